@@ -1,0 +1,31 @@
+import type { JsonObject } from '../json/nodes';
+import { PYTHON, type Declaration } from './facts';
+import { meantInteger, nameMention, wrongType, type Reading } from './reading';
+
+/** added_tokens.json: `{"text": id}`. */
+export function readAddedTokens(reading: Reading, root: JsonObject): void {
+  const { file, facts } = reading;
+  const entries: Declaration[] = [];
+  // Python only sorts by these values, which fails when numbers and others are mixed.
+  const raisesIn = root.members.some(({ value }) => value.type === 'number') ? PYTHON : [];
+  for (const member of root.members) {
+    const { key, value } = member;
+    const id = value.type === 'number' ? value.value : meantInteger(value);
+    if (value.type !== 'number') {
+      facts.defects.push(
+        ...wrongType(reading, value, { name: 'This ID', wanted: 'a whole number', raisesIn, meant: id }),
+      );
+    }
+    if (id === undefined) continue;
+    entries.push({ ...nameMention(file, 'declaration', file, key), id, idAt: value, entry: member });
+  }
+  facts.table = {
+    kind: 'added',
+    file,
+    label: file,
+    container: root,
+    entries,
+    complete: entries.length === root.members.length,
+  };
+  facts.mentions = [...entries];
+}

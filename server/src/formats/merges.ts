@@ -1,0 +1,99 @@
+import type { JsonTable } from '../json/nodes';
+import { parseRow } from '../json/parser';
+import { ROW, type Rows } from '../json/rows';
+import { removeEntry } from '../json/splices';
+import type { Span, Splice } from '../text/span';
+import type { TextBuffer } from '../text/text-buffer';
+import type { Vocabulary } from './vocabulary';
+
+export interface MergeCheck {
+  /** Not two parts. */
+  malformed: number[];
+  /** A part or the result is not in the vocabulary. */
+  stranded: number[];
+  /** Pairs among strings, or strings among pairs: whichever are fewer. */
+  otherForm: number[];
+}
+
+/** The merges of a BPE model. */
+export class Merges {
+  private checked: { vocabulary: WeakRef<Vocabulary>; result: MergeCheck } | undefined;
+
+  constructor(
+    readonly file: string,
+    readonly rows: Rows,
+    readonly span: Span,
+    readonly spanOf: (row: number) => Span,
+    /** Takes out these rows, which are in order. */
+    readonly removals: (rows: number[]) => Splice[],
+    /** What the right part loses when the two are joined. */
+    private readonly prefix = '',
+  ) {}
+
+  static ofTable(file: string, text: TextBuffer, table: JsonTable, prefix: string): Merges {
+    const spanOf = (row: number) => parseRow(text.bytes, table, row);
+    return new Merges(file, table.rows, table, spanOf, (rows) => removeRuns(text, rows, spanOf), prefix);
+  }
+
+  /** The left part, the right part and the result; nothing for a row that is no merge. */
+  partsOf(row: number): string[] {
+    const { rows, prefix } = this;
+    if (rows.kind(row) >= ROW.header) return [];
+    const [left, right] = [rows.pool.text(rows.first(row)), rows.pool.text(rows.second(row))];
+    return [left, right, left + right.slice(prefix.length)];
+  }
+
+  /** Tells whether any merge takes or makes a text. */
+  usage(): (content: string) => boolean {
+    const { rows } = this;
+    const used = new Uint8Array(rows.pool.size);
+    for (let row = 0; row < rows.count; row++) {
+      if (rows.kind(row) < ROW.header) used[rows.first(row)] = used[rows.second(row)] = used[rows.third(row)] = 1;
+    }
+    return (content) => used[rows.pool.findText(content)] === 1;
+  }
+
+  check(vocabulary: Vocabulary): MergeCheck {
+    if (this.checked?.vocabulary.deref() === vocabulary) return this.checked.result;
+    const { rows } = this;
+    const known = this.symbolsIn(vocabulary);
+    const result: MergeCheck = { malformed: [], stranded: [], otherForm: [] };
+    const plainJoin = this.prefix === '';
+    let [pairs, strings] = [0, 0];
+    for (let row = 0; row < rows.count; row++) {
+      const kind = rows.kind(row);
+      if (kind === ROW.plain) pairs++;
+      else if (kind === ROW.joined) strings++;
+      else {
+        if (kind === ROW.malformed) result.malformed.push(row);
+        continue;
+      }
+      const made = plainJoin ? known[rows.third(row)] : vocabulary.idOf(this.partsOf(row)[2]!) !== undefined;
+      if (!made || !known[rows.first(row)] || !known[rows.second(row)]) result.stranded.push(row);
+    }
+    const rarer = pairs < strings ? ROW.plain : ROW.joined;
+    for (let row = 0; pairs && strings && row < rows.count; row++)
+      if (rows.kind(row) === rarer) result.otherForm.push(row);
+    this.checked = { vocabulary: new WeakRef(vocabulary), result };
+    return result;
+  }
+
+  /** For each symbol of these merges, whether the vocabulary has its text. */
+  private symbolsIn(vocabulary: Vocabulary): Uint8Array {
+    const { pool } = this.rows;
+    const other = vocabulary.rows.pool;
+    const known = new Uint8Array(pool.size);
+    for (let symbol = 0; symbol < pool.size; symbol++) {
+      const there = other === pool ? symbol : other.find(pool.bytes, pool.starts[symbol]!, pool.starts[symbol + 1]!);
+      if (vocabulary.hasSymbol(there)) known[symbol] = 1;
+    }
+    return known;
+  }
+}
+
+/** Neighbouring rows go as one, since they share the commas between them. */
+function removeRuns(text: TextBuffer, rows: number[], spanOf: (row: number) => Span): Splice[] {
+  const firsts = rows.filter((row, index) => rows[index - 1] !== row - 1);
+  const lasts = rows.filter((row, index) => rows[index + 1] !== row + 1);
+  return firsts.map((first, run) => removeEntry(text, { start: spanOf(first).start, end: spanOf(lasts[run]!).end }));
+}

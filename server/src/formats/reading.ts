@@ -1,0 +1,78 @@
+import { inside, type JsonNode, type JsonObject, type JsonString } from '../json/nodes';
+import { replaceValue } from '../json/splices';
+import type { Span } from '../text/span';
+import type { TextBuffer } from '../text/text-buffer';
+import { quote, shorten, visible } from '../text/wording';
+import type { Defect, Facts, Mention, NameMention, Quoting, Reader, Repair } from './facts';
+
+/** One file being read: its text, and the facts so far. */
+export interface Reading {
+  file: string;
+  text: TextBuffer;
+  facts: Facts;
+}
+
+export const IN_JSON: readonly Quoting[] = ['json'];
+
+export const nameMention = (file: string, kind: Mention['kind'], key: string, name: JsonString): NameMention => ({
+  kind,
+  file,
+  key,
+  content: name.value,
+  nameAt: inside(name),
+  quoting: IN_JSON,
+  entry: name,
+});
+
+/** A container is pointed at by its opening bracket, so that a finding does not cover the screen. */
+export const headOf = (node: JsonNode): Span => ('sound' in node ? { start: node.start, end: node.start + 1 } : node);
+
+export function defect(file: string, { start, end }: Span, details: Omit<Defect, 'file' | 'start' | 'end'>): Defect {
+  return { file, start, end, ...details };
+}
+
+function describe({ text }: Reading, node: JsonNode): string {
+  if (node.type === 'string') return `the string ${quote(node.value)}`;
+  if (node.type === 'object' || (node.type === 'table' && node.rows.shape === 'ids')) return 'an object';
+  return 'sound' in node ? 'a list' : visible(shorten(text.slice(node), 30));
+}
+
+/** The defect of a value of the wrong type. A hole has none: the syntax error covers it. */
+export function wrongType(
+  reading: Reading,
+  node: JsonNode,
+  { name, wanted, raisesIn, meant }: { name: string; wanted: string; raisesIn: readonly Reader[]; meant?: unknown },
+): Defect[] {
+  if (node.type === 'hole') return [];
+  const json = JSON.stringify(meant);
+  const repair: Repair | undefined =
+    meant === undefined
+      ? undefined
+      : { title: `Write ${shorten(visible(json))}`, safe: true, splices: () => [replaceValue(node, json)] };
+  const problem = `${name} is ${describe(reading, node)}`;
+  return [
+    defect(reading.file, headOf(node), {
+      problem,
+      remedy: `Write ${wanted}.`,
+      raisesIn,
+      group: `type of ${name}`,
+      repair,
+    }),
+  ];
+}
+
+/** The whole number that `"7"` or `7.0` stands for. */
+export function meantInteger(node: JsonNode): number | undefined {
+  const value =
+    node.type === 'number' ? node.value : node.type === 'string' && /^\d+$/.test(node.value) ? Number(node.value) : NaN;
+  return Number.isSafeInteger(value) && value >= 0 && value < 2 ** 32 ? value : undefined;
+}
+
+export function noteRepeatedKeys({ facts }: Reading, object: JsonObject): void {
+  const last = new Map(object.members.map((member) => [member.key.value, member]));
+  if (last.size === object.members.length) return;
+  for (const member of object.members) {
+    const repeatedBy = last.get(member.key.value)!;
+    if (repeatedBy !== member) facts.oddKeys.push({ object, member, meant: member.key.value, repeatedBy });
+  }
+}

@@ -1,0 +1,105 @@
+import { get, inside, isSet, type JsonObject, type JsonString } from '../json/nodes';
+import { lexJinja, type JinjaError, type JinjaToken } from '../jinja/lexer';
+import { syntaxError } from '../jinja/syntax';
+import type { Place, Span } from '../text/span';
+import type { TextBuffer } from '../text/text-buffer';
+import { PYTHON, type Quoting } from './facts';
+import { IN_JSON, wrongType, type Reading } from './reading';
+
+/** Text that a template may print: what stands between its tags, or a string inside one. */
+export interface Literal {
+  text: string;
+  quoting: readonly Quoting[];
+  /** Where `text` from `start` to `end` stands in the file. */
+  spanOf: (start: number, end: number) => Span;
+}
+
+const PYTHON_ESCAPE = /\\(?:x([\da-f]{2})|u([\da-f]{4})|U([\da-f]{8})|([\\'"nrt]))|[^]/gi;
+const CONTROL: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
+
+export class Template {
+  readonly tokens: JinjaToken[];
+  readonly error: JinjaError | undefined;
+  /** The byte offset of each UTF-16 unit of `source`, and of its end. */
+  private readonly offsets: number[] = [];
+
+  constructor(
+    readonly name: string,
+    readonly source: string,
+    /** The source's own bytes: a whole file, or the inside of a JSON string. */
+    readonly at: Place,
+    readonly quoting: readonly Quoting[],
+    { bytes }: TextBuffer,
+  ) {
+    const lexed = lexJinja(source);
+    this.tokens = lexed.tokens;
+    this.error = lexed.error ?? syntaxError(lexed.tokens);
+    for (let offset = at.start; offset < at.end;) {
+      const byte = bytes[offset]!;
+      this.offsets.push(offset);
+      if (byte >= 0xf0) this.offsets.push(offset);
+      if (byte === 0x5c && quoting.length) offset += bytes[offset + 1] === 0x75 ? 6 : 2;
+      else offset += byte >= 0xf0 ? 4 : byte >= 0xe0 ? 3 : byte >= 0xc0 ? 2 : 1;
+    }
+  }
+
+  spanOf({ start, end }: Span): Span {
+    return { start: this.offsets[start] ?? this.at.end, end: this.offsets[end] ?? this.at.end };
+  }
+
+  /** A short span at the template's start, for a finding about all of it. */
+  get head(): Place {
+    return { file: this.at.file, ...this.spanOf({ start: 0, end: /^.{0,40}/u.exec(this.source)![0].length }) };
+  }
+
+  literals(): Literal[] {
+    return this.tokens.flatMap((token): Literal[] => {
+      if (token.kind === 'string') return [this.stringLiteral(token)];
+      if (token.kind !== 'text' && token.kind !== 'raw') return [];
+      const spanOf = (start: number, end: number) =>
+        this.spanOf({ start: token.start + start, end: token.start + end });
+      return [{ text: token.text, quoting: this.quoting, spanOf }];
+    });
+  }
+
+  private stringLiteral(token: JinjaToken): Literal {
+    let text = '';
+    const indexes: number[] = [];
+    for (const match of token.text.slice(1, -1).matchAll(PYTHON_ESCAPE)) {
+      const [whole, byte, unit, point, letter] = match;
+      const code = parseInt(byte ?? unit ?? point ?? '', 16);
+      text += code <= 0x10ffff ? String.fromCodePoint(code) : letter ? (CONTROL[letter] ?? letter) : whole;
+      while (indexes.length < text.length) indexes.push(token.start + 1 + match.index);
+    }
+    const spanOf = (start: number, end: number) =>
+      this.spanOf({ start: indexes[start]!, end: indexes[end] ?? token.end - 1 });
+    return { text, quoting: ['jinja', ...this.quoting], spanOf };
+  }
+}
+
+export function readTemplateFile({ file, text, facts }: Reading): void {
+  const name = /\/(.*)\.jinja$/.exec(file)?.[1] ?? 'default';
+  facts.templates.push(new Template(name, text.toString(), { file, start: 0, end: text.bytes.length }, [], text));
+}
+
+/** `chat_template` in a JSON file: a string, or a list of `{name, template}`. */
+export function readTemplateSetting(reading: Reading, root: JsonObject): void {
+  const { file, text, facts } = reading;
+  const add = (name: string, node: JsonString) =>
+    facts.templates.push(new Template(name, node.value, { file, ...inside(node) }, IN_JSON, text));
+  const setting = get(root, 'chat_template');
+  if (!isSet(setting) || !facts.whole) return;
+  if (setting.type === 'string') add('default', setting);
+  for (const item of setting.type === 'array' ? setting.items : []) {
+    const [name, template] = [get(item, 'name'), get(item, 'template')];
+    if (name?.type === 'string' && template?.type === 'string') add(name.value, template);
+    else if (!name || !template) {
+      const details = {
+        name: 'An entry of chat_template',
+        wanted: 'an object with "name" and "template"',
+        raisesIn: PYTHON,
+      };
+      facts.defects.push(...wrongType(reading, item, details).map((found) => ({ ...found, group: 'chat_template' })));
+    }
+  }
+}

@@ -1,0 +1,45 @@
+import type { JsonNode, JsonObject, JsonString } from '../json/nodes';
+import { nearMatch } from '../text/near-match';
+import { FLAGS, type Defect, type Flag, type Flags, type Reader } from './facts';
+import { noteRepeatedKeys, wrongType, type Reading } from './reading';
+
+const FIELDS: readonly string[] = ['content', ...FLAGS];
+const isFlag = (key: string): key is Flag => (FLAGS as readonly string[]).includes(key);
+
+export interface TokenObject {
+  content: JsonString | undefined;
+  flags: Partial<Flags>;
+  defects: Defect[];
+}
+
+/** Reads `{"content": ..., "lstrip": ...}`, the form that all three token files share. */
+export function readTokenObject(reading: Reading, object: JsonObject, raisesIn: readonly Reader[]): TokenObject {
+  const token: TokenObject = { content: undefined, flags: {}, defects: [] };
+  let repeats = false;
+  for (const member of object.members) {
+    const { value } = member;
+    const key = member.key.value;
+    if (isFlag(key)) {
+      repeats ||= token.flags[key] !== undefined;
+      const meant = value.type === 'boolean' ? value.value : meantBoolean(value);
+      token.flags[key] = meant;
+      if (value.type === 'boolean') continue;
+      token.defects.push(...wrongType(reading, value, { name: `"${key}"`, wanted: 'true or false', raisesIn, meant }));
+    } else if (key === 'content') {
+      repeats ||= token.content !== undefined;
+      if (value.type === 'string') token.content = value;
+      else
+        token.defects.push(...wrongType(reading, value, { name: '"content"', wanted: "the token's text", raisesIn }));
+    } else if (key !== 'id' && key !== '__type') {
+      const meant = nearMatch(key, FIELDS);
+      if (meant) reading.facts.oddKeys.push({ object, member, meant });
+    }
+  }
+  if (repeats) noteRepeatedKeys(reading, object);
+  return token;
+}
+
+function meantBoolean(node: JsonNode): boolean | undefined {
+  const spelling = 'value' in node ? String(node.value).toLowerCase() : '';
+  return spelling === 'true' || spelling === '1' ? true : spelling === 'false' || spelling === '0' ? false : undefined;
+}

@@ -1,0 +1,184 @@
+import { get, inside, integerOf, isSet, memberOf, stringOf, type JsonNode, type JsonObject } from '../json/nodes';
+import { LARGEST_ID } from '../json/row-scanner';
+import { removeEntries, setMembers } from '../json/splices';
+import { nearMatch } from '../text/near-match';
+import { list, quote } from '../text/wording';
+import { FLAGS, withDefaults, type Declaration, type Flags, type Reader } from './facts';
+import { readModel } from './model-section';
+import { readPipeline } from './pipeline';
+import { defect, headOf, IN_JSON, meantInteger, wrongType, type Reading } from './reading';
+import { readTokenObject } from './token-objects';
+
+export const TOP_LEVEL_KEYS = [
+  'version',
+  'truncation',
+  'padding',
+  'added_tokens',
+  'normalizer',
+  'pre_tokenizer',
+  'post_processor',
+  'decoder',
+  'model',
+];
+
+const RUST: readonly Reader[] = ['rust'];
+const RUST_AND_PYTHON: readonly Reader[] = ['rust', 'python-entries'];
+
+export function readTokenizerJson(reading: Reading, root: JsonObject): void {
+  const { file, facts, text } = reading;
+  readAddedTokens(reading, root);
+  readModel(reading, root);
+  facts.pipeline = readPipeline(reading, root);
+
+  for (const member of root.members.filter(({ key }) => !TOP_LEVEL_KEYS.includes(key.value))) {
+    const near = nearMatch(member.key.value, TOP_LEVEL_KEYS);
+    const meant = near && !memberOf(root, near) ? near : undefined;
+    const repair = meant
+      ? { title: `Write "${meant}"`, safe: true, splices: () => [{ ...inside(member.key), text: meant }] }
+      : {
+          title: `Remove ${quote(member.key.value)}`,
+          safe: member.key.value === '$schema',
+          splices: () => removeEntries(root, (entry) => entry === member),
+        };
+    const problem = `${quote(member.key.value)} is not a key that the tokenizers library knows`;
+    facts.defects.push(
+      defect(file, member.key, {
+        problem,
+        remedy: `${repair.title}.`,
+        raisesIn: ['rust-outline'],
+        group: 'top-level key',
+        repair,
+      }),
+    );
+  }
+  const version = get(root, 'version');
+  if (version && stringOf(version) !== '1.0') {
+    const meant = text.slice(version) === '1.0' ? '1.0' : undefined;
+    facts.defects.push(
+      ...wrongType(reading, version, { name: '"version"', wanted: '"1.0"', raisesIn: ['rust-outline'], meant }),
+    );
+  }
+}
+
+function readAddedTokens(reading: Reading, root: JsonObject): void {
+  const { file, facts, text } = reading;
+  const array = get(root, 'added_tokens');
+  if (!array) {
+    if (!facts.whole || root.members.some(({ key }) => nearMatch(key.value, ['added_tokens']))) return;
+    const repair = {
+      title: 'Add "added_tokens": []',
+      safe: true,
+      splices: () => setMembers(text, root, [['added_tokens', []]]),
+    };
+    const details = { problem: '"added_tokens" is missing', remedy: 'Add it, even if empty.', repair };
+    facts.defects.push(defect(file, headOf(root), { ...details, raisesIn: ['python-entries'] }));
+  } else if (array.type !== 'array') {
+    const meant = isSet(array) ? undefined : [];
+    facts.defects.push(
+      ...wrongType(reading, array, { name: '"added_tokens"', wanted: 'a list', raisesIn: RUST_AND_PYTHON, meant }),
+    );
+  } else {
+    const entries = array.items.flatMap((item) => readAddedToken(reading, item) ?? []);
+    const complete = entries.length === array.items.length;
+    facts.table = { kind: 'tokenizer', file, label: `added_tokens of ${file}`, container: array, entries, complete };
+    facts.mentions = [...entries];
+  }
+}
+
+function readAddedToken(reading: Reading, node: JsonNode): Declaration | undefined {
+  const { file, facts } = reading;
+  if (node.type !== 'object') {
+    const [name, wanted] = ['An entry of added_tokens', 'an object with "id", "content" and the five flags'];
+    facts.defects.push(...wrongType(reading, node, { name, wanted, raisesIn: RUST_AND_PYTHON }));
+    return undefined;
+  }
+  const oddKeysBefore = facts.oddKeys.length;
+  const { content, flags, defects } = readTokenObject(reading, node, RUST_AND_PYTHON);
+  for (const found of defects) facts.defects.push(found);
+  const idNode = get(node, 'id');
+  const regular = node.members.length === 7 && facts.oddKeys.length === oddKeysBefore;
+  if (!regular || !idNode || !content || FLAGS.some((flag) => flags[flag] === undefined))
+    checkFields(reading, node, flags, oddKeysBefore);
+  if (!idNode) return undefined;
+
+  const written = integerOf(idNode) ?? -1;
+  const id = written >= 0 && written <= LARGEST_ID ? written : meantInteger(idNode);
+  if (id !== written) {
+    const raisesIn = idNode.type === 'number' ? RUST : RUST_AND_PYTHON;
+    facts.defects.push(
+      ...wrongType(reading, idNode, { name: '"id"', wanted: 'a whole number from 0 up', raisesIn, meant: id }),
+    );
+  }
+  if (!content || id === undefined) return undefined;
+  return {
+    kind: 'declaration',
+    file,
+    key: 'added_tokens',
+    content: content.value,
+    nameAt: inside(content),
+    id,
+    idAt: idNode,
+    quoting: IN_JSON,
+    entry: node,
+    object: node,
+    flags,
+  };
+}
+
+/** Rust wants each field exactly once, so here a misspelt or repeated key is no mere warning. */
+function checkFields(
+  { file, facts, text }: Reading,
+  object: JsonObject,
+  flags: Partial<Flags>,
+  firstOddKey: number,
+): void {
+  let missing = object.sound ? ['id', 'content', ...FLAGS].filter((key) => !memberOf(object, key)) : [];
+  for (const odd of facts.oddKeys.splice(firstOddKey)) {
+    const { member, meant, repeatedBy } = odd;
+    if (repeatedBy) {
+      const safe = text.slice(member.value) === text.slice(repeatedBy.value);
+      const repair = {
+        title: `Remove the first "${meant}"`,
+        safe,
+        splices: () => removeEntries(object, (entry) => entry === member),
+      };
+      const problem = `${quote(meant)} stands twice in this entry`;
+      facts.defects.push(
+        defect(file, member.key, { problem, remedy: 'Remove one.', raisesIn: RUST, group: 'repeated field', repair }),
+      );
+    } else if (missing.includes(meant)) {
+      missing = missing.filter((key) => key !== meant);
+      const repair = { title: `Write "${meant}"`, safe: true, splices: () => [{ ...inside(member.key), text: meant }] };
+      const problem = `This entry has ${quote(member.key.value)} and no "${meant}"`;
+      facts.defects.push(
+        defect(file, member.key, {
+          problem,
+          remedy: `${repair.title}.`,
+          raisesIn: RUST,
+          group: `spelling of ${meant}`,
+          repair,
+        }),
+      );
+    } else facts.oddKeys.push(odd);
+  }
+  if (missing.length === 0) return;
+  const defaults = Object.entries(withDefaults(flags)).filter(([flag]) => missing.includes(flag));
+  const names = list(
+    missing.map((key) => `"${key}"`),
+    7,
+  );
+  const splices = () => setMembers(text, object, defaults);
+  facts.defects.push(
+    defect(file, headOf(get(object, 'content') ?? object), {
+      problem: `This entry of added_tokens lacks ${names}`,
+      remedy: 'Every entry needs "id", "content" and all five flags.',
+      raisesIn: missing.includes('id') ? RUST_AND_PYTHON : RUST,
+      group: 'missing field',
+      // Whether a token is special is the author's to say.
+      repair:
+        defaults.length === missing.length
+          ? { title: 'Add the missing flags', safe: !missing.includes('special'), splices }
+          : undefined,
+    }),
+  );
+}

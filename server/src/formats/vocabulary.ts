@@ -1,0 +1,127 @@
+import { inside, itemsOf, type JsonTable } from '../json/nodes';
+import { parseRow } from '../json/parser';
+import { ROW, type Rows } from '../json/rows';
+import type { Span } from '../text/span';
+import type { TextBuffer } from '../text/text-buffer';
+import type { Declaration } from './facts';
+import { IN_JSON } from './reading';
+
+type Spans = Pick<Declaration, 'nameAt' | 'idAt' | 'entry'>;
+
+const NO_ROW = -1;
+
+/** A base vocabulary, indexed both ways without a string or an object for each entry. */
+export class Vocabulary {
+  /** What the Rust library counts, and so where it starts to number added tokens. */
+  readonly size: number;
+  readonly highestId: number;
+  /** Pairs of rows, the earlier one first. */
+  readonly repeatedTexts: number[] = [];
+  readonly repeatedIds: number[] = [];
+  readonly malformed: number[] = [];
+  private readonly rowOfSymbol: Int32Array;
+  private readonly rowOfLowId: Int32Array;
+  private readonly rowOfHighId = new Map<number, number>();
+
+  constructor(
+    readonly file: string,
+    /** In all but `json`, an ID is the entry's position. */
+    readonly format: 'json' | 'unigram' | 'lines' | 'sentencepiece',
+    readonly rows: Rows,
+    readonly span: Span,
+    private readonly spansOf: (row: number) => Spans,
+  ) {
+    const rowOfSymbol = (this.rowOfSymbol = new Int32Array(rows.pool.size).fill(NO_ROW));
+    const rowOfLowId = (this.rowOfLowId = new Int32Array(rows.count + 4096).fill(NO_ROW));
+    const written = format === 'json';
+    let highestId = -1;
+    for (let row = 0; row < rows.count; row++) {
+      if (rows.kind(row) === ROW.malformed) {
+        this.malformed.push(row);
+        continue;
+      }
+      const symbol = rows.first(row);
+      const id = written ? rows.second(row) : row;
+      const sameText = rowOfSymbol[symbol]!;
+      const sameId = this.rowWithId(id);
+      if (sameText !== NO_ROW) this.repeatedTexts.push(sameText, row);
+      if (sameId !== NO_ROW && sameId !== sameText) this.repeatedIds.push(sameId, row);
+      rowOfSymbol[symbol] = row;
+      if (id < rowOfLowId.length) rowOfLowId[id] = row;
+      else this.rowOfHighId.set(id, row);
+      if (id > highestId) highestId = id;
+    }
+    this.highestId = highestId;
+    this.size = format === 'unigram' ? rows.count : rows.count - this.repeatedTexts.length / 2;
+  }
+
+  static ofTable(file: string, text: TextBuffer, table: JsonTable): Vocabulary {
+    return new Vocabulary(file, table.rows.shape === 'ids' ? 'json' : 'unigram', table.rows, table, (row) => {
+      const entry = parseRow(text.bytes, table, row);
+      if ('key' in entry) return { nameAt: inside(entry.key), idAt: entry.value, entry };
+      return { nameAt: inside(itemsOf(entry)[0] ?? entry), entry };
+    });
+  }
+
+  /** How messages name it. */
+  get label(): string {
+    return this.format === 'unigram' || (this.format === 'json' && this.file !== 'vocab.json')
+      ? `model.vocab of ${this.file}`
+      : this.file;
+  }
+
+  hasSymbol(symbol: number): boolean {
+    return symbol >= 0 && symbol < this.rowOfSymbol.length && this.rowOfSymbol[symbol] !== NO_ROW;
+  }
+
+  hasId(id: number): boolean {
+    return this.rowWithId(id) !== NO_ROW;
+  }
+
+  idOf(content: string): number | undefined {
+    const row = this.rowWithText(content);
+    return row === NO_ROW ? undefined : this.idAt(row);
+  }
+
+  contentOf(id: number): string | undefined {
+    const row = this.rowWithId(id);
+    return row === NO_ROW ? undefined : this.contentAt(row);
+  }
+
+  idAt(row: number): number {
+    return this.format === 'json' ? this.rows.second(row) : row;
+  }
+
+  contentAt(row: number): string {
+    return this.rows.pool.text(this.rows.first(row));
+  }
+
+  declarationAt(row: number): Declaration {
+    const quoting = this.format === 'json' || this.format === 'unigram' ? IN_JSON : [];
+    const [content, id] = [this.contentAt(row), this.idAt(row)];
+    return { kind: 'vocabulary', file: this.file, key: 'the vocabulary', content, id, quoting, ...this.spansOf(row) };
+  }
+
+  declarationOf(content: string): Declaration | undefined {
+    const row = this.rowWithText(content);
+    return row === NO_ROW ? undefined : this.declarationAt(row);
+  }
+
+  /** Every entry with this text, also those that a later one overrides. */
+  declarationsOf(content: string): Declaration[] {
+    const last = this.rowWithText(content);
+    if (last === NO_ROW) return [];
+    const symbol = this.rows.first(last);
+    const earlier = this.repeatedTexts.filter((row, index) => index % 2 === 0 && this.rows.first(row) === symbol);
+    return [...earlier, last].map((row) => this.declarationAt(row));
+  }
+
+  private rowWithText(content: string): number {
+    const symbol = this.rows.pool.findText(content);
+    return this.hasSymbol(symbol) ? this.rowOfSymbol[symbol]! : NO_ROW;
+  }
+
+  private rowWithId(id: number): number {
+    return (id < this.rowOfLowId.length ? this.rowOfLowId[id] : this.rowOfHighId.get(id)) ?? NO_ROW;
+  }
+}

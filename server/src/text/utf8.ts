@@ -1,0 +1,25 @@
+// A token may begin with U+FEFF, which a default decoder would drop.
+const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+const encoder = new TextEncoder();
+
+export const decode = (bytes: Uint8Array, start = 0, end = bytes.length): string =>
+  decoder.decode(bytes.subarray(start, end));
+
+export const encode = (text: string): Uint8Array => encoder.encode(text);
+
+/** The length of the byte-order mark at the start of `bytes`: 3 or 0. */
+export const markLength = (bytes: Uint8Array): number =>
+  bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;
+
+export const isSpace = (byte: number | undefined): boolean =>
+  byte === 0x20 || byte === 0x0a || byte === 0x0d || byte === 0x09;
+
+export function skipSpace(bytes: Uint8Array, offset: number): number {
+  while (isSpace(bytes[offset])) offset++;
+  return offset;
+}
+
+export function skipSpaceBack(bytes: Uint8Array, offset: number): number {
+  while (isSpace(bytes[offset - 1])) offset--;
+  return offset;
+}

@@ -1,0 +1,36 @@
+const NAMED_ESCAPES: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
+const UNSEEN = /[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Z}\p{Default_Ignorable_Code_Point}]/gu;
+const LONGEST_QUOTE = 80;
+
+/** Spells out every character that would be invisible, or that a terminal would obey. */
+export const visible = (text: string): string =>
+  text.replace(UNSEEN, (character) => {
+    if (character === ' ') return character;
+    const hex = character.codePointAt(0)!.toString(16).toUpperCase();
+    return NAMED_ESCAPES[character] ?? (hex.length > 4 ? `\\u{${hex}}` : `\\u${hex.padStart(4, '0')}`);
+  });
+
+export const shorten = (text: string, length = LONGEST_QUOTE): string =>
+  text.length > length ? `${text.slice(0, length).replace(/\p{Cs}$/u, '')}…` : text;
+
+/** A user's text as it stands in a message. */
+export const quote = (text: string): string => `"${visible(shorten(text))}"`;
+
+export const grouped = (number: number): string => String(number).replace(/\B(?=(\d{3})+$)/g, ',');
+
+export const count = (number: number, one: string, many = `${one}s`): string =>
+  `${grouped(number)} ${number === 1 ? one : many}`;
+
+export function list(items: readonly string[], most = 4): string {
+  const shown = items.length > most ? [...items.slice(0, most - 1), `${grouped(items.length - most + 1)} more`] : items;
+  return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}`;
+}
+
+export const idRange = (first: number, last: number): string =>
+  first === last ? `ID ${first}` : `IDs ${first} to ${last}`;
+
+/** A sentence on how many others share a finding, or nothing. */
+export const likewise = (others: number, one: string, many?: string): string =>
+  others > 0 ? ` The same holds for ${count(others, `more ${one}`, many && `more ${many}`)}.` : '';
+
+export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
