@@ -1,0 +1,148 @@
+import { hasName, type NameMention } from '../formats/facts';
+import type { Vocabulary } from '../formats/vocabulary';
+import { groupBy, isDefined, memoize } from '../text/collections';
+import { conflictsOf } from './conflicts';
+import type { Folder } from './folder';
+import { allRoles, loadsOf } from './load';
+import type { Numbered } from './numbering';
+import { isDelimited, splitAnyNumber, splitConfigured, splitNumber, type NumberedName } from './placeholder-names';
+import { bestContent, slotsByContent, slotsById, slotsOf, vocabularyOf } from './slots';
+import { templateMentions } from './template-mentions';
+
+export interface FamilyMember extends Numbered {
+  content: string;
+  digits: string;
+  /** Absent in a list without IDs. */
+  id: number | undefined;
+  /** Where a finding about it points, and its copies. */
+  places: () => NameMention[];
+}
+
+/** Three or more placeholders that differ only in their number. */
+export interface Family extends Omit<NumberedName, 'digits'> {
+  members: FamilyMember[];
+}
+
+const SMALLEST_FAMILY = 3;
+
+type Candidate = { name: NumberedName } & Pick<FamilyMember, 'content' | 'id' | 'position' | 'places'>;
+
+/** The tokens that a role, a template, the pipeline or a model config relies on. */
+export const tokensInUse = memoize((folder: Folder): Set<string> => {
+  const mentions = folder.documents.flatMap(({ facts }) =>
+    facts.mentions.filter(({ kind }) => kind !== 'declaration' && kind !== 'list'),
+  );
+  return new Set([
+    ...[...mentions, ...templateMentions(folder)]
+      .map((mention) => (hasName(mention) ? mention.content : bestContent(folder, mention.id!)))
+      .filter(isDefined),
+    ...loadsOf(folder, ['v5'])
+      .flatMap(allRoles)
+      .map(([, { content }]) => content),
+  ]);
+});
+
+export const familiesOf = memoize((folder: Folder): Family[] => {
+  const inUse = tokensInUse(folder);
+  const byPattern = groupBy(
+    [...declaredCandidates(folder), ...vocabularyCandidates(folder)],
+    ({ name }) => name.pattern,
+  );
+  for (const list of listCandidates(folder)) {
+    for (const [pattern, members] of groupBy(list, ({ name }) => name.pattern))
+      if (!byPattern.has(pattern)) byPattern.set(pattern, members);
+  }
+  return [...byPattern.values()]
+    .filter((candidates) => candidates.length >= SMALLEST_FAMILY)
+    .map((candidates) => {
+      const { pattern, prefix, suffix } = candidates[0].name;
+      const members = candidates.map(({ name, content, id, position, places }) => ({
+        content,
+        id,
+        position,
+        places,
+        digits: name.digits,
+        pinned: inUse.has(content),
+      }));
+      return { pattern, prefix, suffix, members: members.sort((a, b) => a.position - b.position) };
+    });
+});
+
+const membership = memoize((folder: Folder) => {
+  const byContent = new Map<string, Family>();
+  for (const family of familiesOf(folder)) for (const { content } of family.members) byContent.set(content, family);
+  return byContent;
+});
+
+export const familyOf = (folder: Folder, content: string): Family | undefined => membership(folder).get(content);
+
+export const isFree = (folder: Folder, content: string): boolean =>
+  membership(folder).has(content) && !tokensInUse(folder).has(content);
+
+/** By ascending ID. */
+export const freePlaceholders = (folder: Folder): FamilyMember[] =>
+  familiesOf(folder)
+    .flatMap(({ members }) => members.filter(({ pinned }) => !pinned))
+    .sort((a, b) => a.position - b.position);
+
+/** Tokens that differ only in a number are one group for a finding, placeholders or not. */
+export const groupKey = (folder: Folder, content: string): string =>
+  tokensInUse(folder).has(content) ? content : (splitAnyNumber(content)?.pattern ?? content);
+
+function declaredCandidates(folder: Folder): Candidate[] {
+  const odd = new Set(conflictsOf(folder).map((conflict) => conflict.odd));
+  return slotsOf(folder).flatMap((slot) => {
+    const { content, id } = slot;
+    const name = odd.has(slot) ? undefined : splitNumber(content, folder.configuration);
+    return name ? [{ name, content, id, position: id, places: () => slot.declarations }] : [];
+  });
+}
+
+function listCandidates(folder: Folder): Candidate[][] {
+  const lists = folder.documents.flatMap(({ facts }) =>
+    [...facts.specials.values()].filter(({ shape }) => shape === 'list'),
+  );
+  return lists.map(({ tokens }) =>
+    tokens.flatMap((mention, position) => {
+      const { content } = mention;
+      const name = splitNumber(content, folder.configuration);
+      return name ? [{ name, content, id: undefined, position, places: () => [mention] }] : [];
+    }),
+  );
+}
+
+/** Entries such as BERT's `[unused5]`. A bare `buffer1` is a word that the model has learnt. */
+function vocabularyCandidates(folder: Folder): Candidate[] {
+  const vocabulary = vocabularyOf(folder);
+  if (!vocabulary || vocabulary.format === 'sentencepiece') return [];
+  const declared = slotsByContent(folder);
+  const rows = numberedRows(vocabulary).filter((row) => slotsById(folder).get(vocabulary.idAt(row)) === undefined);
+  const candidates = rows.flatMap((row) => {
+    const [content, id] = [vocabulary.contentAt(row), vocabulary.idAt(row)];
+    const setOff = isDelimited(content) || content.startsWith('madeupword');
+    const name = setOff ? splitNumber(content, folder.configuration) : splitConfigured(content, folder.configuration);
+    return name && !declared.has(content)
+      ? [{ name, content, id, position: id, places: () => [vocabulary.declarationAt(row)] }]
+      : [];
+  });
+  const merges = candidates.length
+    ? (folder.file(vocabulary.file)!.facts.merges ?? folder.facts('merges')?.merges)
+    : undefined;
+  const isMerged = merges?.usage();
+  return candidates.filter(({ content }) => !isMerged?.(content));
+}
+
+/** The rows that hold a digit: a cheap sieve before any string is made. */
+const numberedRows = memoize(({ rows }: Vocabulary): number[] => {
+  const { bytes, starts } = rows.pool;
+  const found: number[] = [];
+  for (let row = 0; row < rows.count; row++) {
+    const symbol = rows.first(row);
+    const end = starts[symbol + 1]!;
+    let offset = starts[symbol]!;
+    if (end - offset < 4) continue;
+    while (offset < end && (bytes[offset]! < 0x30 || bytes[offset]! > 0x39)) offset++;
+    if (offset < end) found.push(row);
+  }
+  return found;
+});

@@ -1,0 +1,83 @@
+import { hasName, type Declaration, type Mention, type NameMention } from '../formats/facts';
+import type { Vocabulary } from '../formats/vocabulary';
+import { groupBy, isDefined, memoize } from '../text/collections';
+import { place, touches, type Place, type Span } from '../text/span';
+import type { Folder } from './folder';
+import { bestContent, bestId, vocabularyOf } from './slots';
+import { templateMentions } from './template-mentions';
+
+/** Every mention outside the vocabularies. */
+export const mentionsIn = memoize((folder: Folder): Mention[] => [
+  ...folder.documents.flatMap(({ facts }) => facts.mentions),
+  ...templateMentions(folder),
+]);
+
+const byContent = memoize((folder: Folder) => groupBy(mentionsIn(folder).filter(hasName), ({ content }) => content));
+
+/** The vocabularies that edits keep in step, whether or not a loader reads them. */
+export const writableVocabularies = (folder: Folder): Vocabulary[] =>
+  (['tokenizer', 'vocabJson', 'vocabText'] as const)
+    .map((kind) => folder.facts(kind))
+    .map((facts) => (facts?.whole && !facts.vocabulary?.malformed.length ? facts.vocabulary : undefined))
+    .filter(isDefined);
+
+/** Every place that spells a token's text. */
+export const nameMentions = (folder: Folder, content: string): NameMention[] => [
+  ...(byContent(folder).get(content) ?? []),
+  ...writableVocabularies(folder).flatMap((vocabulary) => vocabulary.declarationsOf(content)),
+];
+
+/** Every place that names a token by its ID alone. */
+export const idOnlyMentions = (folder: Folder, id: number | undefined): Mention[] =>
+  mentionsIn(folder).filter((mention) => mention.id === id && !hasName(mention));
+
+export const allMentions = (folder: Folder, content: string): Mention[] => [
+  ...nameMentions(folder, content),
+  ...idOnlyMentions(folder, bestId(folder, content)),
+];
+
+/** The entries that give a token its ID. */
+export const declarationsOf = (folder: Folder, content: string): Declaration[] =>
+  [...(byContent(folder).get(content) ?? []), vocabularyOf(folder)?.declarationOf(content)].filter(
+    (mention): mention is Declaration => mention?.kind === 'declaration' || mention?.kind === 'vocabulary',
+  );
+
+/** Where a finding about a mention points. */
+export const placeOf = (mention: Mention): Place => place(mention.file, mention.nameAt ?? mention.idAt!);
+
+export const idPlaceOf = (mention: Mention): Place => place(mention.file, mention.idAt ?? mention.nameAt!);
+
+export interface Pointed {
+  mention: Mention;
+  /** Absent for an ID that no token has. */
+  content: string | undefined;
+  /** The text or the ID, whichever the offset is on. */
+  span: Span;
+  onId: boolean;
+}
+
+/** The token whose text or ID stands at `offset`. */
+export function pointedAt(folder: Folder, file: string, offset: number): Pointed | undefined {
+  const facts = folder.file(file)?.facts;
+  const vocabulary = facts?.vocabulary;
+  const row =
+    vocabulary && touches(vocabulary.span, offset) ? vocabulary.rows.rowAt(offset - vocabulary.span.start) : -1;
+  const candidates =
+    row >= 0
+      ? [vocabulary!.declarationAt(row)]
+      : [...(facts?.mentions ?? []), ...(facts?.templates.length ? templateMentions(folder) : [])];
+  // The quotes count as part of the token, and of two tokens that touch, the later one wins.
+  const on = (span: Span | undefined, margin: number) =>
+    span !== undefined && span.start - margin <= offset && offset <= span.end;
+  const mention = candidates.findLast(
+    (other) => other.file === file && (on(other.nameAt, other.kind === 'template' ? 0 : 1) || on(other.idAt, 0)),
+  );
+  if (!mention) return undefined;
+  const onId = !on(mention.nameAt, 1);
+  return {
+    mention,
+    content: mention.content ?? bestContent(folder, mention.id!),
+    span: (onId ? mention.idAt : mention.nameAt)!,
+    onId,
+  };
+}
