@@ -1,0 +1,142 @@
+import { ADDITIONAL_LIST, EXTRA_LIST } from '../formats/facts';
+import { insertEntries, layoutOf } from '../json/splices';
+import { freePlaceholders, tokensInUse } from '../model/families';
+import type { Folder } from '../model/folder';
+import { vocabSize } from '../model/generation';
+import { knownLoad } from '../model/load';
+import { baseEnd } from '../model/shifts';
+import { bestContent, bestId, isDefinedToken, slotsByContent, slotsOf } from '../model/slots';
+import { inFile, type Edit } from '../text/span';
+import { count, quote } from '../text/wording';
+import { declareTokens, MARKER_FLAGS, removeMentions, type NewToken } from './entries';
+import { plainPlaceholder } from './fill-gap';
+import { flagEdits, listMentions, outsideOf } from './flags';
+import { Refusal, type Plan } from './plan';
+import { renameEverywhere, requireUnusedName } from './rename';
+import { setSettings } from './settings';
+
+export interface AddOptions {
+  /** The placeholder to claim, by name or ID. Further tokens take the free ones after it. */
+  slot?: string;
+  append?: boolean;
+  special?: boolean;
+}
+
+type FreeSlot = { content: string; id: number | undefined };
+
+/** The free members of families, and the lone placeholders that `remove` leaves. */
+export function claimable(folder: Folder): FreeSlot[] {
+  const members = freePlaceholders(folder);
+  const inFamily = new Set(members.map(({ content }) => content));
+  const lone = slotsOf(folder).filter(
+    ({ content, id }) =>
+      content === plainPlaceholder(id) && !inFamily.has(content) && !tokensInUse(folder).has(content),
+  );
+  return [...members, ...lone];
+}
+
+function slotsFor(folder: Folder, { slot, append }: AddOptions): FreeSlot[] {
+  if (append) return [];
+  const free = claimable(folder);
+  if (slot === undefined) return free;
+  const content = /^\d+$/.test(slot) ? bestContent(folder, Number(slot)) : slot;
+  const index = free.findIndex((candidate) => candidate.content === content);
+  if (index >= 0) return free.slice(index);
+  if (content === undefined || !isDefinedToken(folder, content)) throw new Refusal(`No token is ${quote(slot)}.`);
+  const reason = tokensInUse(folder).has(content)
+    ? 'a role, a template or a config uses it'
+    : 'it is no placeholder, so its row is probably trained';
+  throw new Refusal(`${quote(content)} cannot be claimed: ${reason}.`);
+}
+
+/** The first ID after all that the files declare. */
+function nextId(folder: Folder): number {
+  const next = Math.max(baseEnd(folder) ?? 0, (slotsOf(folder).at(-1)?.id ?? -1) + 1);
+  const lastIsKnown = baseEnd(folder) !== undefined || folder.facts('addedTokens')?.table?.entries.length;
+  if (!lastIsKnown)
+    throw new Refusal(
+      'There is no free placeholder, and without the vocabulary the next ID is unknown. Put tokenizer.json in this folder.',
+    );
+  return next;
+}
+
+export function add(folder: Folder, contents: string[], options: AddOptions): Plan {
+  if (new Set(contents).size < contents.length) throw new Refusal('A token is named twice.');
+  for (const content of contents) requireUnusedName(folder, content);
+  const flags = { ...MARKER_FLAGS, special: options.special ?? true };
+  const slots = slotsFor(folder, options).slice(0, contents.length);
+  const renames = new Map(slots.map(({ content }, index) => [content, contents[index]!]));
+  const rest = contents.slice(slots.length);
+  const first = rest.length ? nextId(folder) : 0;
+  const appended = rest.map((content, index) => ({ content, id: first + index, flags }));
+  const rows = vocabSize(folder)?.size;
+  if (rest.length && !options.append && first + rest.length > (rows ?? 0)) {
+    const spare =
+      rows === undefined
+        ? 'no vocab_size in a config.json that shows a spare row'
+        : `no spare row below vocab_size ${rows}`;
+    throw new Refusal(
+      `There is no free placeholder for ${quote(rest[0]!)}, and ${spare}. Use --append, then resize the model's embedding.`,
+    );
+  }
+
+  const undeclared = slots.flatMap(({ content, id }): NewToken[] =>
+    id === undefined || slotsByContent(folder).has(content) ? [] : [{ content: renames.get(content)!, id, flags }],
+  );
+  const unlisted = flags.special ? [] : listMentions(folder, [...renames.keys()]);
+  const edits = [
+    ...[
+      ...renameEverywhere(folder, renames),
+      ...slots.flatMap(({ content }) => flagEdits(folder, content, flags)),
+    ].filter(outsideOf(unlisted)),
+    ...removeMentions(folder, unlisted),
+    ...declareTokens(folder, [...undeclared, ...appended]),
+    ...(flags.special
+      ? listWhereFlagless(
+          folder,
+          contents.filter((_, index) => listMentions(folder, [slots[index]?.content ?? '']).length === 0),
+        )
+      : []),
+  ];
+  const notes = [
+    ...slots.map(
+      ({ content, id }) =>
+        `${quote(renames.get(content)!)} takes the place of ${quote(content)}${id === undefined ? '' : `, ID ${bestId(folder, content) ?? id}`}.`,
+    ),
+    ...appended.map(({ content, id }) => `${quote(content)} gets the new ID ${id}.`),
+    `${embeddingNote(appended.at(-1)?.id, rows)} The model has probably never been trained on ${contents.length > 1 ? 'these rows, so train them' : 'this row, so train it'} before use.`,
+  ];
+  // Defining a token that a role already names lets the other undefined ones move up.
+  const realigns = contents.some((content) => knownLoad(folder)?.added.tokens.has(content));
+  return { edits, intent: { renames, frees: contents, realigns }, notes };
+}
+
+function embeddingNote(highestNew: number | undefined, rows: number | undefined): string {
+  if (highestNew === undefined || highestNew < (rows ?? 0)) return 'The embedding keeps its size.';
+  const needed = count(highestNew + 1, 'row');
+  return rows === undefined
+    ? `The embedding needs ${needed}: grow it if it has fewer.`
+    : `The embedding must grow from ${rows} to ${needed}: call resize_token_embeddings.`;
+}
+
+/** added_tokens.json holds no flags, so where it is the only table, a token is made special by a list. */
+function listWhereFlagless(folder: Folder, contents: string[]): Edit[] {
+  const hasSettings = folder.nameOf('tokenizerConfig') ?? folder.nameOf('specialTokensMap');
+  if (contents.length === 0 || !hasSettings || folder.tables.some(({ kind }) => kind !== 'added')) return [];
+  const lists = folder.documents.flatMap(({ facts }) =>
+    [ADDITIONAL_LIST, EXTRA_LIST].flatMap((key) => facts.specials.get(key) ?? []),
+  );
+  const edits = lists.flatMap(({ file, member: { value } }) => {
+    const text = folder.textOf(file);
+    if (value.type !== 'array') return [];
+    return inFile(
+      file,
+      insertEntries(
+        text,
+        value,
+        contents.map((content) => ({ index: Infinity, text: layoutOf(text, value).value(content) })),
+      ),
+    );
+  });
+  return edits.length ? edits : setSettings(folder, hasSettings, [[ADDITIONAL_LIST, contents]]);
+}

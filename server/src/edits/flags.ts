@@ -1,0 +1,92 @@
+import { FLAGS, withDefaults, type Flags, type Mention } from '../formats/facts';
+import { memberOf } from '../json/nodes';
+import { setMembers } from '../json/splices';
+import { rolesOf } from '../model/catalog';
+import { familiesOf } from '../model/families';
+import type { Folder } from '../model/folder';
+import { mainLoad } from '../model/load';
+import { nameMentions } from '../model/mentions';
+import { splitAnyNumber } from '../model/placeholder-names';
+import { slotsByContent } from '../model/slots';
+import { inFile, type Edit } from '../text/span';
+import { count, list, quote } from '../text/wording';
+import { removeMentions } from './entries';
+import { Refusal, type Action, type Plan } from './plan';
+import { requireToken } from './rename';
+
+/** Sets flags in every copy. A flag that an entry leaves to its default is written only if the default would be wrong. */
+export function flagEdits(folder: Folder, content: string, flags: Partial<Flags>): Edit[] {
+  return nameMentions(folder, content).flatMap(({ file, kind, object, flags: written }) => {
+    if (!object) return [];
+    const wanted = { ...withDefaults(written), ...flags };
+    // Being a role or listed is what makes those copies special.
+    const special = kind === 'declaration' || memberOf(object, 'special') ? wanted.special : written?.special;
+    const fallback = withDefaults({
+      special: kind !== 'declaration' && file === folder.nameOf('specialTokensMap') ? true : special,
+    });
+    const needed = FLAGS.filter((flag) => {
+      if (memberOf(object, flag)) return written?.[flag] !== wanted[flag];
+      if (flag === 'special') return kind === 'declaration' && wanted.special;
+      return (flag in flags || kind === 'declaration') && fallback[flag] !== wanted[flag];
+    });
+    return inFile(
+      file,
+      setMembers(
+        folder.textOf(file),
+        object,
+        needed.map((flag) => [flag, wanted[flag]]),
+      ),
+    );
+  });
+}
+
+export const listMentions = (folder: Folder, contents: readonly string[]) =>
+  contents.flatMap((content) => nameMentions(folder, content).filter(({ kind }) => kind === 'list'));
+
+/** Keeps the edits that do not fall inside entries that are being removed. */
+export const outsideOf =
+  (removed: Mention[]) =>
+  (edit: Edit): boolean =>
+    !removed.some(({ file, entry }) => file === edit.file && entry.start <= edit.start && edit.end <= entry.end);
+
+export function setFlags(folder: Folder, contents: readonly string[], flags: Partial<Flags>): Plan {
+  for (const content of contents) {
+    requireToken(folder, content);
+    if (!nameMentions(folder, content).some(({ object }) => object)) {
+      throw new Refusal(
+        `${quote(content)} has no entry that holds flags: those are in tokenizer.json's added_tokens and in added_tokens_decoder.`,
+      );
+    }
+    const [role] = rolesOf(mainLoad(folder), content);
+    if (flags.special === false && role)
+      throw new Refusal(`${quote(content)} is the ${role} token, and a role is always special.`);
+  }
+  // A list would make them special again.
+  const unlisted = flags.special === false ? listMentions(folder, contents) : [];
+  const edits = contents.flatMap((content) => flagEdits(folder, content, flags)).filter(outsideOf(unlisted));
+  const settings = list(
+    Object.entries(flags).map(([flag, value]) => `${flag}=${value}`),
+    5,
+  );
+  return {
+    edits: [...edits, ...removeMentions(folder, unlisted)],
+    notes: [`Set ${settings} on ${contents.length > 1 ? count(contents.length, 'token') : quote(contents[0]!)}.`],
+  };
+}
+
+/** The tokens that a name or a pattern such as `<|reserved_{n}|>` stands for; with `wholeFamily`, a name stands for its family. */
+export function tokensNamed(folder: Folder, name: string, wholeFamily: boolean): string[] {
+  const declared = [...slotsByContent(folder).keys()];
+  const family = familiesOf(folder).find(
+    ({ pattern, members }) => pattern === name || (wholeFamily && members.some(({ content }) => content === name)),
+  );
+  if (family) return family.members.map(({ content }) => content);
+  const pattern = wholeFamily ? splitAnyNumber(name)?.pattern : name;
+  const members = declared.filter((content) => pattern !== undefined && splitAnyNumber(content)?.pattern === pattern);
+  return members.length ? members : [name];
+}
+
+export const flagAction = (folder: Folder, contents: readonly string[], flag: keyof Flags, value: boolean): Action => ({
+  title: `Set ${flag} to ${value} on ${contents.length > 1 ? count(contents.length, 'token') : quote(contents[0]!)}`,
+  plan: () => setFlags(folder, contents, { [flag]: value }),
+});

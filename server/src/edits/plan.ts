@@ -1,0 +1,33 @@
+import type { Edit } from '../text/span';
+
+/** Why an edit is not made. Its message is for the user. */
+export class Refusal extends Error {}
+
+/** What an edit means to change. The gate refuses whatever else would change. */
+export interface Intent {
+  /** Old name to new name; each keeps its ID. */
+  renames?: ReadonlyMap<string, string>;
+  /** Tokens that may appear, vanish or take another ID. */
+  frees?: readonly string[];
+  /** Any token that does not yet load at its written ID may move. */
+  realigns?: boolean;
+  /** The tokens that are put around a text may change. */
+  rewraps?: boolean;
+  /** It mends the form of one file, and so may uncover other faults and needs no sibling. */
+  mendsForm?: boolean;
+}
+
+export interface Plan {
+  edits: Edit[];
+  intent?: Intent;
+  /** What the user should know once it is done. */
+  notes?: string[];
+}
+
+/** An edit on offer. Its plan is made only when it is wanted, and may throw a `Refusal`. */
+export interface Action {
+  title: string;
+  plan: () => Plan;
+}
+
+export const formMended = (edits: Edit[]): Plan => ({ edits, intent: { mendsForm: true } });

@@ -1,0 +1,61 @@
+import { stepsOf } from '../formats/pipeline';
+import { nameMention } from '../formats/reading';
+import { get, itemsOf, memberOf, stringOf, type JsonNode } from '../json/nodes';
+import { replaceValue, setMembers } from '../json/splices';
+import type { Folder } from '../model/folder';
+import { inFile, type Edit } from '../text/span';
+import { respell } from './spelling';
+
+export type Side = 'before' | 'after';
+
+const processorsOf = (folder: Folder): JsonNode[] =>
+  stepsOf(folder.setting('tokenizer', 'post_processor'), 'processors');
+
+/** Makes the post-processor add another token on one side of a text. */
+export function retargetPostProcessor(
+  folder: Folder,
+  side: Side,
+  old: string,
+  token: { content: string; id: number },
+): Edit[] {
+  const source = folder.ofKind('tokenizer');
+  const pipeline = source?.facts.pipeline;
+  const adds = (where: Side) => pipeline?.[where].some(({ content }) => content === old);
+  if (!source || !adds(side) || old === token.content) return [];
+  const { name: file, text } = source;
+  const rename = (node: JsonNode | undefined) =>
+    node?.type === 'string' && node.value === old
+      ? [respell(text, nameMention(file, 'post-processor', '', node), token.content)]
+      : [];
+  const renumber = (node: JsonNode | undefined) => (node ? inFile(file, [replaceValue(node, String(token.id))]) : []);
+  // A token that stands on both sides changes only where it is on this one.
+  const staysInUse = adds(side === 'before' ? 'after' : 'before');
+
+  return processorsOf(folder).flatMap((step) => {
+    const [name, id] = itemsOf(get(step, side === 'before' ? 'cls' : 'sep'));
+    if (stringOf(name) === old) return [...rename(name), ...renumber(id)];
+    const entries = get(step, 'special_tokens');
+    const entry = memberOf(entries, old);
+    if (entries?.type !== 'object' || !entry) return [];
+    const pieces = ['single', 'pair'].flatMap((template) =>
+      itemsOf(get(step, template)).flatMap((piece, index, all) => {
+        const follows = get(all[index - 1], 'Sequence') !== undefined;
+        return staysInUse && follows !== (side === 'after') ? [] : rename(get(get(piece, 'SpecialToken'), 'id'));
+      }),
+    );
+    if (memberOf(entries, token.content)) return pieces;
+    if (staysInUse) return [...pieces, ...declareInPostProcessor(folder, token)];
+    const [tokens, ids] = [itemsOf(get(entry.value, 'tokens')), itemsOf(get(entry.value, 'ids'))];
+    return [...pieces, ...[entry.key, get(entry.value, 'id'), tokens[0]].flatMap(rename), ...renumber(ids[0])];
+  });
+}
+
+export function declareInPostProcessor(folder: Folder, { content, id }: { content: string; id: number }): Edit[] {
+  const { name, text } = folder.ofKind('tokenizer')!;
+  const entries = processorsOf(folder)
+    .map((step) => get(step, 'special_tokens'))
+    .find(Boolean);
+  return entries?.type === 'object'
+    ? inFile(name, setMembers(text, entries, [[content, { id: content, ids: [id], tokens: [content] }]]))
+    : [];
+}

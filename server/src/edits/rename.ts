@@ -1,0 +1,76 @@
+import type { Mention } from '../formats/facts';
+import type { Folder } from '../model/folder';
+import { loadsOf, mainLoad } from '../model/load';
+import { declarationsOf, nameMentions } from '../model/mentions';
+import { bestId, isDefinedToken, slotsByContent } from '../model/slots';
+import { nearMatch } from '../text/near-match';
+import type { Edit } from '../text/span';
+import { count, quote } from '../text/wording';
+import { changeTokens } from './change-tokens';
+import { Refusal, type Plan } from './plan';
+import { setSettings } from './settings';
+
+export function requireToken(folder: Folder, content: string): void {
+  if (isDefinedToken(folder, content) || nameMentions(folder, content).length > 0) return;
+  const near = nearMatch(content, slotsByContent(folder).keys());
+  throw new Refusal(`${quote(content)} is no token of this folder.${near ? ` Did you mean ${quote(near)}?` : ''}`);
+}
+
+export function requireUnusedName(folder: Folder, name: string): void {
+  if (name === '' || !name.isWellFormed()) throw new Refusal('A token needs a text of whole characters.');
+  if (!isDefinedToken(folder, name)) return;
+  const id = bestId(folder, name);
+  throw new Refusal(`${quote(name)} is taken: it is already a token${id === undefined ? '' : `, ID ${id}`}.`);
+}
+
+function requireRenamable(folder: Folder, content: string): void {
+  const inVocabulary = declarationsOf(folder, content).find(({ kind }) => kind === 'vocabulary');
+  const load = mainLoad(folder);
+  if (inVocabulary && folder.file(inVocabulary.file)?.kind === 'sentencePiece' && !load.choice.generic) {
+    throw new Refusal(
+      `${quote(content)} is a piece of ${inVocabulary.file}, which cannot be edited; a new name in the JSON files would get a new ID.`,
+    );
+  }
+  if (/^<extra_id_\d+>$/.test(content) && loadsOf(folder).some(({ choice }) => choice.sentinels)) {
+    throw new Refusal(`T5's class needs all of its sentinels: without ${quote(content)}, transformers 4 raises.`);
+  }
+  const merges = inVocabulary && (folder.file(inVocabulary.file)?.facts.merges ?? folder.facts('merges')?.merges);
+  if (merges?.usage()(content))
+    throw new Refusal(
+      `${quote(content)} is part of a merge in ${merges.file}, so under another name the tokenizer would not load.`,
+    );
+}
+
+/** Gives tokens new names wherever they stand. A role that was only a class's default is written out. */
+export function renameEverywhere(
+  folder: Folder,
+  renames: ReadonlyMap<string, string>,
+  skips?: (mention: Mention) => boolean,
+): Edit[] {
+  for (const content of renames.keys()) requireRenamable(folder, content);
+  const defaults = loadsOf(folder).flatMap(({ specials }) =>
+    [...specials.roles].filter(([, { mention, content }]) => !mention && renames.has(content)),
+  );
+  const roles = new Map(defaults.map(([role, { content }]) => [`${role}_token`, renames.get(content)]));
+  const changes = [...renames].map(([content, newContent]) => ({ content, newContent }));
+  return [...changeTokens(folder, changes, skips), ...setSettings(folder, folder.configName, [...roles])];
+}
+
+export function rename(folder: Folder, content: string, name: string): Plan {
+  requireToken(folder, content);
+  if (name === content) return { edits: [] };
+  requireUnusedName(folder, name);
+  const renames = new Map([[content, name]]);
+  const edits = renameEverywhere(folder, renames);
+  const id = bestId(folder, content);
+  const notes = [
+    `Renamed ${quote(content)} to ${quote(name)} in ${count(edits.length, 'place')}.${id === undefined ? '' : ` It keeps ID ${id}.`}`,
+  ];
+  if (!loadsOf(folder).some(({ added }) => added.tokens.has(content))) {
+    notes.push(
+      'It is no added token, so text that holds the new name is split into pieces. Use `add` to claim a slot.',
+    );
+  }
+  // A role or list may already hold the new name: that is how half a rename is finished.
+  return { edits, intent: { renames, frees: [name] }, notes };
+}

@@ -1,0 +1,130 @@
+import { familiesOf, type Family, type FamilyMember } from '../model/families';
+import type { Folder } from '../model/folder';
+import { consecutive, fewestChanges } from '../model/numbering';
+import { baseEnd, gapsAmong } from '../model/shifts';
+import { slotsOf, type Slot } from '../model/slots';
+import { groupBy } from '../text/collections';
+import { count, quote } from '../text/wording';
+import { changeTokens, type TokenChange } from './change-tokens';
+import { Refusal, type Action, type Plan } from './plan';
+
+export const nameIn = ({ prefix, suffix }: Family, digits: string): string => prefix + digits + suffix;
+
+/** The changes that give each member its new name or ID. */
+export function memberChanges(
+  members: FamilyMember[],
+  change: (member: FamilyMember, index: number) => Pick<TokenChange, 'newContent' | 'newId'>,
+): TokenChange[] {
+  const copies = groupBy(members, ({ content }) => content);
+  return members.flatMap((member, index) => {
+    const { content, id } = member;
+    const { newContent = content, newId = id } = change(member, index);
+    const same = copies.get(content)!;
+    const copy = same.length > 1 ? { index: same.indexOf(member), total: same.length } : undefined;
+    return newContent === content && newId === id
+      ? []
+      : [{ content, id, copy, newContent, newId: newId === id ? undefined : newId }];
+  });
+}
+
+export function planOf(folder: Folder, changes: TokenChange[]): Plan {
+  const renames = new Map(
+    changes.filter(({ copy }) => !copy).map(({ content, newContent }) => [content, newContent ?? content]),
+  );
+  const frees = changes
+    .filter(({ copy, newId }) => copy || newId !== undefined)
+    .flatMap(({ content, newContent }) => [content, newContent ?? content]);
+  return { edits: changeTokens(folder, changes), intent: { renames, frees, realigns: frees.length > 0 } };
+}
+
+function nameChanges(family: Family, evenly: boolean): TokenChange[] | undefined {
+  const numbers = (evenly ? consecutive : fewestChanges)(family.members);
+  return numbers && memberChanges(family.members, (_, index) => ({ newContent: nameIn(family, numbers[index]!) }));
+}
+
+const offer = (folder: Folder, title: string, unit: string, changes: TokenChange[] | undefined): Action[] =>
+  changes?.length
+    ? [
+        {
+          title: `${title} (${count(changes.length, `${unit} changes`, `${unit}s change`)})`,
+          plan: () => planOf(folder, changes),
+        },
+      ]
+    : [];
+
+export const renumberNames = (folder: Folder, family: Family): Action[] =>
+  offer(folder, 'Renumber placeholders', 'name', nameChanges(family, false));
+
+export const renumberConsecutively = (folder: Folder, family: Family): Action[] =>
+  offer(folder, 'Renumber consecutively', 'name', nameChanges(family, true));
+
+export const renumberIds = (folder: Folder, family: Family): Action[] =>
+  offer(folder, 'Renumber placeholder IDs', 'ID', idChanges(folder, family));
+
+/** Gives the free members, in the order of their numbers, the IDs that no other token of their run has. */
+function idChanges(folder: Folder, family: Family): TokenChange[] | undefined {
+  const start = baseEnd(folder);
+  const movable = family.members.filter(({ pinned, id }) => !pinned && id !== undefined && id >= (start ?? 0));
+  if (movable.length === 0) return undefined;
+  const moving = new Set(movable.map(({ content }) => content));
+  const run = start === undefined ? runAround(folder, movable) : slotsOf(folder).filter(({ id }) => id >= start);
+  const fixed = new Set(run.filter(({ content }) => !moving.has(content)).map(({ id }) => id));
+
+  const free: number[] = [];
+  for (let id = start ?? likelyStart(run); free.length < movable.length; id++) if (!fixed.has(id)) free.push(id);
+  const taken = [...fixed, ...free].sort((a, b) => a - b).map((id) => ({ id }) as Slot);
+  if (gapsAmong(taken, start ?? taken[0]!.id).length > 0) return undefined;
+
+  const rises = movable.filter((member, index) => Number(member.digits) > Number(movable[index - 1]?.digits)).length;
+  const direction = 2 * rises >= movable.length - 1 ? 1 : -1;
+  const ordered = movable.toSorted((a, b) => direction * (Number(a.digits) - Number(b.digits)));
+  return memberChanges(ordered, (_, index) => ({ newId: free[index] }));
+}
+
+/** With no vocabulary: the slots from the family's first member on, and those that lead up to it without a gap. */
+function runAround(folder: Folder, members: FamilyMember[]): Slot[] {
+  const slots = slotsOf(folder);
+  let first = slots.findIndex(({ id }) => id === members[0]!.id);
+  while (first > 0 && slots[first]!.id - slots[first - 1]!.id <= members.length) first--;
+  return slots.slice(first);
+}
+
+/** The run's lowest ID, leaving aside one that was mistyped far too low. */
+function likelyStart(run: Slot[]): number {
+  const middle = run.length >> 1;
+  return run.find(({ id }) => id >= run[middle]!.id - middle - run.length)!.id;
+}
+
+export interface RenumberOptions {
+  /** A member's name, or any part of the family's. */
+  family?: string;
+  consecutive?: boolean;
+  ids?: boolean;
+}
+
+export function renumber(folder: Folder, options: RenumberOptions): Plan {
+  const wanted = options.family;
+  const families = familiesOf(folder).filter(
+    ({ pattern, members }) =>
+      wanted === undefined || pattern.includes(wanted) || members.some(({ content }) => content === wanted),
+  );
+  if (wanted !== undefined && families.length === 0)
+    throw new Refusal(`No placeholder family matches ${quote(wanted)}.`);
+  const changes = families.flatMap((family) => {
+    const found = options.ids ? idChanges(folder, family) : nameChanges(family, options.consecutive ?? false);
+    if (found) return found;
+    const repeatsId = new Set(family.members.map(({ position }) => position)).size < family.members.length;
+    const reason = options.ids
+      ? 'a named token would move'
+      : repeatsId
+        ? 'two members share an ID; use --ids'
+        : 'a member that is in use would have to change its name';
+    throw new Refusal(`${quote(family.pattern)} cannot be renumbered: ${reason}.`);
+  });
+  const note = changes.length
+    ? `Changed ${count(changes.length, options.ids ? 'ID' : 'name')}.`
+    : families.length
+      ? 'The placeholders are in order.'
+      : 'There is no placeholder family.';
+  return { ...planOf(folder, changes), notes: [note] };
+}

@@ -1,0 +1,47 @@
+import type { NameMention } from '../formats/facts';
+import { escapeJson } from '../json/splices';
+import { memoize } from '../text/collections';
+import type { Edit } from '../text/span';
+import type { TextBuffer } from '../text/text-buffer';
+import { decode, encode } from '../text/utf8';
+import { Refusal } from './plan';
+
+const JSON_CHARACTER = /\\ud[89ab]\w\w\\ud[c-f]\w\w|\\u\w{4}|\\.|[^]/giu;
+
+/** Whether a file was saved with `ensure_ascii`: it escapes some character beyond ASCII, and holds none raw. */
+const escapesNonAscii = memoize((bytes: Uint8Array): boolean => {
+  return !bytes.some((byte) => byte > 0x7f) && /(?<!\\)\\u(?!00[0-7])/.test(decode(bytes));
+});
+
+export const escapeLike = (text: TextBuffer, content: string): string =>
+  escapeJson(content, /[\u0080-\uffff]/.test(content) && escapesNonAscii(text.bytes));
+
+const escapeJinja = (content: string): string =>
+  content
+    .replace(/[\\'"]/g, '\\$&')
+    .replaceAll('\n', '\\n')
+    .replaceAll('\r', '\\r');
+
+/** Writes a new name over a mention. What the two names share at either end keeps its spelling. */
+export function respell(text: TextBuffer, { file, content, nameAt, quoting, kind }: NameMention, name: string): Edit {
+  if (quoting.length === 0 && (kind === 'template' ? /\{[{%#]/.test(name) : /[\r\n]|\s$/.test(name))) {
+    throw new Refusal(`The new name cannot be written in ${file}.`);
+  }
+  if (quoting[0] !== 'json') {
+    const inner = quoting[0] === 'jinja' ? escapeJinja(name) : name;
+    return { file, ...nameAt, text: quoting.includes('json') ? escapeLike(text, inner) : inner };
+  }
+  const [before, after] = [[...content], [...name]];
+  const spelt = text.slice(nameAt).match(JSON_CHARACTER) ?? [];
+  const shared = spelt.length === before.length ? Math.min(before.length, after.length) : 0;
+  let [head, tail] = [0, 0];
+  while (head < shared && before[head] === after[head]) head++;
+  while (head + tail < shared && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const bytesOf = (characters: string[]) => encode(characters.join('')).length;
+  return {
+    file,
+    start: nameAt.start + bytesOf(spelt.slice(0, head)),
+    end: nameAt.end - bytesOf(spelt.slice(spelt.length - tail)),
+    text: escapeLike(text, after.slice(head, after.length - tail).join('')),
+  };
+}

@@ -1,0 +1,56 @@
+import { Refusal } from '../edits/plan';
+import type { Folder } from '../model/folder';
+import { RULES } from '../rules';
+import type { Fix } from '../rules/rule';
+import { findingsOf, isSerious, type Finding } from './check';
+import { vet } from './gate';
+
+export interface FixOptions {
+  unsafe?: boolean;
+  /** Only these rules, and then their info findings too. */
+  rules?: string[];
+}
+
+export interface FixResult {
+  after: Folder;
+  applied: { finding: Finding; title: string; notes: string[] }[];
+  refused: { finding: Finding; title: string; reason: string }[];
+}
+
+/** Fixes that undo each other would otherwise never end. */
+const MOST_ROUNDS = 200;
+
+function chosenFix(finding: Finding, { unsafe, rules }: FixOptions): Fix | undefined {
+  const named = rules?.includes(finding.rule);
+  if (!isSerious(finding) && !named) return undefined;
+  const [first] = finding.fixes;
+  return finding.fixes.find(({ safe }) => safe) ?? (unsafe && (named || !first?.onRequest) ? first : undefined);
+}
+
+/** Applies one fix at a time, each through the gate, until none is left. */
+export function fixAll(folder: Folder, options: FixOptions): FixResult {
+  const result: FixResult = { after: folder, applied: [], refused: [] };
+  for (let round = 0; round < MOST_ROUNDS && applyOne(result, options); round++);
+  return result;
+}
+
+function applyOne(result: FixResult, options: FixOptions): boolean {
+  result.refused = [];
+  for (const rule of RULES.filter(({ name }) => options.rules?.includes(name) ?? true)) {
+    for (const finding of findingsOf(result.after, rule)) {
+      const fix = chosenFix(finding, options);
+      if (!fix) continue;
+      try {
+        const { after, edits, notes } = vet(result.after, fix.plan, false);
+        if (edits.length === 0) continue;
+        result.after = after;
+        result.applied.push({ finding, title: fix.title, notes });
+        return true;
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        result.refused.push({ finding, title: fix.title, reason: error.message });
+      }
+    }
+  }
+  return false;
+}

@@ -1,0 +1,79 @@
+import type { MergeCheck, Merges } from '../formats/merges';
+import type { Vocabulary } from '../formats/vocabulary';
+import { mergesOf, readsAllInRust } from '../model/failures';
+import type { Folder } from '../model/folder';
+import { loadsOf } from '../model/load';
+import { groupBy } from '../text/collections';
+import { inFile, place } from '../text/span';
+import { count, likewise, quote } from '../text/wording';
+import { moreAt } from './reporting';
+import { severityFor, type Report, type Rule } from './rule';
+
+export const brokenMerge: Rule = {
+  name: 'broken-merge',
+  severity: 'error',
+  when: 'A merge is malformed, or its parts or its result are not in the vocabulary, or pairs and strings are mixed.',
+  fixes:
+    'Remove the merges of pruned tokens, only when `--rule` names this rule. A file that is cut off or mangled has no fix: fetch it again.',
+  check(folder) {
+    const read = loadsOf(folder).flatMap((load) => {
+      const found = mergesOf(folder, load);
+      return found ? [{ ...found, load }] : [];
+    });
+    return [...groupBy(read, ({ merges }) => merges)].flatMap(([merges, readers]) => {
+      const [{ check, load }] = readers;
+      const report = broken(folder, merges, check, load.vocabulary!);
+      const harmed = readers
+        .filter((reader) => report || readsAllInRust(folder, reader.load))
+        .map((reader) => reader.load.target);
+      const found = report ?? mixed(merges, check);
+      return found && harmed.length ? [{ ...found, severity: severityFor(folder, harmed, 'error') }] : [];
+    });
+  },
+};
+
+const locate = (merges: Merges, rows: number[]) => {
+  const [at, ...others] = rows.slice(0, 4).map((row) => place(merges.file, merges.spanOf(row)));
+  return { at: at!, related: moreAt(others) };
+};
+
+function broken(
+  folder: Folder,
+  merges: Merges,
+  { malformed, stranded }: MergeCheck,
+  vocabulary: Vocabulary,
+): Report | undefined {
+  const text = folder.textOf(merges.file);
+  const last = merges.rows.count - 1;
+  const endsMidLine =
+    merges.file.endsWith('.txt') && text.bytes.at(-1) !== 0x0a && (malformed[0] ?? stranded[0]) === last;
+  if (malformed.length || endsMidLine) {
+    const located = locate(merges, malformed.length ? malformed : stranded);
+    const written = text
+      .slice(located.at)
+      .replace(/\s*\n\s*/g, ' ')
+      .replace(/^"(.*)"$/, '$1');
+    const cause = endsMidLine ? 'The file is cut off, and later merges are missing' : 'The file is mangled';
+    const problem = written === '' ? 'This line is empty' : `${quote(written)} is no merge of two known parts`;
+    return {
+      ...located,
+      message: `${problem}, so loading fails.${likewise(malformed.length + stranded.length - 1, 'merge')} ${cause}: fetch it again.`,
+    };
+  }
+  if (stranded.length === 0) return undefined;
+  const parts = merges.partsOf(stranded[0]!);
+  const token = parts.find((part) => vocabulary.idOf(part) === undefined)!;
+  const plan = () => ({ edits: inFile(merges.file, merges.removals(stranded)) });
+  return {
+    ...locate(merges, stranded),
+    token,
+    message: `The merge of ${quote(parts[0]!)} and ${quote(parts[1]!)} needs ${quote(token)}, which is not in ${vocabulary.label}, so loading fails.${likewise(stranded.length - 1, 'merge')} Put the token back, or, if it was pruned on purpose, remove the merge. If neither, fetch the files again.`,
+    fixes: [{ title: `Remove ${count(stranded.length, 'merge')} of pruned tokens`, onRequest: true, plan }],
+  };
+}
+
+function mixed(merges: Merges, { otherForm }: MergeCheck): Report | undefined {
+  if (otherForm.length === 0) return undefined;
+  const message = `Merges are written both as "a b" and as ["a", "b"], so loading fails.${likewise(otherForm.length - 1, 'merge')} Write this one like the rest.`;
+  return { ...locate(merges, otherForm), message };
+}

@@ -1,0 +1,69 @@
+import { writeId } from '../edits/config-ids';
+import { sampleChat } from '../model/chat';
+import { conflictsOf } from '../model/conflicts';
+import type { Folder } from '../model/folder';
+import { idSettings, type IdSetting } from '../model/generation';
+import { mainLoad } from '../model/load';
+import { idPlaceOf, placeOf } from '../model/mentions';
+import { shiftsOf } from '../model/shifts';
+import { bestContent, bestId, isDefinedToken, tablesAreWhole, writtenId } from '../model/slots';
+import { groupBy } from '../text/collections';
+import { quote } from '../text/wording';
+import { alsoAt } from './reporting';
+import type { Report, Rule } from './rule';
+
+const EFFECTS = {
+  eos: 'so generation stops on the wrong token',
+  bos: 'so generation without a prompt starts from the wrong token',
+  pad: 'so the model and the tokenizer pad differently',
+};
+
+export const configIdMismatch: Rule = {
+  name: 'config-id-mismatch',
+  severity: 'warning',
+  when: "`eos_token_id` or `bos_token_id` in a model's config names another token than the role. For `pad_token_id` it is info.",
+  quiet: "A list holds the role's ID; the ID is the template's end of turn; the role is unset or undefined.",
+  fixes: "Write the role's ID.",
+  check: (folder) =>
+    tablesAreWhole(folder) ? (['eos', 'bos', 'pad'] as const).flatMap((role) => reportsFor(folder, role)) : [],
+};
+
+function reportsFor(folder: Folder, role: keyof typeof EFFECTS): Report[] {
+  const { content, mention } = mainLoad(folder).specials.roles.get(role) ?? {};
+  const id = content !== undefined && isDefinedToken(folder, content) ? bestId(folder, content) : undefined;
+  // A class's default is certain only if the class is.
+  if (content === undefined || id === undefined || (!mention && !mainLoad(folder).known)) return [];
+  const settings = idSettings(folder, `${role}_token_id`);
+  const unsettled = [...shiftsOf(folder).map(({ slot }) => slot), ...conflictsOf(folder).map(({ odd }) => odd)].filter(
+    (slot) => slot.content === content,
+  );
+  const turnEnds = role === 'eos' && settings.length ? (sampleChat(folder)?.turnEnds ?? []) : [];
+  const accepted = [
+    id,
+    ...unsettled.map((slot) => slot.id),
+    ...turnEnds.flatMap((end) => [bestId(folder, end), writtenId(folder, end)]),
+  ];
+  const isWrong = ({ mentions }: IdSetting) =>
+    mentions.length > 0 && mentions.every((other) => other.id >= 0 && !accepted.includes(other.id));
+
+  return [...groupBy(settings.filter(isWrong), ({ mentions }) => mentions[0]!.id)].map(([wrong, same]) => {
+    const places = same.map(({ mentions }) => idPlaceOf(mentions[0]!));
+    const named = bestContent(folder, wrong);
+    return {
+      at: places[0]!,
+      token: content,
+      severity: role === 'pad' ? 'info' : 'warning',
+      message: `${role}_token_id is ${wrong}${named === undefined ? '' : `, which is ${quote(named)}`}, but the ${role} token is ${quote(content)}, ID ${id}, ${EFFECTS[role]}. Write ${id}.`,
+      related: [
+        ...(mention ? [{ at: placeOf(mention), message: 'The role is set here.' }] : []),
+        ...alsoAt(places[0]!, places),
+      ],
+      fixes: [
+        {
+          title: `Write ${id}, the ID of ${quote(content)}`,
+          plan: () => ({ edits: same.flatMap((setting) => writeId(folder, setting, id)) }),
+        },
+      ],
+    };
+  });
+}

@@ -1,0 +1,32 @@
+import { sampleChat, templateFor } from '../model/chat';
+import { targetLoads } from '../model/load';
+import { placeOf } from '../model/mentions';
+import { wrappingOf } from '../model/wrapping';
+import { place } from '../text/span';
+import { quote } from '../text/wording';
+import type { Rule } from './rule';
+
+export const doubleBos: Rule = {
+  name: 'double-bos',
+  severity: 'info',
+  when: 'Both the chat template and the post-processor add BOS.',
+  check(folder) {
+    const text = sampleChat(folder)?.text;
+    const bos = targetLoads(folder)
+      .map((load) => wrappingOf(folder, load)?.before[0])
+      .find((token) => token && text?.startsWith(token));
+    if (bos === undefined) return [];
+    const template = templateFor(folder)!;
+    const printed = template.tokens.find((token) => token.text === 'bos_token' || token.text.includes(bos));
+    return [
+      {
+        at: printed ? place(template.at.file, template.spanOf(printed)) : template.head,
+        token: bos,
+        message: `The template prints ${quote(bos)} and the tokenizer adds another, so a rendered chat that is tokenized again starts with two. Pass add_special_tokens=False there, or let apply_chat_template tokenize.`,
+        related: folder
+          .facts('tokenizer')!
+          .pipeline!.before.map((mention) => ({ at: placeOf(mention), message: 'The post-processor adds it here.' })),
+      },
+    ];
+  },
+};

@@ -1,0 +1,56 @@
+import { flagEdits } from '../edits/flags';
+import { FLAGS, withDefaults } from '../formats/facts';
+import { groupKey } from '../model/families';
+import { flagPlace } from '../model/flags';
+import { indexOf } from '../model/slots';
+import { groupBy } from '../text/collections';
+import { likewise, list, quote } from '../text/wording';
+import type { Rule } from './rule';
+
+export const flagConflict: Rule = {
+  name: 'flag-conflict',
+  severity: 'warning',
+  when: '`tokenizer.json` and `added_tokens_decoder` disagree on a flag.',
+  fixes: 'Take either.',
+  check(folder) {
+    const [tokenizer, config] = [folder.facts('tokenizer'), folder.facts('tokenizerConfig')];
+    if (!tokenizer?.whole || !config?.whole || !tokenizer.table || !config.table) return [];
+    const { byContent } = indexOf(tokenizer.table);
+    const misspelt = new Set(config.oddKeys.map(({ object }) => object));
+    const conflicts = config.table.entries.flatMap((entry) => {
+      const other = byContent.get(entry.content)?.at(-1);
+      if (!other || misspelt.has(entry.object!)) return [];
+      const flags = withDefaults(entry.flags);
+      const differing = FLAGS.filter((flag) => other.flags?.[flag] === !flags[flag]);
+      return differing.length ? [{ entry, other, differing }] : [];
+    });
+    return [
+      ...groupBy(
+        conflicts,
+        ({ entry, differing }) => `${differing.join()} ${groupKey(folder, entry.content)}`,
+      ).values(),
+    ].map((group) => {
+      const [{ entry, other, differing }] = group;
+      const values = (side: typeof entry) =>
+        list(
+          differing.map((flag) => `${flag}: ${withDefaults(side.flags)[flag]}`),
+          5,
+        );
+      const take = (side: 'entry' | 'other') => ({
+        title: `Take ${values(group[0][side])} from ${group[0][side].file}`,
+        plan: () => ({
+          edits: group.flatMap((conflict) =>
+            flagEdits(folder, conflict.entry.content, withDefaults(conflict[side].flags)),
+          ),
+        }),
+      });
+      return {
+        at: flagPlace(entry, differing[0]!),
+        token: entry.content,
+        message: `${quote(entry.content)} has ${values(entry)} in ${entry.file} but ${values(other)} in ${other.file}. transformers follows the first, and servers that use the tokenizers library the second.${likewise(group.length - 1, 'token')} Make them agree.`,
+        related: [{ at: flagPlace(other, differing[0]!), message: `Here it has ${values(other)}.`, sameFault: true }],
+        fixes: [take('entry'), take('other')],
+      };
+    });
+  },
+};

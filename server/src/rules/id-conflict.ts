@@ -1,0 +1,133 @@
+import { changeTokens } from '../edits/change-tokens';
+import { renameEverywhere } from '../edits/rename';
+import { respell } from '../edits/spelling';
+import { conflictsOf, type Conflict } from '../model/conflicts';
+import { groupKey } from '../model/families';
+import type { Folder } from '../model/folder';
+import { idPlaceOf, placeOf } from '../model/mentions';
+import type { Slot } from '../model/slots';
+import { nameTargets } from '../model/targets';
+import { groupBy } from '../text/collections';
+import { replace } from '../text/span';
+import { likewise, list, quote } from '../text/wording';
+import { alsoAt } from './reporting';
+import type { Fix, Report, Rule } from './rule';
+
+export const idConflict: Rule = {
+  name: 'id-conflict',
+  severity: 'error',
+  when: 'Two tables, of which the vocabulary is one, give one token two IDs or one ID two tokens, as half a rename does. It is a warning when no target reads the odd copy.',
+  fixes: 'Safe: update the copy that nothing reads. Unsafe: finish the rename; undo it; take the other ID.',
+  check(folder) {
+    const groups = groupBy(
+      conflictsOf(folder),
+      ({ kind, odd, readers }) =>
+        `${kind} ${readers.length} ${odd.declarations[0].file} ${groupKey(folder, odd.content)}`,
+    );
+    return [...groups.values()].map((group) => report(folder, group));
+  },
+};
+
+function whereIs(folder: Folder, { declarations }: Slot): string {
+  const labels = declarations.map(({ kind, file }) =>
+    kind === 'vocabulary' ? folder.file(file)!.facts.vocabulary!.label : file,
+  );
+  return list([...new Set(labels)]);
+}
+
+/** What the targets that read the odd copy make of it. */
+function outcome(folder: Folder, { kind, odd, usual, readers }: Conflict): string {
+  if (readers.length === 0) return 'No target reads that copy, but other tools do.';
+  const results = readers
+    .filter(({ known }) => known)
+    .flatMap(({ target, added }) => {
+      const wrong = (kind === 'two-ids' ? [odd] : [odd, usual]).find(
+        ({ content, id }) => ![id, undefined].includes(added.idOf(content)),
+      );
+      const result = wrong
+        ? `${quote(wrong.content)} loads as ${kind === 'two-names' ? 'the new, untrained ' : ''}ID ${added.idOf(wrong.content)}`
+        : `ID ${odd.id} is ${quote(added.contentOf(odd.id) ?? '')}`;
+      return [{ target, result }];
+    });
+  const sentences = [...groupBy(results, ({ result }) => result)].map(
+    ([result, same]) => `In ${nameTargets(same.map(({ target }) => target))}, ${result}.`,
+  );
+  return sentences.join(' ') || `Which one counts depends on the tokenizer's own code in ${folder.configName}.`;
+}
+
+function report(folder: Folder, group: [Conflict, ...Conflict[]]): Report {
+  const [conflict] = group;
+  const { kind, odd, usual, readers } = conflict;
+  const locate = kind === 'two-ids' ? idPlaceOf : placeOf;
+  const places = odd.declarations.map(locate);
+  const fact =
+    kind === 'two-ids'
+      ? `${quote(odd.content)} is ID ${odd.id} in ${whereIs(folder, odd)} but ${usual.id} in ${whereIs(folder, usual)}`
+      : `ID ${odd.id} is ${quote(odd.content)} in ${whereIs(folder, odd)} but ${quote(usual.content)} in ${whereIs(folder, usual)}`;
+  const remedy =
+    readers.length === 0
+      ? 'Update it.'
+      : kind === 'two-ids'
+        ? 'Give it one ID everywhere.'
+        : 'Use one name everywhere.';
+  return {
+    at: places[0]!,
+    token: odd.content,
+    severity: readers.some(({ known }) => known) ? 'error' : 'warning',
+    message: `${fact}. ${outcome(folder, conflict)}${likewise(group.length - 1, 'token')} ${remedy}`,
+    related: [
+      ...usual.declarations.map((entry) => ({
+        at: locate(entry),
+        message: `Here ${quote(usual.content)} is ID ${usual.id}.`,
+      })),
+      ...alsoAt(places[0]!, places),
+    ],
+    fixes: fixesFor(folder, group),
+  };
+}
+
+function fixesFor(folder: Folder, group: [Conflict, ...Conflict[]]): Fix[] {
+  const [{ kind, odd, usual, readers }] = group;
+  const frees = group.flatMap((conflict) => [conflict.odd.content, conflict.usual.content]);
+  const rename = (title: string, from: 'odd' | 'usual', to: 'odd' | 'usual'): Fix => {
+    const renames = new Map(group.map((conflict) => [conflict[from].content, conflict[to].content]));
+    return {
+      title,
+      plan: () => ({ edits: renameEverywhere(folder, renames), intent: { renames, frees, realigns: true } }),
+    };
+  };
+  const finish = kind === 'two-names' ? [rename(`Finish the rename to ${quote(odd.content)}`, 'usual', 'odd')] : [];
+  if (readers.length === 0 && odd.declarations[0].kind !== 'vocabulary') {
+    const { file } = odd.declarations[0];
+    // Swapped entries are mended together, or each would collide with the other.
+    const stale = () =>
+      conflictsOf(folder).filter((other) => other.readers.length === 0 && other.odd.declarations[0].file === file);
+    const update = ({ odd: { declarations }, usual: { content, id } }: Conflict) =>
+      declarations.map((entry) =>
+        entry.content === content
+          ? replace(idPlaceOf(entry), String(id))
+          : respell(folder.textOf(entry.file), entry, content),
+      );
+    return [
+      {
+        title: `Update ${file} from the other files`,
+        safe: true,
+        plan: () => ({
+          edits: stale().flatMap(update),
+          intent: { frees: stale().map((other) => other.odd.content), realigns: true },
+        }),
+      },
+      ...finish,
+    ];
+  }
+  if (kind === 'two-names') return [...finish, rename(`Undo the rename: keep ${quote(usual.content)}`, 'odd', 'usual')];
+  const changes = () =>
+    conflictsOf(folder)
+      .filter((other) => other.kind === kind)
+      .map((other) => ({ content: other.odd.content, id: other.odd.id, newId: other.usual.id }));
+  const plan = () => ({
+    edits: changeTokens(folder, changes(), (mention) => mention.kind === 'config'),
+    intent: { frees: changes().map(({ content }) => content), realigns: true },
+  });
+  return [{ title: `Write the IDs of ${whereIs(folder, usual)}`, plan }];
+}

@@ -1,0 +1,42 @@
+import { flagAction } from '../edits/flags';
+import { sampleChat } from '../model/chat';
+import { flaggedTokens, flagPlace } from '../model/flags';
+import { tokenFinder } from '../model/template-mentions';
+import { likewise, quote } from '../text/wording';
+import type { Report, Rule } from './rule';
+
+export const markerEatsSpace: Rule = {
+  name: 'marker-eats-space',
+  severity: 'info',
+  when: '`lstrip` or `rstrip` on a marker swallows white space that the template writes.',
+  fixes: 'Clear the flag.',
+  check(folder) {
+    const text = sampleChat(folder)?.text;
+    if (text === undefined) return [];
+    const markers = tokenFinder(folder)(text);
+    return (['lstrip', 'rstrip'] as const).flatMap((flag): Report[] => {
+      const eaten = (content: string) =>
+        markers
+          .filter((marker) => marker.content === content)
+          .map(({ start, end }) => text.charAt(flag === 'lstrip' ? start - 1 : end))
+          .find((next) => /\s/.test(next));
+      const [first, ...others] = flaggedTokens(folder, flag).filter(({ content }) => eaten(content));
+      if (!first) return [];
+      return [
+        {
+          at: flagPlace(first, flag),
+          token: first.content,
+          message: `${quote(first.content)} has ${flag} set, so the ${quote(eaten(first.content)!)} that the template writes ${flag === 'lstrip' ? 'before' : 'after'} it never reaches the model.${likewise(others.length, 'marker')} Clear the flag, unless the model was trained so.`,
+          fixes: [
+            flagAction(
+              folder,
+              [first, ...others].map(({ content }) => content),
+              flag,
+              false,
+            ),
+          ],
+        },
+      ];
+    });
+  },
+};

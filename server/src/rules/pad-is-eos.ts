@@ -1,0 +1,29 @@
+import { claimable } from '../edits/add';
+import { setRole } from '../edits/roles';
+import { mainLoad } from '../model/load';
+import { placeOf } from '../model/mentions';
+import { quote } from '../text/wording';
+import type { Rule } from './rule';
+
+export const padIsEos: Rule = {
+  name: 'pad-is-eos',
+  severity: 'info',
+  when: 'One token is both pad and eos, so masking padding by ID also hides the end of each reply in training.',
+  fixes: 'Pad with a free placeholder.',
+  check(folder) {
+    const { roles } = mainLoad(folder).specials;
+    const [pad, eos] = [roles.get('pad'), roles.get('eos')];
+    const mention = pad?.mention ?? eos?.mention;
+    if (!pad || pad.content !== eos?.content || !mention) return [];
+    return [
+      {
+        at: placeOf(mention),
+        token: pad.content,
+        message: `${quote(pad.content)} is both the pad and the eos token. A trainer that masks padding by ID then hides the end of each reply, and the model does not learn to stop. Give pad its own token.`,
+        fixes: claimable(folder)
+          .slice(0, 1)
+          .map(({ content }) => ({ title: `Pad with ${quote(content)}`, plan: () => setRole(folder, 'pad', content) })),
+      },
+    ];
+  },
+};

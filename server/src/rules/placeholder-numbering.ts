@@ -1,0 +1,42 @@
+import { nameIn, renumberNames } from '../edits/renumber';
+import { conflictsOf } from '../model/conflicts';
+import { familiesOf, type Family } from '../model/families';
+import { placeOf } from '../model/mentions';
+import { fewestChanges, isInOrder } from '../model/numbering';
+import { tablesAreWhole } from '../model/slots';
+import { likewise, quote } from '../text/wording';
+import { alsoAt } from './reporting';
+import type { Report, Rule } from './rule';
+
+const repeats = ({ members }: Family): boolean =>
+  new Set(members.map(({ content }) => content)).size < members.length ||
+  new Set(members.map(({ position }) => position)).size < members.length;
+
+export const placeholderNumbering: Rule = {
+  name: 'placeholder-numbering',
+  severity: 'info',
+  when: 'A placeholder family is not [in order](editing.md#placeholders).',
+  quiet: 'A repeated name or ID, or a conflict, explains it.',
+  fixes: 'Renumber placeholders.',
+  check: (folder) =>
+    familiesOf(folder).flatMap((family): Report[] => {
+      const { members } = family;
+      if (isInOrder(members) || repeats(family) || !tablesAreWhole(folder)) return [];
+      if (conflictsOf(folder).some(({ odd }) => odd.content.startsWith(family.prefix))) return [];
+      const numbers = fewestChanges(members) ?? fewestChanges(members.map((member) => ({ ...member, pinned: false })))!;
+      const wrong = members.flatMap((member, index) =>
+        member.digits === numbers[index] ? [] : [{ member, name: nameIn(family, numbers[index]!) }],
+      );
+      const { member, name } = wrong[0]!;
+      const places = member.places().map(placeOf);
+      return [
+        {
+          at: places[0]!,
+          token: member.content,
+          message: `${quote(member.content)} is out of order in its family, where ${quote(name)} would follow.${likewise(wrong.length - 1, 'name')} It loads as written, and renumbering keeps every ID.`,
+          related: alsoAt(places[0]!, places),
+          fixes: renumberNames(folder, family),
+        },
+      ];
+    }),
+};

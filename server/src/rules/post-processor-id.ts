@@ -1,0 +1,106 @@
+import { declareInPostProcessor, retargetPostProcessor } from '../edits/post-processor';
+import { hasId, hasName } from '../formats/facts';
+import type { Pipeline } from '../formats/pipeline';
+import type { Folder } from '../model/folder';
+import { loadOf, mainLoad, type Load } from '../model/load';
+import { idPlaceOf, placeOf } from '../model/mentions';
+import { shiftsAreExplained, shiftsOf } from '../model/shifts';
+import { bestId, isDefinedToken } from '../model/slots';
+import { uniqueBy } from '../text/collections';
+import { replace } from '../text/span';
+import { quote } from '../text/wording';
+import type { Report, Rule } from './rule';
+
+export const postProcessorId: Rule = {
+  name: 'post-processor-id',
+  severity: 'error',
+  when: "The post-processor or the saved padding writes a token under a wrong ID, or its template uses a token that it does not declare. A post-processor that adds another token than the role's is a warning.",
+  quiet: 'A shift or a conflict explains the ID.',
+  fixes: "Write the right ID; declare the token; add the role's token.",
+  check(folder) {
+    const load = loadOf(folder, 'tokenizers');
+    const pipeline = folder.facts('tokenizer')?.pipeline;
+    if (!load?.known || !pipeline || shiftsAreExplained(folder)) return [];
+    return [...wrongIds(folder, load), ...undeclared(folder, pipeline), ...otherTokens(folder, pipeline)];
+  },
+};
+
+function wrongIds(folder: Folder, { added }: Load): Report[] {
+  const written = folder
+    .facts('tokenizer')!
+    .mentions.filter(({ kind }) => kind === 'post-processor' || kind === 'padding')
+    .filter(hasId);
+  return written.flatMap((mention): Report[] => {
+    if (!hasName(mention)) return [];
+    const { content, kind } = mention;
+    const id = added.idOf(content) ?? bestId(folder, content);
+    if (id === mention.id || shiftsOf(folder).some(({ slot }) => slot.content === content && slot.id === mention.id))
+      return [];
+    // The library's default padding names "[PAD]" whatever the vocabulary has.
+    if (id === undefined && kind === 'padding') return [];
+    const other = added.contentOf(mention.id);
+    const actual = id === undefined ? 'which is no token at all' : `but its ID is ${id}`;
+    const what = kind === 'padding' ? 'The saved padding' : 'The post-processor';
+    return [
+      {
+        at: idPlaceOf(mention),
+        token: content,
+        message: `${what} writes ID ${mention.id} for ${quote(content)}, ${actual}. The model receives ${other === undefined ? 'an ID that no token has' : quote(other)} in its place.${id === undefined ? '' : ` Write ${id}.`}`,
+        fixes:
+          id === undefined
+            ? []
+            : [{ title: `Write ${id}`, plan: () => ({ edits: [replace(idPlaceOf(mention), String(id))] }) }],
+      },
+    ];
+  });
+}
+
+function undeclared(folder: Folder, pipeline: Pipeline): Report[] {
+  return uniqueBy(pipeline.undeclared, ({ content }) => content).map((mention) => {
+    const { content } = mention;
+    const id = bestId(folder, content);
+    const plan = () => ({ edits: declareInPostProcessor(folder, { content, id: id! }), intent: { rewraps: true } });
+    return {
+      at: placeOf(mention),
+      token: content,
+      message: `The post-processor's template uses ${quote(content)}, which its special_tokens lack, so encoding panics. Declare it there.`,
+      fixes: id === undefined ? [] : [{ title: `Declare ${quote(content)} as ID ${id}`, plan }],
+    };
+  });
+}
+
+function otherTokens(folder: Folder, pipeline: Pipeline): Report[] {
+  const { roles } = mainLoad(folder).specials;
+  // Where a class builds its own post-processor, or several tokens are added, roles say nothing about them.
+  if (mainLoad(folder).choice.wraps === 'own') return [];
+  return (
+    [
+      ['before', 'bos', 'cls'],
+      ['after', 'eos', 'sep'],
+    ] as const
+  ).flatMap(([side, role, twin]): Report[] => {
+    const [added, ...more] = pipeline[side];
+    const { content, mention } = roles.get(role) ?? {};
+    if (!added || more.length || !mention || content === undefined || !isDefinedToken(folder, content)) return [];
+    if (
+      added.content === content ||
+      added.content === roles.get(twin)?.content ||
+      /^\[(CLS|SEP)\]$/.test(added.content)
+    )
+      return [];
+    const plan = () => ({
+      edits: retargetPostProcessor(folder, side, added.content, { content, id: bestId(folder, content)! }),
+      intent: { rewraps: true },
+    });
+    return [
+      {
+        at: placeOf(added),
+        token: added.content,
+        severity: 'warning',
+        message: `The post-processor puts ${quote(added.content)} ${side} every text, but the ${role} token is ${quote(content)}, so encoded texts do not have the token that the role names. Make them agree.`,
+        related: [{ at: placeOf(mention), message: 'The role is set here.' }],
+        fixes: [{ title: `Make the post-processor add ${quote(content)}`, plan }],
+      },
+    ];
+  });
+}

@@ -1,0 +1,46 @@
+import type { Action } from '../edits/plan';
+import type { Severity } from '../model/configuration';
+import type { Folder } from '../model/folder';
+import type { Target } from '../model/targets';
+import type { Place } from '../text/span';
+
+export interface Fix extends Action {
+  /** There is one right answer, and nothing that loads changes. */
+  safe?: boolean;
+  /** `fix --unsafe` takes it only when `--rule` names the rule. */
+  onRequest?: boolean;
+}
+
+export interface Related {
+  at: Place;
+  message: string;
+  /** The same fault stands here too, so an editor underlines this place as well. */
+  sameFault?: boolean;
+}
+
+export interface Report {
+  at: Place;
+  /** The fact, what the loader does about it, and the remedy. */
+  message: string;
+  /** Where it is not the rule's own. */
+  severity?: Severity;
+  /** What an `ignore` entry can name. */
+  token?: string;
+  related?: Related[];
+  fixes?: Fix[];
+}
+
+/** The texts are Markdown, for docs/rules.md. */
+export interface Rule {
+  name: string;
+  /** The highest that it reports. */
+  severity: Severity;
+  when: string;
+  quiet?: string;
+  fixes?: string;
+  check(folder: Folder): Report[];
+}
+
+/** What harms only a loader outside the targets is info. */
+export const severityFor = (folder: Folder, harmed: readonly Target[], severity: Severity): Severity =>
+  harmed.some((target) => folder.configuration.targets.includes(target)) ? severity : 'info';

@@ -1,0 +1,28 @@
+import { winningTemplates } from '../model/chat';
+import { templatesOf } from '../model/template-mentions';
+import { place } from '../text/span';
+import { visible } from '../text/wording';
+import type { Report, Rule } from './rule';
+
+export const templateSyntax: Rule = {
+  name: 'template-syntax',
+  severity: 'error',
+  when: "Python's Jinja, as transformers sets it up, would not compile the template. In a copy that no tokenizer reads, it is a warning.",
+  quiet: 'Only the JavaScript Jinja of the playground rejects the construct.',
+  check: (folder) =>
+    templatesOf(folder).flatMap((template): Report[] => {
+      const { error, at } = template;
+      if (!error) return [];
+      const isRead = winningTemplates(folder).includes(template) || at.file === folder.nameOf('processorTemplate');
+      const effect = isRead
+        ? 'The tokenizer loads, but apply_chat_template raises.'
+        : 'Another copy of the template wins over this one.';
+      return [
+        {
+          at: place(at.file, template.spanOf(error.span)),
+          severity: isRead ? 'error' : 'warning',
+          message: `${visible(error.message)}. ${effect}`,
+        },
+      ];
+    }),
+};

@@ -1,0 +1,90 @@
+import { add, claimable } from '../edits/add';
+import { changeTokens } from '../edits/change-tokens';
+import type { NameMention } from '../formats/facts';
+import { conflictsOf } from '../model/conflicts';
+import { duplicatedTokens } from '../model/duplicates';
+import { familyOf } from '../model/families';
+import type { Folder } from '../model/folder';
+import { allRoles, loadsOf, type Load } from '../model/load';
+import { nameMentions, placeOf } from '../model/mentions';
+import { splitAnyNumber } from '../model/placeholder-names';
+import { slotsByContent } from '../model/slots';
+import { groupBy, uniqueBy } from '../text/collections';
+import { nearMatch } from '../text/near-match';
+import { likewise, quote } from '../text/wording';
+import { alsoAt } from './reporting';
+import { severityFor, type Fix, type Report, type Rule } from './rule';
+
+export const undefinedToken: Rule = {
+  name: 'undefined-token',
+  severity: 'warning',
+  when: 'A role or a list names a token that is in no table, so loading appends an untrained ID. A near match is named, lookalike characters too.',
+  quiet: 'The class adds tokens of its own (T5, MBart, NLLB); no vocabulary is at hand.',
+  fixes: 'Use the near match; claim a placeholder.',
+  check(folder) {
+    const declared = slotsByContent(folder);
+    const renamed = new Set([...conflictsOf(folder).flatMap(({ odd, usual }) => [odd.content, usual.content])]);
+    const repeated = new Set([...duplicatedTokens(folder)].map((content) => familyOf(folder, content)?.pattern));
+    const found = loadsOf(folder).flatMap((load) => {
+      const named = [...allRoles(load).flatMap(([, { mention }]) => mention ?? []), ...load.specials.listed];
+      // Such a class may define what its list names, but not a role's token.
+      return named
+        .filter(({ content, kind }) => load.known && content !== '' && !(load.choice.addsOwn && kind === 'list'))
+        .filter(
+          ({ content }) =>
+            !declared.has(content) && load.added.base?.idOf(content) === undefined && !renamed.has(content),
+        )
+        .filter(({ content }) => !repeated.has(splitAnyNumber(content)?.pattern ?? ''))
+        .map((mention) => ({ mention, load }));
+    });
+    const groups = groupBy(
+      found,
+      ({ mention: { kind, content } }) => (kind === 'list' && splitAnyNumber(content)?.pattern) || content,
+    );
+    return [...groups.values()].map((group) => report(folder, group));
+  },
+};
+
+type Found = { mention: NameMention; load: Load };
+
+function report(folder: Folder, group: [Found, ...Found[]]): Report {
+  const [{ mention, load }] = group;
+  const { content, key } = mention;
+  const near = nearMatch(content, [...slotsByContent(folder).keys(), ...variantsIn(load, content)]);
+  const id = load.added.idOf(content);
+  const lookalike = near && /[^\x20-\x7e]/.test(content + near) ? ', which is spelt with other characters' : '';
+  const contents = uniqueBy(group, (found) => found.mention.content).map((found) => found.mention.content);
+  const fixes: Fix[] = [];
+  if (near)
+    fixes.push({
+      title: `Use ${quote(near)}`,
+      plan: () => ({
+        edits: changeTokens(folder, [{ content, newContent: near }]),
+        intent: { frees: [content], realigns: true, rewraps: true },
+      }),
+    });
+  const free = claimable(folder);
+  if (free.length >= contents.length)
+    fixes.push({ title: `Claim ${quote(free[0]!.content)} for it`, plan: () => add(folder, contents, {}) });
+  const at = placeOf(mention);
+  return {
+    at,
+    token: content,
+    severity: severityFor(
+      folder,
+      group.map((found) => found.load.target),
+      'warning',
+    ),
+    message: `${key} names ${quote(content)}, which is in no table, so loading appends it as ${id === undefined ? 'a new, untrained ID' : `the new, untrained ID ${id}`}.${likewise(contents.length - 1, 'token')} ${near ? `Did you mean ${quote(near)}${lookalike}?` : 'Name an existing token, or add this one.'}`,
+    related: alsoAt(at, nameMentions(folder, content).map(placeOf)),
+    fixes,
+  };
+}
+
+/** The same word in the other usual brackets, where the loader has it. */
+function variantsIn({ added }: Load, content: string): string[] {
+  const word = content.replace(/^[<[|]+|[>\]|]+$/g, '');
+  return [word.toLowerCase(), word.toUpperCase()]
+    .flatMap((spelling) => [`<${spelling}>`, `[${spelling}]`])
+    .filter((variant) => added.base?.idOf(variant) !== undefined);
+}

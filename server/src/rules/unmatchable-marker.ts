@@ -1,0 +1,79 @@
+import { flagAction } from '../edits/flags';
+import type { Flag, NameMention } from '../formats/facts';
+import { rolesOf } from '../model/catalog';
+import { groupKey } from '../model/families';
+import { flagPlaces, flaggedTokens } from '../model/flags';
+import type { Folder } from '../model/folder';
+import { mainLoad } from '../model/load';
+import { isDelimited } from '../model/placeholder-names';
+import { templateMentions } from '../model/template-mentions';
+import { groupBy } from '../text/collections';
+import { likewise, quote } from '../text/wording';
+import { alsoAt } from './reporting';
+import type { Report, Rule } from './rule';
+
+export const unmatchableMarker: Rule = {
+  name: 'unmatchable-marker',
+  severity: 'warning',
+  when: "`single_word` is set on a delimited token such as `<|im_start|>`, which then does not match before `user`. Or `normalized` is set on a template's marker, under a normalizer that changes it.",
+  quiet: 'Plain words; the mask, pad or unk token, unless it is also bos or eos.',
+  fixes: 'Clear the flag.',
+  check: (folder) => [...singleWords(folder), ...normalizedMarkers(folder)],
+};
+
+function report(folder: Folder, tokens: NameMention[], flag: Flag, effect: string): Report {
+  const [{ content }] = tokens as [NameMention];
+  const places = flagPlaces(folder, tokens[0]!, flag);
+  return {
+    at: places[0],
+    token: content,
+    message: `${quote(content)} has ${flag} set, ${effect}.${likewise(tokens.length - 1, 'token')} Clear the flag.`,
+    related: alsoAt(places[0], places),
+    fixes: [
+      flagAction(
+        folder,
+        tokens.map((token) => token.content),
+        flag,
+        false,
+      ),
+    ],
+  };
+}
+
+function singleWords(folder: Folder): Report[] {
+  const standsAlone = (content: string) => {
+    const roles = rolesOf(mainLoad(folder), content);
+    const named = roles.length ? roles : (/^[<[]\|?(mask|pad|unk)\|?[>\]]$/i.exec(content)?.slice(1) ?? []);
+    return named.some((role) => /^(mask|pad|unk)$/i.test(role)) && !roles.includes('bos') && !roles.includes('eos');
+  };
+  const tokens = flaggedTokens(folder, 'single_word').filter(
+    ({ content }) => isDelimited(content) && !standsAlone(content),
+  );
+  const groups = groupBy(tokens, ({ content }) => groupKey(folder, content));
+  return [...groups.values()].map((group) =>
+    report(
+      folder,
+      group,
+      'single_word',
+      `so it is not matched where a letter or digit touches it: in ${quote(`${group[0].content}user`)} it falls apart into ordinary pieces`,
+    ),
+  );
+}
+
+function normalizedMarkers(folder: Folder): Report[] {
+  const pipeline = folder.facts('tokenizer')?.pipeline;
+  const markers = new Set(templateMentions(folder).map(({ content }) => content));
+  if (!pipeline || markers.size === 0) return [];
+  // Normalized within a text, the marker must still come out as it does alone.
+  const breaks = (content: string) => !pipeline.normalize(`a${content}`).includes(pipeline.normalize(content));
+  return flaggedTokens(folder, 'normalized')
+    .filter(({ content }) => markers.has(content) && breaks(content))
+    .map((token) =>
+      report(
+        folder,
+        [token],
+        'normalized',
+        `and the normalizer makes it ${quote(pipeline.normalize(token.content))}, so it is not matched right after other text`,
+      ),
+    );
+}
