@@ -1,0 +1,21 @@
+import { CommanderError } from 'commander';
+import { Refusal } from '../edits/plan';
+import { createProgram } from './program';
+import { warn } from './terminal';
+
+const COULD_NOT_RUN = 2;
+
+// A reader that has seen enough, such as `head`, closes the pipe.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) =>
+    process.exit(error.code === 'EPIPE' ? undefined : COULD_NOT_RUN),
+  );
+}
+
+createProgram((status) => (process.exitCode = status))
+  .parseAsync()
+  .catch((error: unknown) => {
+    if (error instanceof Refusal) warn(error.message);
+    else if (!(error instanceof CommanderError)) warn(`Internal error: ${String(error)}. Please report this.`);
+    process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : COULD_NOT_RUN;
+  });

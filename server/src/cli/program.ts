@@ -1,0 +1,175 @@
+import { Command, Option } from 'commander';
+import { version } from '../../../package.json';
+import type { AddOptions } from '../edits/add';
+import type { RenumberOptions } from '../edits/renumber';
+import { readText } from '../host/disk';
+import { TARGETS } from '../model/targets';
+import { RULE_NAMES } from '../rules';
+import { parseFlags, runEdit, runFix } from './editing';
+import { runCheck, runDiff, runEncode, runTokens } from './reading';
+
+type Diff = { diff?: boolean };
+
+/** An option that takes one of `choices` each time that it is given. */
+function repeatable(flags: string, description: string, choices: readonly string[]): Option {
+  const option = new Option(flags, description).choices(choices);
+  const checked = option.parseArg!.bind(option);
+  return option.argParser((value: string, previous: string[] | undefined) => [...(previous ?? []), checked(value, '')]);
+}
+
+const target = () =>
+  repeatable('--target <loader>', 'the loader to judge by, in place of the configured ones; may be repeated', TARGETS);
+const format = (...more: string[]) =>
+  new Option('--format <format>', 'how to print').choices(['text', 'json', ...more]).default('text');
+const orHere = (paths: string[]) => (paths.length ? paths : ['.']);
+
+export function createProgram(finish: (status: number) => void): Command {
+  const program = new Command('tokenizer-lens')
+    .description('Checks and edits Hugging Face tokenizer folders, by what will really load.')
+    .version(version)
+    .exitOverride()
+    .configureOutput({
+      outputError: (message, write) =>
+        write(
+          `tokenizer-lens: ${message
+            .replace(/^error: /, '')
+            .trim()
+            .replaceAll('\n', ' ')}\n`,
+        ),
+    })
+    .addHelpText(
+      'after',
+      `${examples('check', 'add my-model "<|tool|>"', 'set-role my-model eos "<|im_end|>"', 'diff base-model my-model')}\n\nExit status: 0 done and clean, 1 errors or warnings remain or the folders differ, 2 could not run or refused.`,
+    );
+  const command = (usage: string, description: string, ...shown: string[]) =>
+    program
+      .command(usage)
+      .description(description)
+      .addHelpText('after', examples(...shown));
+  const editing = (usage: string, description: string, ...shown: string[]) =>
+    command(usage, description, ...shown).option('--diff', 'print the changes and write nothing');
+
+  command(
+    'check [paths...]',
+    'report faults in every tokenizer folder at or below the paths',
+    'check',
+    'check my-model --target v4 --target v5',
+    'check --format github',
+  )
+    .addOption(format('github'))
+    .addOption(target())
+    .action((paths: string[], options: Parameters<typeof runCheck>[1]) => finish(runCheck(orHere(paths), options)));
+  editing(
+    'fix [paths...]',
+    'apply the safe fixes, until nothing changes',
+    'fix my-model',
+    'fix my-model --unsafe --rule id-shift --diff',
+  )
+    .option('--unsafe', 'also take the first fix of each error and warning')
+    .addOption(repeatable('--rule <name>', 'fix only this rule, info findings too; may be repeated', RULE_NAMES))
+    .addOption(target())
+    .action((paths: string[], options: Parameters<typeof runFix>[1]) => finish(runFix(orHere(paths), options)));
+  command(
+    'tokens <path> [query]',
+    'list the added tokens as they load, or look one up by text or ID',
+    'tokens my-model',
+    'tokens my-model 151645',
+  )
+    .addOption(format())
+    .addOption(target())
+    .action((path: string, query: string | undefined, options: Parameters<typeof runTokens>[2]) =>
+      finish(runTokens(path, query, options)),
+    );
+
+  editing(
+    'renumber <path>',
+    'put placeholders in order; their IDs stay',
+    'renumber my-model',
+    'renumber my-model --family reserved --consecutive',
+  )
+    .option('--family <name>', 'only the family with this member, or with this in its name')
+    .option('--consecutive', 'number them first, first + 1, and so on')
+    .addOption(new Option('--ids', 'keep the names, and give them the free IDs of their run').conflicts('consecutive'))
+    .action((path: string, options: RenumberOptions & Diff) =>
+      finish(runEdit(path, { kind: 'renumber', ...options }, options)),
+    );
+  editing(
+    'rename <path> <old> <new>',
+    'rename a token in every file; its ID stays',
+    'rename my-model "<|im_end|>" "<|eot|>"',
+  ).action((path: string, token: string, name: string, options: Diff) =>
+    finish(runEdit(path, { kind: 'rename', token, name }, options)),
+  );
+  editing(
+    'add <path> <tokens...>',
+    'claim a free placeholder, or a spare row, for each token',
+    'add my-model "<|tool|>" "<|/tool|>"',
+    'add my-model "<think>" --slot 128013 --no-special',
+  )
+    .option('--slot <name|id>', 'the placeholder to claim')
+    .addOption(new Option('--append', 'take the next ID, even if the embedding must grow').conflicts('slot'))
+    .option('--no-special', 'keep the token in decoded text')
+    .action((path: string, tokens: string[], options: AddOptions & Diff) =>
+      finish(runEdit(path, { kind: 'add', tokens, ...options }, options)),
+    );
+  editing(
+    'remove <path> <tokens...>',
+    'turn tokens into placeholders, so that no other moves',
+    'remove my-model "<|tool|>"',
+  ).action((path: string, tokens: string[], options: Diff) =>
+    finish(runEdit(path, { kind: 'remove', tokens }, options)),
+  );
+  editing(
+    'set-role <path> <role> <token>',
+    'make a token bos, eos, unk, sep, pad, cls or mask in every file',
+    'set-role my-model eos "<|im_end|>"',
+  ).action((path: string, role: string, token: string, options: Diff) =>
+    finish(runEdit(path, { kind: 'set-role', role, token }, options)),
+  );
+  editing(
+    'set-flag <path> <token> <flag=value...>',
+    "set a token's flags in every copy",
+    'set-flag my-model "<|im_start|>" single_word=false',
+    'set-flag my-model "<|reserved_0|>" special=true --family',
+  )
+    .option('--family', 'set them for all tokens that differ from this one only in their number')
+    .action((path: string, token: string, settings: string[], options: Diff & { family?: boolean }) =>
+      finish(runEdit(path, { kind: 'set-flag', token, flags: parseFlags(settings), family: options.family }, options)),
+    );
+  editing(
+    'set-template <path> <file>',
+    'replace the chat template in all its places',
+    'set-template my-model chatml.jinja',
+  ).action((path: string, file: string, options: Diff) =>
+    finish(runEdit(path, { kind: 'set-template', source: readText(file) }, options)),
+  );
+
+  command(
+    'encode <path> [text]',
+    'encode a text, standard input or a conversation with the Rust library',
+    'encode my-model "Hello world"',
+    'encode my-model --messages chat.json --generation-prompt',
+  )
+    .option('--messages <file>', 'render this JSON list of messages through the chat template')
+    .option('--no-special-tokens', "leave out the post-processor's tokens, such as BOS")
+    .option('--generation-prompt', "end with the start of the assistant's turn")
+    .addOption(format())
+    .action(async (path: string, text: string | undefined, options: Parameters<typeof runEncode>[2]) =>
+      finish(await runEncode(path, text, options)),
+    );
+  command(
+    'diff <old> <new>',
+    'tell what changed, and whether weights trained with the old tokenizer still fit',
+    'diff base-model my-model',
+  )
+    .addOption(format())
+    .action((old: string, now: string, options: Parameters<typeof runDiff>[2]) => finish(runDiff(old, now, options)));
+  command('lsp', 'run the language server', 'lsp --stdio')
+    .option('--stdio', 'speak over standard input and output')
+    .addOption(new Option('--clientProcessId <id>').hideHelp())
+    .action(async () => (await import('../lsp/server')).serve());
+  return program;
+}
+
+const examples = (...commands: string[]): string =>
+  `\nExamples:\n${commands.map((command) => `  tokenizer-lens ${command}`).join('\n')}`;

@@ -1,0 +1,40 @@
+import { visible } from '../text/wording';
+
+const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, blue: 34, cyan: 36 };
+export type Style = keyof typeof CODES;
+
+const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+const coloured = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : process.stdout.isTTY && TERM !== 'dumb');
+
+export const paint = (style: Style, text: string): string => (coloured ? `\x1b[${CODES[style]}m${text}\x1b[0m` : text);
+
+export const print = (text: string): void => void process.stdout.write(`${text}\n`);
+
+export const warn = (message: string): void => void process.stderr.write(`tokenizer-lens: ${visible(message)}\n`);
+
+/** JSON leaves the C1 controls and the bidirectional marks raw, and terminals obey them. */
+export const printJson = (value: unknown): void =>
+  print(
+    JSON.stringify(value, null, 2).replace(
+      /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g,
+      (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    ),
+  );
+
+const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60\p{Emoji_Presentation}]/gu;
+
+/** The columns that a text takes in a terminal. */
+export const widthOf = (text: string): number => [...text.replace(/\p{M}/gu, '').replace(WIDE, '  ')].length;
+
+/** Lines of cells, each column as wide as its widest cell. */
+export function table(rows: string[][]): string[] {
+  const widths =
+    rows[0]?.map((_, column) => rows.reduce((most, row) => Math.max(most, Math.min(48, widthOf(row[column]!))), 0)) ??
+    [];
+  return rows.map((row) =>
+    row
+      .map((cell, column) => cell + ' '.repeat(Math.max(0, widths[column]! - widthOf(cell))))
+      .join('  ')
+      .trimEnd(),
+  );
+}

@@ -1,0 +1,140 @@
+import { MARKER_FLAGS } from '../edits/entries';
+import { escapeLike } from '../edits/spelling';
+import { DECODER_KEY, FLAGS, type TokenTable } from '../formats/facts';
+import { cursorAt, inside, membersOf, type Cursor } from '../json/nodes';
+import { classNames } from '../model/class-choice';
+import type { Folder } from '../model/folder';
+import { baseEnd } from '../model/shifts';
+import { bestId, slotsOf } from '../model/slots';
+import { uniqueBy } from '../text/collections';
+import { touches, type Span } from '../text/span';
+import { encode, skipSpace, skipSpaceBack } from '../text/utf8';
+import { visible } from '../text/wording';
+import { keysAt } from './key-docs';
+import { searchTokens } from './token-list';
+
+export interface Completion {
+  label: string;
+  kind: 'key' | 'value' | 'token' | 'snippet';
+  /** What replaces `span`. A snippet's has tab stops. */
+  text: string;
+  span: Span;
+  /** What the typed text is matched against, where that is not `text`. */
+  filter?: string;
+  detail?: string;
+  documentation?: string;
+}
+
+const MOST_TOKENS = 300;
+const NAMES_TOKEN =
+  /^((?!add_)\w+_token(\/content)?|\w+_special_tokens\/[^/]+(\/content)?|(padding|model)\/(pad|unk)_token)$/;
+const NAMES_ID = /^(text_config\/)?\w+_token_(id|ids|index)(\/\*)?$/;
+
+export function completions(folder: Folder, file: string, offset: number): Completion[] {
+  const { facts, kind, text } = folder.file(file)!;
+  if (facts.templates.some(({ at }) => touches(at, offset))) return inTemplate(folder, file, offset);
+  const cursor = cursorAt(facts.root, offset);
+  const { node, onKey, path } = cursor;
+  const typedHere = node && !('sound' in node) && (node.type !== 'hole' || text.slice(node).trim() !== '');
+  const span = typedHere ? { start: node.start, end: node.end } : { start: offset, end: offset };
+  if (!cursor.parent) return [];
+  if (facts.table?.container === cursor.parent && (onKey || cursor.parent.type === 'array'))
+    return node ? [] : nextEntry(folder, facts.table, offset);
+  if (onKey) return keys(folder, file, cursor, span);
+
+  const at = path.join('/');
+  const values = (options: string[]) =>
+    options.map((value): Completion => ({ label: value, kind: 'value', text: value, span }));
+  if (/(^|\/)(lstrip|rstrip|normalized|single_word|special|add_[be]os_token|add_prefix_space|legacy)$/.test(at))
+    return values(['true', 'false']);
+  if (at === 'tokenizer_class') return values(classNames().map((name) => `"${name}"`));
+  if (/^(padding|truncation)_side$/.test(at)) return values(['"left"', '"right"']);
+  if (kind === 'modelConfig' || kind === 'generationConfig') {
+    return NAMES_ID.test(at)
+      ? tokens(folder, '').flatMap(({ label, id }) =>
+          id === undefined
+            ? []
+            : [{ label: `${id} ${label}`, kind: 'token', text: String(id), filter: `${id} ${label}`, span }],
+        )
+      : [];
+  }
+  if (!NAMES_TOKEN.test(at)) return [];
+  const typed =
+    node?.type === 'string' ? text.slice({ start: inside(node).start, end: Math.min(offset, inside(node).end) }) : '';
+  return tokens(folder, typed).map(({ content, label, detail }) => ({
+    label,
+    detail,
+    kind: 'token',
+    text: `"${escapeLike(text, content)}"`,
+    span,
+  }));
+}
+
+/** The added tokens that hold the typed text; once some is typed, entries of the vocabulary too. */
+function tokens(folder: Folder, typed: string) {
+  const added = slotsOf(folder).filter(({ content }) => content.includes(typed));
+  const others = typed.length > 1 && added.length < MOST_TOKENS ? searchTokens(folder, typed) : [];
+  return uniqueBy([...added.slice(0, MOST_TOKENS), ...others.slice(0, MOST_TOKENS)], ({ content }) => content)
+    .slice(0, MOST_TOKENS)
+    .map(({ content }) => {
+      const id = bestId(folder, content);
+      return { content, id, label: visible(content), detail: id === undefined ? undefined : `ID ${id}` };
+    });
+}
+
+function inTemplate(folder: Folder, file: string, offset: number): Completion[] {
+  const { text, isJson } = folder.file(file)!;
+  const typed = /[<[][^\s'"<>[\]\\]*$/.exec(text.slice({ start: Math.max(0, offset - 80), end: offset }))?.[0];
+  if (typed === undefined) return [];
+  const span = { start: offset - encode(typed).length, end: offset };
+  return tokens(folder, typed)
+    .filter(({ content }) => content.startsWith(typed) && !/['"\\\n]/.test(content))
+    .map(({ content, label, detail }) => ({
+      label,
+      detail,
+      kind: 'token',
+      text: isJson ? escapeLike(text, content) : content,
+      span,
+    }));
+}
+
+function keys(folder: Folder, file: string, { path, parent, node }: Cursor, span: Span): Completion[] {
+  const { kind, text } = folder.file(file)!;
+  const present = new Set(
+    membersOf(parent)
+      .filter(({ key }) => key !== node)
+      .map(({ key }) => key.value),
+  );
+  const colon = text.bytes[skipSpace(text.bytes, span.end)] === 0x3a ? '' : ': ';
+  return Object.entries(keysAt(kind, path.slice(0, -1)))
+    .filter(([key]) => !present.has(key))
+    .map(([key, documentation]) => ({ label: key, kind: 'key', text: `"${key}"${colon}`, span, documentation }));
+}
+
+function nextEntry(folder: Folder, table: TokenTable, offset: number): Completion[] {
+  const { bytes } = folder.textOf(table.file);
+  const id = Math.max(baseEnd(folder) ?? 0, (slotsOf(folder).at(-1)?.id ?? -1) + 1);
+  // A config alone lists base IDs too, so its last one says nothing about the next.
+  if (baseEnd(folder) === undefined && !folder.facts('addedTokens')?.table?.entries.length) return [];
+  const name = '"${1:<|token|>}"';
+  const flags = (table.kind === 'decoder' ? FLAGS.toSorted() : FLAGS).map((flag) => `"${flag}": ${MARKER_FLAGS[flag]}`);
+  const object = (fields: string[]) => `{\n\t${[...fields, `"content": ${name}`, ...flags].join(',\n\t')}\n}`;
+  const entry =
+    table.kind === 'added'
+      ? `${name}: ${id}`
+      : table.label === DECODER_KEY
+        ? `"${id}": ${object([])}`
+        : object([`"id": ${id}`]);
+  const before = ',{['.includes(String.fromCharCode(bytes[skipSpaceBack(bytes, offset) - 1]!)) ? '' : ', ';
+  const after = '}]'.includes(String.fromCharCode(bytes[skipSpace(bytes, offset)] ?? 0x7d)) ? '' : ',';
+  const documentation = 'Adds the token to this file only. "Tokenizer Lens: Add Token" adds it to every file.';
+  return [
+    {
+      label: `New token, ID ${id}`,
+      kind: 'snippet',
+      text: before + entry + after,
+      span: { start: offset, end: offset },
+      documentation,
+    },
+  ];
+}

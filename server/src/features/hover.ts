@@ -1,0 +1,138 @@
+import { FLAGS, withDefaults, type Flags, type Mention } from '../formats/facts';
+import { rolesOf } from '../model/catalog';
+import { verdictOf } from '../model/failures';
+import { familyOf, isFree } from '../model/families';
+import type { Folder } from '../model/folder';
+import { stopIds } from '../model/generation';
+import { loadsOf, mainLoad, type Load } from '../model/load';
+import { allMentions, pointedAt } from '../model/mentions';
+import { bestId, slotsByContent, vocabularyOf, writtenId } from '../model/slots';
+import { nameTargets, TARGET_NAMES } from '../model/targets';
+import { decodeByteLevel } from '../text/byte-level';
+import { groupBy } from '../text/collections';
+import type { Span } from '../text/span';
+import { count, grouped } from '../text/wording';
+import { FLAG_DOCS } from './key-docs';
+import { keyHover } from './key-hover';
+import { code } from './markdown';
+
+export function hover(folder: Folder, file: string, offset: number): { markdown: string; span: Span } | undefined {
+  const pointed = pointedAt(folder, file, offset);
+  if (!pointed) return keyHover(folder, file, offset);
+  const { mention, content, span } = pointed;
+  if (content === undefined) {
+    const known = loadsOf(folder).some((load) => load.known);
+    return {
+      span,
+      markdown: `**ID ${mention.id}** ${known ? 'belongs to no token.' : 'is no added token, and no vocabulary is at hand.'}`,
+    };
+  }
+  const sections = [
+    `${code(content)} · ${idLine(folder, content, mention)}`,
+    spelling(folder, content),
+    flagLines(folder, content, mention),
+    roleLine(folder, content),
+    familyLine(folder, content),
+    elsewhere(folder, content, mention),
+  ];
+  return { span, markdown: sections.filter(Boolean).join('\n\n') };
+}
+
+/** The targets, and any other loader whose answer we know. */
+const answering = (folder: Folder): Load[] =>
+  loadsOf(folder).filter(
+    (load) => load.known && (folder.configuration.targets.includes(load.target) || verdictOf(folder, load) === 'loads'),
+  );
+
+function idLine(folder: Folder, content: string, mention: Mention): string {
+  const written = mention.kind === 'config' ? writtenId(folder, content) : (mention.id ?? writtenId(folder, content));
+  const answerOf = (load: Load) =>
+    verdictOf(folder, load) === 'raises'
+      ? 'raises'
+      : (load.added.idOf(content) ?? (load.added.has(content) ? 'appended' : 'absent'));
+  const answers = [...groupBy(answering(folder), answerOf)];
+  if (answers.length === 0)
+    return written === undefined
+      ? 'ID unknown: no table here has it'
+      : `**ID ${written}** as written; what loads cannot be told from these files`;
+  if (answers.every(([answer]) => answer === written)) return `**ID ${written}**`;
+  const outcomes = answers.map(([answer, loads]) => {
+    const outcome =
+      { raises: '**does not load**', absent: '**is no token**', appended: '**is appended** as a new ID' }[answer] ??
+      `**loads as ${answer}**`;
+    return answers.length > 1 || answer === 'raises'
+      ? `${outcome} in ${nameTargets(loads.map(({ target }) => target))}`
+      : outcome;
+  });
+  return `${written === undefined ? 'in no table' : `written ${written}`}, ${outcomes.join('; ')}`;
+}
+
+/** The text that a vocabulary entry stands for, where it differs from its spelling. */
+export function decodedText(folder: Folder, content: string): string | undefined {
+  if (slotsByContent(folder).has(content)) return undefined;
+  const byteLevel = folder.facts('tokenizer')?.pipeline?.byteLevel ?? vocabularyOf(folder)?.idOf('Ġ') !== undefined;
+  const decoded = byteLevel ? decodeByteLevel(content) : content.replaceAll('▁', ' ');
+  return decoded === content ? undefined : decoded;
+}
+
+function spelling(folder: Folder, content: string): string {
+  const decoded = decodedText(folder, content);
+  return decoded === undefined ? '' : `Stands for ${code(`"${decoded}"`)}`;
+}
+
+function flagLines(folder: Folder, content: string, mention: Mention): string {
+  const main = mainLoad(folder);
+  const loaded = main.added.tokens.get(content);
+  const source = loaded?.source ?? mention;
+  if (!loaded && !mention.object)
+    return mention.kind === 'vocabulary' ? 'An entry of the base vocabulary, not an added token: it has no flags.' : '';
+  const flags: Flags = loaded?.flags ?? withDefaults(mention.flags);
+  const others = answering(folder).filter((load) => load !== main);
+  const lines = FLAGS.toSorted((a, b) => Number(flags[b]) - Number(flags[a])).map((flag) => {
+    const written = source.object ? source.flags?.[flag] : undefined;
+    const origin =
+      written === undefined ? ' (default)' : written === flags[flag] ? '' : ` (written ${written}; the loader sets it)`;
+    const differing = others
+      .filter(({ added }) => added.tokens.get(content)?.flags[flag] === !flags[flag])
+      .map(({ target }) => target);
+    const dissent = differing.length ? `; **${!flags[flag]}** in ${nameTargets(differing)}` : '';
+    return `- \`${flag}\`: ${flags[flag] ? `**true**${origin}, ${FLAG_DOCS[flag]}` : `false${origin}`}${dissent}`;
+  });
+  return lines.join('\n');
+}
+
+function roleLine(folder: Folder, content: string): string {
+  const main = mainLoad(folder);
+  const roles = rolesOf(main, content).map(
+    (role) =>
+      code(role) +
+      (main.specials.roles.get(role)?.mention || main.specials.named.has(role)
+        ? ''
+        : ` (the class's default in ${TARGET_NAMES[main.target]})`),
+  );
+  const stops = stopIds(folder).includes(bestId(folder, content) ?? -1);
+  return [
+    roles.length ? `${roles.length > 1 ? 'Roles' : 'Role'}: ${roles.join(', ')}.` : '',
+    stops ? '`generate()` stops on it.' : '',
+  ]
+    .join(' ')
+    .trim();
+}
+
+function familyLine(folder: Folder, content: string): string {
+  const family = familyOf(folder, content);
+  if (!family) return '';
+  const free = family.members.filter(({ pinned }) => !pinned).length;
+  return `${isFree(folder, content) ? 'A free placeholder' : 'A placeholder in use'} of the family ${code(family.pattern)}: ${grouped(free)} of ${count(family.members.length, 'slot')} free.`;
+}
+
+function elsewhere(folder: Folder, content: string, here: Mention): string {
+  const others = allMentions(folder, content).filter(
+    ({ file, entry }) => file !== here.file || entry.start !== here.entry.start,
+  );
+  const files = [...groupBy(others, ({ file }) => file)].map(([file, mentions]) => {
+    const keys = [...new Set(mentions.map(({ key }) => key))].filter((key) => key !== file && !file.endsWith('.jinja'));
+    return `${code(file)}${keys.length ? ` (${keys.map((key) => (/^the [a-z ]+$/.test(key) ? key : code(key))).join(', ')})` : ''}`;
+  });
+  return files.length ? `Also in ${files.join(', ')}.` : '';
+}

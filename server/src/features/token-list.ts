@@ -1,0 +1,64 @@
+import type { Vocabulary } from '../formats/vocabulary';
+import { describer, type TokenInfo } from '../model/catalog';
+import type { Folder } from '../model/folder';
+import { knownLoad, mainLoad, type Load } from '../model/load';
+import { slotsOf, vocabularyOf } from '../model/slots';
+import { BYTE_ALPHABET } from '../text/byte-level';
+import { memoize } from '../text/collections';
+import { encode } from '../text/utf8';
+import { decodedText } from './hover';
+
+export interface Entry {
+  content: string;
+  id: number | undefined;
+}
+
+export interface TokenRow extends TokenInfo {
+  decoded?: string;
+}
+
+const entriesOf = memoize((vocabulary: Vocabulary): Entry[] =>
+  Array.from({ length: vocabulary.rows.count }, (_, row) => ({
+    content: vocabulary.contentAt(row),
+    id: vocabulary.idAt(row),
+  })),
+);
+
+export const shownLoad = (folder: Folder): Load => knownLoad(folder) ?? mainLoad(folder);
+
+/** Every token, by the ID that it loads at; where that is unknown, by the written one. */
+export const allTokens = memoize((folder: Folder): Entry[] => {
+  const { known, added, vocabulary = vocabularyOf(folder) } = shownLoad(folder);
+  const isBase = ({ content, id }: Entry) =>
+    known ? added.base === vocabulary || added.base!.idOf(content) === id : true;
+  const base = vocabulary ? entriesOf(vocabulary).filter(isBase) : [];
+  const declared = new Set(slotsOf(folder).map(({ content }) => content));
+  const others = known
+    ? [...added.tokens.values()]
+    : [...slotsOf(folder), ...[...added.tokens.values()].filter(({ content }) => !declared.has(content))];
+  const beyond = others
+    .filter(({ content, id }) => id === undefined || vocabulary?.idOf(content) !== id)
+    .map(({ content, id }) => ({ content, id }));
+  return [...base, ...beyond].sort((a, b) => (a.id ?? Number.MAX_SAFE_INTEGER) - (b.id ?? Number.MAX_SAFE_INTEGER));
+});
+
+/** The tokens with this ID or this text first, then those that hold the text. A space also finds `Ġ` and `▁`. */
+export function searchTokens(folder: Folder, query: string): Entry[] {
+  if (query === '') return allTokens(folder);
+  const id = /^\d+$/.test(query) ? Number(query) : NaN;
+  const spellings = [
+    ...new Set([query, query.replaceAll(' ', '▁'), Array.from(encode(query), (byte) => BYTE_ALPHABET[byte]).join('')]),
+  ];
+  const ranks: Entry[][] = [[], [], []];
+  for (const entry of allTokens(folder)) {
+    if (entry.id === id) ranks[0]!.push(entry);
+    else if (spellings.some((spelling) => entry.content.includes(spelling)))
+      ranks[spellings.includes(entry.content) ? 1 : 2]!.push(entry);
+  }
+  return ranks.flat();
+}
+
+export function describeRows(folder: Folder, entries: Entry[], load = shownLoad(folder)): TokenRow[] {
+  const describe = describer(folder, load);
+  return entries.map(({ content }) => ({ ...describe(content), decoded: decodedText(folder, content) }));
+}

@@ -1,0 +1,65 @@
+import { fork, type ChildProcess } from 'node:child_process';
+import path from 'node:path';
+import type { Encoder, Encoding } from '../features/playground';
+import { shorten, visible } from '../text/wording';
+import type { EncodeMessage, EncodeReply } from './encoder-child';
+
+const TIME_LIMIT_MS = 60_000;
+
+/** Encodes with the Rust library in a child process, which keeps the last tokenizer loaded. */
+export class NativeEncoder {
+  private child: ChildProcess | undefined;
+  private loaded: WeakRef<object> | undefined;
+  private complaint = '';
+  private queue: Promise<unknown> = Promise.resolve();
+
+  readonly encode: Encoder = (tokenizer, version, text, addSpecialTokens) => {
+    const result = this.queue.then(() => {
+      const json = this.loaded?.deref() === version ? undefined : tokenizer.bytes;
+      this.loaded = new WeakRef(version);
+      return this.ask({ json, text, addSpecialTokens });
+    });
+    this.queue = result.catch(() => this.stop());
+    return result;
+  };
+
+  stop(): void {
+    this.child?.kill();
+    this.child = this.loaded = undefined;
+  }
+
+  private ask(message: EncodeMessage): Promise<Encoding> {
+    const child = (this.child ??= this.start());
+    return new Promise<EncodeReply>((resolve) => {
+      const settle = (reply: EncodeReply) => {
+        clearTimeout(timer);
+        child.off('message', settle).off('close', crashed);
+        resolve(reply);
+      };
+      const crashed = () =>
+        settle({
+          error: `The tokenizers library panicked: ${/panicked at .*\n(.*)/.exec(this.complaint)?.[1] ?? 'its process ended'}`,
+        });
+      const timer = setTimeout(
+        () => settle({ error: 'The tokenizers library did not answer within a minute.' }),
+        TIME_LIMIT_MS,
+      );
+      child.on('message', settle).on('close', crashed);
+      child.send(message, (error) => error && crashed());
+    }).then((reply) => {
+      if ('error' in reply) throw new Error(visible(shorten(reply.error, 300)));
+      return reply.encoding;
+    });
+  }
+
+  private start(): ChildProcess {
+    const child = fork(path.join(__dirname, 'encoder-child.js'), {
+      serialization: 'advanced',
+      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+      execArgv: [],
+    });
+    this.complaint = '';
+    child.stderr!.on('data', (chunk: Buffer) => (this.complaint = (this.complaint + chunk.toString()).slice(0, 4096)));
+    return child.on('error', (error) => (this.complaint = error.message));
+  }
+}

@@ -1,0 +1,51 @@
+import { DiagnosticSeverity, type Diagnostic, type Location, type Range, type TextEdit } from 'vscode-languageserver';
+import type { Finding } from '../engine/check';
+import { byStart, type Place, type Span, type Splice } from '../text/span';
+import type { TextBuffer } from '../text/text-buffer';
+import type { Subject } from './workspace';
+
+type Context = Pick<Subject, 'home' | 'folder'>;
+
+export const SOURCE = 'tokenizer-lens';
+
+const SEVERITIES = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  info: DiagnosticSeverity.Information,
+};
+
+export const toRange = (text: TextBuffer, { start, end }: Span): Range => ({
+  start: text.positionAt(start),
+  end: text.positionAt(end),
+});
+
+export const toSpan = (text: TextBuffer, { start, end }: Range): Span => ({
+  start: text.offsetAt(start),
+  end: text.offsetAt(end),
+});
+
+export const toTextEdits = (text: TextBuffer, splices: Splice[]): TextEdit[] =>
+  splices.toSorted(byStart).map((splice) => ({ range: toRange(text, splice), newText: splice.text }));
+
+export const toLocation = ({ home, folder }: Context, at: Place): Location => ({
+  uri: home.uriOf(at.file),
+  range: toRange(folder.textOf(at.file), at),
+});
+
+/** The finding as it is shown at `at`: its own place, or one of those with the same fault. */
+export function toDiagnostic(context: Context, finding: Finding, at = finding.at): Diagnostic {
+  const others =
+    at === finding.at
+      ? finding.related
+      : [{ at: finding.at, message: 'The main place.' }, ...finding.related.filter((other) => other.at !== at)];
+  return {
+    range: toLocation(context, at).range,
+    severity: SEVERITIES[finding.severity],
+    code: finding.rule,
+    source: SOURCE,
+    message: finding.message,
+    relatedInformation: others
+      .filter((other) => context.folder.file(other.at.file)?.kind !== 'sentencePiece')
+      .map((other) => ({ location: toLocation(context, other.at), message: other.message })),
+  };
+}

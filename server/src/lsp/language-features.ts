@@ -1,0 +1,174 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { CompletionItemKind, InsertTextFormat, LSPErrorCodes, ResponseError, SymbolKind } from 'vscode-languageserver';
+import type {
+  CancellationToken,
+  Connection,
+  DocumentSymbol,
+  FoldingRange,
+  Position,
+  TextDocumentIdentifier,
+} from 'vscode-languageserver';
+import { completions } from '../features/completion';
+import { formatting } from '../features/formatting';
+import { hover } from '../features/hover';
+import { inlayHints } from '../features/inlay-hints';
+import { definitions, placesOfToken, references } from '../features/navigation';
+import { folds, outline, type OutlineItem } from '../features/outline';
+import { searchTokens } from '../features/token-list';
+import { TOKENIZER_KINDS } from '../formats/file-kinds';
+import { uniqueBy } from '../text/collections';
+import type { TextBuffer } from '../text/text-buffer';
+import { visible } from '../text/wording';
+import { toLocation, toRange, toSpan, toTextEdits } from './convert';
+import type { Subject, Workspace } from './workspace';
+
+const MOST_SYMBOLS = 100;
+
+const SYMBOL_KINDS: Record<OutlineItem['kind'], SymbolKind> = {
+  object: SymbolKind.Module,
+  array: SymbolKind.Array,
+  table: SymbolKind.Array,
+  string: SymbolKind.String,
+  number: SymbolKind.Number,
+  boolean: SymbolKind.Boolean,
+  null: SymbolKind.Null,
+  hole: SymbolKind.Null,
+  token: SymbolKind.Constant,
+  run: SymbolKind.Enum,
+};
+
+const COMPLETION_KINDS = {
+  key: CompletionItemKind.Property,
+  value: CompletionItemKind.Value,
+  token: CompletionItemKind.Constant,
+  snippet: CompletionItemKind.Snippet,
+};
+
+type Params = { textDocument: TextDocumentIdentifier; position?: Position };
+export type Asked = Subject & { text: TextBuffer; offset: number };
+
+/** A request handler that answers only for our files, and only if the request still stands. */
+export function answering<P extends Params, R>(workspace: Workspace, answer: (asked: Asked, params: P) => R) {
+  return (params: P, cancellation: CancellationToken): R | null => {
+    if (cancellation.isCancellationRequested)
+      throw new ResponseError(LSPErrorCodes.RequestCancelled, 'The request was cancelled.');
+    const subject = workspace.subject(params.textDocument.uri);
+    if (!subject) return null;
+    const text = subject.folder.textOf(subject.file);
+    return answer({ ...subject, text, offset: params.position ? text.offsetAt(params.position) : 0 }, params);
+  };
+}
+
+/** Other JSON files keep the editor's own outline, folding and formatting. */
+const isTokenizerJson = ({ folder, file }: Subject): boolean =>
+  TOKENIZER_KINDS.some((kind) => kind === folder.file(file)!.kind) || folder.file(file)!.kind === undefined;
+
+export function provideLanguageFeatures(
+  connection: Connection,
+  workspace: Workspace,
+  hasSnippets: () => boolean,
+): void {
+  connection.onHover(
+    answering(workspace, ({ folder, file, text, offset }) => {
+      const found = hover(folder, file, offset);
+      return found ? { contents: { kind: 'markdown', value: found.markdown }, range: toRange(text, found.span) } : null;
+    }),
+  );
+  connection.onDefinition(
+    answering(workspace, (asked) =>
+      definitions(asked.folder, asked.file, asked.offset).map((at) => toLocation(asked, at)),
+    ),
+  );
+  connection.onReferences(
+    answering(workspace, (asked, { context }) =>
+      references(asked.folder, asked.file, asked.offset, context.includeDeclaration).map((at) => toLocation(asked, at)),
+    ),
+  );
+  connection.onDocumentHighlight(
+    answering(workspace, ({ folder, file, text, offset }) =>
+      references(folder, file, offset)
+        .filter((at) => at.file === file)
+        .map((at) => ({ range: toRange(text, at) })),
+    ),
+  );
+  connection.onCompletion(
+    answering(workspace, ({ folder, file, text, offset }) => {
+      const offered = completions(folder, file, offset).filter(({ kind }) => kind !== 'snippet' || hasSnippets());
+      const items = offered.map(({ label, kind, text: newText, span, filter, detail, documentation }, index) => ({
+        label,
+        detail,
+        labelDetails: { description: detail },
+        kind: COMPLETION_KINDS[kind],
+        documentation: documentation && { kind: 'markdown' as const, value: documentation },
+        sortText: String(index).padStart(4, '0'),
+        filterText: kind === 'snippet' ? label : (filter ?? newText),
+        insertTextFormat: kind === 'snippet' ? InsertTextFormat.Snippet : InsertTextFormat.PlainText,
+        textEdit: { range: toRange(text, span), newText },
+      }));
+      return { isIncomplete: offered.some(({ kind }) => kind === 'token'), items };
+    }),
+  );
+  connection.languages.inlayHint.on(
+    answering(workspace, ({ folder, file, text }, { range }) =>
+      inlayHints(folder, file, toSpan(text, range)).map(({ offset, label }) => ({
+        position: text.positionAt(offset),
+        label,
+        paddingLeft: true,
+      })),
+    ),
+  );
+  connection.onDocumentSymbol(
+    answering(workspace, (asked) =>
+      isTokenizerJson(asked) ? outline(asked.folder, asked.file).map((item) => toSymbol(asked.text, item)) : null,
+    ),
+  );
+  connection.onFoldingRanges(answering(workspace, (asked) => (isTokenizerJson(asked) ? foldingRanges(asked) : null)));
+  connection.onDocumentFormatting(
+    answering(workspace, (asked, { options }) =>
+      isTokenizerJson(asked) ? toTextEdits(asked.text, formatting(asked.folder.file(asked.file)!, options)) : null,
+    ),
+  );
+  connection.onWorkspaceSymbol(async ({ query }, cancellation) => {
+    await nextTurn();
+    if (query === '' || cancellation.isCancellationRequested) return [];
+    return [...workspace.folders.values()].flatMap((home) => {
+      const { folder } = home.snapshot();
+      return (folder ? searchTokens(folder, query).slice(0, MOST_SYMBOLS) : []).flatMap(({ content, id }) =>
+        placesOfToken(folder!, content)
+          .slice(0, 1)
+          .map((at) => ({
+            name: `${visible(content)} ${id ?? ''}`,
+            kind: SymbolKind.Constant,
+            location: toLocation({ home, folder: folder! }, at),
+          })),
+      );
+    });
+  });
+}
+
+function toSymbol(text: TextBuffer, { name, detail, kind, span, nameAt, children }: OutlineItem): DocumentSymbol {
+  return {
+    name,
+    detail,
+    kind: SYMBOL_KINDS[kind],
+    range: toRange(text, span),
+    selectionRange: toRange(text, nameAt),
+    children: children.map((child) => toSymbol(text, child)),
+  };
+}
+
+function foldingRanges({ folder, file, text }: Asked): FoldingRange[] {
+  const ranges = folds(folder, file).map((fold) => {
+    const { start, end } = toRange(text, fold);
+    return {
+      startLine: start.line,
+      endLine: fold.isRun ? end.line : end.line - 1,
+      ...(fold.isRun && { kind: 'region' }),
+    };
+  });
+  // An editor has one fold for a line, and a run comes before its first entry.
+  return uniqueBy(
+    ranges.filter(({ startLine, endLine }) => endLine > startLine),
+    ({ startLine }) => startLine,
+  );
+}

@@ -1,0 +1,86 @@
+import {
+  CodeActionKind,
+  createConnection,
+  DocumentFormattingRequest,
+  DocumentSymbolRequest,
+  FoldingRangeRequest,
+  TextDocumentSyncKind,
+  type ServerCapabilities,
+} from 'vscode-languageserver/node';
+import { version } from '../../../package.json';
+import { NativeEncoder } from '../host/encoder';
+import { Client } from './client';
+import { APPLY_COMMAND, provideEdits } from './code-actions';
+import { Diagnostics } from './diagnostics';
+import { provideInspector } from './inspector';
+import { provideLanguageFeatures } from './language-features';
+import { FIX_ALL } from './offers';
+import { LANGUAGE_ID, method, type Notifications } from './protocol';
+import { Workspace } from './workspace';
+import { Editing } from './workspace-edits';
+
+const CAPABILITIES: ServerCapabilities = {
+  textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+  hoverProvider: true,
+  definitionProvider: true,
+  referencesProvider: true,
+  documentHighlightProvider: true,
+  completionProvider: { triggerCharacters: ['"', '<', '['] },
+  inlayHintProvider: true,
+  workspaceSymbolProvider: true,
+  renameProvider: { prepareProvider: true },
+  codeActionProvider: {
+    codeActionKinds: [CodeActionKind.QuickFix, CodeActionKind.Refactor, FIX_ALL],
+    resolveProvider: true,
+  },
+  executeCommandProvider: { commands: [APPLY_COMMAND] },
+};
+
+export function serve(): void {
+  const connection = createConnection(process.stdin, process.stdout);
+  const client = new Client();
+  const encoder = new NativeEncoder();
+  const editing = new Editing(connection, client);
+  const diagnostics = new Diagnostics(connection, (uris) => {
+    if (client.isOwn) void connection.sendNotification(method('checked'), { uris } satisfies Notifications['checked']);
+    // A hint in one file shows an ID from another.
+    if (client.refreshesHints && uris.length > 1) connection.languages.inlayHint.refresh().catch(() => undefined);
+  });
+  const workspace = new Workspace({
+    changed: (home, delay) => diagnostics.schedule(home, delay),
+    closed(home) {
+      diagnostics.clear(home);
+      encoder.stop();
+    },
+  });
+
+  connection.onInitialize((params) => {
+    client.learn(params);
+    const structure = { documentSymbolProvider: true, foldingRangeProvider: true, documentFormattingProvider: true };
+    return {
+      capabilities: { ...CAPABILITIES, ...(!client.isOwn && structure) },
+      serverInfo: { name: 'tokenizer-lens', version },
+    };
+  });
+  connection.onInitialized(() => {
+    // In VS Code these would compete with the built-in ones in config.json, so they are claimed for our language alone.
+    const ours = { documentSelector: [{ language: LANGUAGE_ID }] };
+    if (!client.isOwn) return;
+    void connection.client.register(DocumentSymbolRequest.type, ours);
+    void connection.client.register(FoldingRangeRequest.type, ours);
+    void connection.client.register(DocumentFormattingRequest.type, ours);
+  });
+  connection.onDidOpenTextDocument(({ textDocument }) => workspace.open(textDocument));
+  connection.onDidChangeTextDocument(({ textDocument, contentChanges }) =>
+    workspace.change(textDocument.uri, textDocument.version, contentChanges),
+  );
+  connection.onDidSaveTextDocument(({ textDocument }) => workspace.saved(textDocument.uri));
+  connection.onDidCloseTextDocument(({ textDocument }) => workspace.close(textDocument.uri));
+  connection.onNotification(method('keep'), ({ uris }: Notifications['keep']) => workspace.keep(uris));
+  connection.onShutdown(() => encoder.stop());
+
+  provideLanguageFeatures(connection, workspace, () => client.hasSnippets);
+  provideEdits(connection, workspace, client, editing);
+  provideInspector(connection, workspace, editing, encoder);
+  connection.listen();
+}

@@ -1,0 +1,144 @@
+import {
+  CreateFile,
+  MessageType,
+  ShowMessageNotification,
+  type Connection,
+  type TextEdit,
+  type WorkspaceEdit,
+} from 'vscode-languageserver';
+import { Refusal, type Plan } from '../edits/plan';
+import { vet } from '../engine/gate';
+import { readSource } from '../host/disk';
+import { writeAll } from '../host/write';
+import { groupBy } from '../text/collections';
+import type { Edit } from '../text/span';
+import { list } from '../text/wording';
+import type { Client } from './client';
+import { toTextEdits } from './convert';
+import { isSymbolicLink } from './documents';
+import { method, type Notifications } from './protocol';
+import type { Subject } from './workspace';
+
+export interface DocumentEdit {
+  uri: string;
+  /** Null for a file that is not open. */
+  version: number | null;
+  edits: TextEdit[];
+  creates: boolean;
+}
+
+/** An edit that has passed the gate, in the editor's terms. */
+export interface Prepared {
+  documents: DocumentEdit[];
+  notes: string[];
+  /** The files whose saving would write through a symbolic link. */
+  links: string[];
+  /** What no text edit can do: it is done on disk. */
+  onDisk?: () => void;
+  /** It is no part of the user's text, so it is saved at once. */
+  saveNow?: boolean;
+}
+
+export function prepareEdits({ home, folder }: Subject, edits: Edit[], notes: string[] = []): Prepared {
+  const byFile = groupBy(
+    edits.filter(({ dropsMark }) => !dropsMark),
+    ({ file }) => file,
+  );
+  if (home.directory === undefined && [...byFile.keys()].some((name) => !folder.names.includes(name))) {
+    throw new Refusal('This edit needs another file. Save this one in a folder first.');
+  }
+  const documents = [...byFile].map(([name, inFile]) => ({
+    uri: home.uriOf(name),
+    version: home.documents.get(name)?.version ?? null,
+    edits: toTextEdits(folder.textOf(name), inFile),
+    creates: !folder.names.includes(name),
+  }));
+  const marked = edits.filter(({ dropsMark }) => dropsMark);
+  const dropMarks = () =>
+    writeAll(
+      home.directory!,
+      marked
+        .map((edit) => readSource(home.directory!, edit.file))
+        .map((before, index) => ({ before, after: before.edited([marked[index]!]) })),
+    );
+  const links = [...byFile.keys()].filter((name) => home.directory !== undefined && isSymbolicLink(home.pathOf(name)!));
+  return { documents, notes, links, onDisk: marked.length ? dropMarks : undefined };
+}
+
+export function preparePlan(subject: Subject, plan: () => Plan, needsSiblings: boolean): Prepared {
+  const { edits, notes } = vet(subject.folder, plan, needsSiblings);
+  return prepareEdits(subject, edits, notes);
+}
+
+export const linkWarning = (links: string[]): string =>
+  `${list(links)} ${links.length > 1 ? 'are symbolic links' : 'is a symbolic link'}. Saving writes through to the target, which in the Hugging Face cache other revisions share. The tokenizer-lens command replaces the link instead.`;
+
+export class Editing {
+  constructor(
+    private readonly connection: Connection,
+    private readonly client: Client,
+  ) {}
+
+  toWorkspaceEdit({ documents }: Prepared): WorkspaceEdit {
+    if (documents.some(({ creates }) => creates) && !this.client.createsFiles) {
+      throw new Refusal('This edit creates a file, which this editor cannot do. Use the tokenizer-lens command.');
+    }
+    if (!this.client.hasVersionedEdits && !this.client.createsFiles)
+      return { changes: Object.fromEntries(documents.map(({ uri, edits }) => [uri, edits])) };
+    return {
+      documentChanges: documents.flatMap(({ uri, version, edits, creates }) => [
+        ...(creates ? [CreateFile.create(uri)] : []),
+        { textDocument: { uri, version }, edits },
+      ]),
+    };
+  }
+
+  /** Prepares an edit, with the user's consent if it goes through a link. The files may change while they think. */
+  async consented(prepare: () => Prepared): Promise<Prepared | undefined> {
+    const prepared = prepare();
+    if (prepared.links.length === 0) return prepared;
+    const answer = await this.connection.window.showWarningMessage(linkWarning(prepared.links), {
+      title: 'Edit anyway',
+    });
+    return answer ? prepare() : undefined;
+  }
+
+  link({ documents, saveNow = false }: Prepared): void {
+    const linked: Notifications['linked'] = { uris: documents.map(({ uri }) => uri), saveNow };
+    if (this.client.isOwn) void this.connection.sendNotification(method('linked'), linked);
+  }
+
+  /** Has the client apply an edit; it does so only to the versions that the edit was made for. */
+  async apply(prepare: () => Prepared): Promise<boolean> {
+    try {
+      const prepared = await this.consented(prepare);
+      if (!prepared) return false;
+      prepared.onDisk?.();
+      if (prepared.documents.length > 0) {
+        const { applied } = await this.connection.workspace.applyEdit({
+          label: 'Tokenizer Lens',
+          edit: this.toWorkspaceEdit(prepared),
+        });
+        if (!applied)
+          throw new Refusal(
+            'The editor did not apply the edit: a file changed meanwhile, or is too large for it. Try again, or use the tokenizer-lens command.',
+          );
+        this.link(prepared);
+      }
+      if (prepared.notes.length) this.tell(MessageType.Info, prepared.notes.join(' '));
+      return true;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      this.tell(MessageType.Warning, error.message);
+      return false;
+    }
+  }
+
+  private tell(type: MessageType, message: string): void {
+    // Notifications turn `[text](command:...)` into a link, and a token may be spelt so.
+    void this.connection.sendNotification(ShowMessageNotification.type, {
+      type,
+      message: message.replaceAll('](', ']\u200b('),
+    });
+  }
+}
