@@ -1,7 +1,14 @@
 import { build } from 'esbuild';
 import fs from 'node:fs';
 
-const shared = { bundle: true, outdir: 'dist', logLevel: 'warning', legalComments: 'eof' };
+const shared = {
+  bundle: true,
+  outdir: 'dist',
+  logLevel: 'warning',
+  minifySyntax: true,
+  minifyWhitespace: true,
+  metafile: true,
+};
 // jsonc-parser's main entry loads its parts in a way that a bundler cannot follow.
 const node = {
   ...shared,
@@ -11,10 +18,33 @@ const node = {
   supported: { 'dynamic-import': false },
 };
 
-await Promise.all([
-  build({ ...node, entryPoints: { cli: 'server/src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } }),
+// The server is a bundle of its own, so that `check` does not pay for parsing it.
+const serverApart = {
+  name: 'server-apart',
+  setup: (bundler) => bundler.onResolve({ filter: /\/lsp\/server$/ }, () => ({ path: './server.js', external: true })),
+};
+
+const bundles = await Promise.all([
+  build({
+    ...node,
+    entryPoints: { cli: 'server/src/cli/main.ts' },
+    banner: { js: '#!/usr/bin/env node' },
+    plugins: [serverApart],
+  }),
+  build({ ...node, entryPoints: ['server/src/lsp/server.ts'] }),
   build({ ...node, entryPoints: ['server/src/host/encoder-child.ts'], external: ['tokenizers'] }),
-  // build({ ...node, entryPoints: ['client/src/extension.ts'], external: ['vscode'] }),
-  // build({ ...shared, entryPoints: { inspector: 'client/src/webview/main.ts' }, target: 'es2022' }),
+  build({ ...node, entryPoints: ['client/src/extension.ts'], external: ['vscode'] }),
+  build({ ...shared, entryPoints: { inspector: 'client/src/webview/main.ts' }, target: 'es2022' }),
+  build({ ...shared, entryPoints: ['client/src/webview/inspector.css'] }),
 ]);
 fs.chmodSync('dist/cli.js', 0o755);
+
+// The licences of the bundled packages ask to travel with them.
+const inputs = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const packages = new Set(inputs.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
+const notices = [...packages].sort().map((folder) => {
+  const licence = fs.readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
+  const { name, license } = JSON.parse(fs.readFileSync(`${folder}/package.json`, 'utf8'));
+  return `${name}\n\n${licence ? fs.readFileSync(`${folder}/${licence}`, 'utf8').trim() : license}\n`;
+});
+fs.writeFileSync('dist/THIRD-PARTY-NOTICES.txt', notices.join('\n---\n\n'));

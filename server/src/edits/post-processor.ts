@@ -1,9 +1,10 @@
 import { stepsOf } from '../formats/pipeline';
 import { nameMention } from '../formats/reading';
-import { get, itemsOf, memberOf, stringOf, type JsonNode } from '../json/nodes';
+import { get, itemsOf, memberOf, plain, stringOf, type JsonNode } from '../json/nodes';
 import { replaceValue, setMembers } from '../json/splices';
 import type { Folder } from '../model/folder';
 import { inFile, type Edit } from '../text/span';
+import { setSettings } from './settings';
 import { respell } from './spelling';
 
 export type Side = 'before' | 'after';
@@ -58,4 +59,23 @@ export function declareInPostProcessor(folder: Folder, { content, id }: { conten
   return entries?.type === 'object'
     ? inFile(name, setMembers(text, entries, [[content, { id: content, ids: [id], tokens: [content] }]]))
     : [];
+}
+
+/** For a post-processor that adds nothing yet. A byte-level step, which only trims offsets, is kept. */
+export function addBosToPostProcessor(folder: Folder, { content, id }: { content: string; id: number }): Edit[] {
+  const turn = (sequence: string, type_id: number) => [
+    { SpecialToken: { id: content, type_id } },
+    { Sequence: { id: sequence, type_id } },
+  ];
+  const template = {
+    type: 'TemplateProcessing',
+    single: turn('A', 0),
+    pair: [...turn('A', 0), ...turn('B', 1)],
+    special_tokens: { [content]: { id: content, ids: [id], tokens: [content] } },
+  };
+  const kept = processorsOf(folder)
+    .filter((step) => stringOf(get(step, 'type')) === 'ByteLevel')
+    .map(plain);
+  const processor = kept.length ? { type: 'Sequence', processors: [...kept, template] } : template;
+  return setSettings(folder, folder.nameOf('tokenizer')!, [['post_processor', processor]]);
 }

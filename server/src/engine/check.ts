@@ -23,15 +23,13 @@ const MOST_OF_A_KIND = 10;
 
 export function runRule(folder: Folder, rule: Rule): Finding[] {
   try {
-    return rule
-      .check(folder)
-      .map((report: Report) => ({
-        related: [],
-        fixes: [],
-        ...report,
-        rule: rule.name,
-        severity: report.severity ?? rule.severity,
-      }));
+    return rule.check(folder).map((report: Report) => ({
+      related: [],
+      fixes: [],
+      ...report,
+      rule: rule.name,
+      severity: report.severity ?? rule.severity,
+    }));
   } catch (error) {
     const message = `The rule ${rule.name} failed, so it checked nothing here: ${String(error)}. Please report this.`;
     return [

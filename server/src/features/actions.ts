@@ -26,7 +26,7 @@ export const findingsAt = (folder: Folder, where: Place): Finding[] =>
   );
 
 /** The added token whose text, ID or entry holds the offset. */
-function tokenAt(folder: Folder, file: string, offset: number): string | undefined {
+export function tokenAt(folder: Folder, file: string, offset: number): string | undefined {
   return (
     pointedAt(folder, file, offset)?.content ??
     folder.file(file)!.facts.table?.entries.find(({ entry }) => touches(entry, offset))?.content

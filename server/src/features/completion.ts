@@ -9,7 +9,7 @@ import { bestId, slotsOf } from '../model/slots';
 import { uniqueBy } from '../text/collections';
 import { touches, type Span } from '../text/span';
 import { encode, skipSpace, skipSpaceBack } from '../text/utf8';
-import { visible } from '../text/wording';
+import { bare } from '../text/wording';
 import { keysAt } from './key-docs';
 import { searchTokens } from './token-list';
 
@@ -78,7 +78,7 @@ function tokens(folder: Folder, typed: string) {
     .slice(0, MOST_TOKENS)
     .map(({ content }) => {
       const id = bestId(folder, content);
-      return { content, id, label: visible(content), detail: id === undefined ? undefined : `ID ${id}` };
+      return { content, id, label: bare(content), detail: id === undefined ? undefined : `ID ${id}` };
     });
 }
 

@@ -6,12 +6,13 @@ import type { Folder } from '../model/folder';
 import { stopIds } from '../model/generation';
 import { loadsOf, mainLoad, type Load } from '../model/load';
 import { allMentions, pointedAt } from '../model/mentions';
-import { bestId, slotsByContent, vocabularyOf, writtenId } from '../model/slots';
+import { bestId, writtenId } from '../model/slots';
 import { nameTargets, TARGET_NAMES } from '../model/targets';
-import { decodeByteLevel } from '../text/byte-level';
+
 import { groupBy } from '../text/collections';
 import type { Span } from '../text/span';
 import { count, grouped } from '../text/wording';
+import { decodedText } from './decoded-text';
 import { FLAG_DOCS } from './key-docs';
 import { keyHover } from './key-hover';
 import { code } from './markdown';
@@ -65,14 +66,6 @@ function idLine(folder: Folder, content: string, mention: Mention): string {
       : outcome;
   });
   return `${written === undefined ? 'in no table' : `written ${written}`}, ${outcomes.join('; ')}`;
-}
-
-/** The text that a vocabulary entry stands for, where it differs from its spelling. */
-export function decodedText(folder: Folder, content: string): string | undefined {
-  if (slotsByContent(folder).has(content)) return undefined;
-  const byteLevel = folder.facts('tokenizer')?.pipeline?.byteLevel ?? vocabularyOf(folder)?.idOf('Ġ') !== undefined;
-  const decoded = byteLevel ? decodeByteLevel(content) : content.replaceAll('▁', ' ');
-  return decoded === content ? undefined : decoded;
 }
 
 function spelling(folder: Folder, content: string): string {

@@ -4,7 +4,7 @@ import { knownLoad } from '../model/load';
 import { mentionsIn } from '../model/mentions';
 import { bestContent, bestId } from '../model/slots';
 import { overlaps, type Span } from '../text/span';
-import { shorten, visible } from '../text/wording';
+import { bare } from '../text/wording';
 
 export interface Hint {
   offset: number;
@@ -25,7 +25,7 @@ export function inlayHints(folder: Folder, file: string, range: Span): Hint[] {
 function hintFor(folder: Folder, { kind, key, content, id, nameAt, idAt }: Mention): Hint[] {
   if (content === undefined) {
     const token = bestContent(folder, id!);
-    return token === undefined ? [] : [{ offset: idAt!.end, label: visible(shorten(token, 40)) }];
+    return token === undefined ? [] : [{ offset: idAt!.end, label: bare(token, 40) }];
   }
   const loaded = bestId(folder, content);
   if (loaded === undefined || loaded === id || (kind === 'post-processor' && id === undefined)) return [];

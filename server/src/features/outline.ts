@@ -3,7 +3,7 @@ import { membersOf, type JsonNode, type Member } from '../json/nodes';
 import { familyOf } from '../model/families';
 import type { Folder } from '../model/folder';
 import type { Span } from '../text/span';
-import { count, idRange, shorten, visible } from '../text/wording';
+import { bare, count, idRange } from '../text/wording';
 
 export interface OutlineItem {
   name: string;
@@ -39,8 +39,7 @@ function tokenContainers(folder: Folder, file: string): Map<JsonNode, Mention[]>
   return new Map<JsonNode, Mention[]>([...(table ? [[table.container, table.entries] as const] : []), ...lists]);
 }
 
-const label = (text: string): string =>
-  visible(shorten(text)).replace(/^ +| +$/g, (spaces) => '␣'.repeat(spaces.length)) || '""';
+const label = (text: string): string => bare(text) || '""';
 
 export function outline(folder: Folder, file: string): OutlineItem[] {
   const containers = tokenContainers(folder, file);

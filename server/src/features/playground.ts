@@ -10,6 +10,7 @@ import { wrappingOf } from '../model/wrapping';
 import { uniqueBy } from '../text/collections';
 import type { TextBuffer } from '../text/text-buffer';
 import { count, list, quote } from '../text/wording';
+import { decodedText } from './decoded-text';
 
 /** What the Rust library gives. Offsets count code points. */
 export interface Encoding {
@@ -31,7 +32,7 @@ export type PlaygroundInput = ({ text: string } | { conversation: Conversation }
 export interface Piece {
   id: number;
   token: string;
-  /** The part of the input that it stands for; empty for a token that the post-processor adds. */
+  /** The text that it stands for, where the vocabulary spells it otherwise. */
   text: string;
   kind: 'special' | 'added' | 'plain' | 'broken';
 }
@@ -96,7 +97,7 @@ function explain(
     return {
       id,
       token: tokens[index]!,
-      text: text.slice(spans[index]!.start, spans[index]!.end),
+      text: decodedText(folder, tokens[index]!) ?? tokens[index]!,
       kind: !flags ? 'plain' : flags.special ? 'special' : 'added',
     };
   });

@@ -6,7 +6,7 @@ import { slotsOf, vocabularyOf } from '../model/slots';
 import { BYTE_ALPHABET } from '../text/byte-level';
 import { memoize } from '../text/collections';
 import { encode } from '../text/utf8';
-import { decodedText } from './hover';
+import { decodedText } from './decoded-text';
 
 export interface Entry {
   content: string;

@@ -1,4 +1,4 @@
-import { ROW, Rows } from '../json/rows';
+import { RowKind, Rows } from '../json/rows';
 import { StringPool } from '../json/string-pool';
 import type { Span } from '../text/span';
 import { decode } from '../text/utf8';
@@ -31,7 +31,7 @@ const lineOf = (bytes: Uint8Array, rows: Rows, row: number): Span => ({
 export function readVocabText({ file, text: { bytes }, facts }: Reading): void {
   const rows = new Rows('scores', new StringPool());
   forEachLine(bytes, (start, end, next) =>
-    rows.push(start, next, ROW.plain, rows.pool.intern(bytes, start, end), 0, 0),
+    rows.push(start, next, RowKind.Plain, rows.pool.intern(bytes, start, end), 0, 0),
   );
   facts.vocabulary = new Vocabulary(file, 'lines', rows, { start: 0, end: bytes.length }, (row) => {
     const line = lineOf(bytes, rows, row);
@@ -52,13 +52,13 @@ export function readMergesText({ file, text: { bytes }, facts }: Reading): void 
       else [split, spaces] = [length, spaces + 1];
     }
     if (bytes[start] === 0x23 && decode(bytes, start, start + 8) === '#version')
-      rows.push(start, next, ROW.header, 0, 0, 0);
-    else if (spaces !== 1) rows.push(start, next, ROW.malformed, 0, 0, 0);
+      rows.push(start, next, RowKind.Header, 0, 0, 0);
+    else if (spaces !== 1) rows.push(start, next, RowKind.Malformed, 0, 0, 0);
     else
       rows.push(
         start,
         next,
-        ROW.joined,
+        RowKind.Joined,
         pool.intern(joined, 0, split),
         pool.intern(joined, split, length),
         pool.intern(joined, 0, length),

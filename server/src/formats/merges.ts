@@ -1,6 +1,6 @@
 import type { JsonTable } from '../json/nodes';
 import { parseRow } from '../json/parser';
-import { ROW, type Rows } from '../json/rows';
+import { RowKind, type Rows } from '../json/rows';
 import { removeEntry } from '../json/splices';
 import type { Span, Splice } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
@@ -38,7 +38,7 @@ export class Merges {
   /** The left part, the right part and the result; nothing for a row that is no merge. */
   partsOf(row: number): string[] {
     const { rows, prefix } = this;
-    if (rows.kind(row) >= ROW.header) return [];
+    if (rows.kind(row) >= RowKind.Header) return [];
     const [left, right] = [rows.pool.text(rows.first(row)), rows.pool.text(rows.second(row))];
     return [left, right, left + right.slice(prefix.length)];
   }
@@ -48,7 +48,7 @@ export class Merges {
     const { rows } = this;
     const used = new Uint8Array(rows.pool.size);
     for (let row = 0; row < rows.count; row++) {
-      if (rows.kind(row) < ROW.header) used[rows.first(row)] = used[rows.second(row)] = used[rows.third(row)] = 1;
+      if (rows.kind(row) < RowKind.Header) used[rows.first(row)] = used[rows.second(row)] = used[rows.third(row)] = 1;
     }
     return (content) => used[rows.pool.findText(content)] === 1;
   }
@@ -62,16 +62,16 @@ export class Merges {
     let [pairs, strings] = [0, 0];
     for (let row = 0; row < rows.count; row++) {
       const kind = rows.kind(row);
-      if (kind === ROW.plain) pairs++;
-      else if (kind === ROW.joined) strings++;
+      if (kind === RowKind.Plain) pairs++;
+      else if (kind === RowKind.Joined) strings++;
       else {
-        if (kind === ROW.malformed) result.malformed.push(row);
+        if (kind === RowKind.Malformed) result.malformed.push(row);
         continue;
       }
       const made = plainJoin ? known[rows.third(row)] : vocabulary.idOf(this.partsOf(row)[2]!) !== undefined;
       if (!made || !known[rows.first(row)] || !known[rows.second(row)]) result.stranded.push(row);
     }
-    const rarer = pairs < strings ? ROW.plain : ROW.joined;
+    const rarer = pairs < strings ? RowKind.Plain : RowKind.Joined;
     for (let row = 0; pairs && strings && row < rows.count; row++)
       if (rows.kind(row) === rarer) result.otherForm.push(row);
     this.checked = { vocabulary: new WeakRef(vocabulary), result };

@@ -1,5 +1,5 @@
 import { PbfReader } from 'pbf';
-import { ROW, Rows } from '../json/rows';
+import { RowKind, Rows } from '../json/rows';
 import { StringPool } from '../json/string-pool';
 import type { Reading } from './reading';
 import { Vocabulary } from './vocabulary';
@@ -17,7 +17,7 @@ export function readSentencePiece({ file, text: { bytes }, facts }: Reading): vo
   const readPiece = (field: number) => {
     if (field !== PIECE_TEXT) return;
     const text = reader.readBytes();
-    rows.push(0, 0, ROW.plain, rows.pool.intern(text, 0, text.length), 0, 0);
+    rows.push(0, 0, RowKind.Plain, rows.pool.intern(text, 0, text.length), 0, 0);
   };
   try {
     reader.readFields((field) => {

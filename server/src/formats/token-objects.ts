@@ -4,7 +4,7 @@ import { FLAGS, type Defect, type Flag, type Flags, type Reader } from './facts'
 import { noteRepeatedKeys, wrongType, type Reading } from './reading';
 
 const FIELDS: readonly string[] = ['content', ...FLAGS];
-const isFlag = (key: string): key is Flag => (FLAGS as readonly string[]).includes(key);
+const FLAG_NAMES = new Map<string, Flag>(FLAGS.map((flag) => [flag, flag]));
 
 export interface TokenObject {
   content: JsonString | undefined;
@@ -19,10 +19,11 @@ export function readTokenObject(reading: Reading, object: JsonObject, raisesIn: 
   for (const member of object.members) {
     const { value } = member;
     const key = member.key.value;
-    if (isFlag(key)) {
-      repeats ||= token.flags[key] !== undefined;
+    const flag = FLAG_NAMES.get(key);
+    if (flag) {
+      repeats ||= token.flags[flag] !== undefined;
       const meant = value.type === 'boolean' ? value.value : meantBoolean(value);
-      token.flags[key] = meant;
+      token.flags[flag] = meant;
       if (value.type === 'boolean') continue;
       token.defects.push(...wrongType(reading, value, { name: `"${key}"`, wanted: 'true or false', raisesIn, meant }));
     } else if (key === 'content') {

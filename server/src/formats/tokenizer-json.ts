@@ -1,9 +1,20 @@
-import { get, inside, integerOf, isSet, memberOf, stringOf, type JsonNode, type JsonObject } from '../json/nodes';
+import {
+  get,
+  inside,
+  integerOf,
+  isSet,
+  memberOf,
+  stringOf,
+  type JsonArray,
+  type JsonNode,
+  type JsonObject,
+} from '../json/nodes';
 import { LARGEST_ID } from '../json/row-scanner';
 import { removeEntries, setMembers } from '../json/splices';
+import { isDefined } from '../text/collections';
 import { nearMatch } from '../text/near-match';
 import { list, quote } from '../text/wording';
-import { FLAGS, withDefaults, type Declaration, type Flags, type Reader } from './facts';
+import { FLAGS, withDefaults, type Declaration, type Flags, type Reader, type TokenTable } from './facts';
 import { readModel } from './model-section';
 import { readPipeline } from './pipeline';
 import { defect, headOf, IN_JSON, meantInteger, wrongType, type Reading } from './reading';
@@ -78,11 +89,21 @@ function readAddedTokens(reading: Reading, root: JsonObject): void {
       ...wrongType(reading, array, { name: '"added_tokens"', wanted: 'a list', raisesIn: RUST_AND_PYTHON, meant }),
     );
   } else {
-    const entries = array.items.flatMap((item) => readAddedToken(reading, item) ?? []);
-    const complete = entries.length === array.items.length;
-    facts.table = { kind: 'tokenizer', file, label: `added_tokens of ${file}`, container: array, entries, complete };
-    facts.mentions = [...entries];
+    facts.table = flawlessTables.get(array) ?? readTable(reading, array);
+    facts.mentions = [...facts.table.entries];
   }
+}
+
+/** An edit in the vocabulary keeps the node of `added_tokens`, and with it all that is memoized on its table. */
+const flawlessTables = new WeakMap<JsonArray, TokenTable>();
+
+function readTable(reading: Reading, container: JsonArray): TokenTable {
+  const { file, facts } = reading;
+  const entries = container.items.map((item) => readAddedToken(reading, item)).filter(isDefined);
+  const complete = entries.length === container.items.length;
+  const table: TokenTable = { kind: 'tokenizer', file, label: `added_tokens of ${file}`, container, entries, complete };
+  if (facts.defects.length + facts.oddKeys.length === 0) flawlessTables.set(container, table);
+  return table;
 }
 
 function readAddedToken(reading: Reading, node: JsonNode): Declaration | undefined {

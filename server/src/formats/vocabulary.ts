@@ -1,6 +1,6 @@
 import { inside, itemsOf, type JsonTable } from '../json/nodes';
 import { parseRow } from '../json/parser';
-import { ROW, type Rows } from '../json/rows';
+import { RowKind, type Rows } from '../json/rows';
 import type { Span } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
 import type { Declaration } from './facts';
@@ -36,7 +36,7 @@ export class Vocabulary {
     const written = format === 'json';
     let highestId = -1;
     for (let row = 0; row < rows.count; row++) {
-      if (rows.kind(row) === ROW.malformed) {
+      if (rows.kind(row) === RowKind.Malformed) {
         this.malformed.push(row);
         continue;
       }

@@ -21,12 +21,16 @@ const SCAN_ERRORS = [
   'This string holds a raw control character; write a tab as \\t',
 ];
 
+/** By byte. Half of all tokens are these, and they need no scanner. */
+const PUNCTUATION = Array.from({ length: 256 }, (_, byte) =>
+  (['{', '}', '[', ']', ',', ':'] as const).find((mark) => mark.charCodeAt(0) === byte),
+);
 const LITERALS = new Map(Object.entries({ true: true, false: false, null: null, none: null }));
 const FOREIGN_STRING = /^(?:'((?:[^'\\\r\n]|\\.)*)'|[“”„]((?:[^“”"\\\r\n]|\\.)*)[“”"]|‘([^’\r\n]*)’)/;
 const FOREIGN_SPACE = /^[\u00a0\u2000-\u200b\u202f\u3000]+/;
 const NON_ASCII = /[\u0080-\uffff]/;
 const SMALLEST_WINDOW = 512;
-const USUAL_WINDOW = 256 * 1024;
+const USUAL_WINDOW = 2 ** 21;
 
 // One character a byte, so that the scanner's offsets are byte offsets.
 const singleByte = new TextDecoder('latin1');
@@ -54,7 +58,10 @@ export class Lexer {
 
   advance(): void {
     for (;;) {
-      const kind = this.scan();
+      const start = skipSpace(this.bytes, this.end);
+      const mark = PUNCTUATION[this.bytes[start] ?? 0];
+      if (mark) return this.acceptMark(mark, start);
+      const kind = this.scan(start);
       const problem = SCAN_ERRORS[this.scanner.getTokenError()];
       if (problem) this.report({ kind: 'damage', problem, start: this.start, end: this.end });
       if (kind === 'space') continue;
@@ -64,15 +71,20 @@ export class Lexer {
     }
   }
 
-  private scan(): NonNullable<(typeof KINDS)[number]> {
-    const start = skipSpace(this.bytes, this.end);
+  private acceptMark(mark: TokenKind, start: number): void {
+    this.kind = mark;
+    this.start = start;
+    this.end = start + 1;
+  }
+
+  private scan(start: number): NonNullable<(typeof KINDS)[number]> {
     if (start < this.base || start >= this.windowEnd) {
       const goesOn = start >= this.base && start < this.windowEnd + SMALLEST_WINDOW;
-      this.openWindow(start, goesOn ? Math.min(USUAL_WINDOW, 4 * (this.windowEnd - this.base)) : 0);
+      this.openWindow(start, goesOn ? Math.min(USUAL_WINDOW, 8 * (this.windowEnd - this.base)) : 0);
     }
     for (;;) {
       this.scanner.setPosition(start - this.base);
-      const kind = KINDS[this.scanner.scan()]!;
+      const kind = KINDS[this.scanner.scan()];
       this.start = start;
       this.end = Math.min(this.base + this.scanner.getPosition(), this.bytes.length);
       if (this.end < this.windowEnd || this.windowEnd === this.bytes.length) return kind;
@@ -91,7 +103,10 @@ export class Lexer {
     const text = this.scanner.getTokenValue();
     if (kind === 'string') this.value = NON_ASCII.test(text) ? this.unquote(this.text()) : text;
     else if (kind === 'literal') this.value = LITERALS.get(text) ?? null;
-    else if (kind === 'number') [this.value, this.integer] = [Number(text), !/[.eE]/.test(text)];
+    else if (kind === 'number') {
+      this.value = Number(text);
+      this.integer = !/[.eE]/.test(text);
+    }
   }
 
   private unquote(quoted: string): string {

@@ -26,7 +26,7 @@ export interface ParseOptions {
 
 /** Always gives a tree, however damaged the text. */
 export function parseJson(bytes: Uint8Array, { rootIsTable, earlier }: ParseOptions = {}): JsonDocument {
-  const parser = new Parser(bytes, earlier?.document.pool ?? new StringPool(), earlier?.change);
+  const parser = new Parser(bytes, earlier?.document.pool ?? new StringPool(bytes.length), earlier?.change);
   const root = parser.document(rootIsTable ? 'vocab' : 'root', earlier?.document.root);
   return { root, faults: parser.faults, pool: parser.pool };
 }

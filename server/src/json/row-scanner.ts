@@ -1,168 +1,227 @@
-import { ROW, type Rows } from './rows';
+import { RowKind, type Rows } from './rows';
 
-const [QUOTE, BACKSLASH, COMMA, COLON, OPEN, CLOSE, SPACE] = [0x22, 0x5c, 0x2c, 0x3a, 0x5b, 0x5d, 0x20];
-const [MINUS, PLUS, DOT, ZERO, HASH] = [0x2d, 0x2b, 0x2e, 0x30, 0x23];
-const IRREGULAR = -1;
+// The bundler inlines an enum's values, which these loops depend on for their speed.
+const enum Byte {
+  Tab = 0x09,
+  LineFeed = 0x0a,
+  Return = 0x0d,
+  Space = 0x20,
+  Quote = 0x22,
+  Hash = 0x23,
+  Plus = 0x2b,
+  Comma = 0x2c,
+  Minus = 0x2d,
+  Dot = 0x2e,
+  Zero = 0x30,
+  Colon = 0x3a,
+  Open = 0x5b,
+  Backslash = 0x5c,
+  Close = 0x5d,
+  LowerE = 0x65,
+  LowerU = 0x75,
+}
+
+const enum Scan {
+  /** Not a well-formed entry. */
+  Irregular = -1,
+  LongestText = 4096,
+  FourSpaces = 0x20202020,
+}
+
 export const LARGEST_ID = 2 ** 32 - 1;
 
-const UNESCAPED = new Uint8Array(128);
-for (const [letter, character] of Object.entries({
-  '"': '"',
-  '\\': '\\',
-  '/': '/',
-  b: '\b',
-  f: '\f',
-  n: '\n',
-  r: '\r',
-  t: '\t',
-})) {
-  UNESCAPED[letter.charCodeAt(0)] = character.charCodeAt(0);
-}
-
-// The decoded strings of the current row, end to end.
-const text = new Uint8Array(4096);
-let length = 0;
+const UNESCAPED = new Uint8Array(256);
+for (const [index, letter] of [...'"\\/bfnrt'].entries())
+  UNESCAPED[letter.charCodeAt(0)] = '"\\/\b\f\n\r\t'.charCodeAt(index);
 
 /**
- * Reads one well-formed entry and its comma into `rows`, and returns the offset after the comma.
- * Anything else returns -1 and is left to the general parser, which alone reports faults.
+ * Reads the well-formed entries of a bulk table straight from its bytes. Anything else is left to the general parser,
+ * which alone reports faults. Each method takes an offset and returns the one past what it read, or `Irregular`.
  */
-export function scanRow(bytes: Uint8Array, from: number, rows: Rows, tableStart: number): number {
-  length = 0;
-  const start = skip(bytes, from);
-  if (rows.shape === 'merges') return scanMerge(bytes, start, from - tableStart, rows, tableStart);
-  let id = 0;
-  let at: number;
-  if (rows.shape === 'ids') {
-    const digits = after(bytes, scanString(bytes, start), COLON);
-    if (digits < 0) return IRREGULAR;
-    const first = skip(bytes, digits);
-    at = scanInteger(bytes, first);
-    for (let digit = first; digit < at; digit++) id = id * 10 + bytes[digit]! - ZERO;
-    if (id > LARGEST_ID) return IRREGULAR;
-  } else {
-    if (bytes[start] !== OPEN) return IRREGULAR;
-    const score = after(bytes, scanString(bytes, skip(bytes, start + 1)), COMMA);
-    at = score < 0 ? IRREGULAR : after(bytes, scanNumber(bytes, skip(bytes, score)), CLOSE);
-  }
-  const next = after(bytes, at, COMMA);
-  if (next >= 0) rows.push(from - tableStart, next - tableStart, ROW.plain, rows.pool.intern(text, 0, length), id, 0);
-  return next;
-}
+export class RowScanner {
+  private readonly words: DataView;
+  /** The decoded strings of the current row, end to end. */
+  private readonly text = new Uint8Array(Scan.LongestText + 4);
+  private length = 0;
+  private lastResult = 0;
 
-function scanMerge(bytes: Uint8Array, start: number, from: number, rows: Rows, tableStart: number): number {
-  const pair = bytes[start] === OPEN;
-  let split: number;
-  let at: number;
-  if (pair) {
-    at = after(bytes, scanString(bytes, skip(bytes, start + 1)), COMMA);
-    split = length;
-    if (at >= 0) at = after(bytes, scanString(bytes, skip(bytes, at)), CLOSE);
-  } else {
-    at = scanString(bytes, start);
-    split = closeUpSpace();
+  constructor(
+    private readonly bytes: Uint8Array,
+    private readonly rows: Rows,
+    private readonly tableStart: number,
+  ) {
+    this.words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  }
+
+  /** Reads entries, each with its comma, until one is irregular or `limit` is reached; returns where they stop. */
+  run(from: number, limit: number): number {
+    const { shape } = this.rows;
+    for (let next; from < limit; from = next) {
+      this.length = 0;
+      next = shape === 'merges' ? this.merge(from) : shape === 'ids' ? this.textWithId(from) : this.textWithScore(from);
+      if (next < 0) break;
+    }
+    return from;
+  }
+
+  private textWithId(from: number): number {
+    const { bytes, rows, tableStart } = this;
+    const colon = this.past(this.string(from), Byte.Colon);
+    if (colon < 0) return Scan.Irregular;
+    const first = this.skip(colon);
+    const end = this.integer(first);
+    let id = 0;
+    for (let digit = first; digit < end; digit++) id = id * 10 + bytes[digit]! - Byte.Zero;
+    const next = id > LARGEST_ID ? Scan.Irregular : this.past(end, Byte.Comma);
+    if (next >= 0)
+      rows.push(
+        from - tableStart,
+        next - tableStart,
+        RowKind.Plain,
+        rows.pool.intern(this.text, 0, this.length),
+        id,
+        0,
+      );
+    return next;
+  }
+
+  private textWithScore(from: number): number {
+    const { rows, tableStart } = this;
+    const comma = this.past(this.string(this.past(from, Byte.Open)), Byte.Comma);
+    const next = comma < 0 ? comma : this.past(this.past(this.number(this.skip(comma)), Byte.Close), Byte.Comma);
+    if (next >= 0)
+      rows.push(from - tableStart, next - tableStart, RowKind.Plain, rows.pool.intern(this.text, 0, this.length), 0, 0);
+    return next;
+  }
+
+  private merge(from: number): number {
+    const { rows, text, tableStart } = this;
+    const start = this.skip(from);
+    const isPair = this.bytes[start] === Byte.Open;
+    let end = this.string(isPair ? start + 1 : start);
+    const split = isPair ? this.length : this.closeUpSpace();
+    if (isPair) end = this.past(this.string(this.past(end, Byte.Comma)), Byte.Close);
     // It may be the `#version` line.
-    if (split < 0 || (text[0] === HASH && split > 7)) return IRREGULAR;
+    else if (split < 0 || (text[0] === Byte.Hash && split > 7)) return Scan.Irregular;
+    const next = this.past(end, Byte.Comma);
+    if (next < 0) return next;
+    const { pool } = rows;
+    const left = pool.intern(text, 0, split);
+    const right = pool.intern(text, split, this.length);
+    this.lastResult = pool.internNear(this.lastResult, text, this.length);
+    rows.push(
+      from - tableStart,
+      next - tableStart,
+      isPair ? RowKind.Plain : RowKind.Joined,
+      left,
+      right,
+      this.lastResult,
+    );
+    return next;
   }
-  const next = after(bytes, at, COMMA);
-  if (next < 0) return IRREGULAR;
-  const { pool } = rows;
-  const [left, right] = [pool.intern(text, 0, split), pool.intern(text, split, length)];
-  rows.push(from, next - tableStart, pair ? ROW.plain : ROW.joined, left, right, pool.intern(text, 0, length));
-  return next;
-}
 
-/** Takes the only space out of `text`, and returns where it was. */
-function closeUpSpace(): number {
-  let split = IRREGULAR;
-  for (let index = 0; index < length; index++) {
-    const byte = text[index]!;
-    if (split >= 0 && byte === SPACE) return IRREGULAR;
-    if (split >= 0) text[index - 1] = byte;
-    else if (byte === SPACE) split = index;
-  }
-  length--;
-  return split;
-}
-
-function skip(bytes: Uint8Array, at: number): number {
-  const end = bytes.length;
-  while (at < end) {
-    const byte = bytes[at]!;
-    if (byte !== SPACE && byte !== 0x0a && byte !== 0x0d && byte !== 0x09) break;
-    at++;
-  }
-  return at;
-}
-
-function after(bytes: Uint8Array, at: number, mark: number): number {
-  if (at < 0) return IRREGULAR;
-  const found = skip(bytes, at);
-  return bytes[found] === mark ? found + 1 : IRREGULAR;
-}
-
-function scanString(bytes: Uint8Array, at: number): number {
-  if (bytes[at++] !== QUOTE) return IRREGULAR;
-  let filled = length;
-  while (at < bytes.length && filled < text.length - 4) {
-    const byte = bytes[at++]!;
-    if (byte === QUOTE) {
-      length = filled;
-      return at;
+  /** Takes the only space out of `text`, and returns where it was. */
+  private closeUpSpace(): number {
+    const { text, length } = this;
+    let split = -1;
+    for (let index = 0; index < length; index++) {
+      const byte = text[index]!;
+      if (split >= 0 && byte === Byte.Space) return Scan.Irregular;
+      if (split >= 0) text[index - 1] = byte;
+      else if (byte === Byte.Space) split = index;
     }
-    if (byte < SPACE) break;
-    if (byte !== BACKSLASH) text[filled++] = byte;
-    else if (bytes[at] !== 0x75) {
-      if (!(text[filled++] = UNESCAPED[bytes[at++] ?? 0] ?? 0)) break;
-    } else {
-      const code = escapedCodePoint(bytes, at + 1);
-      if (code < 0) break;
-      at += code > 0xffff ? 11 : 5;
-      filled = writeUtf8(code, filled);
+    this.length--;
+    return split;
+  }
+
+  /** Most of a pretty-printed file is indentation. */
+  private skip(at: number): number {
+    const { bytes, words } = this;
+    const end = bytes.length;
+    while (at < end) {
+      const byte = bytes[at]!;
+      if (byte > Byte.Space) break;
+      if (byte === Byte.LineFeed) for (at++; at + 4 <= end && words.getInt32(at, true) === Scan.FourSpaces;) at += 4;
+      else if (byte === Byte.Space || byte === Byte.Return || byte === Byte.Tab) at++;
+      else break;
     }
+    return at;
   }
-  return IRREGULAR;
-}
 
-function escapedCodePoint(bytes: Uint8Array, at: number): number {
-  const high = hex(bytes, at);
-  if (high < 0xd800 || high > 0xdfff) return high;
-  const low = bytes[at + 4] === BACKSLASH && bytes[at + 5] === 0x75 ? hex(bytes, at + 6) : IRREGULAR;
-  return high < 0xdc00 && low >= 0xdc00 && low <= 0xdfff ? 0x10000 + ((high - 0xd800) << 10) + low - 0xdc00 : IRREGULAR;
-}
-
-function hex(bytes: Uint8Array, at: number): number {
-  let value = 0;
-  for (let index = at; index < at + 4; index++) {
-    const byte = bytes[index] ?? 0;
-    const letter = byte | 0x20;
-    if (isDigit(byte)) value = value * 16 + byte - ZERO;
-    else if (letter >= 0x61 && letter <= 0x66) value = value * 16 + letter - 0x57;
-    else return IRREGULAR;
+  private past(at: number, mark: Byte): number {
+    if (at < 0) return at;
+    const found = this.bytes[at] === mark ? at : this.skip(at);
+    return this.bytes[found] === mark ? found + 1 : Scan.Irregular;
   }
-  return value;
+
+  private string(from: number): number {
+    const { bytes, text } = this;
+    let at = this.past(from, Byte.Quote);
+    let filled = this.length;
+    while (at >= 0 && at < bytes.length && filled < Scan.LongestText) {
+      const byte = bytes[at++]!;
+      if (byte === Byte.Quote) {
+        this.length = filled;
+        return at;
+      }
+      if (byte < Byte.Space) break;
+      if (byte !== Byte.Backslash) text[filled++] = byte;
+      else {
+        this.length = filled;
+        at = this.escape(at);
+        filled = this.length;
+      }
+    }
+    return Scan.Irregular;
+  }
+
+  private escape(at: number): number {
+    const { bytes, text } = this;
+    if (bytes[at] !== Byte.LowerU) return (text[this.length++] = UNESCAPED[bytes[at] ?? 0]!) ? at + 1 : Scan.Irregular;
+    let code = this.hex(at + 1);
+    if (code >= 0xd800 && code <= 0xdfff) {
+      const low = bytes[at + 5] === Byte.Backslash && bytes[at + 6] === Byte.LowerU ? this.hex(at + 7) : -1;
+      code = code < 0xdc00 && low >= 0xdc00 && low <= 0xdfff ? 0x10000 + ((code - 0xd800) << 10) + low - 0xdc00 : -1;
+    }
+    if (code < 0) return Scan.Irregular;
+    const trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+    text[this.length++] = trailing ? (0xff80 >> trailing) | (code >> (6 * trailing)) : code;
+    for (let rest = trailing - 1; rest >= 0; rest--) text[this.length++] = 0x80 | ((code >> (6 * rest)) & 0x3f);
+    return at + (trailing === 3 ? 11 : 5);
+  }
+
+  /** The value of four hexadecimal digits, or -1. */
+  private hex(at: number): number {
+    let value = 0;
+    for (let offset = at; offset < at + 4; offset++) {
+      const byte = this.bytes[offset] ?? 0;
+      const letter = byte | 0x20;
+      if (isDigit(byte)) value = value * 16 + byte - Byte.Zero;
+      else if (letter >= 0x61 && letter <= 0x66) value = value * 16 + letter - 0x57;
+      else return -1;
+    }
+    return value;
+  }
+
+  private digits(at: number): number {
+    if (!isDigit(this.bytes[at])) return Scan.Irregular;
+    while (isDigit(this.bytes[at])) at++;
+    return at;
+  }
+
+  private integer(at: number): number {
+    return this.bytes[at] === Byte.Zero ? at + 1 : this.digits(at);
+  }
+
+  private number(start: number): number {
+    const { bytes } = this;
+    let at = this.integer(bytes[start] === Byte.Minus ? start + 1 : start);
+    if (at >= 0 && bytes[at] === Byte.Dot) at = this.digits(at + 1);
+    if (at < 0 || ((bytes[at] ?? 0) | 0x20) !== Byte.LowerE) return at;
+    return this.digits(bytes[at + 1] === Byte.Minus || bytes[at + 1] === Byte.Plus ? at + 2 : at + 1);
+  }
 }
 
-function writeUtf8(code: number, at: number): number {
-  const trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  text[at++] = trailing ? (0xff80 >> trailing) | (code >> (6 * trailing)) : code;
-  for (let rest = trailing - 1; rest >= 0; rest--) text[at++] = 0x80 | ((code >> (6 * rest)) & 0x3f);
-  return at;
-}
-
-const isDigit = (byte: number | undefined): boolean => byte !== undefined && byte >= ZERO && byte <= ZERO + 9;
-
-function scanDigits(bytes: Uint8Array, at: number): number {
-  if (!isDigit(bytes[at])) return IRREGULAR;
-  while (isDigit(bytes[at])) at++;
-  return at;
-}
-
-const scanInteger = (bytes: Uint8Array, at: number): number => (bytes[at] === ZERO ? at + 1 : scanDigits(bytes, at));
-
-function scanNumber(bytes: Uint8Array, start: number): number {
-  let at = scanInteger(bytes, bytes[start] === MINUS ? start + 1 : start);
-  if (at >= 0 && bytes[at] === DOT) at = scanDigits(bytes, at + 1);
-  if (at < 0 || ((bytes[at] ?? 0) | 0x20) !== 0x65) return at;
-  return scanDigits(bytes, bytes[at + 1] === MINUS || bytes[at + 1] === PLUS ? at + 2 : at + 1);
+function isDigit(byte: number | undefined): boolean {
+  return byte !== undefined && byte >= Byte.Zero && byte <= Byte.Zero + 9;
 }

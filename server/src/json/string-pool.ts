@@ -2,8 +2,13 @@ import { decode, encode } from '../text/utf8';
 
 export const NO_SYMBOL = -1;
 
-const FIELDS = 4;
-const [SYMBOL, HASH, START, LENGTH] = [0, 1, 2, 3];
+/** A slot holds a symbol plus one in its low bits, and the top bits of the text's hash, which spare most comparisons. */
+const enum Slot {
+  Empty = 0,
+  SymbolMask = 0x07ffffff,
+}
+
+const MOST_REMEMBERED = 50_000;
 
 /**
  * Gives each distinct byte string a small number, its symbol, without making a JavaScript string of it.
@@ -11,17 +16,33 @@ const [SYMBOL, HASH, START, LENGTH] = [0, 1, 2, 3];
  */
 export class StringPool {
   size = 0;
-  bytes = new Uint8Array(1024);
+  bytes: Uint8Array;
   /** Symbol `s` is `bytes` from `starts[s]` to `starts[s + 1]`. */
-  starts = new Uint32Array(256);
-  // Open addressing. A slot holds all that a probe needs, so a look-up misses the cache only once before the bytes.
-  private slots = new Int32Array(512 * FIELDS).fill(NO_SYMBOL);
+  starts: Uint32Array;
+  private slots: Int32Array;
+  /** The added tokens are looked up again after every keystroke. */
+  private readonly found = new Map<string, number>();
+
+  /** The size of the file tells how much room to start with. */
+  constructor(fileSize = 0) {
+    const slots = 2 ** Math.floor(Math.log2(Math.max(256, fileSize / 32)));
+    this.slots = new Int32Array(slots);
+    this.starts = new Uint32Array(slots);
+    this.bytes = new Uint8Array(8 * slots);
+  }
 
   intern(source: Uint8Array, start: number, end: number): number {
     const hash = hashOf(source, start, end);
     const slot = this.probe(source, start, end, hash);
-    const known = this.slots[slot + SYMBOL]!;
-    return known === NO_SYMBOL ? this.add(slot, hash, source, start, end) : known;
+    const known = this.slots[slot]!;
+    return known === Slot.Empty ? this.add(slot, hash, source, start, end) : (known & Slot.SymbolMask) - 1;
+  }
+
+  /** Merges mostly make their results in the vocabulary's order, so a good guess saves the look-up. */
+  internNear(guess: number, source: Uint8Array, length: number): number {
+    if (guess < this.size && this.spells(guess, source, 0, length)) return guess;
+    if (guess + 1 < this.size && this.spells(guess + 1, source, 0, length)) return guess + 1;
+    return this.intern(source, 0, length);
   }
 
   internText(text: string): number {
@@ -30,58 +51,62 @@ export class StringPool {
   }
 
   find(source: Uint8Array, start: number, end: number): number {
-    return this.slots[this.probe(source, start, end, hashOf(source, start, end)) + SYMBOL]!;
+    return (this.slots[this.probe(source, start, end, hashOf(source, start, end))]! & Slot.SymbolMask) - 1;
   }
 
   findText(text: string): number {
+    let symbol = this.found.get(text);
+    if (symbol !== undefined) return symbol;
     if (scratch.length < text.length * 3) scratch = new Uint8Array(text.length * 3);
-    return this.find(scratch, 0, encoder.encodeInto(text, scratch).written);
+    symbol = this.find(scratch, 0, encoder.encodeInto(text, scratch).written);
+    if (symbol !== NO_SYMBOL && this.found.size < MOST_REMEMBERED) this.found.set(text, symbol);
+    return symbol;
   }
 
   text(symbol: number): string {
     return decode(this.bytes, this.starts[symbol], this.starts[symbol + 1]);
   }
 
+  private spells(symbol: number, source: Uint8Array, start: number, end: number): boolean {
+    const { bytes, starts } = this;
+    let stored = starts[symbol]!;
+    if (starts[symbol + 1]! - stored !== end - start) return false;
+    for (let offset = start; offset < end; offset++) if (bytes[stored++] !== source[offset]) return false;
+    return true;
+  }
+
+  /** The slot that has this text, or the empty one where it belongs. */
   private probe(source: Uint8Array, start: number, end: number, hash: number): number {
-    const { slots, bytes } = this;
+    const { slots } = this;
     const mask = slots.length - 1;
-    const length = end - start;
-    for (let slot = (hash * FIELDS) & mask; ; slot = (slot + FIELDS) & mask) {
-      if (slots[slot + SYMBOL] === NO_SYMBOL) return slot;
-      if (slots[slot + HASH] !== hash || slots[slot + LENGTH] !== length) continue;
-      const stored = slots[slot + START]!;
-      let same = 0;
-      while (same < length && bytes[stored + same] === source[start + same]) same++;
-      if (same === length) return slot;
+    for (let slot = hash & mask; ; slot = (slot + 1) & mask) {
+      const known = slots[slot]!;
+      if (known === Slot.Empty) return slot;
+      if (((known ^ hash) & ~Slot.SymbolMask) === 0 && this.spells((known & Slot.SymbolMask) - 1, source, start, end))
+        return slot;
     }
   }
 
   private add(slot: number, hash: number, source: Uint8Array, start: number, end: number): number {
     const symbol = this.size++;
-    const stored = this.starts[symbol]!;
-    const length = end - start;
-    if (stored + length > this.bytes.length) this.bytes = copyInto(new Uint8Array(2 * (stored + length)), this.bytes);
-    if (this.size === this.starts.length) this.starts = copyInto(new Uint32Array(2 * this.size), this.starts);
-    const { bytes, slots } = this;
-    for (let index = 0; index < length; index++) bytes[stored + index] = source[start + index]!;
-    this.starts[this.size] = stored + length;
-    slots[slot + SYMBOL] = symbol;
-    slots[slot + HASH] = hash;
-    slots[slot + START] = stored;
-    slots[slot + LENGTH] = length;
-    if (this.size * FIELDS > slots.length * 0.6) this.spread();
+    let stored = this.starts[symbol]!;
+    if (stored + end - start > this.bytes.length)
+      this.bytes = copyInto(new Uint8Array(2 * (stored + end - start)), this.bytes);
+    const { bytes } = this;
+    for (let offset = start; offset < end; offset++) bytes[stored++] = source[offset]!;
+    this.starts[symbol + 1] = stored;
+    this.slots[slot] = (hash & ~Slot.SymbolMask) | (symbol + 1);
+    if (5 * this.size > 3 * this.slots.length) this.spread();
     return symbol;
   }
 
   private spread(): void {
-    const old = this.slots;
-    const slots = (this.slots = new Int32Array(old.length * 4).fill(NO_SYMBOL));
-    const mask = slots.length - 1;
-    for (let from = 0; from < old.length; from += FIELDS) {
-      if (old[from + SYMBOL] === NO_SYMBOL) continue;
-      let to = (old[from + HASH]! * FIELDS) & mask;
-      while (slots[to + SYMBOL] !== NO_SYMBOL) to = (to + FIELDS) & mask;
-      for (let field = 0; field < FIELDS; field++) slots[to + field] = old[from + field]!;
+    this.slots = new Int32Array(4 * this.slots.length);
+    this.starts = copyInto(new Uint32Array(this.slots.length), this.starts);
+    const { slots, starts, bytes } = this;
+    for (let symbol = 0; symbol < this.size; symbol++) {
+      const hash = hashOf(bytes, starts[symbol]!, starts[symbol + 1]!);
+      slots[this.probe(bytes, starts[symbol]!, starts[symbol + 1]!, hash)] = (hash & ~Slot.SymbolMask) | (symbol + 1);
     }
   }
 }
@@ -89,11 +114,11 @@ export class StringPool {
 const encoder = new TextEncoder();
 let scratch = new Uint8Array(1024);
 
-/** FNV-1a, folded so that the low bits depend on all the others, and kept within a small integer. */
+/** FNV-1a, folded so that the low bits depend on all the others. */
 function hashOf(bytes: Uint8Array, start: number, end: number): number {
   let hash = 0x811c9dc5 | 0;
   for (let offset = start; offset < end; offset++) hash = Math.imul(hash ^ bytes[offset]!, 0x01000193);
-  return (hash ^ (hash >>> 15)) & 0x0fffffff;
+  return hash ^ (hash >>> 15);
 }
 
 export function copyInto<T extends Uint8Array | Uint32Array>(larger: T, old: T): T {

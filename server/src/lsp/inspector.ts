@@ -5,6 +5,7 @@ import { claimable } from '../edits/add';
 import { Refusal } from '../edits/plan';
 import { planRequest } from '../edits/requests';
 import { check } from '../engine/check';
+import { tokenAt } from '../features/actions';
 import { compare, sectionsOf, VERDICTS } from '../features/compare';
 import { idMap, summaryOf } from '../features/id-map';
 import { placesOfToken } from '../features/navigation';
@@ -99,6 +100,10 @@ export function provideInspector(
   });
   on('rowOfId', ({ folder }, { id }) =>
     firstIndex(allTokens(folder).length, (row) => (allTokens(folder)[row]!.id ?? Infinity) >= id),
+  );
+  on(
+    'tokenAt',
+    ({ folder, file }, { position }) => tokenAt(folder, file, folder.textOf(file).offsetAt(position)) ?? null,
   );
   on('locate', (subject, { token }) => {
     const places = placesOfToken(subject.folder, token);

@@ -91,7 +91,7 @@ export class OpenFolder {
       return this.last.snapshot;
 
     const configured = configurationPath
-      ? configurationFor(this.directory!, configurationPath, configurationSource!)
+      ? configurationFor(this.directory, configurationPath, configurationSource!)
       : undefined;
     const open = (name: string) => buffers.get(name) ?? this.disk.read(this.directory!, name);
     const isOurs = names.length > 0 && (this.alone || names.some(isTokenizerFile));

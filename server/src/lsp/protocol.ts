@@ -1,5 +1,5 @@
 // The messages beyond LSP, which only our own extension uses. It imports this file, so this holds names and types alone.
-import type { Location } from 'vscode-languageserver';
+import type { Location, Position } from 'vscode-languageserver';
 import type { EditRequest } from '../edits/requests';
 import type { Section, Verdict } from '../features/compare';
 import type { IdRun, Summary } from '../features/id-map';
@@ -29,6 +29,8 @@ export interface Requests {
   };
   /** The row of the unfiltered table at which an ID, or the first one after it, stands. */
   rowOfId: { params: { id: number }; result: number };
+  /** The token at a position, for a command to start from. */
+  tokenAt: { params: { position: Position }; result: string | null };
   locate: { params: { token: string }; result: Location | null };
   play: { params: { input: PlaygroundInput }; result: Omit<PlaygroundResult, 'encoding'> };
   compare: { params: { old: string }; result: ComparisonView };

@@ -1,4 +1,5 @@
 import type { Declaration } from '../formats/facts';
+import type { Vocabulary } from '../formats/vocabulary';
 import { memoize } from '../text/collections';
 import { duplicatedTokens } from './duplicates';
 import type { Folder } from './folder';
@@ -22,6 +23,7 @@ const MOST_CONFLICTS = 20_000;
 export const conflictsOf = memoize((folder: Folder): Conflict[] => {
   if (!tablesAreWhole(folder)) return [];
   const duplicated = duplicatedTokens(folder);
+  const vocabulary = vocabularyOf(folder);
   const conflicts: Conflict[] = [];
   const paired = new Set<Slot>();
   const explained = new Set<string>();
@@ -34,7 +36,7 @@ export const conflictsOf = memoize((folder: Folder): Conflict[] => {
   const rank = (slot: Slot) => folder.tables.findIndex(({ file }) => file === slot.declarations[0].file);
 
   for (const slot of slots) {
-    const rival = conflicts.length < MOST_CONFLICTS && vocabularyRival(folder, slot);
+    const rival = conflicts.length < MOST_CONFLICTS && vocabularyRival(folder, vocabulary, slot);
     if (rival) add(rival.content === slot.content ? 'two-ids' : 'two-names', rival, slot);
   }
   for (const slot of slots) {
@@ -52,8 +54,7 @@ export const conflictsOf = memoize((folder: Folder): Conflict[] => {
 });
 
 /** The vocabulary's entry that contradicts a slot, with the tables that agree with it. */
-function vocabularyRival(folder: Folder, { content, id }: Slot): Slot | undefined {
-  const vocabulary = vocabularyOf(folder);
+function vocabularyRival(folder: Folder, vocabulary: Vocabulary | undefined, { content, id }: Slot): Slot | undefined {
   if (!vocabulary || !folder.file(vocabulary.file)!.facts.whole) return undefined;
   // The generic class renames the pieces of a SentencePiece model after the table, on purpose.
   const base = vocabulary.format === 'sentencepiece' ? knownLoad(folder)?.added.base : vocabulary;

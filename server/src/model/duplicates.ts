@@ -1,8 +1,9 @@
-import type { Declaration, NameMention } from '../formats/facts';
+import type { Declaration, NameMention, TokenTable } from '../formats/facts';
 import type { Vocabulary } from '../formats/vocabulary';
 import { groupBy, memoize } from '../text/collections';
 import type { Folder } from './folder';
-import { indexOf, vocabularyOf } from './slots';
+import { vocabularyOf } from './slots';
+import { entriesByContent, entriesById } from './table-index';
 
 export interface Duplicate<T extends NameMention = Declaration> {
   /** How messages name the table or list. */
@@ -19,6 +20,9 @@ const pairs = <T extends NameMention>(label: string, groups: Iterable<[T, ...T[]
     .filter((group) => group.length > 1)
     .flatMap(([first, ...rest]) => rest.map((again) => ({ label, first, again })));
 
+const repeatedTexts = memoize((table: TokenTable) => pairs(table.label, entriesByContent(table).values()));
+const repeatedIds = memoize((table: TokenTable) => pairs(table.label, entriesById(table).values()));
+
 function inVocabulary(vocabulary: Vocabulary | undefined, field: 'repeatedTexts' | 'repeatedIds'): Duplicate[] {
   if (!vocabulary || vocabulary.format === 'sentencepiece') return [];
   const rows = vocabulary[field].slice(0, 2 * MOST_IN_VOCABULARY);
@@ -33,8 +37,8 @@ export const duplicatesOf = memoize((folder: Folder) => {
   const lists = folder.documents.flatMap(({ facts }) =>
     [...facts.specials.values()].filter(({ shape }) => shape === 'list'),
   );
-  const texts = folder.tables.flatMap((table) => pairs(table.label, indexOf(table).byContent.values()));
-  const ids = folder.tables.flatMap((table) => pairs(table.label, indexOf(table).byId.values()));
+  const texts = folder.tables.flatMap(repeatedTexts);
+  const ids = folder.tables.flatMap(repeatedIds);
   const uncounted = (field: 'repeatedTexts' | 'repeatedIds') =>
     Math.max(0, (vocabulary?.[field].length ?? 0) / 2 - MOST_IN_VOCABULARY);
   return {

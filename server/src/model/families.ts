@@ -1,6 +1,7 @@
 import { hasName, type NameMention } from '../formats/facts';
 import type { Vocabulary } from '../formats/vocabulary';
 import { groupBy, isDefined, memoize } from '../text/collections';
+import type { Configuration } from './configuration';
 import { conflictsOf } from './conflicts';
 import type { Folder } from './folder';
 import { allRoles, loadsOf } from './load';
@@ -89,13 +90,21 @@ export const freePlaceholders = (folder: Folder): FamilyMember[] =>
 export const groupKey = (folder: Folder, content: string): string =>
   tokensInUse(folder).has(content) ? content : (splitAnyNumber(content)?.pattern ?? content);
 
+/** Kept with the entry, so that it outlasts a keystroke elsewhere. */
+const nameOfEntry = memoize((configuration: Configuration) =>
+  memoize(({ content }: NameMention) => splitNumber(content, configuration)),
+);
+
 function declaredCandidates(folder: Folder): Candidate[] {
   const odd = new Set(conflictsOf(folder).map((conflict) => conflict.odd));
-  return slotsOf(folder).flatMap((slot) => {
-    const { content, id } = slot;
-    const name = odd.has(slot) ? undefined : splitNumber(content, folder.configuration);
-    return name ? [{ name, content, id, position: id, places: () => slot.declarations }] : [];
-  });
+  const nameOf = nameOfEntry(folder.configuration);
+  const candidates: Candidate[] = [];
+  for (const slot of slotsOf(folder)) {
+    const { content, id, declarations } = slot;
+    const name = odd.has(slot) ? undefined : nameOf(declarations[0]);
+    if (name) candidates.push({ name, content, id, position: id, places: () => declarations });
+  }
+  return candidates;
 }
 
 function listCandidates(folder: Folder): Candidate[][] {

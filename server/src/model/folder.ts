@@ -14,6 +14,8 @@ export type Renderer = (template: string, variables: Record<string, unknown>) =>
 export class Folder {
   private readonly opened = new Map<string, SourceFile>();
 
+  private byKind: Map<FileKind | undefined, string> | undefined;
+
   constructor(
     readonly names: readonly string[],
     /** Called at most once for a name, and only if something needs that file. */
@@ -31,7 +33,8 @@ export class Folder {
 
   /** The name under which the folder has this kind of file. A lone file may have any name. */
   nameOf(kind: FileKind): string | undefined {
-    return this.names.find((name) => (kindOfName(name) ?? this.file(name)?.kind) === kind);
+    this.byKind ??= new Map(this.names.toReversed().map((name) => [kindOfName(name) ?? this.file(name)?.kind, name]));
+    return this.byKind.get(kind);
   }
 
   ofKind(kind: FileKind): SourceFile | undefined {

@@ -1,4 +1,4 @@
-import { withDefaults, type Declaration, type NameMention, type TokenTable } from '../formats/facts';
+import { withDefaults, type Declaration, type TokenTable } from '../formats/facts';
 import type { Vocabulary } from '../formats/vocabulary';
 import { isDefined, memoize } from '../text/collections';
 import { AddedVocabulary, sameFlags, type AddedToken } from './added-vocabulary';
@@ -6,6 +6,7 @@ import { baseOf, vocabularyFiles } from './base-vocabulary';
 import { chooseClass, type ClassChoice } from './class-choice';
 import type { Folder } from './folder';
 import { chooseSpecials, hasDecoder, type RoleToken, type Specials } from './special-choice';
+import { entriesByContent } from './table-index';
 import { TARGETS, type Target } from './targets';
 
 /** What one loader makes of a folder, supposing that it does not raise. */
@@ -53,11 +54,11 @@ export const knownLoad = (folder: Folder): Load | undefined => targetLoads(folde
 
 export const allRoles = ({ specials }: Load): [string, RoleToken][] => [...specials.roles, ...specials.named];
 
-const asWritten = memoize((table: TokenTable) => table.entries.map(fromMention));
+type DeclaredToken = AddedToken & { source: Declaration };
 
-function fromMention(source: NameMention): AddedToken {
-  return { content: source.content, flags: withDefaults(source.flags), source };
-}
+const asWritten = memoize((table: TokenTable): DeclaredToken[] =>
+  table.entries.map((source) => ({ content: source.content, flags: withDefaults(source.flags), source })),
+);
 
 function loadInRust(folder: Folder): Load | undefined {
   const file = folder.ofKind('tokenizer');
@@ -111,7 +112,7 @@ function loadInTransformers(folder: Folder, target: 'v4' | 'v5'): Load {
           vocabulary,
           target,
           choice,
-          table.map(({ source }) => source as Declaration),
+          table.map(({ source }) => source),
         )
       : undefined;
   const added = new AddedVocabulary(base);
@@ -147,7 +148,7 @@ function loadInTransformers(folder: Folder, target: 'v4' | 'v5'): Load {
 }
 
 /** transformers keys the tables by written ID, so the last entry of an ID wins, and then sorts them. */
-function keyedById(tables: TokenTable[], specials: Specials, target: 'v4' | 'v5'): AddedToken[] {
+function keyedById(tables: TokenTable[], specials: Specials, target: 'v4' | 'v5'): DeclaredToken[] {
   const listed = specials.listed.filter(
     ({ file, key }) => target === 'v4' || file !== 'special_tokens_map.json' || key.startsWith('extra'),
   );
@@ -157,20 +158,22 @@ function keyedById(tables: TokenTable[], specials: Specials, target: 'v4' | 'v5'
       .map(({ content }) => content),
   );
   for (const { content } of listed) special.add(content);
-  const byId = new Map<number, AddedToken>();
-  for (const table of tables) {
-    // A JSON object has each key once, so of a repeated text in added_tokens.json only the last ID is seen.
-    const entries =
-      table.kind === 'added'
-        ? [...new Map(table.entries.map((entry) => [entry.content, entry])).values()]
-        : table.entries;
-    const tokens =
-      table.kind === 'added'
-        ? entries.map((source) => fromMention({ ...source, flags: { special: special.has(source.content) } }))
-        : asWritten(table);
-    tokens.forEach((token, index) => byId.set(entries[index]!.id, token));
-  }
-  return [...byId.keys()].sort((a, b) => a - b).map((id) => byId.get(id)!);
+  return lastOfEachId(
+    tables.flatMap((table) => (table.kind === 'added' ? fromAddedTokens(table, special) : asWritten(table))),
+  );
+}
+
+/** A JSON object has each key once, so of a repeated text only the last ID is seen. */
+function fromAddedTokens(table: TokenTable, special: Set<string>): DeclaredToken[] {
+  return [...entriesByContent(table).values()].map((copies) => {
+    const source = copies.at(-1)!;
+    return { content: source.content, flags: withDefaults({ special: special.has(source.content) }), source };
+  });
+}
+
+function lastOfEachId(tokens: DeclaredToken[]): DeclaredToken[] {
+  const sorted = tokens.toSorted((a, b) => a.source.id - b.source.id);
+  return sorted.filter(({ source }, index) => source.id !== sorted[index + 1]?.source.id);
 }
 
 /**
@@ -219,7 +222,7 @@ function secondBatch(
     // A role that the files name takes its flags from the table.
     const isWrittenRole = mention?.kind === 'role' && roles.includes(role);
     const entry = isWrittenRole
-      ? keyed.flatMap(({ entries }) => entries).findLast((other) => other.content === content)
+      ? keyed.flatMap((other) => entriesByContent(other).get(content) ?? []).at(-1)
       : undefined;
     const inMap = mention?.file === 'special_tokens_map.json';
     const flags =

@@ -4,6 +4,7 @@ import { groupBy, isDefined, memoize } from '../text/collections';
 import { place, touches, type Place, type Span } from '../text/span';
 import type { Folder } from './folder';
 import { bestContent, bestId, vocabularyOf } from './slots';
+import { entriesByContent } from './table-index';
 import { templateMentions } from './template-mentions';
 
 /** Every mention outside the vocabularies. */
@@ -12,7 +13,13 @@ export const mentionsIn = memoize((folder: Folder): Mention[] => [
   ...templateMentions(folder),
 ]);
 
-const byContent = memoize((folder: Folder) => groupBy(mentionsIn(folder).filter(hasName), ({ content }) => content));
+const usesByContent = memoize((folder: Folder) => {
+  const uses = mentionsIn(folder).filter(({ kind }) => kind !== 'declaration');
+  return groupBy(uses.filter(hasName), ({ content }) => content);
+});
+
+const declarationsInTables = (folder: Folder, content: string): Declaration[] =>
+  folder.tables.flatMap((table) => entriesByContent(table).get(content) ?? []);
 
 /** The vocabularies that edits keep in step, whether or not a loader reads them. */
 export const writableVocabularies = (folder: Folder): Vocabulary[] =>
@@ -23,7 +30,8 @@ export const writableVocabularies = (folder: Folder): Vocabulary[] =>
 
 /** Every place that spells a token's text. */
 export const nameMentions = (folder: Folder, content: string): NameMention[] => [
-  ...(byContent(folder).get(content) ?? []),
+  ...declarationsInTables(folder, content),
+  ...(usesByContent(folder).get(content) ?? []),
   ...writableVocabularies(folder).flatMap((vocabulary) => vocabulary.declarationsOf(content)),
 ];
 
@@ -38,9 +46,7 @@ export const allMentions = (folder: Folder, content: string): Mention[] => [
 
 /** The entries that give a token its ID. */
 export const declarationsOf = (folder: Folder, content: string): Declaration[] =>
-  [...(byContent(folder).get(content) ?? []), vocabularyOf(folder)?.declarationOf(content)].filter(
-    (mention): mention is Declaration => mention?.kind === 'declaration' || mention?.kind === 'vocabulary',
-  );
+  [...declarationsInTables(folder, content), vocabularyOf(folder)?.declarationOf(content)].filter(isDefined);
 
 /** Where a finding about a mention points. */
 export const placeOf = (mention: Mention): Place => place(mention.file, mention.nameAt ?? mention.idAt!);

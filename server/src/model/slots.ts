@@ -1,4 +1,4 @@
-import type { Declaration, TokenTable } from '../formats/facts';
+import type { Declaration } from '../formats/facts';
 import type { Vocabulary } from '../formats/vocabulary';
 import { groupBy, memoize } from '../text/collections';
 import type { Folder } from './folder';
@@ -10,11 +10,6 @@ export interface Slot {
   id: number;
   declarations: [Declaration, ...Declaration[]];
 }
-
-export const indexOf = memoize((table: TokenTable) => ({
-  byContent: groupBy(table.entries, ({ content }) => content),
-  byId: groupBy(table.entries, ({ id }) => id),
-}));
 
 export const slotsByContent = memoize((folder: Folder): Map<string, Slot[]> => {
   const byContent = new Map<string, Slot[]>();

@@ -2,7 +2,7 @@ import { writeId } from '../edits/config-ids';
 import { sampleChat } from '../model/chat';
 import { conflictsOf } from '../model/conflicts';
 import type { Folder } from '../model/folder';
-import { idSettings, type IdSetting } from '../model/generation';
+import { idSettings, stopFile, type IdSetting } from '../model/generation';
 import { mainLoad } from '../model/load';
 import { idPlaceOf, placeOf } from '../model/mentions';
 import { shiftsOf } from '../model/shifts';
@@ -17,6 +17,8 @@ const EFFECTS = {
   bos: 'so generation without a prompt starts from the wrong token',
   pad: 'so the model and the tokenizer pad differently',
 };
+
+const OVERRIDDEN = 'so tools that read config.json, and not generation_config.json, stop on the wrong token';
 
 export const configIdMismatch: Rule = {
   name: 'config-id-mismatch',
@@ -53,7 +55,7 @@ function reportsFor(folder: Folder, role: keyof typeof EFFECTS): Report[] {
       at: places[0]!,
       token: content,
       severity: role === 'pad' ? 'info' : 'warning',
-      message: `${role}_token_id is ${wrong}${named === undefined ? '' : `, which is ${quote(named)}`}, but the ${role} token is ${quote(content)}, ID ${id}, ${EFFECTS[role]}. Write ${id}.`,
+      message: `${role}_token_id is ${wrong}${named === undefined ? '' : `, which is ${quote(named)}`}, but the ${role} token is ${quote(content)}, ID ${id}, ${role === 'eos' && same.every(({ file }) => file !== stopFile(folder)) ? OVERRIDDEN : EFFECTS[role]}. Write ${id}.`,
       related: [
         ...(mention ? [{ at: placeOf(mention), message: 'The role is set here.' }] : []),
         ...alsoAt(places[0]!, places),

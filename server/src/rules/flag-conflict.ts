@@ -2,7 +2,7 @@ import { flagEdits } from '../edits/flags';
 import { FLAGS, withDefaults } from '../formats/facts';
 import { groupKey } from '../model/families';
 import { flagPlace } from '../model/flags';
-import { indexOf } from '../model/slots';
+import { entriesByContent } from '../model/table-index';
 import { groupBy } from '../text/collections';
 import { likewise, list, quote } from '../text/wording';
 import type { Rule } from './rule';
@@ -15,7 +15,7 @@ export const flagConflict: Rule = {
   check(folder) {
     const [tokenizer, config] = [folder.facts('tokenizer'), folder.facts('tokenizerConfig')];
     if (!tokenizer?.whole || !config?.whole || !tokenizer.table || !config.table) return [];
-    const { byContent } = indexOf(tokenizer.table);
+    const byContent = entriesByContent(tokenizer.table);
     const misspelt = new Set(config.oddKeys.map(({ object }) => object));
     const conflicts = config.table.entries.flatMap((entry) => {
       const other = byContent.get(entry.content)?.at(-1);

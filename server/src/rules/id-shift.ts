@@ -35,8 +35,9 @@ export const idShift: Rule = {
 };
 
 interface Cause {
-  /** Why, as the end of a sentence, and what to do. */
+  /** Why, as the end of a sentence. */
   reason: string;
+  remedy: string;
   fixes: Fix[];
 }
 
@@ -52,7 +53,7 @@ function report(folder: Folder, group: [Shift, ...Shift[]], causeIn: (load: Load
         : `loads as ${id}${sharer === undefined ? '' : `, the ID of ${quote(sharer)},`}`;
     return `${result} in ${nameTargets(same.map(({ load }) => load.target))}`;
   });
-  const { reason, fixes } = causeIn(shown[0]!.load);
+  const { reason, remedy, fixes } = causeIn(shown[0]!.load);
   const neverRead = ({ load, id }: Shift['outcomes'][number]) =>
     id === undefined && !slot.declarations.some(({ file }) => load.vocabulary?.file === file);
   const places = slot.declarations.map(idPlaceOf);
@@ -65,7 +66,7 @@ function report(folder: Folder, group: [Shift, ...Shift[]], causeIn: (load: Load
       shown.map(({ load }) => load.target),
       shown.every(neverRead) ? 'warning' : 'error',
     ),
-    message: `${quote(slot.content)} is written as ID ${slot.id} but ${list(results)}: ${reason}${likewise(group.length - 1, 'token')}`,
+    message: `${quote(slot.content)} is written as ID ${slot.id} but ${list(results)}: ${reason}.${likewise(group.length - 1, 'token')} ${remedy}.`,
     related: alsoAt(places[0]!, places),
     fixes: [...fixes, ...(family ? renumberIds(folder, family) : []), ...writeLoadedIds(folder)],
   };
@@ -92,9 +93,10 @@ function causeOf(folder: Folder, load: Load, shifts: Shift[]): Cause {
       flags: withDefaults(declarations[0].flags),
     });
     const edits = () => folder.tables.flatMap((other) => insertInto(folder, other, lacking(other).map(asNew)));
-    const reason = `${quote(missing[0]!.content)} is missing from ${table.label}, where that loader looks. Add it there.`;
+    const reason = `${quote(missing[0]!.content)} is missing from ${table.label}, where that loader looks`;
     return {
       reason,
+      remedy: 'Add it there',
       fixes: [realigning(`Add ${count(missing.length, 'missing token')} to every table`, edits, missing)],
     };
   }
@@ -102,9 +104,10 @@ function causeOf(folder: Folder, load: Load, shifts: Shift[]): Cause {
   const holes = holesOf(folder);
   const declared = holes.flatMap((id) => slotsById(folder).get(id) ?? []);
   if (declared.length) {
-    const reason = `${quote(declared[0]!.content)} is missing from the vocabulary, which leaves a hole at ID ${declared[0]!.id}. Put it back.`;
+    const reason = `${quote(declared[0]!.content)} is missing from the vocabulary, which leaves a hole at ID ${declared[0]!.id}`;
     return {
       reason,
+      remedy: 'Put it back',
       fixes: [
         realigning(
           `Put ${count(declared.length, 'token')} back into the vocabulary`,
@@ -118,7 +121,8 @@ function causeOf(folder: Folder, load: Load, shifts: Shift[]): Cause {
   if (gaps.length) {
     const { first, last } = gaps[0]!;
     return {
-      reason: `no token has ${idRange(first, last)}, and loaders close such gaps. Fill the gap.`,
+      reason: `no token has ${idRange(first, last)}, and loaders close such gaps`,
+      remedy: 'Fill the gap',
       fixes: fillGaps(folder, gaps),
     };
   }
@@ -127,13 +131,15 @@ function causeOf(folder: Folder, load: Load, shifts: Shift[]): Cause {
     .every(({ id }, index, all) => id > (all[index - 1]?.id ?? -1));
   if (load.followsArray && table && !sorted) {
     return {
-      reason: 'added_tokens is numbered in the order of its entries, whatever their "id". Sort it.',
+      reason: 'added_tokens is numbered in the order of its entries, whatever their "id"',
+      remedy: 'Sort it',
       fixes: [realigning('Sort added_tokens by ID', () => sortById(folder, table))],
     };
   }
-  const reason = `added tokens are numbered from the count of vocabulary entries, ${load.added.base?.size}, and the vocabulary skips ${holes.length ? `ID ${holes[0]}` : 'IDs'}. Fill that hole.`;
+  const reason = `added tokens are numbered from the count of vocabulary entries, ${load.added.base?.size}, and the vocabulary skips ${holes.length ? `ID ${holes[0]}` : 'IDs'}`;
   return {
     reason,
+    remedy: 'Fill that hole',
     fixes: fillGaps(
       folder,
       holes.map((id) => ({ first: id, last: id })),

@@ -1,17 +1,18 @@
 import type { Plan } from '../edits/plan';
+import { addBosToPostProcessor } from '../edits/post-processor';
 import { setSettings } from '../edits/settings';
 import { ADDITIONAL_LIST, EXTRA_LIST } from '../formats/facts';
-import { ROW } from '../json/rows';
+import { RowKind } from '../json/rows';
 import { namedClass } from '../model/class-choice';
 import { mergesOf, verdictOf } from '../model/failures';
 import type { Folder } from '../model/folder';
 import { loadOf } from '../model/load';
 import { placeOf } from '../model/mentions';
-import { wrappingOf } from '../model/wrapping';
+import { wrappingOf, type Wrapping } from '../model/wrapping';
 import { place, type Edit } from '../text/span';
 import { likewise, list, quote } from '../text/wording';
 import { defectReports } from './reporting';
-import { severityFor, type Report, type Rule } from './rule';
+import { severityFor, type Fix, type Report, type Rule } from './rule';
 
 export const versionSkew: Rule = {
   name: 'version-skew',
@@ -86,13 +87,22 @@ function droppedMerges(folder: Folder): Report[] {
   });
   const insert = (offset: number, text: string) => ({ file: merges.file, start: offset, end: offset, text });
   return [
-    ...(merges.rows.kind(0) === ROW.header
+    ...(merges.rows.kind(0) === RowKind.Header
       ? []
       : [report(0, 'The file has no "#version" line', 'Add the line', insert(0, `#version: 0.2${lineBreak}`))]),
     ...(bytes.at(-1) === 0x0a || last === 0
       ? []
       : [report(last, 'The file does not end in a line break', 'Add the line break', insert(bytes.length, lineBreak))]),
   ];
+}
+
+/** Where only version 4 adds BOS, the model was most likely trained with it. */
+function bosInPostProcessor(folder: Folder, old: Wrapping, current: Wrapping): Fix[] {
+  const [content] = old.before;
+  const id = content === undefined ? undefined : loadOf(folder, 'tokenizers')!.added.idOf(content);
+  if (id === undefined || old.after.length + current.before.length + current.after.length > 0) return [];
+  const plan = () => ({ edits: addBosToPostProcessor(folder, { content: content!, id }), intent: { rewraps: true } });
+  return [{ title: `Make the post-processor add ${quote(content!)}`, plan }];
 }
 
 function differentWrapping(folder: Folder): Report[] {
@@ -119,13 +129,16 @@ function differentWrapping(folder: Folder): Report[] {
     at: where,
     severity: targets.includes('v4') && targets.includes('v5') ? 'warning' : 'info',
     message: `transformers 4 puts ${describe(old)} a text, as add_bos_token and add_eos_token say. transformers 5 follows the post-processor of tokenizer.json and puts ${describe(current)} it. Make the two agree.`,
-    fixes: settings.length
-      ? [
-          {
-            title,
-            plan: () => ({ edits: setSettings(folder, folder.configName, settings), intent: { rewraps: true } }),
-          },
-        ]
-      : [],
+    fixes: [
+      ...bosInPostProcessor(folder, old, current),
+      ...(settings.length
+        ? [
+            {
+              title,
+              plan: () => ({ edits: setSettings(folder, folder.configName, settings), intent: { rewraps: true } }),
+            },
+          ]
+        : []),
+    ],
   }));
 }

@@ -21,12 +21,15 @@ export class TextBuffer {
   private readonly blockLines = [0];
   private readonly blockColumns = [0];
 
-  constructor(bytes: Uint8Array) {
-    this.bytes = this.storage = bytes;
+  constructor(storage: Uint8Array, length = storage.length) {
+    this.storage = storage;
+    this.bytes = storage.subarray(0, length);
   }
 
   static from(text: string): TextBuffer {
-    return new TextBuffer(encode(text));
+    // Room for the worst case saves a pass over the text; pages that stay unwritten cost no memory.
+    const storage = new Uint8Array(3 * text.length);
+    return new TextBuffer(storage, new TextEncoder().encodeInto(text, storage).written);
   }
 
   slice({ start, end }: Span): string {

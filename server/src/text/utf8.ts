@@ -15,7 +15,7 @@ export const isSpace = (byte: number | undefined): boolean =>
   byte === 0x20 || byte === 0x0a || byte === 0x0d || byte === 0x09;
 
 export function skipSpace(bytes: Uint8Array, offset: number): number {
-  while (isSpace(bytes[offset])) offset++;
+  while (offset < bytes.length && isSpace(bytes[offset])) offset++;
   return offset;
 }
 

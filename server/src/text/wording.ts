@@ -14,7 +14,14 @@ export const shorten = (text: string, length = LONGEST_QUOTE): string =>
   text.length > length ? `${text.slice(0, length).replace(/\p{Cs}$/u, '')}…` : text;
 
 /** A user's text as it stands in a message. */
-export const quote = (text: string): string => `"${visible(shorten(text))}"`;
+export function quote(text: string): string {
+  const mark = text.includes('"') && !text.includes("'") ? "'" : '"';
+  return mark + visible(shorten(text)) + mark;
+}
+
+/** A user's text where it stands without quotes: spaces at its edges are shown as `␣`. */
+export const bare = (text: string, length = LONGEST_QUOTE): string =>
+  visible(shorten(text, length)).replace(/^ +| +$/g, (spaces) => '␣'.repeat(spaces.length));
 
 export const grouped = (number: number): string => String(number).replace(/\B(?=(\d{3})+$)/g, ',');
 

@@ -1,0 +1,105 @@
+import * as vscode from 'vscode';
+import type { EditRequest } from '../../server/src/edits/requests';
+import { FLAGS, ROLES } from '../../server/src/formats/facts';
+import { bare } from '../../server/src/text/wording';
+import type { Inspector } from './inspector';
+import { activeFile } from './open-files';
+import type { ServerLink } from './server-link';
+import { pickToken } from './token-picker';
+
+/** What a code action, the inspector or a key binding may pass. What is left out is asked for. */
+interface Arguments {
+  uri?: string;
+  slot?: string;
+  name?: string;
+}
+
+export function registerCommands(server: ServerLink, inspector: Inspector): vscode.Disposable {
+  function command(name: string, run: (uri: vscode.Uri, given: Arguments) => unknown): vscode.Disposable {
+    return vscode.commands.registerCommand(`tokenizerLens.${name}`, async (given?: Arguments | vscode.Uri) => {
+      const { uri: named, ...rest } = given instanceof vscode.Uri ? { uri: given.toString() } : (given ?? {});
+      const uri = named ? vscode.Uri.parse(named) : (activeFile() ?? inspector.file);
+      if (uri && (await server.ask('summary', uri, {}))) return run(uri, rest);
+      void vscode.window.showInformationMessage('Open a tokenizer file first, such as tokenizer_config.json.');
+    });
+  }
+
+  const editing = (
+    name: string,
+    ask: (uri: vscode.Uri, given: Arguments) => Promise<EditRequest | undefined> | EditRequest,
+  ) =>
+    command(name, async (uri, given) => {
+      const request = await ask(uri, given);
+      return request && server.ask('edit', uri, { request });
+    });
+
+  async function pickNearCursor(uri: vscode.Uri, title: string, filter: 'all' | 'added') {
+    const cursor = vscode.window.activeTextEditor?.selection.active;
+    const token =
+      cursor && (await server.ask('tokenAt', uri, { position: { line: cursor.line, character: cursor.character } }));
+    return pickToken(server, uri, title, filter, token ?? '');
+  }
+
+  return vscode.Disposable.from(
+    command('inspect', (uri) => inspector.show(uri)),
+    command('goToToken', async (uri) => {
+      const token = await pickToken(server, uri, 'Go to token', 'all');
+      return token && server.reveal(uri, token.content);
+    }),
+    editing('addToken', (_, given) => askNewToken(given, false)),
+    editing('appendToken', (_, given) => askNewToken(given, true)),
+    editing('removeToken', async (uri) => {
+      const token = await pickNearCursor(uri, 'Turn a token into a placeholder', 'added');
+      return token && { kind: 'remove', tokens: [token.content] };
+    }),
+    editing('setRole', async (uri) => {
+      const role = await vscode.window.showQuickPick(ROLES, { title: 'Set a role in every file' });
+      const token = role && (await pickNearCursor(uri, `The new ${role} token`, 'all'));
+      return token ? { kind: 'set-role', role, token: token.content } : undefined;
+    }),
+    editing('setFlags', async (uri) => {
+      const token = await pickNearCursor(uri, 'Set flags in every file', 'added');
+      const items = FLAGS.map((label) => ({ label, picked: token?.[label] }));
+      const picked =
+        token &&
+        (await vscode.window.showQuickPick(items, { title: `The flags of ${bare(token.content)}`, canPickMany: true }));
+      return (
+        picked && {
+          kind: 'set-flag',
+          token: token.content,
+          flags: Object.fromEntries(items.map((item) => [item.label, picked.includes(item)])),
+        }
+      );
+    }),
+    editing('setTemplate', async (uri) => {
+      const [file] =
+        (await vscode.window.showOpenDialog({
+          title: 'The file with the new chat template',
+          defaultUri: vscode.Uri.joinPath(uri, '..'),
+        })) ?? [];
+      return file && { kind: 'set-template', source: (await vscode.workspace.openTextDocument(file)).getText() };
+    }),
+    editing('renumber', () => ({ kind: 'renumber' })),
+  );
+}
+
+async function askNewToken({ slot, name }: Arguments, append: boolean): Promise<EditRequest | undefined> {
+  if (name !== undefined) return { kind: 'add', tokens: [name], slot, append };
+  const title = append
+    ? 'Append a token after the last ID'
+    : slot === undefined
+      ? 'Add a token in the first free slot'
+      : `Claim ${bare(slot)}`;
+  const text = await vscode.window.showInputBox({
+    title,
+    prompt: "The new token's text",
+    placeHolder: '<|tool_call|>',
+    ignoreFocusOut: true,
+  });
+  const kinds = [
+    { label: 'Special', description: 'left out of decoded text, as turn markers are', special: true },
+    { label: 'Not special', description: 'kept in decoded text, as think and tool tags are', special: false },
+  ];
+  const kind = text && (await vscode.window.showQuickPick(kinds, { title }));
+  return kind ? { kind: 'add', tokens: [text], slot, append, special: kind.special } : undefined;
+}

@@ -1,0 +1,75 @@
+import * as vscode from 'vscode';
+import { LanguageClient, TransportKind } from 'vscode-languageclient/node';
+import {
+  LANGUAGE_ID,
+  method,
+  type InitializationOptions,
+  type Notifications,
+  type Requests,
+} from '../../server/src/lsp/protocol';
+
+const SIBLINGS =
+  'config.json,generation_config.json,vocab.json,merges.txt,vocab.txt,chat_template.jinja,chat_template.json,.tokenizer-lens.json';
+
+/** The language server, and our own messages to and from it. */
+export class ServerLink {
+  private readonly client: LanguageClient;
+  private readonly checkedEvents = new vscode.EventEmitter<string[]>();
+  private readonly kept = new Map<string, vscode.Uri[]>();
+  /** Fires with the files of a folder that was checked anew. */
+  readonly onChecked = this.checkedEvents.event;
+
+  constructor(context: vscode.ExtensionContext) {
+    const server = { module: context.asAbsolutePath('dist/cli.js'), args: ['lsp'], transport: TransportKind.stdio };
+    this.client = new LanguageClient('tokenizerLens', 'Tokenizer Lens', server, {
+      documentSelector: [
+        { language: LANGUAGE_ID, scheme: 'file' },
+        { language: LANGUAGE_ID, scheme: 'untitled' },
+        { scheme: 'file', pattern: `**/{${SIBLINGS}}` },
+        { scheme: 'file', pattern: '**/additional_chat_templates/*.jinja' },
+      ],
+      initializationOptions: { ownClient: true } satisfies InitializationOptions,
+    });
+    this.on('checked', ({ uris }) => this.checkedEvents.fire(uris));
+  }
+
+  start(): Promise<void> {
+    return this.client.start();
+  }
+
+  stop(): Promise<void> {
+    return this.client.stop();
+  }
+
+  on<Name extends 'checked' | 'linked'>(
+    name: Name,
+    listener: (params: Notifications[Name]) => void,
+  ): vscode.Disposable {
+    return this.client.onNotification(method(name), listener);
+  }
+
+  ask<Name extends keyof Requests>(
+    name: Name,
+    uri: vscode.Uri,
+    params: Requests[Name]['params'],
+  ): Promise<Requests[Name]['result'] | null> {
+    return this.client.sendRequest(method(name), { ...params, uri: uri.toString() });
+  }
+
+  /** Has the server hold on to these files' folders for `owner`, though no document of theirs is open. */
+  keep(owner: string, uris: vscode.Uri[]): Promise<void> {
+    this.kept.set(owner, uris);
+    const params: Notifications['keep'] = { uris: [...this.kept.values()].flat().map(String) };
+    return this.client.sendNotification(method('keep'), params);
+  }
+
+  async reveal(uri: vscode.Uri, token: string, viewColumn?: vscode.ViewColumn): Promise<void> {
+    const location = await this.ask('locate', uri, { token });
+    if (!location)
+      return void vscode.window.showInformationMessage(
+        'This token is in a binary model file, or only the class adds it.',
+      );
+    const { uri: target, range } = this.client.protocol2CodeConverter.asLocation(location);
+    await vscode.commands.executeCommand('vscode.open', target, { selection: range, viewColumn });
+  }
+}

@@ -1,0 +1,29 @@
+import * as vscode from 'vscode';
+import { count, grouped } from '../../server/src/text/wording';
+import { activeFile } from './open-files';
+import type { ServerLink } from './server-link';
+
+export function showStatus(server: ServerLink): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem('tokenizerLens.summary', vscode.StatusBarAlignment.Right, 100);
+  item.name = 'Tokenizer Lens';
+  item.command = 'tokenizerLens.inspect';
+  item.tooltip = 'Open the tokenizer inspector';
+
+  let latest = 0;
+  async function update(): Promise<void> {
+    const [uri, request] = [activeFile(), ++latest];
+    const summary = uri && (await server.ask('summary', uri, {}));
+    if (request !== latest) return;
+    if (!summary) return item.hide();
+    item.text = `$(symbol-key) ${count(summary.tokens, summary.hasVocabulary ? 'token' : 'added token')}, ${grouped(summary.free)} free`;
+    item.show();
+  }
+
+  const refresh = () => void update();
+  return vscode.Disposable.from(
+    item,
+    server.onChecked(refresh),
+    vscode.window.onDidChangeActiveTextEditor(refresh),
+    vscode.window.tabGroups.onDidChangeTabs(refresh),
+  );
+}

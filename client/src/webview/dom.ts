@@ -1,0 +1,50 @@
+type Child = Node | string | false | undefined;
+
+/** Builds an element. Strings become text nodes, so a token's text is never read as markup. */
+export function element<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Partial<HTMLElementTagNameMap[Tag]> = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children.filter((child) => child !== false && child !== undefined));
+  return node;
+}
+
+export const span = (className: string, ...children: Child[]): HTMLElement =>
+  element('span', { className }, ...children);
+
+export const div = (className: string, ...children: Child[]): HTMLElement => element('div', { className }, ...children);
+
+export const button = (label: string, onclick: (event: MouseEvent) => void, className = ''): HTMLButtonElement =>
+  element('button', { type: 'button', className, onclick }, label);
+
+export function select(ariaLabel: string, options: Record<string, string>, value: string): HTMLSelectElement {
+  return element(
+    'select',
+    { ariaLabel },
+    ...Object.entries(options).map(([key, label]) => element('option', { value: key, selected: key === value }, label)),
+  );
+}
+
+/** Makes a group one tab stop, within which the arrow keys move. */
+export function rove(items: HTMLElement[], moved?: (item: HTMLElement) => void): void {
+  const steps: Record<string, number> = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
+  items.forEach((item, index) => {
+    item.tabIndex = index === 0 ? 0 : -1;
+    item.addEventListener('focus', () => items.forEach((other) => (other.tabIndex = other === item ? 0 : -1)));
+    item.addEventListener('keydown', (event) => {
+      const next = event.key in steps ? items.at((index + steps[event.key]!) % items.length) : undefined;
+      if (!next) return;
+      event.preventDefault();
+      next.focus();
+      moved?.(next);
+    });
+  });
+}
+
+/** A part of the page that shows the folder, and is told when that has changed. */
+export interface View {
+  root: HTMLElement;
+  refresh(): void;
+}

@@ -1,0 +1,62 @@
+/** What a user does in the workbench, by keyboard and mouse. */
+export class User {
+  constructor(page) {
+    this.page = page;
+    this.keyboard = page.keyboard;
+    this.quickInput = page.locator('.quick-input-widget .quick-input-box input');
+    this.inspector = page.frameLocator('iframe.webview').frameLocator('#active-frame');
+  }
+
+  async #quickOpen(text, choice) {
+    await this.page.locator('.statusbar').waitFor();
+    await this.keyboard.press('F1');
+    await this.quickInput.fill(text);
+    if (choice) await this.pick(choice);
+    else await this.keyboard.press('Enter');
+  }
+
+  pick(label) {
+    return this.page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first().click();
+  }
+
+  command(title) {
+    return this.#quickOpen(`>${title}`, title);
+  }
+
+  async openFile(file) {
+    await this.#quickOpen(file, file.split('/').at(-1));
+    await this.page
+      .locator('.tab.active', { hasText: file.split('/').at(-1) })
+      .first()
+      .waitFor();
+  }
+
+  /** Puts the cursor `shift` characters into the first `needle` of `text`, the active file's content. */
+  goTo(text, needle, shift = 1) {
+    const lines = text.slice(0, text.indexOf(needle) + shift).split('\n');
+    return this.#quickOpen(`:${lines.length}:${lines.at(-1).length + 1}`);
+  }
+
+  async hover() {
+    await this.command('Show or Focus Hover');
+    const hover = this.page.locator('.monaco-editor .monaco-hover:not(.hidden)', { hasText: /ID|written/ });
+    return hover.first().innerText();
+  }
+
+  async quickFix(title) {
+    await this.keyboard.press('Control+.');
+    const row = this.page.locator('.action-widget .monaco-list-row', { hasText: title }).first();
+    const { x, y } = await row.boundingBox();
+    await this.page.mouse.move(x + 40, y + 8);
+    await this.page.mouse.click(x + 42, y + 10);
+  }
+
+  async answer(text) {
+    await this.quickInput.fill(text);
+    await this.keyboard.press('Enter');
+  }
+
+  statusItem() {
+    return this.page.locator('.statusbar-item', { hasText: /tokens, [\d,]+ free/ });
+  }
+}
