@@ -160,6 +160,14 @@ def find_class(name):
         return None
 
 
+def checks_ids(model_type):
+    try:
+        transformers.AutoConfig.for_model(model_type, eos_token_id="2")
+    except Exception as error:
+        return "eos_token_id" in str(error)
+    return False
+
+
 def type_class(entry):
     name = entry if V5 else entry[1] or entry[0]
     return name and name.removesuffix("Fast")
@@ -175,6 +183,7 @@ result = {
     "version": transformers.__version__,
     "methods": sorted(name for name in dir(FAST) if not name.startswith("_") and callable(getattr(FAST, name, None))),
     "typesThatOverrule": sorted(getattr(auto, "MODELS_WITH_INCORRECT_HUB_TOKENIZER_CLASS", [])),
+    "typesThatCheckIds": sorted(filter(checks_ids, transformers.CONFIG_MAPPING.keys())),
     "byModelType": by_type,
     "classes": classes,
 }

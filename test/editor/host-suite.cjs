@@ -119,7 +119,7 @@ const TESTS = {
     assert.ok(await vscode.workspace.applyEdit(edit));
     assert.deepEqual(
       await buffers('rename', names),
-      before.map((text) => text.replace('<|im_end|>', '<|eot|>')),
+      before.map((text) => text.replaceAll('<|im_end|>', '<|eot|>')),
     );
     await show('rename/special_tokens_map.json');
     await executeCommand('undo');

@@ -12,7 +12,10 @@ try {
   let finish;
   const finished = new Promise((resolve) => (finish = resolve));
   setTimeout(() => finish(1), TIME_LIMIT_MS).unref();
-  await page.exposeFunction('codeAutomationLog', (_, parts) => console.log(...[parts].flat()));
+  await page.exposeFunction(
+    'codeAutomationLog',
+    (_, parts) => /^(Ignoring fetching|Creating a socket)/.test(parts) || console.log(...[parts].flat()),
+  );
   await page.exposeFunction('codeAutomationExit', finish);
   const payload = ['extensionDevelopmentPath', 'extensionTestsPath'].map((name) => [
     name,

@@ -37,15 +37,18 @@ export class User {
     return this.#quickOpen(`:${lines.length}:${lines.at(-1).length + 1}`);
   }
 
-  async hover() {
+  async hover(text) {
     await this.command('Show or Focus Hover');
-    const hover = this.page.locator('.monaco-editor .monaco-hover:not(.hidden)', { hasText: /ID|written/ });
-    return hover.first().innerText();
+    await this.page.locator('.monaco-editor .monaco-hover:not(.hidden)', { hasText: text }).waitFor();
   }
 
   async quickFix(title) {
-    await this.keyboard.press('Control+.');
     const row = this.page.locator('.action-widget .monaco-list-row', { hasText: title }).first();
+    // The light bulb's own request, sent when the cursor moves, can cancel ours.
+    for (let tries = 0; tries < 10 && !(await row.isVisible()); tries++) {
+      await this.keyboard.press('Control+.');
+      await row.waitFor({ timeout: 2000 }).catch(() => this.keyboard.press('Escape'));
+    }
     const { x, y } = await row.boundingBox();
     await this.page.mouse.move(x + 40, y + 8);
     await this.page.mouse.click(x + 42, y + 10);

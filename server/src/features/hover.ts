@@ -2,6 +2,7 @@ import { FLAGS, withDefaults, type Flags, type Mention } from '../formats/facts'
 import { rolesOf } from '../model/catalog';
 import { verdictOf } from '../model/failures';
 import { familyOf, isFree } from '../model/families';
+import { flagsAreCertain } from '../model/flag-certainty';
 import type { Folder } from '../model/folder';
 import { stopIds } from '../model/generation';
 import { loadsOf, mainLoad, type Load } from '../model/load';
@@ -80,7 +81,7 @@ function flagLines(folder: Folder, content: string, mention: Mention): string {
   if (!loaded && !mention.object)
     return mention.kind === 'vocabulary' ? 'An entry of the base vocabulary, not an added token: it has no flags.' : '';
   const flags: Flags = loaded?.flags ?? withDefaults(mention.flags);
-  const others = answering(folder).filter((load) => load !== main);
+  const others = answering(folder).filter((load) => load !== main && flagsAreCertain(folder, load, content));
   const lines = FLAGS.toSorted((a, b) => Number(flags[b]) - Number(flags[a])).map((flag) => {
     const written = source.object ? source.flags?.[flag] : undefined;
     const origin =
@@ -91,7 +92,11 @@ function flagLines(folder: Folder, content: string, mention: Mention): string {
     const dissent = differing.length ? `; **${!flags[flag]}** in ${nameTargets(differing)}` : '';
     return `- \`${flag}\`: ${flags[flag] ? `**true**${origin}, ${FLAG_DOCS[flag]}` : `false${origin}`}${dissent}`;
   });
-  return lines.join('\n');
+  const doubt =
+    main.known && !flagsAreCertain(folder, main, content)
+      ? ["\nThe tokenizer's class may set these flags otherwise."]
+      : [];
+  return [...lines, ...doubt].join('\n');
 }
 
 function roleLine(folder: Folder, content: string): string {

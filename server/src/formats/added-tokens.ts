@@ -1,13 +1,15 @@
 import type { JsonObject } from '../json/nodes';
-import { PYTHON, type Declaration } from './facts';
+import { PYTHON, type Declaration, type Reader } from './facts';
 import { meantInteger, nameMention, wrongType, type Reading } from './reading';
 
 /** added_tokens.json: `{"text": id}`. */
 export function readAddedTokens(reading: Reading, root: JsonObject): void {
   const { file, facts } = reading;
   const entries: Declaration[] = [];
-  // Python only sorts by these values, which fails when numbers and others are mixed.
-  const raisesIn = root.members.some(({ value }) => value.type === 'number') ? PYTHON : [];
+  // Python only sorts by these values, which fails when they are mixed with numbers, here or from tokenizer.json.
+  const raisesIn: readonly Reader[] = root.members.some(({ value }) => value.type === 'number')
+    ? PYTHON
+    : ['python-entries'];
   for (const member of root.members) {
     const { key, value } = member;
     const id = value.type === 'number' ? value.value : meantInteger(value);

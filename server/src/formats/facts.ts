@@ -3,6 +3,7 @@ import type { JsonArray, JsonNode, JsonObject, Member } from '../json/nodes';
 import type { Span, Splice } from '../text/span';
 import type { Merges } from './merges';
 import type { Pipeline } from './pipeline';
+import type { Trainer } from './sentencepiece';
 import type { Template } from './template';
 import type { Vocabulary } from './vocabulary';
 
@@ -139,6 +140,7 @@ export interface Facts {
   vocabulary?: Vocabulary;
   merges?: Merges;
   pipeline?: Pipeline;
+  trainer?: Trainer;
 }
 
 export const noFacts = (): Facts => ({

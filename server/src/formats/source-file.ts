@@ -1,7 +1,7 @@
 import { isDamage } from '../json/faults';
 import type { JsonObject } from '../json/nodes';
 import { parseJson, type JsonDocument, type ParseOptions } from '../json/parser';
-import { joinChanges, type Change, type Edit } from '../text/span';
+import { joinChanges, type Change, type Edit, type Span } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
 import { readAddedTokens } from './added-tokens';
 import { noFacts, PYTHON, type Facts, type Obstacle } from './facts';
@@ -112,7 +112,7 @@ export class SourceFile {
       const raisesIn = this.kind === 'tokenizer' ? (['rust-outline'] as const) : PYTHON;
       facts.defects.push(...wrongType(reading, root, { name: 'The whole file', wanted: 'an object', raisesIn }));
     }
-    return facts;
+    return withoutGuesses(facts);
   }
 
   private obstacle(): Obstacle | undefined {
@@ -125,4 +125,17 @@ export class SourceFile {
     if (tooDeep) return { cause: 'too-deep', at: tooDeep };
     return faults.some(isDamage) ? pastedJson(this.text) : undefined;
   }
+}
+
+/** Past the first damage the parser guesses at the structure, so what seems wrong there may be sound. */
+function withoutGuesses(facts: Facts): Facts {
+  const damage = facts.faults.find(isDamage);
+  if (!damage) return facts;
+  const isCertain = ({ end }: Span) => end < damage.start;
+  for (const setting of facts.specials.values()) setting.defects = setting.defects.filter(isCertain);
+  return {
+    ...facts,
+    defects: facts.defects.filter(isCertain),
+    oddKeys: facts.oddKeys.filter(({ member }) => isCertain(member)),
+  };
 }

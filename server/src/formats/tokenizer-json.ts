@@ -99,14 +99,16 @@ const flawlessTables = new WeakMap<JsonArray, TokenTable>();
 
 function readTable(reading: Reading, container: JsonArray): TokenTable {
   const { file, facts } = reading;
-  const entries = container.items.map((item) => readAddedToken(reading, item)).filter(isDefined);
-  const complete = entries.length === container.items.length;
+  const hasNumericIds = container.items.some((item) => get(item, 'id')?.type === 'number');
+  const entries = container.items.map((item) => readAddedToken(reading, item, hasNumericIds)).filter(isDefined);
+  // Python sorts IDs that are all strings as text, which we do not follow.
+  const complete = entries.length === container.items.length && (hasNumericIds || entries.length === 0);
   const table: TokenTable = { kind: 'tokenizer', file, label: `added_tokens of ${file}`, container, entries, complete };
   if (facts.defects.length + facts.oddKeys.length === 0) flawlessTables.set(container, table);
   return table;
 }
 
-function readAddedToken(reading: Reading, node: JsonNode): Declaration | undefined {
+function readAddedToken(reading: Reading, node: JsonNode, hasNumericIds: boolean): Declaration | undefined {
   const { file, facts } = reading;
   if (node.type !== 'object') {
     const [name, wanted] = ['An entry of added_tokens', 'an object with "id", "content" and the five flags'];
@@ -125,7 +127,7 @@ function readAddedToken(reading: Reading, node: JsonNode): Declaration | undefin
   const written = integerOf(idNode) ?? -1;
   const id = written >= 0 && written <= LARGEST_ID ? written : meantInteger(idNode);
   if (id !== written) {
-    const raisesIn = idNode.type === 'number' ? RUST : RUST_AND_PYTHON;
+    const raisesIn = idNode.type === 'number' || !hasNumericIds ? RUST : RUST_AND_PYTHON;
     facts.defects.push(
       ...wrongType(reading, idNode, { name: '"id"', wanted: 'a whole number from 0 up', raisesIn, meant: id }),
     );

@@ -26,6 +26,7 @@ export class AddedVocabulary {
   /** How many tokens are not in the base vocabulary. */
   appended = 0;
   highestId = -1;
+  private readonly history: LoadedToken[] = [];
   private byId: Map<number | undefined, string> | undefined;
 
   constructor(readonly base: Base | undefined) {}
@@ -41,9 +42,19 @@ export class AddedVocabulary {
         this.appended++;
         if (placeKnown) id = next++;
       }
-      this.tokens.set(content, { content, flags, source, id });
+      const token = { content, flags, source, id };
+      this.tokens.set(content, token);
+      this.history.push(token);
       if (id !== undefined && id > this.highestId) this.highestId = id;
     }
+  }
+
+  /** Version 5 copies a tokenizer by saving it. That keeps one added token of each ID, which matters after a hole in the vocabulary. */
+  savedAndRead(): AddedVocabulary {
+    if (!this.base || this.base.size === this.base.highestId + 1) return this;
+    const copy = new AddedVocabulary(this.base);
+    copy.add([...new Map(this.history.map((token) => [token.id!, token])).values()].sort((a, b) => a.id! - b.id!));
+    return copy;
   }
 
   idOf(content: string): number | undefined {

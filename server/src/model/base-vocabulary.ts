@@ -2,8 +2,11 @@ import type { Declaration } from '../formats/facts';
 import { FILE } from '../formats/file-kinds';
 import type { Vocabulary } from '../formats/vocabulary';
 import { integerOf, isSet } from '../json/nodes';
+import { uniqueBy } from '../text/collections';
 import type { ClassChoice } from './class-choice';
 import type { Folder } from './folder';
+import { isDelimited } from './placeholder-names';
+import type { Specials } from './special-choice';
 
 /** The IDs that a loader has before it adds any token. */
 export interface Base {
@@ -35,42 +38,60 @@ const convertsAnew = (folder: Folder, version: 'v4' | 'v5', { name }: ClassChoic
   /^(Llama|T5)Tokenizer$/.test(name ?? '') &&
   isSet(folder.setting('tokenizerConfig', 'add_prefix_space'));
 
+interface Loader {
+  version: 'v4' | 'v5';
+  choice: ClassChoice;
+  specials: Specials;
+  table: Declaration[];
+}
+
 /** What a class makes of a vocabulary file; nothing where we do not know. */
-export function baseOf(
+export function baseOf(folder: Folder, vocabulary: Vocabulary, loader: Loader): Base | undefined {
+  const { version, choice } = loader;
+  if (vocabulary.format === 'sentencepiece') return fromPieces(folder, vocabulary, loader);
+  if (vocabulary.format === 'lines') return vocabulary.idOf('') === undefined ? vocabulary : undefined;
+  const pipeline = folder.file(vocabulary.file)?.facts.pipeline;
+  const model =
+    pipeline?.modelType ??
+    (vocabulary.format === 'unigram' ? 'Unigram' : choice.model === 'WordPiece' ? choice.model : 'BPE');
+  if (choice.kind === 'rebuilds') return !pipeline || model === choice.model ? vocabulary : undefined;
+  // Version 5 copies the tokenizer by saving it, which keeps one entry of each ID, at random.
+  return version === 'v5' && vocabulary.repeatedIds.length ? undefined : vocabulary;
+}
+
+function fromPieces(
   folder: Folder,
   vocabulary: Vocabulary,
-  version: 'v4' | 'v5',
-  choice: ClassChoice,
-  table: Declaration[],
+  { version, choice, specials, table }: Loader,
 ): Base | undefined {
-  if (vocabulary.format === 'lines') return vocabulary.idOf('') === undefined ? vocabulary : undefined;
-  if (vocabulary.format !== 'sentencepiece') {
-    const pipeline = folder.file(vocabulary.file)?.facts.pipeline;
-    const model =
-      pipeline?.modelType ??
-      (vocabulary.format === 'unigram' ? 'Unigram' : choice.model === 'WordPiece' ? choice.model : 'BPE');
-    if (choice.kind === 'rebuilds') return !pipeline || model === choice.model ? vocabulary : undefined;
-    // Version 5 copies the tokenizer by saving it, which keeps one entry of each ID, at random.
-    return version === 'v5' && vocabulary.repeatedIds.length ? undefined : vocabulary;
+  // Converters take the names of the first pieces from the table, and Gemma's from the roles.
+  const firstRoles = version === 'v4' && choice.name === 'GemmaTokenizer' ? ['pad', 'eos', 'bos'] : [];
+  if (table.some(({ id, content }) => id < 3 && vocabulary.contentOf(id) !== content)) return undefined;
+  if (firstRoles.some((role, id) => specials.roles.get(role)?.content !== vocabulary.contentOf(id))) return undefined;
+  if (choice.generic) {
+    // It renames pieces after the table. That works only for BPE, and only for a piece that no merge needs.
+    const renamed = table.filter(({ id, content }) => id < vocabulary.size && vocabulary.idOf(content) === undefined);
+    const works = table.length === 0 || folder.file(vocabulary.file)!.facts.trainer?.isBpe;
+    return works && renamed.every(({ id }) => isDelimited(vocabulary.contentOf(id) ?? ''))
+      ? overlay(vocabulary, renamed)
+      : undefined;
   }
-  const renamed = table.filter(({ id, content }) => id < vocabulary.size && vocabulary.idOf(content) === undefined);
-  if (choice.generic) return overlay(vocabulary, renamed);
-  // Some converters take the names of the first pieces from the roles.
-  if (renamed.some(({ id }) => id < 4)) return undefined;
   const sentinels = choice.sentinels
     ? (integerOf(folder.setting('tokenizerConfig', 'extra_ids')) ?? choice.sentinels)
     : 0;
   if (sentinels > 100_000) return undefined;
-  const appended = Array.from({ length: sentinels }, (_, n) => ({
-    content: `<extra_id_${n}>`,
-    id: vocabulary.size + sentinels - 1 - n,
-  }));
-  return overlay(vocabulary, appended);
+  return overlay(
+    vocabulary,
+    Array.from({ length: sentinels }, (_, n) => ({
+      content: `<extra_id_${n}>`,
+      id: vocabulary.size + sentinels - 1 - n,
+    })),
+  );
 }
 
 function overlay(vocabulary: Vocabulary, entries: { content: string; id: number }[]): Base {
   if (entries.length === 0) return vocabulary;
-  const contents = new Map(entries.map(({ id, content }) => [id, content]));
+  const contents = new Map(uniqueBy(entries, ({ content }) => content).map(({ id, content }) => [id, content]));
   const ids = new Map([...contents].map(([id, content]) => [content, id]));
   const size = entries.reduce((most, { id }) => Math.max(most, id + 1), vocabulary.size);
   return {

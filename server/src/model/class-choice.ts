@@ -30,6 +30,7 @@ interface VersionData {
   version: string;
   methods: string[];
   typesThatOverrule: string[];
+  typesThatCheckIds: string[];
   byModelType: Record<string, string>;
   classes: Record<string, ClassFacts>;
 }

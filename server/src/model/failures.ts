@@ -2,7 +2,7 @@ import { ADDITIONAL_LIST, EXTRA_LIST, type Defect, type Reader, type SpecialSett
 import type { MergeCheck, Merges } from '../formats/merges';
 import { defect } from '../formats/reading';
 import type { SourceFile } from '../formats/source-file';
-import { inside, memberOf, membersOf, stringOf, type JsonObject } from '../json/nodes';
+import { booleanOf, inside, memberOf, membersOf, stringOf, type JsonObject } from '../json/nodes';
 import { removeEntries } from '../json/splices';
 import { memoize } from '../text/collections';
 import { markLength } from '../text/utf8';
@@ -23,7 +23,7 @@ function readersOf(folder: Folder, load: Load): Reader[] {
   const readers: Reader[] = load.target === 'tokenizers' ? [] : [load.target];
   if (load.vocabularyFiles.length) readers.push('rust-outline');
   if (readsAllInRust(folder, load)) readers.push('rust');
-  if (load.target !== 'tokenizers' && !hasDecoder(folder)) readers.push('python-entries');
+  if (load.target !== 'tokenizers' && !hasDecoder(folder) && folder.nameOf('tokenizer')) readers.push('python-entries');
   return readers;
 }
 
@@ -31,9 +31,9 @@ function readersOf(folder: Folder, load: Load): Reader[] {
 export function defectsOf(folder: Folder, load: Load): Defect[] {
   const readers = readersOf(folder, load);
   const modelType = stringOf(folder.setting('modelConfig', 'model_type')) ?? '';
-  // Only the config class of a known model type checks its fields.
+  // Only some config classes check their fields.
   const checked = load.files.filter(
-    (name) => name !== folder.nameOf('modelConfig') || Object.hasOwn(VERSIONS.v5.byModelType, modelType),
+    (name) => name !== folder.nameOf('modelConfig') || VERSIONS.v5.typesThatCheckIds.includes(modelType),
   );
   return [
     ...checked.flatMap((name) => folder.file(name)!.facts.defects),
@@ -41,6 +41,7 @@ export function defectsOf(folder: Folder, load: Load): Defect[] {
     ...(load.choice.defect ? [load.choice.defect] : []),
     ...(load.choice.kind === 'unmodelled' ? [] : settingDefects(folder)),
     ...(load.target === 'v4' ? load.specials.used.flatMap((setting) => extrasInV4(folder, setting)) : []),
+    ...unsetWrapping(folder, load),
   ].filter(({ raisesIn }) => raisesIn.some((reader) => readers.includes(reader)));
 }
 
@@ -93,6 +94,22 @@ function extrasInV4(folder: Folder, { key, file, shape, member }: SpecialSetting
   return [defect(file, member.key, { problem, remedy, raisesIn: ['v4'], skew: true, repair })];
 }
 
+/** A class that builds its post-processor from add_bos_token needs the token that it is to add. */
+function unsetWrapping(folder: Folder, { choice, specials }: Load): Defect[] {
+  if (choice.wraps !== 'bos' && choice.wraps !== 'settings') return [];
+  return ['bos', 'eos'].flatMap((role) => {
+    const adds =
+      booleanOf(folder.setting('tokenizerConfig', `add_${role}_token`)) ?? (role === 'bos' && choice.wraps === 'bos');
+    const unset = specials.used.find(({ key, shape }) => key === `${role}_token` && shape === 'null');
+    if (!adds || !unset) return [];
+    const details = {
+      problem: `${unset.key} is null, but the class is to add it to every text`,
+      remedy: `Write "add_${role}_token": false.`,
+    };
+    return defect(unset.file, unset.member, { ...details, raisesIn: ['v4'] });
+  });
+}
+
 export const hasMark = (file: SourceFile): boolean => Boolean(file.disk.hiddenMark) || markLength(file.text.bytes) > 0;
 
 /** The merges that a loader reads, checked against its vocabulary. */
@@ -128,5 +145,9 @@ export function verdictOf(folder: Folder, load: Load): 'loads' | 'raises' | 'unk
     // Each class of version 4 reads merges.txt in its own way, and some skip lines.
     return load.target === 'v4' && merges?.file.endsWith('.txt') ? 'unknown' : 'raises';
   }
-  return load.known && (load.target === 'tokenizers' || load.choice.name) ? 'loads' : 'unknown';
+  const { known, target, choice, specials, followsArray } = load;
+  // A class that builds a post-processor from its roles may or may not do without one of them.
+  const lacksRole = ['bos', 'eos', 'sep', 'cls'].some((role) => choice.roles?.[role] && !specials.roles.has(role));
+  const buildsOwn = choice.wraps === 'own' || (target === 'v4' && !followsArray);
+  return known && (target === 'tokenizers' || choice.name) && !(lacksRole && buildsOwn) ? 'loads' : 'unknown';
 }

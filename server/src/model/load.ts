@@ -1,12 +1,14 @@
-import { withDefaults, type Declaration, type TokenTable } from '../formats/facts';
+import { withDefaults, type TokenTable } from '../formats/facts';
+import type { FileKind } from '../formats/file-kinds';
 import type { Vocabulary } from '../formats/vocabulary';
 import { isDefined, memoize } from '../text/collections';
-import { AddedVocabulary, sameFlags, type AddedToken } from './added-vocabulary';
+import { AddedVocabulary } from './added-vocabulary';
 import { baseOf, vocabularyFiles } from './base-vocabulary';
 import { chooseClass, type ClassChoice } from './class-choice';
 import type { Folder } from './folder';
+import { asWritten, keyedById, misdirectRoles, secondBatch } from './python-tokens';
 import { chooseSpecials, hasDecoder, type RoleToken, type Specials } from './special-choice';
-import { entriesByContent } from './table-index';
+
 import { TARGETS, type Target } from './targets';
 
 /** What one loader makes of a folder, supposing that it does not raise. */
@@ -54,12 +56,6 @@ export const knownLoad = (folder: Folder): Load | undefined => targetLoads(folde
 
 export const allRoles = ({ specials }: Load): [string, RoleToken][] => [...specials.roles, ...specials.named];
 
-type DeclaredToken = AddedToken & { source: Declaration };
-
-const asWritten = memoize((table: TokenTable): DeclaredToken[] =>
-  table.entries.map((source) => ({ content: source.content, flags: withDefaults(source.flags), source })),
-);
-
 function loadInRust(folder: Folder): Load | undefined {
   const file = folder.ofKind('tokenizer');
   if (!file) return undefined;
@@ -81,44 +77,38 @@ function loadInRust(folder: Folder): Load | undefined {
   };
 }
 
+/** The files that transformers opens besides the vocabulary's. */
+function settingsFiles(folder: Folder, version: 'v4' | 'v5'): string[] {
+  const kinds: FileKind[] = ['tokenizerConfig'];
+  if (version === 'v5' || !folder.setting('tokenizerConfig', 'tokenizer_class')) kinds.push('modelConfig');
+  if (!hasDecoder(folder)) kinds.push('specialTokensMap', 'addedTokens', 'tokenizer');
+  return kinds.map((kind) => folder.nameOf(kind)).filter(isDefined);
+}
+
 function loadInTransformers(folder: Folder, target: 'v4' | 'v5'): Load {
   const choice = chooseClass(folder, target);
-  const specials = chooseSpecials(folder, target, choice);
   const bulkFiles = vocabularyFiles(folder, target, choice);
-  const vocabulary = folder.file(bulkFiles[0] ?? '')?.facts.vocabulary;
-  const legacy = !hasDecoder(folder);
-  const keyed = (legacy ? (['addedTokens', 'tokenizer'] as const) : (['tokenizerConfig'] as const)).flatMap(
-    (kind) => folder.facts(kind)?.table ?? [],
-  );
-  const followsArray =
-    choice.kind === 'keeps' && bulkFiles[0] !== undefined && bulkFiles[0] === folder.nameOf('tokenizer');
-  const first = followsArray ? folder.facts('tokenizer')?.table : undefined;
-  const tables = [...new Set([...(first ? [first] : []), ...keyed])];
-
-  const readsModelConfig = target === 'v5' || !folder.setting('tokenizerConfig', 'tokenizer_class');
-  const kinds = [
-    'tokenizerConfig',
-    readsModelConfig && 'modelConfig',
-    ...(legacy ? (['specialTokensMap', 'addedTokens', 'tokenizer'] as const) : []),
-  ] as const;
-  const files = [...new Set([...kinds.flatMap((kind) => (kind && folder.nameOf(kind)) || []), ...bulkFiles])];
+  const vocabularyFacts = folder.file(bulkFiles[0] ?? '')?.facts;
+  const vocabulary = vocabularyFacts?.vocabulary;
+  const specials = chooseSpecials(folder, target, choice, vocabularyFacts?.trainer);
+  const keyedKinds: FileKind[] = hasDecoder(folder) ? ['tokenizerConfig'] : ['addedTokens', 'tokenizer'];
+  const keyed = keyedKinds.map((kind) => folder.facts(kind)?.table).filter(isDefined);
+  const followsArray = choice.kind === 'keeps' && vocabularyFacts?.pipeline !== undefined;
+  const first = followsArray ? vocabularyFacts.table : undefined;
+  const tables = [...new Set([first, ...keyed].filter(isDefined))];
+  const files = [...new Set([...settingsFiles(folder, target), ...bulkFiles])];
   const readable = files.every((name) => folder.file(name)!.facts.whole) && tables.every(({ complete }) => complete);
 
   const table = keyedById(keyed, specials, target);
   const base =
     readable && vocabulary
-      ? baseOf(
-          folder,
-          vocabulary,
-          target,
-          choice,
-          table.map(({ source }) => source),
-        )
+      ? baseOf(folder, vocabulary, { version: target, choice, specials, table: table.map(({ source }) => source) })
       : undefined;
-  const added = new AddedVocabulary(base);
+  let added = new AddedVocabulary(base);
   if (first) added.add(asWritten(first));
-  if (target === 'v4') misdirectRoles(folder, specials, keyed);
-  const { declared, undeclared } = secondBatch(added, table, keyed, specials, target);
+  if (target === 'v5') added = added.savedAndRead();
+  else misdirectRoles(specials, keyed);
+  const { declared, undeclared } = secondBatch(added, table, specials, target);
   if (choice.addsOwn) {
     added.add(declared);
     added.add(undeclared, false);
@@ -145,91 +135,4 @@ function loadInTransformers(folder: Folder, target: 'v4' | 'v5'): Load {
     followsArray,
     files,
   };
-}
-
-/** transformers keys the tables by written ID, so the last entry of an ID wins, and then sorts them. */
-function keyedById(tables: TokenTable[], specials: Specials, target: 'v4' | 'v5'): DeclaredToken[] {
-  const listed = specials.listed.filter(
-    ({ file, key }) => target === 'v4' || file !== 'special_tokens_map.json' || key.startsWith('extra'),
-  );
-  const special = new Set(
-    [...specials.roles.values()]
-      .filter(({ mention }) => mention && mention.kind !== 'padding')
-      .map(({ content }) => content),
-  );
-  for (const { content } of listed) special.add(content);
-  return lastOfEachId(
-    tables.flatMap((table) => (table.kind === 'added' ? fromAddedTokens(table, special) : asWritten(table))),
-  );
-}
-
-/** A JSON object has each key once, so of a repeated text only the last ID is seen. */
-function fromAddedTokens(table: TokenTable, special: Set<string>): DeclaredToken[] {
-  return [...entriesByContent(table).values()].map((copies) => {
-    const source = copies.at(-1)!;
-    return { content: source.content, flags: withDefaults({ special: special.has(source.content) }), source };
-  });
-}
-
-function lastOfEachId(tokens: DeclaredToken[]): DeclaredToken[] {
-  const sorted = tokens.toSorted((a, b) => a.source.id - b.source.id);
-  return sorted.filter(({ source }, index) => source.id !== sorted[index + 1]?.source.id);
-}
-
-/**
- * A slip in transformers 4.57: without `added_tokens_decoder`, a role that is also the last item of the map's list
- * becomes the last entry of added_tokens.json, unless tokenizer.json has it.
- */
-function misdirectRoles(folder: Folder, specials: Specials, [added, tokenizer]: TokenTable[]): void {
-  const lastListed = folder
-    .facts('specialTokensMap')
-    ?.specials.get('additional_special_tokens')
-    ?.tokens.at(-1)?.content;
-  if (added?.kind !== 'added' || tokenizer?.entries.some(({ content }) => content === lastListed)) return;
-  const lastAdded = [...new Set(added.entries.map(({ content }) => content))].at(-1);
-  for (const [role, { content, mention }] of specials.roles) {
-    if (content === lastListed && mention && mention.kind !== 'padding' && lastAdded !== undefined)
-      specials.roles.set(role, { content: lastAdded, mention });
-  }
-}
-
-/** What transformers hands the library after tokenizer.json: its table, then the special tokens that are in none. */
-function secondBatch(
-  added: AddedVocabulary,
-  table: AddedToken[],
-  keyed: TokenTable[],
-  specials: Specials,
-  target: 'v4' | 'v5',
-) {
-  const roles = [...specials.roles.values()];
-  const named = [...specials.named.values()];
-  const listed = specials.listed.map((mention) => ({ content: mention.content, mention }));
-  const forced = new Set([...roles, ...named, ...(target === 'v4' ? listed : [])].map(({ content }) => content));
-  const force = (token: AddedToken) =>
-    forced.has(token.content) && !token.flags.special ? { ...token, flags: { ...token.flags, special: true } } : token;
-
-  const declared = table.filter(({ content, flags }) => {
-    const present = added.tokens.get(content);
-    return !present || !sameFlags(present.flags, flags);
-  });
-  const inBatch = new Set(declared.map(({ content }) => content));
-  const seen = new Set<string>();
-  const undeclared: AddedToken[] = [];
-  for (const role of target === 'v4' ? [...roles, ...listed, ...named] : [...roles, ...named, ...listed]) {
-    const { content, mention } = role;
-    if (seen.has(content) || inBatch.has(content)) continue;
-    seen.add(content);
-    // A role that the files name takes its flags from the table.
-    const isWrittenRole = mention?.kind === 'role' && roles.includes(role);
-    const entry = isWrittenRole
-      ? keyed.flatMap((other) => entriesByContent(other).get(content) ?? []).at(-1)
-      : undefined;
-    const inMap = mention?.file === 'special_tokens_map.json';
-    const flags =
-      entry?.flags ?? (mention?.object ? { ...mention.flags, ...(inMap && { special: true }) } : { special: true });
-    const addsAgain = target === 'v4' && (entry ?? mention?.object);
-    if (!added.tokens.has(content) || addsAgain)
-      undeclared.push({ content, flags: withDefaults(flags), source: entry ?? mention });
-  }
-  return { declared: declared.map(force), undeclared: undeclared.map(force) };
 }

@@ -50,9 +50,10 @@ export const gapsOf = memoize((folder: Folder): Gap[] => {
   return gapsAmong(slots, slots[0]!.id).filter(({ first, last, below, above }) => {
     // Some versions saved the base vocabulary's first few special tokens in added_tokens.json too.
     const leavesBase = first < 1000 && last - first > 1000;
-    if (inAddedTokens(below!) && inAddedTokens(above)) return !leavesBase;
+
     const [lower, upper] = [below!, above].map(({ content }) => splitNumber(content, folder.configuration));
-    return lower !== undefined && lower.pattern === upper?.pattern;
+    const inOneFamily = lower !== undefined && lower.pattern === upper?.pattern;
+    return inOneFamily || (inAddedTokens(below!) && inAddedTokens(above) && !leavesBase);
   });
 });
 

@@ -6,6 +6,7 @@ import {
   type NameMention,
   type SpecialSetting,
 } from '../formats/facts';
+import type { Trainer } from '../formats/sentencepiece';
 import type { ClassChoice } from './class-choice';
 import type { Folder } from './folder';
 
@@ -34,7 +35,12 @@ type Settings = ReadonlyMap<string, SpecialSetting>;
 const NONE: Settings = new Map();
 const isRoleKey = (key: string): boolean => ROLES.some((role) => key === `${role}_token`);
 
-export function chooseSpecials(folder: Folder, version: 'v4' | 'v5', choice: ClassChoice): Specials {
+export function chooseSpecials(
+  folder: Folder,
+  version: 'v4' | 'v5',
+  choice: ClassChoice,
+  trainer: Trainer | undefined,
+): Specials {
   const config = folder.facts('tokenizerConfig')?.specials ?? NONE;
   const map = (!hasDecoder(folder) && folder.facts('specialTokensMap')?.specials) || NONE;
   const specials: Specials = { roles: new Map(), named: new Map(), listed: [], used: [] };
@@ -44,11 +50,11 @@ export function chooseSpecials(folder: Folder, version: 'v4' | 'v5', choice: Cla
   for (const role of ROLES) {
     const setting = map.get(`${role}_token`) ?? config.get(`${role}_token`);
     const mention = setting ? setting.tokens[0] : role === 'pad' && choice.padsAsSaved ? savedPad : undefined;
-    const content = setting || mention ? mention?.content : choice.roles?.[role];
+    const content = setting || mention ? mention?.content : (choice.generic ? trainer : choice)?.roles?.[role];
     if (setting) specials.used.push(setting);
     if (content) specials.roles.set(role, { content, mention });
   }
-  for (const setting of version === 'v4' ? othersInV4(config, map) : othersInV5(config, map)) {
+  for (const setting of version === 'v4' ? othersInV4(config, map) : othersInV5(config, map, trainer !== undefined)) {
     if (!setting) continue;
     specials.used.push(setting);
     for (const mention of setting.tokens) {
@@ -65,7 +71,7 @@ function othersInV4(config: Settings, map: Settings): (SpecialSetting | undefine
   return [joined ? config.get(ADDITIONAL_LIST) : undefined, inMap, map.get(EXTRA_LIST) ?? config.get(EXTRA_LIST)];
 }
 
-function othersInV5(config: Settings, map: Settings): (SpecialSetting | undefined)[] {
+function othersInV5(config: Settings, map: Settings, fromPieces: boolean): (SpecialSetting | undefined)[] {
   const named = (settings: Settings) =>
     [...settings.values()].filter(({ key, shape }) => shape === 'token' && !isRoleKey(key));
   // The config's plain strings are set aside first; they come back last, and win.
@@ -87,5 +93,6 @@ function othersInV5(config: Settings, map: Settings): (SpecialSetting | undefine
         ? []
         : [inMap];
   const namedExtras = [inConfig, inMap].filter((setting) => setting?.shape === 'named');
-  return [...others, ...namedExtras, ...(lists.some(Boolean) ? lists : [map.get(ADDITIONAL_LIST)])];
+  // The map's own list is the last resort, and a SentencePiece model's special pieces replace it.
+  return [...others, ...namedExtras, ...(lists.some(Boolean) || fromPieces ? lists : [map.get(ADDITIONAL_LIST)])];
 }

@@ -1,0 +1,47 @@
+"""Reads jobs as JSON from standard input, and writes what the installed transformers does with each to a file."""
+
+import json
+import os
+import sys
+import warnings
+
+os.environ.update(HF_HUB_OFFLINE="1", TRANSFORMERS_VERBOSITY="critical", TOKENIZERS_PARALLELISM="false")
+warnings.simplefilter("ignore")
+
+from transformers import AutoTokenizer
+from transformers.utils.chat_template_utils import _compile_jinja_template
+
+FLAGS = ["single_word", "lstrip", "rstrip", "normalized", "special"]
+CHAT = [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Hello"}]
+
+
+def attempt(action):
+    try:
+        return action()
+    except BaseException as error:  # A panic in Rust is no Exception.
+        return {"raises": f"{type(error).__name__}: {error}"[:200]}
+
+
+def load(folder, text):
+    tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+    added = tokenizer.added_tokens_decoder.values()
+    return {
+        "class": type(tokenizer).__name__,
+        "ids": tokenizer.get_vocab(),
+        "flags": {token.content: {flag: getattr(token, flag) for flag in FLAGS} for token in added},
+        "roles": {key: value for key, value in tokenizer.special_tokens_map.items() if isinstance(value, str)},
+        "wrapping": attempt(lambda: tokenizer.backend_tokenizer.encode("").tokens),
+        "encoded": attempt(lambda: tokenizer(text)["input_ids"]),
+        "decoded": attempt(lambda: tokenizer.decode(tokenizer(text, add_special_tokens=False)["input_ids"])),
+        "chat": attempt(lambda: tokenizer.apply_chat_template(CHAT, tokenize=False)),
+    }
+
+
+def judge(job):
+    if "template" in job:
+        return attempt(lambda: _compile_jinja_template(job["template"]) and {})
+    return attempt(lambda: load(job["folder"], job.get("text", "a")))
+
+
+with open(sys.argv[1], "w", encoding="utf-8") as output:
+    json.dump([judge(job) for job in json.load(sys.stdin)], output)

@@ -1,0 +1,172 @@
+// Drives the packed extension, installed into an empty profile, in Restricted Mode.
+import fs from 'node:fs';
+import path from 'node:path';
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import {
+  AT,
+  chatFolder,
+  readFolder,
+  scratchFolder,
+  TC,
+  textOf,
+  TJ,
+  tokensWith,
+  writeFolder,
+} from '../support/fixtures.mjs';
+import { User } from './user.mjs';
+import { packedExtension, startWorkbench } from './workbench.mjs';
+
+const MARKUP = '<img src=x onerror=alert(1)>';
+const root = scratchFolder('models');
+const eventually = (read) => expect.poll(read, { timeout: 30_000 });
+let workbench, page, user;
+
+beforeAll(async () => {
+  writeFolder({ 'notes.json': {} }, root);
+  workbench = await startWorkbench({ vsix: packedExtension(), restricted: true });
+  page = workbench.page;
+  user = new User(page);
+  await workbench.open({ folder: root });
+  await page.locator('.statusbar-item', { hasText: 'Restricted Mode' }).waitFor();
+});
+afterAll(() => workbench?.stop());
+afterEach(async ({ task }) => {
+  if (task.result.state === 'fail')
+    await page.screenshot({ path: `test-results/${task.name.replace(/\W+/g, '-')}.png` });
+  await user.keyboard.press('Escape');
+  await user.command('File: Save All');
+  await user.command('View: Close All Editors');
+});
+
+async function open(name, files, file) {
+  const folder = writeFolder(files, path.join(root, name));
+  await user.openFile(path.join(folder, file));
+  await user.statusItem().waitFor();
+  return folder;
+}
+
+async function inspect(tab) {
+  await user.statusItem().click();
+  await user.inspector.getByRole('heading', { level: 1 }).waitFor();
+  await user.inspector.getByRole('tab', { name: tab }).click();
+}
+
+test('it starts only for tokenizer files', async () => {
+  await user.openFile(path.join(root, 'notes.json'));
+  await user.command('Developer: Show Running Extensions');
+  const running = page.locator('.runtime-extensions-editor');
+  await running.getByText('JSON Language Features').waitFor();
+  expect(await running.innerText()).not.toContain('Tokenizer Lens');
+});
+
+test('a fault is underlined, explained on hover, and renumbered in every file', async () => {
+  const files = chatFolder(tokensWith({ '<|reserved_5|>': ['<|reserved_5|>', 272] }));
+  const folder = await open('gap', files, AT);
+  await page.locator('.squiggly-error').first().waitFor();
+  await user.goTo(textOf(files[AT]), '272');
+  await user.hover('written 272, loads as 271');
+  await user.keyboard.press('Escape');
+  await user.quickFix('Fill the gap with 1 placeholder');
+  await page.locator('.squiggly-error').first().waitFor({ state: 'detached' });
+  await user.keyboard.press('Control+s');
+  await eventually(() =>
+    [TJ, TC, AT].filter((name) => readFolder(folder)[name].includes('<|reserved_6|>')),
+  ).toHaveLength(3);
+});
+
+test('F2 renames across unopened files, and undo takes it back', async () => {
+  const files = chatFolder();
+  const folder = await open('rename', files, TC);
+  const before = readFolder(folder);
+  await user.goTo(textOf(files[TC]), '<|im_end|>');
+  await user.keyboard.press('F2');
+  await page.locator('.rename-box input').fill('<|eot|>');
+  await user.keyboard.press('Enter');
+  await eventually(() => JSON.stringify(readFolder(folder))).toBe(
+    JSON.stringify(before).replaceAll('<|im_end|>', '<|eot|>'),
+  );
+  // An undo while VS Code is still closing the files that it saved would miss them.
+  await page.waitForTimeout(3000);
+  await user.keyboard.press('Control+z');
+  await eventually(() => page.locator('.tab.dirty').count()).toBe(5);
+  await user.keyboard.press('Control+s');
+  await eventually(() => readFolder(folder)).toEqual(before);
+});
+
+test('the table is searched, leads to the source, and shows markup as text', async () => {
+  await open('table', chatFolder(tokensWith({ '<|note|>': MARKUP })), TC);
+  await inspect('Map');
+  await user.inspector.getByRole('searchbox').fill('onerror');
+  const rows = user.inspector.locator('.rows .row');
+  await eventually(() => rows.locator('code').allInnerTexts()).toEqual([MARKUP]);
+  expect(await user.inspector.locator('img').count()).toBe(0);
+  await user.inspector.getByRole('searchbox').fill('264');
+  await eventually(() => rows.first().innerText()).toMatch(/264\s+<\|im_end\|>\s+special\s+eos/);
+  await user.keyboard.press('ArrowDown');
+  await user.keyboard.press('Enter');
+  await page.locator('.statusbar-item', { hasText: 'Ln 20, Col 29 (10 selected)' }).waitFor();
+});
+
+test('a free slot is claimed from the table', async () => {
+  const folder = await open('claim', chatFolder(), TC);
+  await inspect('Map');
+  await user.inspector.getByRole('combobox', { name: 'Which tokens' }).selectOption('free');
+  await user.inspector.locator('.row', { hasText: '<|reserved_3|>' }).getByRole('button', { name: 'Claim' }).click();
+  await user.answer('<|tool|>');
+  await user.pick('Special');
+  await user.inspector.getByText('273 tokens · 5 free').waitFor();
+  await user.command('File: Save All');
+  await eventually(() => JSON.parse(readFolder(folder)[AT])['<|tool|>']).toBe(269);
+});
+
+test('a marker falls apart when single_word is set, and heals when it is cleared', async () => {
+  const files = chatFolder();
+  const text = textOf(files[TJ]);
+  await open('playground', files, TJ);
+  await inspect('Playground');
+  const whole = user.inspector.locator('.piece.special', { hasText: '<|im_start|>' });
+  await eventually(() => whole.count()).toBe(4);
+  for (const [value, wholeMarkers] of [
+    [true, 0],
+    [false, 4],
+  ]) {
+    await user.command('View: Focus First Editor Group');
+    await user.goTo(text, '<|im_start|>",\n      "single_word', 26);
+    await user.quickFix(`Set single_word to ${value}`);
+    await eventually(() => whole.count()).toBe(wholeMarkers);
+    expect(await user.inspector.getByText('"<|im_start|>" fell apart into pieces').count()).toBe(Number(value));
+  }
+});
+
+test('a template that loops gives a message, and the server goes on', async () => {
+  const endless = '{% for a in range(100000) %}{% for b in range(100000) %}{% endfor %}{% endfor %}';
+  await open('loop', { ...chatFolder(), 'chat_template.jinja': endless }, TC);
+  await inspect('Playground');
+  await user.inspector.getByText('did not finish within a second').waitFor();
+  await user.inspector.getByRole('combobox', { name: 'What to encode' }).selectOption('text');
+  await user.inspector.getByRole('textbox', { name: 'Text to encode' }).fill('user the');
+  await eventually(() => user.inspector.locator('.piece-id').allInnerTexts()).toEqual(['261', '258']);
+});
+
+test('a comparison leads with its verdict', async () => {
+  const base = writeFolder(chatFolder(), path.join(root, 'base'));
+  await open('tuned', chatFolder(tokensWith({ '<|reserved_2|>': null })), TC);
+  await inspect('Compare');
+  await user.inspector.getByRole('button', { name: 'Choose the old folder' }).click();
+  await page.locator('.quick-input-list .monaco-list-row', { hasText: 'base' }).waitFor();
+  await user.quickInput.fill(`${base}/`);
+  await page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+  expect(await user.inspector.locator('.verdict').innerText()).toMatch(
+    /^The old weights cannot be used\.\s+1 token moved/,
+  );
+});
+
+test('a file past 50 MB, which extensions never receive, is checked from disk', async () => {
+  const files = chatFolder();
+  files[TJ].added_tokens[5].id = 266;
+  const padded = textOf(files[TJ]).replace('"model"', `${`${' '.repeat(1023)}\n`.repeat(52 * 1024)}"model"`);
+  const folder = await open('huge', { [TJ]: padded }, TJ);
+  await user.command('View: Focus Problems');
+  await page.locator('.markers-panel').getByText('ID 266 is given to both').waitFor();
+  expect(fs.statSync(path.join(folder, TJ)).size).toBeGreaterThan(50 * 2 ** 20);
+});

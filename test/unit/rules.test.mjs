@@ -1,0 +1,81 @@
+import { describe, expect, test } from 'vitest';
+import { check, findingsOf } from '../../server/src/engine/check';
+import { fixAll } from '../../server/src/engine/fix';
+import { RULE_NAMES } from '../../server/src/rules';
+import { AT, changed, chatFolder, indexed, retyped, TC, TJ, tokensWith } from '../support/fixtures.mjs';
+import { fixed, folderOf, summarize, textsOf } from '../support/harness.mjs';
+import { RULE_CASES } from '../support/rule-cases.mjs';
+
+describe.each(Object.entries(RULE_CASES))('%s', (rule, { faults, quiet }) => {
+  test.each(faults.map(([name, files, finding, details = {}]) => [name, files, finding, details]))(
+    'reports %s',
+    (_, files, finding, details) => {
+      const { says = '', fix, gives, targets, also = [], leaves = [] } = details;
+      const configuration = targets && { targets };
+      const found = summarize(files, configuration).filter((line) => !also.some((other) => line.startsWith(other)));
+      expect(found).toEqual([finding.replace(' ', ` ${rule} `)]);
+      expect(check(folderOf(files, configuration)).find((one) => one.rule === rule).message).toContain(says);
+      if (!fix) return;
+      const after = fixed(files, fix, configuration);
+      expect(check(after).map((left) => left.rule)).toEqual(leaves);
+      if (gives) expect(textsOf(after)).toEqual(textsOf(gives));
+    },
+  );
+
+  test.each(quiet)('is quiet on %s', (_, files) => expect(summarize(files)).toEqual([]));
+});
+
+test('every rule has cases; those of the disk are in the tests of the command line', () => {
+  expect([...Object.keys(RULE_CASES), 'unreadable-file'].sort()).toEqual(RULE_NAMES.toSorted());
+});
+
+test('fixing settles, on every fault', () => {
+  for (const [name, files] of Object.values(RULE_CASES).flatMap(({ faults }) => faults)) {
+    const { after } = fixAll(folderOf(files), { unsafe: true });
+    expect(fixAll(after, { unsafe: true }).applied, name).toEqual([]);
+  }
+});
+
+test('a named token after a gap gets a finding of its own, and the family one with a count', () => {
+  const files = chatFolder(tokensWith({ '<|reserved_1|>': null, '<|reserved_2|>': ['<|reserved_2|>', 268] }));
+  expect(summarize(files)).toEqual([`error id-shift ${TJ}: 268`, `error id-shift ${TJ}: 272`]);
+  expect(check(folderOf(files))[0].message).toContain('3 more tokens');
+});
+
+test('placeholder IDs are not renumbered where a named token would move', () => {
+  const files = {
+    [AT]: { ...indexed(['<|reserved_0|>', '<|reserved_1|>'], 5), ...indexed(['<|reserved_3|>', '<|end|>'], 8) },
+  };
+  expect(check(folderOf(files))[0].fixes.map(({ title }) => title)).toEqual(['Fill the gap with 1 placeholder']);
+});
+
+test('a hole in the vocabulary is filled there too, or the next added token would share an ID', () => {
+  const whole = () =>
+    changed((files) => delete files[TJ].model.vocab['<|note|>'], chatFolder(undefined, { inVocabulary: true }));
+  const holed = changed((files) => {
+    delete files[TJ].model.vocab['<|reserved_2|>'];
+    delete files[TC].added_tokens_decoder[268];
+    files[TJ].added_tokens.splice(6, 1);
+  }, whole());
+  expect(check(folderOf(holed))[0].message).toContain('loads as 271, the ID of "<|reserved_5|>"');
+  expect(textsOf(fixed(holed, /Fill/))).toEqual(textsOf(whole()));
+});
+
+test('a slip in the syntax hides no other finding', () => {
+  const files = retyped(AT, /264,([^]*272)/, '263,$1,', { [AT]: chatFolder()[AT] });
+  expect(summarize(files)).toEqual([`error json-syntax ${AT}: ,`, `error duplicate-id ${AT}: 263`]);
+});
+
+test('a flood is cut short, and counted', () => {
+  const words = Array.from({ length: 26 }, (_, index) => `<${String.fromCharCode(97 + index)}>`);
+  const findings = check(folderOf({ [AT]: Object.fromEntries(words.map((word) => [word, 7])) }));
+  expect(findings).toHaveLength(10);
+  expect(findings.at(-1).message).toContain('15 more findings');
+});
+
+test('a rule that throws becomes a finding', () => {
+  const broken = { name: 'broken', severity: 'error', check: () => null.size };
+  expect(findingsOf(folderOf(chatFolder()), broken)).toMatchObject([
+    { rule: 'internal-error', message: expect.stringContaining('broken') },
+  ]);
+});
