@@ -30,6 +30,7 @@ def load(folder, text):
         "ids": tokenizer.get_vocab(),
         "flags": {token.content: {flag: getattr(token, flag) for flag in FLAGS} for token in added},
         "roles": {key: value for key, value in tokenizer.special_tokens_map.items() if isinstance(value, str)},
+        "merges": len(json.loads(tokenizer.backend_tokenizer.to_str())["model"].get("merges", [])),
         "wrapping": attempt(lambda: tokenizer.backend_tokenizer.encode("").tokens),
         "encoded": attempt(lambda: tokenizer(text)["input_ids"]),
         "decoded": attempt(lambda: tokenizer.decode(tokenizer(text, add_special_tokens=False)["input_ids"])),

@@ -150,9 +150,7 @@ export const RULE_CASES = {
     quiet: [['a token that looks like a page', folderWith({ '<|note|>': '<!doctype html>' })]],
   },
   'too-large': {
-    faults: [
-      ['deep nesting', { [TC]: `{"a":${'['.repeat(100_000)}` }, `error ${TC}: [`, { says: '128', loads: 'unchecked' }],
-    ],
+    faults: [['deep nesting', { [TC]: `{"a":${'['.repeat(100_000)}` }, `error ${TC}: [`, { says: '128' }]],
     quiet: [['nesting at the limit', { [TC]: `{"a":${'['.repeat(127)}${']'.repeat(127)}}` }]],
   },
   'invalid-value': {
@@ -274,7 +272,7 @@ export const RULE_CASES = {
         'the vocabulary, in another spelling',
         retyped(TJ, '"user": 261', '"user": 261,\n      "\\u0075ser": 261'),
         `error ${TJ}: \\u0075ser`,
-        { fix: /Remove/, gives: SOUND, loads: 'unchecked' },
+        { fix: /Remove/, gives: SOUND },
       ],
     ],
     quiet: [['one token in two roles', role('bos_token', '<|pad|>')]],
@@ -291,9 +289,9 @@ export const RULE_CASES = {
         'a key of the decoder',
         retyped(TC, '"269"', '"268"', only(SOUND, TC)),
         `error ${TC}: 268`,
-        { fix: /IDs/, gives: only(SOUND, TC), loads: 'unchecked' },
+        { fix: /IDs/, gives: only(SOUND, TC) },
       ],
-      ['the vocabulary', retyped(TJ, '"#": 2,', '"#": 1,'), `error ${TJ}: 1`, { loads: 'unchecked' }],
+      ['the vocabulary', retyped(TJ, '"#": 2,', '"#": 1,'), `error ${TJ}: 1`],
     ],
     quiet: [['an added token that is in the vocabulary too', chatFolder(TOKENS, { inVocabulary: true })]],
   },
@@ -348,7 +346,7 @@ export const RULE_CASES = {
       [
         'single_word on a marker',
         folderWith({ '<|im_start|>': { single_word: true } }),
-        `warning ${TJ}: "single_word": true`,
+        `warning ${TC}: "single_word": true`,
         { fix: /single_word/, gives: SOUND },
       ],
       [
@@ -509,6 +507,12 @@ export const RULE_CASES = {
         changed((files) => (files[MC].eos_token_id = 2)),
         `warning ${MC}: 2`,
         { says: '"#"', fix: /264/, gives: SOUND },
+      ],
+      [
+        'a stop ID that is not the end of turn, which is the EOS',
+        changed((files) => (files[GC].eos_token_id = 262)),
+        `warning ${GC}: 262`,
+        { says: 'does not stop', fix: /Stop on/ },
       ],
       [
         'a stale pad under text_config',
@@ -762,7 +766,7 @@ export const RULE_CASES = {
       [
         'rstrip before a line break',
         folderWith({ '<|im_end|>': { rstrip: true } }),
-        `info ${TJ}: "rstrip": true`,
+        `info ${TC}: "rstrip": true`,
         { fix: /rstrip/, gives: SOUND },
       ],
     ],
@@ -773,7 +777,7 @@ export const RULE_CASES = {
       [
         'the start of a turn',
         folderWith({ '<|im_start|>': { special: false } }),
-        `info ${TJ}: "special": false`,
+        `info ${TC}: "special": false`,
         { fix: /special/, gives: SOUND },
       ],
     ],

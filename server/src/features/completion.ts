@@ -38,8 +38,9 @@ export function completions(folder: Folder, file: string, offset: number): Compl
   const typedHere = node && !('sound' in node) && (node.type !== 'hole' || text.slice(node).trim() !== '');
   const span = typedHere ? { start: node.start, end: node.end } : { start: offset, end: offset };
   if (!cursor.parent) return [];
-  if (facts.table?.container === cursor.parent && (onKey || cursor.parent.type === 'array'))
-    return node ? [] : nextEntry(folder, facts.table, offset);
+  if (facts.table?.container === cursor.parent) {
+    return !node || ('sound' in node && offset === node.end) ? nextEntry(folder, facts.table, offset) : [];
+  }
   if (onKey) return keys(folder, file, cursor, span);
 
   const at = path.join('/');

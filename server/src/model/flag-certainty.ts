@@ -35,6 +35,6 @@ export function flagsAreCertain(folder: Folder, load: Load, content: string): bo
       (!mention.object || specials.roles.get(roleOfKey(mention.key))?.mention === mention),
   );
   return isInTable
-    ? areWrittenRoles && (load.followsArray || hasDecoder(folder))
+    ? areWrittenRoles && (hasDecoder(folder) || (load.followsArray && (arePlain || source.key === 'added_tokens')))
     : arePlain && slots.length === 0 && choice.generic === true;
 }

@@ -1,9 +1,9 @@
-import { withDefaults, type Flag, type NameMention } from '../formats/facts';
+import { type Flag, type NameMention } from '../formats/facts';
 import { memberOf } from '../json/nodes';
 import { place, type Place } from '../text/span';
 import type { Folder } from './folder';
 import { mainLoad, targetLoads } from './load';
-import { nameMentions, placeOf } from './mentions';
+import { placeOf } from './mentions';
 
 /** The entries whose flag has this value in some target: one for each token. */
 export function flaggedTokens(folder: Folder, flag: Flag, value = true): NameMention[] {
@@ -21,11 +21,4 @@ export function flaggedTokens(folder: Folder, flag: Flag, value = true): NameMen
 export function flagPlace(mention: NameMention, flag: Flag): Place {
   const member = memberOf(mention.object, flag);
   return member ? place(mention.file, member) : placeOf(mention);
-}
-
-/** The flag in this entry, and then in the copies that agree with it. */
-export function flagPlaces(folder: Folder, mention: NameMention, flag: Flag): [Place, ...Place[]] {
-  const value = withDefaults(mention.flags)[flag];
-  const copies = nameMentions(folder, mention.content).filter(({ object, flags }) => object && flags?.[flag] === value);
-  return [flagPlace(mention, flag), ...copies.map((copy) => flagPlace(copy, flag))];
 }

@@ -1,4 +1,4 @@
-import { writeId } from '../edits/config-ids';
+import { addStop, writeId } from '../edits/config-ids';
 import { sampleChat } from '../model/chat';
 import { conflictsOf } from '../model/conflicts';
 import type { Folder } from '../model/folder';
@@ -51,11 +51,18 @@ function reportsFor(folder: Folder, role: keyof typeof EFFECTS): Report[] {
   return [...groupBy(settings.filter(isWrong), ({ mentions }) => mentions[0]!.id)].map(([wrong, same]) => {
     const places = same.map(({ mentions }) => idPlaceOf(mentions[0]!));
     const named = bestContent(folder, wrong);
+    const stops = role === 'eos' && same.some(({ file }) => file === stopFile(folder));
+    const effect =
+      role === 'eos' && !stops
+        ? OVERRIDDEN
+        : stops && turnEnds.includes(content)
+          ? 'so generation does not stop at the end of a reply'
+          : EFFECTS[role];
     return {
       at: places[0]!,
       token: content,
       severity: role === 'pad' ? 'info' : 'warning',
-      message: `${role}_token_id is ${wrong}${named === undefined ? '' : `, which is ${quote(named)}`}, but the ${role} token is ${quote(content)}, ID ${id}, ${role === 'eos' && same.every(({ file }) => file !== stopFile(folder)) ? OVERRIDDEN : EFFECTS[role]}. Write ${id}.`,
+      message: `${role}_token_id is ${wrong}${named === undefined ? '' : `, which is ${quote(named)}`}, but the ${role} token is ${quote(content)}, ID ${id}, ${effect}. Write ${id}.`,
       related: [
         ...(mention ? [{ at: placeOf(mention), message: 'The role is set here.' }] : []),
         ...alsoAt(places[0]!, places),
@@ -65,6 +72,7 @@ function reportsFor(folder: Folder, role: keyof typeof EFFECTS): Report[] {
           title: `Write ${id}, the ID of ${quote(content)}`,
           plan: () => ({ edits: same.flatMap((setting) => writeId(folder, setting, id)) }),
         },
+        ...(stops ? [{ title: `Stop on ${quote(content)} too`, plan: () => ({ edits: addStop(folder, id) }) }] : []),
       ],
     };
   });

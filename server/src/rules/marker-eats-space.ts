@@ -1,8 +1,9 @@
 import { flagAction } from '../edits/flags';
 import { sampleChat } from '../model/chat';
-import { flaggedTokens, flagPlace } from '../model/flags';
+import { flaggedTokens } from '../model/flags';
 import { tokenFinder } from '../model/template-mentions';
 import { likewise, quote } from '../text/wording';
+import { onFlag } from './reporting';
 import type { Report, Rule } from './rule';
 
 export const markerEatsSpace: Rule = {
@@ -24,7 +25,7 @@ export const markerEatsSpace: Rule = {
       if (!first) return [];
       return [
         {
-          at: flagPlace(first, flag),
+          ...onFlag(folder, first, flag),
           token: first.content,
           message: `${quote(first.content)} has ${flag} set, so the ${quote(eaten(first.content)!)} that the template writes ${flag === 'lstrip' ? 'before' : 'after'} it never reaches the model.${likewise(others.length, 'marker')} Clear the flag, unless the model was trained so.`,
           fixes: [

@@ -1,11 +1,12 @@
 import { flagAction } from '../edits/flags';
 import { rolesOf } from '../model/catalog';
 import { sampleChat } from '../model/chat';
-import { flaggedTokens, flagPlace } from '../model/flags';
+import { flaggedTokens } from '../model/flags';
 import { mainLoad } from '../model/load';
 import { isDelimited } from '../model/placeholder-names';
 import { tokenFinder } from '../model/template-mentions';
 import { likewise, quote } from '../text/wording';
+import { onFlag } from './reporting';
 import type { Rule } from './rule';
 
 /** Applications parse these out of the decoded text, so they must stay in it. */
@@ -32,7 +33,7 @@ export const markerNotSpecial: Rule = {
     if (!first) return [];
     return [
       {
-        at: flagPlace(first, 'special'),
+        ...onFlag(folder, first, 'special'),
         token: first.content,
         message: `${quote(first.content)} marks a turn but is not special, so it stays in text decoded with skip_special_tokens.${likewise(others.length, 'marker')} Set the flag, unless that is meant.`,
         fixes: [

@@ -14,7 +14,8 @@ export const missingStopToken: Rule = {
   name: 'missing-stop-token',
   severity: 'warning',
   when: 'The token that ends an assistant turn is not among the IDs that `generate()` stops on, so a chat never stops. With no model config at hand, `eos_token` is compared, as info.',
-  quiet: 'The turn ends in plain text; the model does not generate (reward, classification, embedding).',
+  quiet:
+    'The turn ends in plain text; the model does not generate (reward, classification, embedding); it is the eos token, which `config-id-mismatch` reports.',
   fixes: 'Add it to the stop list.',
   check(folder) {
     const ends = (tablesAreWhole(folder) && sampleChat(folder)?.turnEnds) || [];
@@ -34,6 +35,8 @@ function againstStopList(folder: Folder, end: string, ends: string[]): Report[] 
   if (!whole || !root || id === undefined || ends.some(stopsOn) || (!setting && file === folder.nameOf('modelConfig')))
     return [];
   if (setting && setting.mentions.length === 0 && setting.node.type !== 'array') return [];
+  // That the stop IDs lack the eos token is config-id-mismatch's finding.
+  if (stops.some((stop) => stop >= 0) && mainLoad(folder).specials.roles.get('eos')?.content === end) return [];
   const named = stops.map(
     (stop) => `${stop}${bestContent(folder, stop) === undefined ? '' : ` (${quote(bestContent(folder, stop)!)})`}`,
   );

@@ -1,9 +1,11 @@
 import { formMended, type Plan } from '../edits/plan';
-import type { Defect } from '../formats/facts';
+import { withDefaults, type Defect, type Flag, type NameMention } from '../formats/facts';
 import type { SourceFile } from '../formats/source-file';
 import { defectsOf } from '../model/failures';
+import { flagPlace } from '../model/flags';
 import type { Folder } from '../model/folder';
 import { loadsOf, targetLoads } from '../model/load';
+import { nameMentions } from '../model/mentions';
 import { nameTargets, type Target } from '../model/targets';
 import { groupBy, uniqueBy } from '../text/collections';
 import { inFile, place, type Place } from '../text/span';
@@ -31,6 +33,20 @@ export const alsoAt = (first: Place, places: Place[]): Related[] =>
   uniqueBy(places, ({ file }) => file)
     .filter(({ file }) => file !== first.file)
     .map((at) => ({ at, message: 'The same here.', sameFault: true }));
+
+/** Points at a flag in an entry, and at the copies that agree with it. */
+export function onFlag(folder: Folder, mention: NameMention, flag: Flag): Pick<Report, 'at' | 'related'> {
+  const value = withDefaults(mention.flags)[flag];
+  const copies = nameMentions(folder, mention.content).filter(({ object, flags }) => object && flags?.[flag] === value);
+  const at = flagPlace(mention, flag);
+  return {
+    at,
+    related: alsoAt(
+      at,
+      copies.map((copy) => flagPlace(copy, flag)),
+    ),
+  };
+}
 
 export const moreAt = (places: Place[]): Related[] =>
   places.slice(0, MOST_RELATED).map((at) => ({ at, message: 'Also here.' }));

@@ -2,14 +2,14 @@ import { flagAction } from '../edits/flags';
 import type { Flag, NameMention } from '../formats/facts';
 import { rolesOf } from '../model/catalog';
 import { groupKey } from '../model/families';
-import { flagPlaces, flaggedTokens } from '../model/flags';
+import { flaggedTokens } from '../model/flags';
 import type { Folder } from '../model/folder';
 import { mainLoad } from '../model/load';
 import { isDelimited } from '../model/placeholder-names';
 import { templateMentions } from '../model/template-mentions';
 import { groupBy } from '../text/collections';
 import { likewise, quote } from '../text/wording';
-import { alsoAt } from './reporting';
+import { onFlag } from './reporting';
 import type { Report, Rule } from './rule';
 
 export const unmatchableMarker: Rule = {
@@ -23,12 +23,12 @@ export const unmatchableMarker: Rule = {
 
 function report(folder: Folder, tokens: NameMention[], flag: Flag, effect: string): Report {
   const [{ content }] = tokens as [NameMention];
-  const places = flagPlaces(folder, tokens[0]!, flag);
+
   return {
-    at: places[0],
+    ...onFlag(folder, tokens[0]!, flag),
     token: content,
     message: `${quote(content)} has ${flag} set, ${effect}.${likewise(tokens.length - 1, 'token')} Clear the flag.`,
-    related: alsoAt(places[0], places),
+
     fixes: [
       flagAction(
         folder,

@@ -1,0 +1,80 @@
+// Hostile sizes under a cap on the heap. The test's own time limit only ends a hang; speed is the benchmark's matter.
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { runJson } from '../support/cli.mjs';
+import { AT, SM, TC, TJ, writeFolder } from '../support/fixtures.mjs';
+
+const many = (count, make) => Array.from({ length: count }, (_, index) => make(index)).join(',');
+const rulesIn = (folder, heapMb) => {
+  const { findings } = runJson(['check', folder], { nodeFlags: [`--max-old-space-size=${heapMb}`], timeout: 100_000 });
+  expect(findings.length).toBeLessThanOrEqual(30);
+  return [...new Set(findings.map(({ rule }) => rule))].sort();
+};
+
+test('a file past 256 MB is refused unread', () => {
+  const folder = writeFolder({ [TJ]: '' });
+  fs.truncateSync(path.join(folder, TJ), 2 ** 28 + 1);
+  expect(rulesIn(folder, 32)).toEqual(['too-large']);
+});
+
+const model = (vocab, merges = '', added = '') => ({
+  [TJ]: `{"added_tokens":[${added}],"model":{"type":"BPE","vocab":{${vocab}},"merges":[${merges}]}}`,
+});
+const entry = (id, content) =>
+  `{"id":${id},"content":"${content}","single_word":false,"lstrip":false,"rstrip":false,"normalized":false,"special":true}`;
+
+test.each([
+  ['endless nesting', { [TJ]: '['.repeat(20e6) }, ['too-large'], 64],
+  ['text that is no JSON', { [TJ]: 'so what '.repeat(2e6) }, ['json-syntax'], 64],
+  ['one text for every entry', model(many(300_000, (id) => `"a":${id}`)), ['duplicate-token'], 64],
+  ['one ID for every entry', model(many(300_000, (id) => `"a${id}":0`)), ['duplicate-id'], 64],
+  ['every ID a string', model(many(200_000, (id) => `"a${id}":"${id}"`)), ['invalid-value'], 64],
+  [
+    'every merge broken',
+    model(
+      '"a":0',
+      many(300_000, (id) => `["a","${id}"]`),
+    ),
+    ['broken-merge'],
+    64,
+  ],
+  [
+    'every added token shifted',
+    model(
+      '"a":0',
+      '',
+      many(50_000, (id) => entry(2 * id + 2, `<reserved_${id}>`)),
+    ),
+    ['id-shift'],
+    256,
+  ],
+  [
+    'every added token the same',
+    model(
+      '"a":0',
+      '',
+      many(50_000, (id) => entry(id + 1, '<reserved_1>')),
+    ),
+    ['duplicate-token'],
+    256,
+  ],
+  [
+    'every name unrelated, with one ID',
+    { [AT]: `{${many(50_000, (id) => `"<${id.toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'[digit])}>":1`)}}` },
+    ['duplicate-id'],
+    256,
+  ],
+  [
+    'every listed token undefined',
+    { ...model('"a":0'), [SM]: `{"additional_special_tokens":[${many(50_000, (id) => `"<${id}_x>"`)}]}` },
+    ['undefined-token'],
+    256,
+  ],
+  [
+    'every flag a string',
+    { [TC]: `{"added_tokens_decoder":{${many(150_000, (id) => `"${id}":{"content":"a${id}","special":"yes"}`)}}}` },
+    ['invalid-value'],
+    512,
+  ],
+])('%s gives a few findings', (_, files, rules, heapMb) => expect(rulesIn(writeFolder(files), heapMb)).toEqual(rules));

@@ -1,0 +1,107 @@
+// For each fault that a rule calls an error, the real loader does what the message says.
+import { Tokenizer } from 'tokenizers';
+import { beforeAll, expect, test } from 'vitest';
+import { check } from '../../server/src/engine/check';
+import { RULES } from '../../server/src/rules';
+import { GC, JINJA, TJ, writeFolder } from '../support/fixtures.mjs';
+import { fixed, folderOf, textsOf } from '../support/harness.mjs';
+import { RULE_CASES } from '../support/rule-cases.mjs';
+import { judge, VERSIONS } from './judge.mjs';
+
+const TEXT = 'Hello world';
+/** These speak of what we can read, not of a loader. */
+const ABOUT_US = ['too-large', 'unreadable-file'];
+
+const errors = Object.entries(RULE_CASES).flatMap(([rule, { faults }]) =>
+  faults
+    // A tokenizer does not open the generation config, and needs a vocabulary to load at all.
+    .filter(
+      ([, files, finding]) =>
+        finding.startsWith('error') &&
+        !finding.includes(GC) &&
+        [TJ, 'vocab.json', 'tokenizer.model'].some((name) => name in files),
+    )
+    .map(([name, files, , { targets, fix } = {}]) => {
+      const folder = folderOf(files, targets && { targets });
+      return {
+        rule,
+        name,
+        files,
+        folder,
+        fix,
+        message: check(folder).find((finding) => finding.rule === rule).message,
+      };
+    }),
+);
+
+const real = {};
+beforeAll(async () => {
+  const jobs = errors
+    .flatMap(({ files, folder, fix }) => [files, fix ? textsOf(fixed(folder, fix)) : files])
+    .map((files) => ({ folder: writeFolder(files), text: TEXT }));
+  await Promise.all(VERSIONS.map(async (version) => (real[version] = await judge(version, jobs))));
+});
+
+const idIn = (result, content) => (Object.hasOwn(result.ids, content) ? result.ids[content] : undefined);
+const quoted = (message, pattern) => pattern.exec(message)?.slice(1) ?? expect.fail(`${pattern} is not in: ${message}`);
+
+const raises = ({ v4, v5, message, files }) => {
+  const named = /transformers 4 raises/.test(message) ? [v4] : /transformers 5 raises/.test(message) ? [v5] : [v4, v5];
+  // Version 4 skips the last line of merges.txt.
+  for (const result of 'merges.txt' in files ? [v5] : named) expect(result.raises, message).toBeDefined();
+};
+
+const CLAIMS = {
+  'json-syntax': (found) =>
+    found.message.includes('whatever opens')
+      ? expect(() => JSON.parse(found.files[check(found.folder)[0].at.file])).toThrow()
+      : raises(found),
+  encoding: raises,
+  'lfs-pointer': raises,
+  'pasted-page': raises,
+  'invalid-value': raises,
+  'broken-merge': raises,
+  'duplicate-token': ({ v5, message }) =>
+    expect(Object.keys(v5.ids)).toHaveLength(message.includes('move down') ? 272 : 273),
+  'duplicate-id': ({ files, message }) => {
+    const [id, first, second] = quoted(message, /^ID (\d+) is given to both ["'](.+)["'] and "(.+?)" in/);
+    const tokenizer = Tokenizer.fromString(files[TJ]);
+    expect(tokenizer.tokenToId(first)).toBe(Number(id));
+    expect(tokenizer.tokenToId(second) === Number(id)).toBe(message.includes('share one row'));
+  },
+  'id-conflict': ({ v5, message }) => {
+    const [content, id] = quoted(message, /In transformers 5.*?, "(.+?)" loads as .*?ID (\d+)/);
+    expect(idIn(v5, content)).toBe(Number(id));
+  },
+  'id-shift': ({ v5, message }) => {
+    const [content, id] = quoted(message, /^"(.+?)" is written as ID \d+ but (?:loads as (\d+)|is not loaded)/);
+    expect(idIn(v5, content)).toBe(id && Number(id));
+  },
+  'post-processor-id': ({ v5, message }) =>
+    message.includes('panics')
+      ? expect(v5.encoded.raises).toMatch(/Panic/)
+      : expect(v5.encoded[0]).toBe(Number(quoted(message, /writes ID (\d+)/))),
+  'missing-unk': ({ v4 }) => expect(v4.encoded.raises).toMatch(/Unk token/),
+  'class-mismatch': ({ v4, v5 }) => expect([v4.decoded, v5.decoded]).toEqual([TEXT, 'Helloworld']),
+  'version-skew': (found) => {
+    const { v4, v5, message } = found;
+    if (message.includes('raises')) expect([v4.raises, v5.raises]).toEqual([expect.any(String), undefined]);
+    else if (message.includes('drops this merge')) expect([v4.merges, v5.merges]).toEqual([5, 6]);
+    else expect([idIn(v4, '<|x|>'), idIn(v5, '<|x|>')]).toEqual([273, undefined]);
+  },
+  'template-syntax': ({ v4, v5, files }) =>
+    [v4, v5].forEach(({ chat }) => expect(chat.raises, files[JINJA]).toMatch(/^Template(Syntax|Assertion)Error/)),
+};
+
+test('every rule that reports errors has a claim and a case', () => {
+  const names = RULES.filter(({ name, severity }) => severity === 'error' && !ABOUT_US.includes(name)).map(
+    ({ name }) => name,
+  );
+  expect(Object.keys(CLAIMS).sort()).toEqual(names.toSorted());
+  expect(new Set(errors.map(({ rule }) => rule))).toEqual(new Set(names));
+});
+
+test.each(errors.map((error, index) => [error.rule, error.name, error, index]))('%s: %s', (rule, _, error, index) => {
+  CLAIMS[rule]({ ...error, v4: real.v4[2 * index], v5: real.v5[2 * index] });
+  if (error.fix) expect(real.v5[2 * index + 1].raises, 'after the fix').toBeUndefined();
+});

@@ -1,0 +1,243 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { afterEach, expect, test } from 'vitest';
+import { CancellationTokenSource, LSPErrorCodes } from 'vscode-languageserver/node';
+import {
+  AT,
+  chatFolder,
+  GC,
+  MC,
+  only,
+  readFolder,
+  retyped,
+  scratchFolder,
+  SM,
+  TC,
+  textOf,
+  TJ,
+  tokensWith,
+  writeFolder,
+} from '../support/fixtures.mjs';
+import { applyTextEdits, LspClient, uriOf } from '../support/lsp-client.mjs';
+
+const RESOLVING = {
+  workspace: { workspaceEdit: { documentChanges: true, resourceOperations: ['create'] } },
+  textDocument: { codeAction: { resolveSupport: { properties: ['edit'] } } },
+};
+const MISNUMBERED = chatFolder(tokensWith({ '<|reserved_2|>': '<|reserved_20|>' }));
+
+let client;
+afterEach(() => client.stop());
+
+async function start(files, name, options, folder = writeFolder(files)) {
+  client = await LspClient.start(options);
+  const file = path.join(folder, name);
+  await client.open(file);
+  return { folder, file, sibling: (other) => path.join(folder, other) };
+}
+
+const reports =
+  (...rules) =>
+  (all) =>
+    all.map(({ code }) => code).join() === rules.join();
+const actionsAt = (file, needle, only) =>
+  client.request('textDocument/codeAction', file, {
+    range: client.rangeOf(file, needle),
+    context: { diagnostics: [], only },
+  });
+
+function applyOnDisk({ changes, documentChanges }) {
+  const byUri = changes
+    ? Object.entries(changes)
+    : documentChanges.filter(({ edits }) => edits).map(({ textDocument, edits }) => [textDocument.uri, edits]);
+  for (const [uri, edits] of byUri) {
+    const file = fileURLToPath(uri);
+    fs.writeFileSync(file, applyTextEdits(fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '', edits));
+  }
+}
+
+test('findings follow typing, with the version that they are for', async () => {
+  const { file } = await start(only(chatFolder(), AT), AT);
+  expect(await client.diagnostics(file)).toEqual([]);
+  await client.replace(file, 'reserved_3', 'reserved_2');
+  await client.diagnostics(file, reports('duplicate-token'));
+  expect(client.published.get(file).version).toBe(2);
+  await client.change(file, [{ text: textOf(chatFolder()[AT]) }]);
+  expect(await client.diagnostics(file)).toEqual([]);
+});
+
+test.each([
+  ['LF', '\n'],
+  ['CRLF', '\r\n'],
+  ['CR', '\r'],
+  ['no', ' '],
+])('positions count UTF-16 units, with %s line ends', async (_, lineBreak) => {
+  const { file } = await start({ [AT]: ['{', '"😀é": 1,', '"\\ud83d\\ude00": 2, "b": 2', '}'].join(lineBreak) }, AT);
+  const [{ range }] = await client.diagnostics(file);
+  expect(applyTextEdits(client.texts.get(file), [{ range, newText: 'X' }])).toContain('"b": X');
+});
+
+test("an unsaved edit updates a sibling's findings, and closing takes it back", async () => {
+  const { file, sibling } = await start(chatFolder(), TC);
+  await client.open(sibling(GC));
+  await client.replace(file, '"eos_token": "<|im_end|>"', '"eos_token": "<|note|>"');
+  const [{ relatedInformation }] = await client.diagnostics(sibling(SM), reports('role-conflict'));
+  expect(relatedInformation[0].location.uri).toBe(uriOf(file));
+  await client.close(file);
+  await client.diagnostics(sibling(SM), reports());
+});
+
+test('a change on disk is seen by a client without watchers: a save, a new configuration, a deleted folder', async () => {
+  const { folder, file } = await start(chatFolder(), AT);
+  await client.diagnostics(file);
+  writeFolder(only(retyped(GC, /26[24]/g, '5'), GC), folder);
+  await client.diagnostics(path.join(folder, GC), (all) => all.length > 0);
+  writeFolder({ '.tokenizer-lens.json': { ignore: [{ file: GC }] } }, folder);
+  await client.diagnostics(path.join(folder, GC), reports());
+  fs.rmSync(folder, { recursive: true });
+  expect((await client.diagnostics(file, reports('unreadable-file')))[0].message).toContain('no longer exists');
+});
+
+test("a change to a symbolic link's target is seen", async () => {
+  const [blobs, folder] = [writeFolder(chatFolder()), scratchFolder()];
+  for (const name of [TJ, TC]) fs.symlinkSync(path.join(blobs, name), path.join(folder, name));
+  const { file, sibling } = await start(undefined, TC, {}, folder);
+  await client.diagnostics(file);
+  writeFolder({ [TJ]: '{' }, blobs);
+  await client.diagnostics(sibling(TJ), reports('json-syntax'));
+});
+
+test('closing the last file clears the findings of the whole folder', async () => {
+  const { file, sibling } = await start(retyped(SM, 'im_end', 'note'), AT);
+  await client.diagnostics(sibling(SM), reports('role-conflict'));
+  await client.close(file);
+  await client.diagnostics(sibling(SM), reports());
+});
+
+test('an unrelated config.json is left alone, and a file of another name counts only in our language', async () => {
+  const { file, sibling } = await start(
+    { [MC]: '{"eos_token_id": "2",}', 'a.json': { a: 1, b: 1 }, 'b.txt': { a: 1, b: 1 } },
+    MC,
+  );
+  await client.open(sibling('a.json'));
+  await client.open(sibling('b.txt'), { languageId: 'tokenizer-json' });
+  await client.diagnostics(sibling('b.txt'), reports('duplicate-id'));
+  expect(await client.at('hover', file, '"eos')).toBeNull();
+  expect([...client.published.keys()]).toEqual([sibling('b.txt')]);
+});
+
+test('a client with no capabilities gets the edits of a quick fix at once', async () => {
+  const { folder, file } = await start(MISNUMBERED, TC);
+  applyOnDisk(
+    (await actionsAt(file, 'reserved_20')).find(({ title }) => title.startsWith('Renumber placeholders')).edit,
+  );
+  expect(readFolder(folder)).toEqual(readFolder(writeFolder(chatFolder())));
+});
+
+test('a resolved edit carries versions, and is refused once a file has changed', async () => {
+  const { file, sibling } = await start(MISNUMBERED, TC, { capabilities: RESOLVING });
+  const [action] = await actionsAt(file, 'reserved_20', ['quickfix']);
+  const { edit } = await client.connection.sendRequest('codeAction/resolve', action);
+  expect(
+    Object.fromEntries(
+      edit.documentChanges.map(({ textDocument }) => [path.basename(textDocument.uri), textDocument.version]),
+    ),
+  ).toEqual({ [TJ]: null, [TC]: 1, [AT]: null });
+  fs.appendFileSync(sibling(AT), '\n');
+  await expect(client.connection.sendRequest('codeAction/resolve', action)).rejects.toMatchObject({
+    code: LSPErrorCodes.ContentModified,
+  });
+});
+
+test('a quick fix ignores a finding', async () => {
+  const { file } = await start(MISNUMBERED, TC, { capabilities: RESOLVING });
+  await client.diagnostics(file, reports('placeholder-numbering'));
+  const action = (await actionsAt(file, 'reserved_20')).find(({ title }) => title.startsWith('Ignore'));
+  applyOnDisk((await client.connection.sendRequest('codeAction/resolve', action)).edit);
+  await client.diagnostics(file, reports());
+});
+
+test('source.fixAll takes the safe fixes alone, and only when asked for', async () => {
+  const files = retyped(SM, '"<|pad|>"', '"<|pad|>", // mine\n"legacy": True,', retyped(AT, '272', '290'));
+  const { folder, file } = await start(files, SM);
+  expect((await actionsAt(file, '{')).filter(({ kind }) => kind.startsWith('source'))).toEqual([]);
+  applyOnDisk((await actionsAt(file, '{', ['source.fixAll']))[0].edit);
+  expect(readFolder(folder)).toMatchObject({
+    [AT]: textOf(chatFolder()[AT]),
+    [SM]: expect.stringContaining('// mine\n"legacy": true\n'),
+  });
+});
+
+test('a rename starts from an ID too, and a refusal says why', async () => {
+  const { folder, file } = await start(chatFolder(), GC);
+  expect(await client.at('prepareRename', file, '264')).toMatchObject({ placeholder: '<|im_end|>' });
+  await expect(client.at('rename', file, '264', { newName: '<|pad|>' })).rejects.toThrow(/is taken/);
+  const before = JSON.stringify(readFolder(folder));
+  applyOnDisk(await client.at('rename', file, '264', { newName: '<|eot|>' }));
+  expect(JSON.stringify(readFolder(folder))).toBe(before.replaceAll('<|im_end|>', '<|eot|>'));
+});
+
+test.each([
+  [undefined, false],
+  [{ title: 'Edit anyway' }, true],
+])('an edit through a symbolic link waits for consent: %j', async (answer, renames) => {
+  const folder = writeFolder(only(chatFolder(), TC));
+  fs.symlinkSync(path.join(writeFolder(chatFolder()), TJ), path.join(folder, TJ));
+  const asked = [];
+  const { file } = await start(
+    undefined,
+    TC,
+    { requests: { 'window/showMessageRequest': ({ message }) => asked.push(message) && answer } },
+    folder,
+  );
+  expect(await client.at('rename', file, '<|note|>', { newName: '<a>' }).then(Boolean, () => false)).toBe(renames);
+  expect(asked).toEqual([expect.stringContaining('tokenizer.json is a symbolic link')]);
+});
+
+test('a request that was cancelled while it waited is not worked on', async () => {
+  const { file } = await start(
+    { [AT]: Object.fromEntries(Array.from({ length: 50_000 }, (_, id) => [`<a${id}>`, id])) },
+    AT,
+  );
+  const source = new CancellationTokenSource();
+  const requests = Array.from({ length: 20 }, () =>
+    client.request('textDocument/documentSymbol', file, {}, source.token).catch(({ code }) => code),
+  );
+  source.cancel();
+  expect(await Promise.all(requests)).toContain(LSPErrorCodes.RequestCancelled);
+});
+
+test('a large folder shows progress', async () => {
+  const files = { ...chatFolder(), [TJ]: textOf(chatFolder()[TJ]) + ' '.repeat(9 * 2 ** 20) };
+  const { file } = await start(files, SM, { capabilities: { window: { workDoneProgress: true } } });
+  const kinds = [];
+  client.connection.onUnhandledProgress(({ value }) => kinds.push(value.kind));
+  await client.diagnostics(file);
+  await expect.poll(() => kinds).toEqual(['begin', 'end']);
+});
+
+test('workspace symbols find any token by text or ID', async () => {
+  const { sibling } = await start(chatFolder(), SM);
+  expect(await client.connection.sendRequest('workspace/symbol', { query: '258' })).toMatchObject([
+    { name: 'Ġthe 258', location: { uri: uriOf(sibling(TJ)) } },
+  ]);
+});
+
+test('the playground follows unsaved text, and outlives a panic in the library', async () => {
+  const { file } = await start(only(chatFolder(), TJ), TJ);
+  const play = () =>
+    client.connection.sendRequest('tokenizerLens/play', {
+      uri: uriOf(file),
+      input: { text: 'user<|pad|>', addSpecialTokens: true },
+    });
+  const undeclared =
+    '{"type": "TemplateProcessing", "single": [{"SpecialToken": {"id": "x", "type_id": 0}}], "pair": [], "special_tokens": {}}';
+  await client.replace(file, '"post_processor": null', `"post_processor": ${undeclared}`);
+  expect((await play()).error).toMatch(/panicked|raised/);
+  await client.replace(file, undeclared, 'null');
+  expect((await play()).pieces).toMatchObject([
+    { id: 261, kind: 'plain' },
+    { id: 265, kind: 'special' },
+  ]);
+});

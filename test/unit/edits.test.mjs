@@ -1,0 +1,332 @@
+import { Tokenizer } from 'tokenizers';
+import { describe, expect, test } from 'vitest';
+import { planRequest } from '../../server/src/edits/requests';
+import { fixAll } from '../../server/src/engine/fix';
+import { vet } from '../../server/src/engine/gate';
+import { refactorsAt } from '../../server/src/features/actions';
+import {
+  AT,
+  bosProcessor,
+  changed,
+  chatFolder,
+  CHATML,
+  GC,
+  indexed,
+  JINJA,
+  MC,
+  only,
+  retyped,
+  SM,
+  TC,
+  textOf,
+  TJ,
+  TOKENS,
+  tokensWith,
+  without,
+  WORDS,
+} from '../support/fixtures.mjs';
+import { edited, fixed, folderOf, jsonOf, offsetOf, summarize, textsOf } from '../support/harness.mjs';
+import { bertFolder, llamaFolder, mergesText, sentencePiece, slowFolder, v5Folder } from '../support/other-models.mjs';
+
+const rename = (files, token, name) => edited(files, { kind: 'rename', token, name });
+const add = (files, token, options) => edited(files, { kind: 'add', tokens: [token].flat(), ...options });
+const setRole = (files, role, token) => edited(files, { kind: 'set-role', role, token });
+const config = (settings, files) => changed((all) => Object.assign(all[TC], settings), files);
+const notesOf = (files, request) => planRequest(folderOf(files), request).notes.join(' ');
+const replaced = (files, from, to) =>
+  Object.fromEntries(Object.entries(textsOf(files)).map(([name, text]) => [name, text.replaceAll(from, to)]));
+const encode = async (folder, text, addSpecialTokens = false) =>
+  (await Tokenizer.fromString(folder.textOf(TJ).toString()).encode(text, null, { addSpecialTokens })).getIds();
+const NO_PLACEHOLDERS = TOKENS.slice(0, 4);
+
+describe('rename', () => {
+  test('reaches tables, the vocabulary, roles, lists, the post-processor, padding and templates', () => {
+    const files = changed(
+      (all) => {
+        all[TJ].post_processor = bosProcessor('<|im_end|>', 264);
+        all[TJ].padding = { pad_id: 264, pad_token: '<|im_end|>' };
+        Object.assign(all[TC], {
+          additional_special_tokens: ['<|im_end|>'],
+          chat_template: [{ name: 'default', template: CHATML }],
+        });
+        Object.assign(all, {
+          'vocab.json': all[TJ].model.vocab,
+          'additional_chat_templates/rag.jinja': '<|im_end|>',
+          'chat_template.json': { chat_template: CHATML },
+        });
+      },
+      chatFolder(TOKENS, { inVocabulary: true }),
+    );
+    expect(textsOf(rename(files, '<|im_end|>', '<|eot|>'))).toEqual(replaced(files, '<|im_end|>', '<|eot|>'));
+  });
+
+  test('finds any spelling, and keeps the escapes of what stays', () => {
+    const files = { [AT]: '{"\\u003c|end|\\u003e": 5}', [TC]: { chat_template: "{{ '\\x3c|end|>' }}" } };
+    const after = textsOf(rename(files, '<|end|>', '<|eot|>'));
+    expect([after[AT], JSON.parse(after[TC]).chat_template]).toEqual(['{"\\u003c|eot|\\u003e": 5}', "{{ '<|eot|>' }}"]);
+  });
+
+  test('escapes the new name for a Jinja string inside a JSON string', () => {
+    const files = { [AT]: { '<a>': 5 }, [TC]: { chat_template: "{{ '<a>' }}<a>" } };
+    expect(jsonOf(rename(files, '<a>', "<'\\>"), TC).chat_template).toBe("{{ '<\\'\\\\>' }}<'\\>");
+  });
+
+  test.each([
+    ['a taken name', chatFolder(), '<|note|>', '<|pad|>', /taken.*265/],
+    ['a name in the vocabulary', chatFolder(), '<|note|>', 'er', /taken/],
+    ['an unknown token', chatFolder(), '<|im_ned|>', '<|x|>', /Did you mean "<\|im_end\|>"/],
+    ['an entry that a merge makes', chatFolder(), 'er', 'ER', /merge/],
+    [
+      'while a sibling is damaged',
+      { ...chatFolder(), [SM]: '{"eos' },
+      '<|note|>',
+      '<|x|>',
+      /special_tokens_map.json cannot be read/,
+    ],
+    [
+      'a marker that the template puts together',
+      { ...chatFolder(), [JINJA]: "{{ '<|' + 'note' + '|>' }}" },
+      '<|note|>',
+      '<|x|>',
+      /from parts/,
+    ],
+  ])('refuses %s', (_, files, token, name, reason) => expect(() => rename(files, token, name)).toThrow(reason));
+});
+
+describe('add', () => {
+  test('claims the first free placeholders, passing over one that is in use', () => {
+    const files = changed((all) => (all[MC].image_token_index = 266));
+    expect(jsonOf(add(files, ['<a>', '<b>']), AT)).toMatchObject({ '<|reserved_0|>': 266, '<a>': 267, '<b>': 268 });
+    expect(() => add(files, '<a>', { slot: '266' })).toThrow(/config uses it/);
+  });
+
+  test('refuses a slot that is no placeholder', () =>
+    expect(() => add(chatFolder(), '<a>', { slot: '<|note|>' })).toThrow(/no placeholder/));
+
+  test('a token that is not special leaves the lists', () => {
+    const after = add(config({ additional_special_tokens: ['<|reserved_0|>', '<|note|>'] }), '<think>', {
+      special: false,
+    });
+    expect(jsonOf(after, TC)).toMatchObject({
+      additional_special_tokens: ['<|note|>'],
+      added_tokens_decoder: { 266: { content: '<think>', special: false, normalized: false } },
+    });
+  });
+
+  test('takes a spare row where there is no placeholder, in the style of its neighbours', () => {
+    const request = { kind: 'add', tokens: ['<a>'] };
+    expect(textsOf(edited(chatFolder(NO_PLACEHOLDERS), request))).toEqual(
+      textsOf(chatFolder([...NO_PLACEHOLDERS, '<a>'])),
+    );
+    expect(notesOf(chatFolder(NO_PLACEHOLDERS), request)).toMatch(/keeps its size.*never been trained/);
+  });
+
+  test('with neither, it refuses and names --append, which says how far the embedding must grow', () => {
+    const files = changed((all) => (all[MC].vocab_size = 266), chatFolder(NO_PLACEHOLDERS));
+    expect(() => add(files, '<a>')).toThrow(/--append/);
+    expect(notesOf(files, { kind: 'add', tokens: ['<a>'], append: true })).toContain('from 266 to 267 rows');
+  });
+
+  test('fills an empty table on one line', () => {
+    const files = { [TJ]: JSON.stringify(only(chatFolder([]), TJ)[TJ]) };
+    expect(textsOf(add(files, '<a>', { append: true }))[TJ]).toBe(JSON.stringify(chatFolder(['<a>'])[TJ]));
+  });
+});
+
+describe('remove', () => {
+  test('leaves the placeholder that fits, and takes the token off the lists', () => {
+    const files = config(
+      { additional_special_tokens: ['<|tool|>', '<|note|>'] },
+      chatFolder(tokensWith({ '<|reserved_2|>': '<|tool|>' })),
+    );
+    expect(textsOf(edited(files, { kind: 'remove', tokens: ['<|tool|>'] }))).toEqual(
+      textsOf(config({ additional_special_tokens: ['<|note|>'] })),
+    );
+  });
+
+  test('with no family, leaves a slot that can be claimed again', () => {
+    const files = chatFolder([...NO_PLACEHOLDERS, '<a>', '<b>']);
+    expect(textsOf(add(edited(files, { kind: 'remove', tokens: ['<a>'] }), '<a>'))).toEqual(textsOf(files));
+  });
+
+  test('refuses a token that is in use', () =>
+    expect(() => edited(chatFolder(), { kind: 'remove', tokens: ['<|im_start|>'] })).toThrow(/chat template/));
+});
+
+describe('roles, flags and templates', () => {
+  test('a new EOS reaches every copy and becomes special; the stop list keeps its entries', () => {
+    const after = setRole(chatFolder(tokensWith({ '<|note|>': { special: false } })), 'eos', '<|note|>');
+    const read = (name) => jsonOf(after, name);
+    expect([read(TC).eos_token, read(SM).eos_token, read(MC).eos_token_id, read(GC).eos_token_id]).toEqual([
+      '<|note|>',
+      '<|note|>',
+      272,
+      [264, 262, 272],
+    ]);
+    expect([read(TJ).added_tokens.at(-1).special, read(TC).added_tokens_decoder[272].special]).toEqual([true, true]);
+  });
+
+  test('a new pad token reaches the saved padding', () => {
+    const files = changed((all) => (all[TJ].padding = { pad_id: 265, pad_token: '<|pad|>' }));
+    expect(jsonOf(setRole(files, 'pad', '<|note|>'), TJ).padding).toEqual({ pad_id: 272, pad_token: '<|note|>' });
+  });
+
+  test('a token that is both BOS and EOS changes only on its side of the post-processor', async () => {
+    const files = changed(
+      (all) => {
+        all[TJ].post_processor = bosProcessor('<|im_end|>', 264);
+        all[TJ].post_processor.single.push(all[TJ].post_processor.single[0]);
+      },
+      config({ bos_token: '<|im_end|>' }),
+    );
+    expect(await encode(setRole(files, 'bos', '<|note|>'), '!', true)).toEqual([272, 0, 264]);
+  });
+
+  test('a flag is set for a whole family', () => {
+    const after = edited(chatFolder(), {
+      kind: 'set-flag',
+      token: '<|reserved_1|>',
+      flags: { lstrip: true },
+      family: true,
+    });
+    expect(textsOf(after)).toEqual(
+      textsOf(chatFolder(TOKENS.map((token) => [token, { lstrip: token.includes('reserved') }]))),
+    );
+  });
+
+  test('clearing special does not switch on a normalized that was left to its default', () => {
+    const files = { [TC]: { added_tokens_decoder: { 5: { content: '<a>', special: true } } } };
+    expect(
+      jsonOf(edited(files, { kind: 'set-flag', token: '<a>', flags: { special: false } }), TC).added_tokens_decoder[5],
+    ).toEqual({ content: '<a>', special: false, normalized: false });
+  });
+
+  test('a template replaces every copy, or becomes a new file; a broken one is refused', () => {
+    const set = (files, source) => edited(files, { kind: 'set-template', source });
+    const after = set(config({ chat_template: 'old' }), 'a\n"b"');
+    expect([textsOf(after)[JINJA], jsonOf(after, TC).chat_template]).toEqual(['a\n"b"', 'a\n"b"']);
+    expect(textsOf(set(without(chatFolder(), JINJA), CHATML))).toEqual(textsOf(chatFolder()));
+    expect(() => set(chatFolder(), '{% if %}')).toThrow(/Expected an expression/);
+  });
+
+  test('added_tokens.json is sorted by ID', () => {
+    const folder = folderOf({ [AT]: { b: 7, c: 5, a: 6 } });
+    const sort = refactorsAt(folder, AT, 0).find(({ title }) => title === 'Sort by ID');
+    expect(textsOf(vet(folder, sort.plan).after)[AT]).toBe(textOf(indexed(['c', 'a', 'b'], 5)));
+  });
+});
+
+describe('the gate', () => {
+  const vetted = (files, name, from, to) => () => {
+    const folder = folderOf(files);
+    const start = offsetOf(folder, name, from) - 1;
+    return vet(folder, () => ({ edits: [{ file: name, start, end: start + from.length, text: to }] }));
+  };
+  test('refuses an edit that appends a token', () =>
+    expect(vetted(chatFolder(), TC, '"pad_token": "<|pad|>"', '"pad_token": "<pad>"')).toThrow(
+      /appended as the new ID 273/,
+    ));
+  test('refuses an edit that loses a token', () =>
+    expect(vetted(only(chatFolder(), TJ), TJ, '<|reserved_0|>', '')).toThrow(/lost from ID 266/));
+  test('refuses an edit after which a loader raises', () =>
+    expect(vetted(chatFolder(), TJ, '"1.0"', '"2.0"')).toThrow(/"version"/));
+  test('judges by the written IDs where there is no vocabulary', () =>
+    expect(vetted(only(chatFolder(), AT), AT, '272', '273')).toThrow(/no longer have ID 272/));
+});
+
+describe('edits that look right and are not', () => {
+  const pieces = {
+    'tokenizer.model': sentencePiece(),
+    [TC]: { added_tokens_decoder: { 4: { content: '<slot_b>' } }, tokenizer_class: 'LlamaTokenizer' },
+  };
+
+  test('a piece of a SentencePiece model is not renamed without tokenizer.json, but is with it', () => {
+    expect(() => rename(pieces, '<slot_b>', '<|tool|>')).toThrow(/tokenizer.model/);
+    expect(jsonOf(rename({ ...pieces, ...llamaFolder() }, '<slot_b>', '<|tool|>'), TJ).model.vocab['<|tool|>']).toBe(4);
+  });
+
+  test("renaming a class's default role writes the role out", () => {
+    expect(jsonOf(rename(bertFolder(), '[MASK]', '[HIDE]'), TC).mask_token).toBe('[HIDE]');
+  });
+
+  test("T5's sentinels are not renamed", () => {
+    expect(() =>
+      rename(
+        config({ tokenizer_class: 'T5Tokenizer' }, chatFolder([...NO_PLACEHOLDERS, '<extra_id_99>'])),
+        '<extra_id_99>',
+        '<a>',
+      ),
+    ).toThrow(/T5/);
+  });
+
+  test('a slot that is only in the vocabulary becomes an added token when claimed', async () => {
+    const after = add(bertFolder(), '[ENT]', { slot: '3' });
+    expect(await encode(after, 'a[ENT]')).toEqual([9, 3]);
+    expect([textsOf(after)['vocab.txt'].split('\n')[3], summarize(after)]).toEqual(['[ENT]', []]);
+  });
+
+  test('a claimed slot does not swallow the line break after it', async () => {
+    const after = add(chatFolder(tokensWith({ '<|reserved_0|>': { rstrip: true } })), '<|eot|>');
+    expect(await encode(after, '<|eot|>\n')).toEqual([266, WORDS.indexOf('Ċ')]);
+  });
+
+  test('a new BOS reaches the post-processor', async () => {
+    const files = changed(
+      (all) => (all[TJ].post_processor = bosProcessor('<|endoftext|>', 262)),
+      config({ bos_token: '<|endoftext|>' }),
+    );
+    expect(await encode(setRole(files, 'bos', '<|note|>'), '', true)).toEqual([272]);
+  });
+
+  test('a Llama folder that is made to load in version 4 gains no BOS there', () => {
+    const files = changed(
+      (all) => (all[TC] = { extra_special_tokens: [], legacy: true, tokenizer_class: 'LlamaTokenizer' }),
+      llamaFolder(),
+    );
+    expect(jsonOf(fixed(files, /additional_special_tokens/, { targets: ['v4'] }), TC).add_bos_token).toBe(false);
+  });
+
+  test('the generic class does not take BOS away from version 4 unnoticed', () => {
+    const files = config({ tokenizer_class: 'LlamaTokenizerFast', bos_token: '<|endoftext|>', unk_token: null });
+    expect(() => fixed(files, /PreTrainedTokenizerFast/, { targets: ['v4', 'v5'] })).toThrow(
+      /transformers 4 would add nothing/,
+    );
+    expect(fixAll(folderOf(files), { unsafe: true }).applied[0].notes.join()).toMatch(
+      /transformers 4 would add nothing/,
+    );
+    const { after } = fixAll(folderOf(files, { targets: ['v4', 'v5'] }), { unsafe: true });
+    expect([jsonOf(after, TC).tokenizer_class, summarize(after)]).toEqual(['PreTrainedTokenizerFast', []]);
+  });
+
+  test('the cut-off last line of merges.txt is never removed', () => {
+    const folder = folderOf({ ...slowFolder(), 'merges.txt': mergesText().slice(0, -2) });
+    expect(fixAll(folder, { unsafe: true, rules: ['broken-merge'] }).applied).toEqual([]);
+  });
+});
+
+describe('fix', () => {
+  const faulty = () =>
+    retyped(
+      SM,
+      '"<|pad|>"',
+      '"<|pad|>",',
+      chatFolder(tokensWith({ '<|im_start|>': { single_word: true }, '<|im_end|>': { rstrip: true } })),
+    );
+  const rulesFixed = (options, files = faulty()) =>
+    fixAll(folderOf(files), options).applied.map(({ finding }) => finding.rule);
+
+  test('takes only safe fixes', () => expect(rulesFixed({})).toEqual(['json-syntax']));
+  test('with unsafe, also warnings, but not info', () =>
+    expect(rulesFixed({ unsafe: true })).toEqual(['json-syntax', 'unmatchable-marker']));
+  test('fixes info when the rule is named', () =>
+    expect(rulesFixed({ unsafe: true, rules: ['marker-eats-space'] })).toEqual(['marker-eats-space']));
+  test('removes merges only when the rule is named', () => {
+    const files = changed((all) => all[TJ].model.merges.push(['q', 'z']));
+    expect([rulesFixed({ unsafe: true }, files), rulesFixed({ unsafe: true, rules: ['broken-merge'] }, files)]).toEqual(
+      [[], ['broken-merge']],
+    );
+  });
+  test('makes a folder of version 5 load in version 4', () => {
+    expect(summarize(fixAll(folderOf(v5Folder(), { targets: ['v4'] }), { unsafe: true }).after)).toEqual([]);
+  });
+});

@@ -1,0 +1,193 @@
+import { describe, expect, test } from 'vitest';
+import { completions } from '../../server/src/features/completion';
+import { formatting } from '../../server/src/features/formatting';
+import { hover } from '../../server/src/features/hover';
+import { inlayHints } from '../../server/src/features/inlay-hints';
+import { definitions, references } from '../../server/src/features/navigation';
+import { folds, outline } from '../../server/src/features/outline';
+import { searchTokens } from '../../server/src/features/token-list';
+import {
+  AT,
+  changed,
+  chatFolder,
+  GC,
+  JINJA,
+  MC,
+  only,
+  retyped,
+  SM,
+  TC,
+  textOf,
+  TJ,
+  tokensWith,
+  without,
+} from '../support/fixtures.mjs';
+import { folderOf, offsetOf } from '../support/harness.mjs';
+import { bertFolder } from '../support/other-models.mjs';
+
+/** Runs a feature with the cursor just inside `needle`. */
+function at(feature, files, name, needle) {
+  const folder = folderOf(files);
+  return feature(folder, name, offsetOf(folder, name, needle));
+}
+
+const EVERYTHING = { start: 0, end: 1e9 };
+
+describe('hover', () => {
+  const on = (...where) => at(hover, ...where)?.markdown;
+
+  test('tells the ID, the flags, the roles and the other places', () => {
+    expect(on(chatFolder(), SM, '"<|im_end|>"')).toMatchInlineSnapshot(`
+      "\`<|im_end|>\` · **ID 264**
+
+      - \`special\`: **true**, left out when decoding with \`skip_special_tokens\`
+      - \`single_word\`: false
+      - \`lstrip\`: false
+      - \`rstrip\`: false
+      - \`normalized\`: false
+
+      Role: \`eos\`. \`generate()\` stops on it.
+
+      Also in \`tokenizer.json\` (\`added_tokens\`), \`tokenizer_config.json\` (\`added_tokens_decoder\`, \`eos_token\`), \`added_tokens.json\`, \`chat_template.jinja\`, \`config.json\` (\`eos_token_id\`), \`generation_config.json\` (\`eos_token_id\`)."
+    `);
+  });
+
+  test.each([
+    ['an ID in a table', chatFolder(), AT, '267', ['`<|reserved_1|>`', '6 of 6 slots free']],
+    ['an ID in a model config', chatFolder(), MC, '264', ['`<|im_end|>`', 'stops on it']],
+    ['an ID that no token has', changed((files) => (files[MC].pad_token_id = 279)), MC, '279', ['belongs to no token']],
+    ['a marker in a template', chatFolder(), JINJA, '<|im_start|>', ['**ID 263**']],
+    ['a byte-level entry', chatFolder(), TJ, '"Ġthe"', ['`" the"`', '**ID 258**']],
+    ['a part of a character', chatFolder(), TJ, '"ä"', ['\\xE4']],
+    [
+      'a shifted token',
+      chatFolder(tokensWith({ '<|note|>': ['<|note|>', 275] })),
+      AT,
+      '275',
+      ['written 275, **loads as 272**'],
+    ],
+    [
+      'a token on which the loaders differ',
+      retyped(TC, 'reserved_2', 'tool'),
+      TC,
+      '<|tool|>',
+      ['**loads as 273** in transformers 4 and 5', '**is no token** in the tokenizers library'],
+    ],
+    [
+      'a flag on which they differ',
+      changed((files) => (files[TC].added_tokens_decoder[272].rstrip = true)),
+      AT,
+      '<|note|>',
+      ['`rstrip`: **true**, swallows', '**false** in the tokenizers library'],
+    ],
+    [
+      'flags that are defaults',
+      { [TC]: { added_tokens_decoder: { 5: { content: '<a>' } } } },
+      TC,
+      '<a>',
+      ['`normalized`: **true** (default)', 'as written'],
+    ],
+    ['invisible characters and backticks', { [AT]: { ' `a`\u200b\n': 5 } }, AT, '`a`', ['`` ␣`a`\\u200B\\n ``']],
+    [
+      'a key that is read',
+      chatFolder(),
+      TC,
+      '"eos_token"',
+      ['ends a sequence', 'transformers 5: read', 'opens only `tokenizer.json`'],
+    ],
+    [
+      'a key in a file that is never opened',
+      chatFolder(),
+      SM,
+      '"eos_token"',
+      ['the config has `added_tokens_decoder`'],
+    ],
+    ['a step that the class replaces', bertFolder(), TJ, '"normalizer"', ['`BertTokenizer` builds its own']],
+    ['a stop ID that does not count', chatFolder(), MC, '"eos_token_id"', ['`generation_config.json` wins']],
+  ])('on %s', (_, files, name, needle, facts) =>
+    facts.forEach((fact) => expect(on(files, name, needle)).toContain(fact)),
+  );
+});
+
+test('navigation leads from an ID to the declarations, and to every mention', () => {
+  const files = (places) => [...new Set(places.map(({ file }) => file))].sort();
+  expect(files(at(definitions, chatFolder(), GC, '264'))).toEqual([AT, TJ, TC]);
+  expect(files(at(references, chatFolder(), JINJA, '<|im_end|>'))).toEqual(Object.keys(chatFolder()).sort());
+});
+
+test('a search puts an exact ID or text first, and a space finds Ġ', () => {
+  const found = (query) => searchTokens(folderOf(chatFolder()), query).map(({ content }) => content);
+  expect([found('264'), found('er'), found(' th')]).toEqual([
+    ['<|im_end|>'],
+    ['er', 'user', ...found('reserved')],
+    ['Ġthe'],
+  ]);
+});
+
+describe('completion', () => {
+  /** `‸` marks the cursor in the replacement. */
+  function offered(name, from, to, files) {
+    const marked = retyped(name, from, to, files);
+    const offset = Buffer.from(marked[name]).indexOf('‸');
+    return completions(folderOf({ ...marked, [name]: marked[name].replace('‸', '') }), name, offset);
+  }
+  const texts = (...where) => offered(...where).map(({ text }) => text);
+
+  test('of tokens in a role, with their IDs', () => {
+    expect(offered(SM, '<|im_end|>', 'im_s‸')).toMatchObject([{ text: '"<|im_start|>"', detail: 'ID 263' }]);
+    expect(texts(TC, '"eos_token": "<|im_end|>"', '"eos_token": ‸')).toContain('"<|note|>"');
+  });
+  test('of tokens in a list', () =>
+    expect(texts(SM, '{', '{"additional_special_tokens": ["no‸"],')).toEqual(['"<|note|>"']));
+  test('of IDs', () =>
+    expect(offered(GC, '262', '‸')).toContainEqual(expect.objectContaining({ label: '272 <|note|>', text: '272' })));
+  test('of markers in a template', () => expect(texts(JINJA, /$/, '<|im‸')).toEqual(['<|im_start|>', '<|im_end|>']));
+  test('of the keys that are missing', () => {
+    expect(texts(TC, '"lstrip": false', '"‸"')).toEqual(['"lstrip": ']);
+    expect(texts(SM, '{', '{‸')).toEqual(expect.arrayContaining(['"bos_token": ']));
+  });
+  test('of flags and classes', () => {
+    expect(texts(TC, 'false', '‸')).toEqual(['true', 'false']);
+    expect(texts(TC, 'PreTrainedTokenizerFast', '‸')).toEqual(
+      expect.arrayContaining(['"PreTrainedTokenizerFast"', '"Qwen2Tokenizer"']),
+    );
+  });
+  test.each([
+    [AT, '272', '272,\n‸', /^"\$\{1:<\|token\|>\}": 273$/],
+    [TC, /\n {2}\},/, '‸\n  },', /^, "273": \{/],
+    [TJ, /\n {2}\],/, ',‸\n  ],', /^\{\n\t"id": 273,/],
+  ])('of the next entry of %s', (name, from, to, snippet) =>
+    expect(texts(name, from, to)).toEqual([expect.stringMatching(snippet)]),
+  );
+});
+
+test('hints show the ID after a name, the token after an ID, and positions that are IDs', () => {
+  const labels = (files, name, range = EVERYTHING) =>
+    inlayHints(folderOf(files), name, range).map(({ label }) => label);
+  expect(labels(chatFolder(), SM)).toEqual(['264', '265']);
+  expect(labels(chatFolder(), GC)).toEqual(['<|im_end|>', '<|endoftext|>', '<|pad|>']);
+  expect(labels(chatFolder(tokensWith({ '<|note|>': ['<|note|>', 275] })), AT)).toEqual(['loads as 272']);
+  expect(labels(without(bertFolder(), TJ), 'vocab.txt', { start: 7, end: 20 })).toEqual(['1', '2']);
+});
+
+test('a placeholder run is one item of the outline, and one fold', () => {
+  const folder = folderOf(only(chatFolder(), AT));
+  expect(
+    outline(folder, AT)
+      .slice(3)
+      .map(({ name, detail }) => `${name} ${detail}`),
+  ).toEqual(['<|pad|> 265', '<|reserved_{n}|> 6 placeholders, IDs 266 to 271', '<|note|> 272']);
+  expect(folder.textOf(AT).slice(folds(folder, AT)[0])).toMatch(/^"<\|reserved_0[^]*reserved_5\|>": 271$/);
+});
+
+test('formatting changes white space only, and leaves damaged text alone', () => {
+  const format = (text) => {
+    const file = folderOf({ [TC]: text }).file(TC);
+    return file.text.spliced(formatting(file, { tabSize: 2, insertSpaces: true })).text.toString();
+  };
+  expect(format('{"b":1000000000000000019884624838656,"a":"\\u00e9 😀"}\n')).toBe(
+    '{\n  "b": 1000000000000000019884624838656,\n  "a": "\\u00e9 😀"\n}\n',
+  );
+  expect(format(textOf(chatFolder()[TC]))).toBe(textOf(chatFolder()[TC]));
+  expect(format('{"a":1 "b"')).toBe('{"a":1 "b"');
+});

@@ -1,0 +1,120 @@
+import { describe, expect, test } from 'vitest';
+import { compare } from '../../server/src/features/compare';
+import { idMap, summaryOf } from '../../server/src/features/id-map';
+import { changed, chatFolder, GC, JINJA, MC, only, TC, TJ, TOKENS, tokensWith, without } from '../support/fixtures.mjs';
+import { edited, folderOf } from '../support/harness.mjs';
+import { slowFolder, v5Folder } from '../support/other-models.mjs';
+
+const runsOf = (files) => idMap(folderOf(files)).map(({ kind, first, last }) => `${kind} ${first}-${last}`);
+
+test('the map covers every ID up to vocab_size', () => {
+  const files = chatFolder(tokensWith({ '<|reserved_2|>': '<|tool|>', '<|note|>': { special: false } }));
+  expect(runsOf(files)).toEqual([
+    'base 0-261',
+    'special 262-265',
+    'free 266-267',
+    'claimed 268-268',
+    'free 269-271',
+    'added 272-272',
+    'spare 273-279',
+  ]);
+  expect(summaryOf(folderOf(files))).toEqual({ hasVocabulary: true, tokens: 273, free: 5, vocabSize: 280 });
+});
+
+test('the map shows a gap and what it shifts, and claims no vocabulary that it has not seen', () => {
+  expect(runsOf(chatFolder(tokensWith({ '<|note|>': ['<|note|>', 275] }))).slice(-3)).toEqual([
+    'gap 272-274',
+    'conflict 275-275',
+    'spare 276-279',
+  ]);
+  expect(runsOf(only(chatFolder(), TC))[0]).toBe('unknown 0-261');
+});
+
+describe('a comparison', () => {
+  const against = (files, old = chatFolder()) => compare(folderOf(old), folderOf(files));
+  const reordered = (value) =>
+    Array.isArray(value) || typeof value !== 'object' || !value
+      ? value
+      : Object.fromEntries(
+          Object.entries(value)
+            .reverse()
+            .map(([key, item]) => [key, reordered(item)]),
+        );
+
+  test.each([
+    ['formatting and key order', changed((files) => (files[TJ] = JSON.stringify(reordered(files[TJ]))))],
+    ['the layout of version 5', v5Folder()],
+    [
+      'merges as strings',
+      changed(({ [TJ]: { model } }) => (model.merges = model.merges.map((merge) => merge.join(' ')))),
+    ],
+    [
+      'the template in the config',
+      changed((files) => (files[TC].chat_template = chatFolder()[JINJA]), without(chatFolder(), JINJA)),
+    ],
+  ])('sees no difference in %s', (_, files) => expect(against(files).verdict).toBe('same'));
+
+  test('sees no difference between tokenizer.json and vocab.json with merges.txt', () => {
+    expect(
+      against(
+        slowFolder(),
+        changed((files) => (files[TC].tokenizer_class = 'GPT2Tokenizer')),
+      ).verdict,
+    ).toBe('same');
+  });
+
+  test('a claimed slot and a spare row need no resize, but training', () => {
+    const after = edited(edited(chatFolder(), { kind: 'add', tokens: ['<a>'] }), {
+      kind: 'add',
+      tokens: ['<b>'],
+      append: true,
+    });
+    expect(against(after)).toMatchObject({
+      verdict: 'as-is',
+      reason: expect.stringContaining('2 new tokens need training'),
+      renamed: [{ id: 266, new: '<a>' }],
+      added: [{ id: 273 }],
+    });
+  });
+
+  test('a token past the embedding needs a resize', () => {
+    expect(against(chatFolder([...TOKENS, '<a>']), without(chatFolder(), MC))).toMatchObject({
+      verdict: 'resize',
+      reason: expect.stringContaining('273 to 274'),
+    });
+  });
+
+  test('a moved token, or a changed entry of the vocabulary, rules the weights out', () => {
+    expect(against(chatFolder(tokensWith({ '<|reserved_0|>': null })))).toMatchObject({
+      verdict: 'incompatible',
+      moved: [{ content: '<|note|>', old: 272, new: 271 }],
+    });
+    expect(against(edited(chatFolder(), { kind: 'rename', token: '#', name: '##' })).verdict).toBe('incompatible');
+  });
+
+  test('renumbered placeholders have not moved', () => {
+    const old = chatFolder(tokensWith({ '<|reserved_1|>': '<a>' }));
+    expect(against(edited(old, { kind: 'renumber', consecutive: true }), old)).toMatchObject({
+      verdict: 'as-is',
+      moved: [],
+    });
+  });
+
+  test('lists flags, roles, stop IDs, merges, pipeline and template', () => {
+    const files = changed(
+      (all) => {
+        Object.assign(all, { [JINJA]: 'new', [GC]: { eos_token_id: 264 } });
+        all[TC].unk_token = '<|pad|>';
+        all[TJ].normalizer = { type: 'NFC' };
+        all[TJ].model.merges.pop();
+      },
+      chatFolder(tokensWith({ '<|note|>': { lstrip: true } })),
+    );
+    const { flags, settings } = against(files);
+    expect(flags).toEqual([{ content: '<|note|>', flag: 'lstrip', old: false, new: true }]);
+    expect(settings.map(({ area }) => area)).toEqual(['roles', 'stop', 'merges', 'pipeline', 'template']);
+  });
+
+  test('without a vocabulary there is no verdict', () =>
+    expect(against(only(chatFolder(), TC)).verdict).toBe('unknown'));
+});
