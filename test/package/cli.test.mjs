@@ -1,0 +1,32 @@
+// The CLI as users install it, outside the checkout.
+import { execSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect, test } from 'vitest';
+import { chatFolder, scratchFolder, writeFolder } from '../support/fixtures.mjs';
+
+const shell = (command, cwd) => execSync(command, { cwd, encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'] });
+
+function tarball() {
+  const folder = scratchFolder();
+  shell(`npm pack --pack-destination "${folder}"`);
+  return path.join(folder, fs.readdirSync(folder)[0]);
+}
+
+test.each([
+  ['npm pack', tarball],
+  ['a git URL', () => `git+${pathToFileURL('.').href}`],
+])('installed from %s, it checks and encodes', (_, source) => {
+  const project = writeFolder({ 'package.json': {} });
+  writeFolder(chatFolder(), path.join(project, 'model'));
+  shell(`npm install "${source()}"`, project);
+  expect(shell('npx --no-install tokenizer-lens check model', project)).toBe('No findings in 1 folder.\n');
+  expect(
+    JSON.parse(shell('npx --no-install tokenizer-lens encode model "user<|pad|>" --format json', project)).ids,
+  ).toEqual([261, 265]);
+  expect(fs.readdirSync(path.join(project, 'node_modules')).filter((name) => !name.startsWith('.'))).toEqual([
+    'tokenizer-lens',
+    'tokenizers',
+  ]);
+});
