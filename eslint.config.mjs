@@ -32,5 +32,7 @@ export default defineConfig(
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
   },
+  // The scanners' enums name bytes, and are compared with bytes.
+  { files: ['server/src/json/**'], rules: { '@typescript-eslint/no-unsafe-enum-comparison': 'off' } },
   layerRules,
 );

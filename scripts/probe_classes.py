@@ -18,6 +18,7 @@ from transformers.models.auto import tokenization_auto as auto
 V5 = transformers.__version__.startswith("5")
 FAST = transformers.PreTrainedTokenizerFast
 ROLES = ["bos", "eos", "unk", "sep", "pad", "cls", "mask"]
+TEXT_SETTINGS = ["add_prefix_space", "do_lower_case", "keep_accents", "legacy", "strip_accents", "tokenize_chinese_chars"]
 WORDS = ["a", "b", "c", "d", "ab", "e", "[CLS]", "[SEP]"]  # ALBERT needs the last two
 VOCAB = {word: index for index, word in enumerate(WORDS)}
 MODELS = {
@@ -76,11 +77,19 @@ def default_roles(tokenizer):
     return {role: str(token) for role in ROLES if (token := getattr(tokenizer, f"{role}_token", None))}
 
 
-def appends_only_roles(tokenizer, ids):
+def own_tokens(tokenizer, ids):
+    """The tokens that the class appends besides its roles; None if it appends only those, in the usual order."""
     expected = dict(ids)
     for token in default_roles(tokenizer).values():
         expected.setdefault(token, len(expected))
-    return tokenizer.get_vocab() == expected
+    vocab = tokenizer.get_vocab()
+    return None if vocab == expected else sorted(token for token in vocab.keys() - expected.keys() if "<extra_id_" not in token)
+
+
+def text_settings(cls):
+    """The settings of the class that change how text is encoded, with their defaults."""
+    parameters = inspect.signature(cls.__init__).parameters
+    return {name: parameters[name].default for name in TEXT_SETTINGS if name in parameters}
 
 
 def base_files(cls):
@@ -141,7 +150,9 @@ def describe(cls):
         facts["model"] = pipeline["model"]["type"]
         facts["splitting"] = splitting(pipeline["pre_tokenizer"])
         facts["byteFallback"] = bool(pipeline["model"].get("byte_fallback"))
-    facts["addsOwn"] = not appends_only_roles(tokenizer, declared)
+    facts["ownTokens"] = own_tokens(tokenizer, declared)
+    facts["addsOwn"] = facts["ownTokens"] is not None
+    facts["textSettings"] = text_settings(cls)
     facts["padsAsSaved"] = getattr(load(cls, serialized(fitting[0], padded=True)), "pad_token", None) == "<two>"
     with_role = load(cls, files, eos_token="<one>")
     facts["resetsFlags"] = bool(with_role) and not with_role.added_tokens_decoder[len(WORDS)].rstrip

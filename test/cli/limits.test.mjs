@@ -71,6 +71,26 @@ test.each([
     ['undefined-token'],
     256,
   ],
+  ['one text in added_tokens.json', { [AT]: `{${many(150_000, (id) => `"<a>":${id}`)}}` }, ['duplicate-token'], 256],
+  [
+    'every named token shifted, and many a marker astray',
+    {
+      ...model(
+        '"a":0',
+        '',
+        many(20_000, (id) => entry(id + 2, `<${id}_${id}x${id}>`)),
+      ),
+      'chat_template.jinja': many(20_000, (id) => `<|${id}y|>`),
+    },
+    ['id-shift', 'template-token'],
+    256,
+  ],
+  [
+    'an endless pair in the post-processor',
+    { [TJ]: model('"a":0')[TJ].replace('{', `{"post_processor":{"cls":["a",${many(200_000, () => 0)}]},`) },
+    [],
+    256,
+  ],
   [
     'every flag a string',
     { [TC]: `{"added_tokens_decoder":{${many(150_000, (id) => `"${id}":{"content":"a${id}","special":"yes"}`)}}}` },

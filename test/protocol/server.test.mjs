@@ -95,8 +95,10 @@ test('a change on disk is seen by a client without watchers: a save, a new confi
   await client.diagnostics(path.join(folder, GC), (all) => all.length > 0);
   writeFolder({ '.tokenizer-lens.json': { ignore: [{ file: GC }] } }, folder);
   await client.diagnostics(path.join(folder, GC), reports());
-  fs.rmSync(folder, { recursive: true });
+  fs.rmSync(path.dirname(folder), { recursive: true });
   expect((await client.diagnostics(file, reports('unreadable-file')))[0].message).toContain('no longer exists');
+  writeFolder(chatFolder(), folder);
+  await client.diagnostics(file, reports());
 });
 
 test("a change to a symbolic link's target is seen", async () => {

@@ -147,7 +147,10 @@ export const RULE_CASES = {
         { says: 'Download' },
       ],
     ],
-    quiet: [['a token that looks like a page', folderWith({ '<|note|>': '<!doctype html>' })]],
+    quiet: [
+      ['a template that begins with many comments', template(`${'<!-- note -->\n'.repeat(60)}${CHATML}`)],
+      ['a token that looks like a page', folderWith({ '<|note|>': '<!doctype html>' })],
+    ],
   },
   'too-large': {
     faults: [['deep nesting', { [TC]: `{"a":${'['.repeat(100_000)}` }, `error ${TC}: [`, { says: '128' }]],
@@ -481,6 +484,15 @@ export const RULE_CASES = {
         role('eos_token', '<｜im_end｜>'),
         `warning ${TC}: <｜im_end｜>`,
         { says: '"<|im_end|>"', fix: /Use/, gives: SOUND },
+      ],
+      ['other punctuation', role('pad_token', '<pad>'), `warning ${TC}: <pad>`, { fix: /Use "<\|pad/, gives: SOUND }],
+      [
+        'a token in the list of T5 that is no sentinel',
+        {
+          'spiece.model': sentencePiece(['<unk>', '</s>', '<pad>', 'a'], 'Unigram'),
+          [TC]: { additional_special_tokens: ['<tool>'], tokenizer_class: 'T5Tokenizer' },
+        },
+        `warning ${TC}: <tool>`,
       ],
       [
         'a listed token',

@@ -249,6 +249,44 @@ describe('edits that look right and are not', () => {
     expect(jsonOf(rename(bertFolder(), '[MASK]', '[HIDE]'), TC).mask_token).toBe('[HIDE]');
   });
 
+  test('a piece is not renamed where version 4 passes over tokenizer.json for the SentencePiece model', () => {
+    const files = config({ add_prefix_space: true }, { ...pieces, ...llamaFolder() });
+    expect(() => rename(files, '</s>', '<eos>')).toThrow(/transformers 4 builds its vocabulary from tokenizer.model/);
+  });
+
+  test("a token that Whisper's class finds by name is not renamed", () => {
+    const files = changed(
+      (all) => (all[TJ].post_processor = bosProcessor('<|note|>', 272)),
+      config({ tokenizer_class: 'WhisperTokenizer' }),
+    );
+    expect(() => rename(files, '<|note|>', '<|sot|>')).toThrow(/by its name/);
+  });
+
+  test('a new BOS leaves a post-processor alone that adds the cls token', () => {
+    expect(
+      jsonOf(setRole(config({ bos_token: '[CLS]' }, bertFolder()), 'bos', '[MASK]'), TJ).post_processor.cls,
+    ).toEqual(['[CLS]', 6]);
+  });
+
+  test.each([
+    [
+      'a flag that the class resets',
+      config({ tokenizer_class: 'Qwen2Tokenizer' }),
+      { kind: 'set-flag', token: '<|im_end|>', flags: { rstrip: true } },
+      /transformers 5.*rstrip=false/,
+    ],
+    [
+      'a token that added_tokens.json cannot give its flags',
+      only(chatFolder(), AT),
+      { kind: 'add', tokens: ['<a>'], special: false },
+      /normalized=true/,
+    ],
+    ['a name that the decoder garbles', chatFolder(), { kind: 'add', tokens: ['<é>'] }, /garble/],
+  ])('the user is told of %s', (_, files, request, note) => {
+    const folder = folderOf(files);
+    expect(vet(folder, () => planRequest(folder, request)).notes.join()).toMatch(note);
+  });
+
   test("T5's sentinels are not renamed", () => {
     expect(() =>
       rename(
@@ -325,6 +363,16 @@ describe('fix', () => {
     expect([rulesFixed({ unsafe: true }, files), rulesFixed({ unsafe: true, rules: ['broken-merge'] }, files)]).toEqual(
       [[], ['broken-merge']],
     );
+  });
+  test('goes on for as long as there is something to fix, but makes no placeholder the EOS unasked', () => {
+    const names = Array.from({ length: 210 }, (_, index) => `<${String.fromCodePoint(0x4e00 + index)}>`);
+    const files = {
+      [TC]: {
+        added_tokens_decoder: Object.fromEntries(names.map((content, id) => [id, { content, single_word: true }])),
+      },
+    };
+    expect(rulesFixed({ unsafe: true }, files)).toHaveLength(210);
+    expect(rulesFixed({ unsafe: true }, config({ eos_token: '<|stop|>' }, only(chatFolder(), TJ, TC)))).toEqual([]);
   });
   test('makes a folder of version 5 load in version 4', () => {
     expect(summarize(fixAll(folderOf(v5Folder(), { targets: ['v4'] }), { unsafe: true }).after)).toEqual([]);

@@ -41,10 +41,7 @@ describe('hover', () => {
       "\`<|im_end|>\` · **ID 264**
 
       - \`special\`: **true**, left out when decoding with \`skip_special_tokens\`
-      - \`single_word\`: false
-      - \`lstrip\`: false
-      - \`rstrip\`: false
-      - \`normalized\`: false
+      - \`single_word\`: false · \`lstrip\`: false · \`rstrip\`: false · \`normalized\`: false
 
       Role: \`eos\`. \`generate()\` stops on it.
 
@@ -142,6 +139,21 @@ describe('completion', () => {
   test('of IDs', () =>
     expect(offered(GC, '262', '‸')).toContainEqual(expect.objectContaining({ label: '272 <|note|>', text: '272' })));
   test('of markers in a template', () => expect(texts(JINJA, /$/, '<|im‸')).toEqual(['<|im_start|>', '<|im_end|>']));
+  test('replaces the rest of a marker, and nothing after an open quote', () => {
+    const replaced = (name, from, to) => {
+      const [{ span }] = offered(name, from, to);
+      return Buffer.from(retyped(name, from, to.replace('‸', ''))[name]).toString('utf8', span.start, span.end);
+    };
+    expect([replaced(JINJA, /$/, '<|im_‸start|>'), replaced(SM, '<|im_end|>"', '<|im‸')]).toEqual([
+      '<|im_start|>',
+      '"<|im',
+    ]);
+  });
+  test('of a named token after hundreds of placeholders', () => {
+    const files = chatFolder([...Array.from({ length: 400 }, (_, number) => `<|reserved_${number}|>`), '<|im_end|>']);
+    expect(texts(MC, '264', '‸', files)).toContain('662');
+    expect(texts(MC, '264', '66‸', files)[0]).toBe('662');
+  });
   test('of the keys that are missing', () => {
     expect(texts(TC, '"lstrip": false', '"‸"')).toEqual(['"lstrip": ']);
     expect(texts(SM, '{', '{‸')).toEqual(expect.arrayContaining(['"bos_token": ']));

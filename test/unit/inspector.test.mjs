@@ -3,7 +3,7 @@ import { compare } from '../../server/src/features/compare';
 import { idMap, summaryOf } from '../../server/src/features/id-map';
 import { changed, chatFolder, GC, JINJA, MC, only, TC, TJ, TOKENS, tokensWith, without } from '../support/fixtures.mjs';
 import { edited, folderOf } from '../support/harness.mjs';
-import { slowFolder, v5Folder } from '../support/other-models.mjs';
+import { bertFolder, sentencePiece, slowFolder, v5Folder } from '../support/other-models.mjs';
 
 const runsOf = (files) => idMap(folderOf(files)).map(({ kind, first, last }) => `${kind} ${first}-${last}`);
 
@@ -113,6 +113,26 @@ describe('a comparison', () => {
     const { flags, settings } = against(files);
     expect(flags).toEqual([{ content: '<|note|>', flag: 'lstrip', old: false, new: true }]);
     expect(settings.map(({ area }) => area)).toEqual(['roles', 'stop', 'merges', 'pipeline', 'template']);
+  });
+
+  test('sees a setting that the class encodes by, but not one that is written at its default', () => {
+    const withSetting = (do_lower_case) =>
+      changed((files) => Object.assign(files[TC], { do_lower_case }), bertFolder());
+    expect(against(withSetting(false), bertFolder()).settings).toEqual([
+      { area: 'pipeline', name: 'do_lower_case', old: 'true', new: 'false' },
+    ]);
+    expect(against(withSetting(true), bertFolder()).verdict).toBe('same');
+  });
+
+  test('sees a token that the class appends where we cannot tell', () => {
+    const t5 = (list) => ({
+      'spiece.model': sentencePiece(['<unk>', '</s>', '<pad>'], 'Unigram'),
+      [TC]: { additional_special_tokens: list, tokenizer_class: 'T5Tokenizer' },
+    });
+    expect(against(t5(['<tool>']), t5([]))).toMatchObject({
+      verdict: 'resize',
+      added: [{ content: '<tool>', id: null }],
+    });
   });
 
   test('without a vocabulary there is no verdict', () =>

@@ -8,6 +8,7 @@ import { baseEnd } from '../model/shifts';
 import { bestContent, bestId, isDefinedToken, slotsByContent, slotsOf } from '../model/slots';
 import { inFile, type Edit } from '../text/span';
 import { count, quote } from '../text/wording';
+import { flagCaveats, nameCaveats } from './caveats';
 import { declareTokens, MARKER_FLAGS, removeMentions, type NewToken } from './entries';
 import { plainPlaceholder } from './fill-gap';
 import { flagEdits, listMentions, outsideOf } from './flags';
@@ -108,7 +109,11 @@ export function add(folder: Folder, contents: string[], options: AddOptions): Pl
   ];
   // Defining a token that a role already names lets the other undefined ones move up.
   const realigns = contents.some((content) => knownLoad(folder)?.added.tokens.has(content));
-  return { edits, intent: { renames, frees: contents, realigns }, notes };
+  const review = (after: Folder) => [
+    ...flagCaveats(after, contents[0]!, flags),
+    ...contents.flatMap((content) => nameCaveats(after, content)),
+  ];
+  return { edits, intent: { renames, frees: contents, realigns }, notes, review };
 }
 
 function embeddingNote(highestNew: number | undefined, rows: number | undefined): string {

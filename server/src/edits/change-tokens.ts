@@ -23,8 +23,9 @@ export function changeTokens(folder: Folder, changes: TokenChange[], skips?: (me
     idAt && edits.push({ file, start: idAt.start, end: idAt.end, text: String(id) });
   for (const [content, group] of groupBy(changes, (change) => change.content)) {
     const mentions = nameMentions(folder, content).filter((mention) => !skips?.(mention));
+    const changeFor = chooser(group, mentions);
     for (const mention of mentions) {
-      const { id, newContent, newId } = changeFor(mention, group, mentions) ?? {};
+      const { id, newContent, newId } = changeFor(mention) ?? {};
       if (newContent !== undefined && newContent !== content)
         edits.push(respell(folder.textOf(mention.file), mention, newContent));
       if (newId !== undefined && mention.id === id) writeId(mention, newId);
@@ -37,16 +38,28 @@ export function changeTokens(folder: Folder, changes: TokenChange[], skips?: (me
   return edits;
 }
 
-function changeFor(
-  mention: NameMention,
+/** Tells which of the changes to one text is meant for each of its mentions. */
+function chooser(
   group: [TokenChange, ...TokenChange[]],
-  all: NameMention[],
-): TokenChange | undefined {
-  const { copy } = group[0];
-  if (!copy) return group.find(({ id }) => id === mention.id) ?? group[0];
-  if (mention.kind === 'declaration' || mention.kind === 'vocabulary') return group.find(({ id }) => id === mention.id);
-  const siblings = all.filter(({ kind, file, key }) => kind === 'list' && file === mention.file && key === mention.key);
-  if (siblings.length > 1) return group.find((change) => change.copy?.index === siblings.indexOf(mention));
-  // While one copy keeps the name, whatever else uses the name means that copy.
-  return group.length === copy.total ? group[0] : undefined;
+  mentions: NameMention[],
+): (mention: NameMention) => TokenChange | undefined {
+  const [first] = group;
+  const byId = new Map(group.map((change) => [change.id, change]));
+  if (!first.copy) return ({ id }) => byId.get(id) ?? first;
+  const byCopy = new Map(group.map((change) => [change.copy?.index, change]));
+  const lists = groupBy(
+    mentions.filter(({ kind }) => kind === 'list'),
+    ({ file, key }) => `${file} ${key}`,
+  );
+  const copyInList = new Map(
+    [...lists.values()].flatMap((copies) =>
+      copies.length > 1 ? copies.map((copy, index) => [copy, index] as const) : [],
+    ),
+  );
+  return (mention) => {
+    if (mention.kind === 'declaration' || mention.kind === 'vocabulary') return byId.get(mention.id);
+    if (copyInList.has(mention)) return byCopy.get(copyInList.get(mention));
+    // While one copy keeps the name, whatever else uses the name means that copy.
+    return group.length === first.copy!.total ? first : undefined;
+  };
 }

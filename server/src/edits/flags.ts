@@ -10,6 +10,7 @@ import { splitAnyNumber } from '../model/placeholder-names';
 import { slotsByContent } from '../model/slots';
 import { inFile, type Edit } from '../text/span';
 import { count, list, quote } from '../text/wording';
+import { flagCaveats } from './caveats';
 import { removeMentions } from './entries';
 import { Refusal, type Action, type Plan } from './plan';
 import { requireToken } from './rename';
@@ -70,6 +71,7 @@ export function setFlags(folder: Folder, contents: readonly string[], flags: Par
   );
   return {
     edits: [...edits, ...removeMentions(folder, unlisted)],
+    review: (after) => flagCaveats(after, contents[0]!, flags),
     notes: [`Set ${settings} on ${contents.length > 1 ? count(contents.length, 'token') : quote(contents[0]!)}.`],
   };
 }

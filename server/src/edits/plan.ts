@@ -1,3 +1,4 @@
+import type { Folder } from '../model/folder';
 import type { Edit } from '../text/span';
 
 /** Why an edit is not made. Its message is for the user. */
@@ -22,6 +23,8 @@ export interface Plan {
   intent?: Intent;
   /** What the user should know once it is done. */
   notes?: string[];
+  /** More notes, from the folder as it will be. */
+  review?: (after: Folder) => string[];
 }
 
 /** An edit on offer. Its plan is made only when it is wanted, and may throw a `Refusal`. */

@@ -1,19 +1,25 @@
 import type { Mention } from '../formats/facts';
+import { rolesOf } from '../model/catalog';
+import { isOwnToken } from '../model/class-choice';
 import type { Folder } from '../model/folder';
-import { loadsOf, mainLoad } from '../model/load';
+import { loadsOf, mainLoad, type Load } from '../model/load';
 import { declarationsOf, nameMentions } from '../model/mentions';
-import { bestId, isDefinedToken, slotsByContent } from '../model/slots';
-import { nearMatch } from '../text/near-match';
+import { bestId, isDefinedToken, slotsByContent, vocabularyOf } from '../model/slots';
+import { nearMatcher } from '../text/near-match';
 import type { Edit } from '../text/span';
 import { count, quote } from '../text/wording';
+import { nameCaveats } from './caveats';
 import { changeTokens } from './change-tokens';
 import { Refusal, type Plan } from './plan';
 import { setSettings } from './settings';
 
 export function requireToken(folder: Folder, content: string): void {
   if (isDefinedToken(folder, content) || nameMentions(folder, content).length > 0) return;
-  const near = nearMatch(content, slotsByContent(folder).keys());
-  throw new Refusal(`${quote(content)} is no token of this folder.${near ? ` Did you mean ${quote(near)}?` : ''}`);
+  const near = nearMatcher(slotsByContent(folder).keys(), true)(content);
+  const problem = vocabularyOf(folder)
+    ? 'is no token of this folder'
+    : 'is in none of these files, and there is no vocabulary here to look it up in';
+  throw new Refusal(`${quote(content)} ${problem}.${near ? ` Did you mean ${quote(near)}?` : ''}`);
 }
 
 export function requireUnusedName(folder: Folder, name: string): void {
@@ -21,6 +27,14 @@ export function requireUnusedName(folder: Folder, name: string): void {
   if (!isDefinedToken(folder, name)) return;
   const id = bestId(folder, name);
   throw new Refusal(`${quote(name)} is taken: it is already a token${id === undefined ? '' : `, ID ${id}`}.`);
+}
+
+/** A class that builds its own post-processor finds the tokens that are no role, such as Whisper's, by name. */
+function looksUp(folder: Folder, load: Load, content: string): boolean {
+  const isAdded = () => nameMentions(folder, content).some(({ kind }) => kind === 'post-processor');
+  return (
+    load.choice.wraps === 'own' && load.choice.name !== undefined && rolesOf(load, content).length === 0 && isAdded()
+  );
 }
 
 function requireRenamable(folder: Folder, content: string): void {
@@ -31,9 +45,11 @@ function requireRenamable(folder: Folder, content: string): void {
       `${quote(content)} is a piece of ${inVocabulary.file}, which cannot be edited; a new name in the JSON files would get a new ID.`,
     );
   }
-  if (/^<extra_id_\d+>$/.test(content) && loadsOf(folder).some(({ choice }) => choice.sentinels)) {
-    throw new Refusal(`T5's class needs all of its sentinels: without ${quote(content)}, transformers 4 raises.`);
-  }
+  const owner = loadsOf(folder).find((other) => isOwnToken(other.choice, content) || looksUp(folder, other, content));
+  if (owner)
+    throw new Refusal(
+      `${owner.choice.name} looks ${quote(content)} up by its name, and would raise or use another ID without it.`,
+    );
   const merges = inVocabulary && (folder.file(inVocabulary.file)?.facts.merges ?? folder.facts('merges')?.merges);
   if (merges?.usage()(content))
     throw new Refusal(
@@ -72,5 +88,5 @@ export function rename(folder: Folder, content: string, name: string): Plan {
     );
   }
   // A role or list may already hold the new name: that is how half a rename is finished.
-  return { edits, intent: { renames, frees: [name] }, notes };
+  return { edits, intent: { renames, frees: [name] }, notes: [...notes, ...nameCaveats(folder, name)] };
 }

@@ -16,11 +16,14 @@ export function memberChanges(
   change: (member: FamilyMember, index: number) => Pick<TokenChange, 'newContent' | 'newId'>,
 ): TokenChange[] {
   const copies = groupBy(members, ({ content }) => content);
+  const copyIndex = new Map(
+    [...copies.values()].flatMap((same) => same.map((member, index) => [member, index] as const)),
+  );
   return members.flatMap((member, index) => {
     const { content, id } = member;
     const { newContent = content, newId = id } = change(member, index);
     const same = copies.get(content)!;
-    const copy = same.length > 1 ? { index: same.indexOf(member), total: same.length } : undefined;
+    const copy = same.length > 1 ? { index: copyIndex.get(member)!, total: same.length } : undefined;
     return newContent === content && newId === id
       ? []
       : [{ content, id, copy, newContent, newId: newId === id ? undefined : newId }];

@@ -2,7 +2,7 @@ import { FLAGS, hasName, ROLES, withDefaults, type Flags, type NameMention } fro
 import { memberOf } from '../json/nodes';
 import { setMembers } from '../json/splices';
 import type { Folder } from '../model/folder';
-import { allRoles, loadsOf, mainLoad } from '../model/load';
+import { allRoles, loadsOf, mainLoad, type Load } from '../model/load';
 import { mentionsIn } from '../model/mentions';
 import { bestId, isDefinedToken, slotsByContent, vocabularyOf } from '../model/slots';
 import { roleOfKey } from '../model/special-choice';
@@ -68,7 +68,9 @@ export function setRole(folder: Folder, roleName: string, content: string): Plan
     );
     edits.push(
       ...(declares ? declareTokens(folder, [{ content, id, flags: MARKER_FLAGS }]) : []),
-      ...(side && old !== undefined ? retargetPostProcessor(folder, side, old, { content, id }) : []),
+      ...(side && old !== undefined && !keptByTwin(load, role, old)
+        ? retargetPostProcessor(folder, side, old, { content, id })
+        : []),
       ...followers.flatMap((mention) => [
         ...repoint(folder, mention, content),
         ...(mention.idAt
@@ -85,7 +87,21 @@ export function setRole(folder: Folder, roleName: string, content: string): Plan
   const notes = [`The ${role} token is ${quote(content)}${id === undefined ? '' : `, ID ${id}`}.`];
   if (id === undefined && folder.nameOf('modelConfig'))
     notes.push(`Its ID is unknown, so ${role}_token_id in the model's configs is unchanged.`);
+  const builder = loadsOf(folder).find(
+    (other) => other.choice.name && other.vocabulary?.format === 'sentencepiece' && other.target === 'v4',
+  );
+  if (builder && SIDE_OF_ROLE.has(role) && !builder.choice.wraps) {
+    notes.push(
+      `transformers 4 builds its post-processor from ${builder.vocabulary!.file}, and may go on adding the old token.`,
+    );
+  }
   return { edits, intent: { frees: former, rewraps: SIDE_OF_ROLE.has(role) }, notes };
+}
+
+/** Where a class has cls and sep as well as bos and eos, those are what its post-processor adds. */
+function keptByTwin({ specials }: Load, role: string, old: string): boolean {
+  const twin = role === 'bos' ? 'cls' : role === 'eos' ? 'sep' : '';
+  return specials.roles.get(twin)?.content === old;
 }
 
 /** Writes the role where it is null, and into the config if no copy of it stands there. */

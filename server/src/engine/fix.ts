@@ -17,9 +17,6 @@ export interface FixResult {
   refused: { finding: Finding; title: string; reason: string }[];
 }
 
-/** Fixes that undo each other would otherwise never end. */
-const MOST_ROUNDS = 200;
-
 function chosenFix(finding: Finding, { unsafe, rules }: FixOptions): Fix | undefined {
   const named = rules?.includes(finding.rule);
   if (!isSerious(finding) && !named) return undefined;
@@ -30,19 +27,23 @@ function chosenFix(finding: Finding, { unsafe, rules }: FixOptions): Fix | undef
 /** Applies one fix at a time, each through the gate, until none is left. */
 export function fixAll(folder: Folder, options: FixOptions): FixResult {
   const result: FixResult = { after: folder, applied: [], refused: [] };
-  for (let round = 0; round < MOST_ROUNDS && applyOne(result, options); round++);
+  const tried = new Set<string>();
+  while (applyOne(result, options, tried));
   return result;
 }
 
-function applyOne(result: FixResult, options: FixOptions): boolean {
+function applyOne(result: FixResult, options: FixOptions, tried: Set<string>): boolean {
   result.refused = [];
   for (const rule of RULES.filter(({ name }) => options.rules?.includes(name) ?? true)) {
     for (const finding of findingsOf(result.after, rule)) {
       const fix = chosenFix(finding, options);
-      if (!fix) continue;
+      // A finding that comes back as it was means that two fixes undo each other.
+      const key = `${finding.at.file} ${finding.at.start} ${finding.message}`;
+      if (!fix || tried.has(key)) continue;
       try {
         const { after, edits, notes } = vet(result.after, fix.plan, false);
         if (edits.length === 0) continue;
+        tried.add(key);
         result.after = after;
         result.applied.push({ finding, title: fix.title, notes });
         return true;

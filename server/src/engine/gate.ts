@@ -24,7 +24,7 @@ export interface Vetted extends Required<Pick<Plan, 'edits' | 'notes'>> {
 export function vet(before: Folder, makePlan: () => Plan, needsSiblings = true): Vetted {
   // An unreadable sibling is the better reason, so it is looked for before the plan's own refusals.
   if (needsSiblings) requireReadable(before);
-  const { edits, intent = {}, notes = [] } = makePlan();
+  const { edits, intent = {}, notes = [], review } = makePlan();
   if (!intent.mendsForm) requireReadable(before);
   if (edits.length === 0) return { edits, notes, after: before };
   const after = before.edited(edits);
@@ -35,6 +35,12 @@ export function vet(before: Folder, makePlan: () => Plan, needsSiblings = true):
     if (intent.mendsForm && verdictOf(before, old) !== 'loads') continue;
     if (old.known && now.known)
       compareLoads(before, after, old, now, intent.mendsForm ? { realigns: true, rewraps: true } : intent);
+    else if (old.known && !intent.mendsForm && !intent.realigns && verdictOf(after, now) !== 'raises') {
+      requireReadable(after, 'would no longer be readable');
+      throw new Refusal(
+        `Refused: ${TARGET_NAMES[old.target]} builds its vocabulary from ${old.vocabularyFiles[0]}, and we could not tell which IDs it would then give.`,
+      );
+    }
     if (verdictOf(before, old) === 'loads' && verdictOf(after, now) === 'raises') {
       requireNoNewError(before, after);
       throw new Refusal(`Refused: ${TARGET_NAMES[old.target]} would no longer load the folder.`);
@@ -47,7 +53,11 @@ export function vet(before: Folder, makePlan: () => Plan, needsSiblings = true):
   requireTemplateFollows(before, after, intent);
   return {
     edits,
-    notes: [...notes, ...pairs.flatMap(([old, now]) => compareWrapping(before, after, old, now, intent))],
+    notes: [
+      ...notes,
+      ...(review?.(after) ?? []),
+      ...pairs.flatMap(([old, now]) => compareWrapping(before, after, old, now, intent)),
+    ],
     after,
   };
 }

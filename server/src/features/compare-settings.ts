@@ -1,14 +1,17 @@
 import type { Merges } from '../formats/merges';
-import { membersOf, plain } from '../json/nodes';
+import { booleanOf, membersOf, plain } from '../json/nodes';
 import { winningTemplates } from '../model/chat';
+import { GENERIC_CLASS } from '../model/class-choice';
 import type { Folder } from '../model/folder';
 import { stopIds } from '../model/generation';
 import { allRoles, mainLoad } from '../model/load';
+import { wrappingOf } from '../model/wrapping';
 import { count, list, quote, shorten, visible } from '../text/wording';
 
 /** A difference other than in the tokens themselves. */
 export interface SettingChange {
-  area: 'roles' | 'stop' | 'merges' | 'pipeline' | 'template';
+  /** `library` is a part of the pipeline that only the tokenizers library applies. */
+  area: 'roles' | 'stop' | 'merges' | 'pipeline' | 'library' | 'template';
   name: string;
   old: string | null;
   new: string | null;
@@ -71,11 +74,45 @@ function pipeline(folder: Folder): Settings | undefined {
   const settings = new Map(
     all.filter(([key, value]) => !isNoise(key, value)).map(([key, value]) => [key, JSON.stringify(canonical(value))]),
   );
+  const wrapping = wrappingOf(folder, mainLoad(folder));
   for (const side of ['before', 'after'] as const) {
-    if (facts.pipeline[side].length)
-      settings.set(`added ${side} a text`, list(facts.pipeline[side].map(({ content }) => quote(content))));
+    const tokens = wrapping?.[side] ?? facts.pipeline[side].map(({ content }) => content);
+    if (tokens.length) settings.set(`added ${side} a text`, list(tokens.map(quote)));
   }
   return settings;
+}
+
+/** The class, and those of the config's settings that change how it encodes. */
+function classSettings(folder: Folder, withWrapping: boolean): Settings | undefined {
+  const { name, generic, textSettings } = mainLoad(folder).choice;
+  if (!name || !folder.nameOf('tokenizerConfig')) return undefined;
+  const defaults = {
+    split_special_tokens: false,
+    ...textSettings,
+    ...(withWrapping && { add_bos_token: false, add_eos_token: false }),
+  };
+  const values = Object.entries(defaults).map(
+    ([key, usual]) => [key, booleanOf(folder.setting('tokenizerConfig', key)) ?? usual] as const,
+  );
+  // A null leaves the choice to the class, which then saves what it chose.
+  return new Map([
+    ['tokenizer_class', generic ? GENERIC_CLASS : name],
+    ...values.map(
+      ([key, value]) => [key, String(value ?? (key === 'add_prefix_space' && name === 'LlamaTokenizer'))] as const,
+    ),
+  ]);
+}
+
+/** A class of transformers 5 that rebuilds the pipeline reads none of these steps. */
+function pipelineChanges(old: Folder, now: Folder): SettingChange[] {
+  const rebuilt = [old, now].every((folder) => mainLoad(folder).choice.kind === 'rebuilds');
+  const withWrapping = [old, now].every((folder) => !folder.nameOf('tokenizer'));
+  const steps = differences('pipeline', pipeline(old), pipeline(now)).map((change) =>
+    /^(padding|truncation)$/.test(change.name) || (rebuilt && !change.name.startsWith('added '))
+      ? { ...change, area: 'library' as const }
+      : change,
+  );
+  return [...differences('pipeline', classSettings(old, withWrapping), classSettings(now, withWrapping)), ...steps];
 }
 
 const templates = (folder: Folder): Settings =>
@@ -116,8 +153,5 @@ export const settingChanges = (old: Folder, now: Folder): SettingChange[] => [
   ...differences('roles', roles(old), roles(now)),
   ...differences('stop', stops(old), stops(now)),
   ...mergeChanges(old, now),
-  ...[
-    ...differences('pipeline', pipeline(old), pipeline(now)),
-    ...differences('template', templates(old), templates(now)),
-  ].map(excerpted),
+  ...[...pipelineChanges(old, now), ...differences('template', templates(old), templates(now))].map(excerpted),
 ];

@@ -2,6 +2,7 @@ import { Refusal } from '../edits/plan';
 import { FLAGS, type Flag } from '../formats/facts';
 import { verdictOf } from '../model/failures';
 import { isFree } from '../model/families';
+import { flagsAreCertain } from '../model/flag-certainty';
 import type { Folder } from '../model/folder';
 import { vocabSize } from '../model/generation';
 import { knownLoad } from '../model/load';
@@ -17,8 +18,9 @@ export type Verdict = 'same' | 'as-is' | 'resize' | 'incompatible' | 'unknown';
 export interface Comparison {
   verdict: Verdict;
   reason: string;
-  added: { content: string; id: number }[];
-  removed: { content: string; id: number }[];
+  /** The ID is null for a token that the class appends where we cannot tell. */
+  added: { content: string; id: number | null }[];
+  removed: { content: string; id: number | null }[];
   renamed: { id: number; old: string; new: string }[];
   moved: { content: string; old: number; new: number }[];
   flags: { content: string; flag: Flag; old: boolean; new: boolean }[];
@@ -77,12 +79,21 @@ function tokenChanges(old: Folder, now: Folder): TokenChanges {
       shownLoad(old).added.tokens.get(content)?.flags,
       shownLoad(now).added.tokens.get(successor ?? '')?.flags,
     ];
-    for (const flag of before || after ? FLAGS : []) {
+    const comparable =
+      (before ?? after) &&
+      flagsAreCertain(old, shownLoad(old), content) &&
+      flagsAreCertain(now, shownLoad(now), successor ?? '');
+    for (const flag of comparable ? FLAGS : []) {
       const [from, to] = [before?.[flag] ?? false, after?.[flag] ?? false];
       if (successor !== undefined && from !== to) changes.flags.push({ content: successor, flag, old: from, new: to });
     }
   }
-  changes.added = [...arrivals].map(([id, content]) => ({ content, id }));
+  const unplaced = (folder: Folder, other: Folder) =>
+    allTokens(folder)
+      .filter(({ content, id }) => id === undefined && !shownLoad(other).added.has(content))
+      .map(({ content }) => ({ content, id: null }));
+  changes.added = [...[...arrivals].map(([id, content]) => ({ content, id })), ...unplaced(now, old)];
+  changes.removed = [...changes.removed, ...unplaced(old, now)];
   return changes;
 }
 
@@ -128,11 +139,15 @@ function judge(
     removed.length || settings.some(({ area }) => area === 'merges' || area === 'pipeline')
       ? 'Some texts may be split differently than in training.'
       : '',
+    settings.some(({ area }) => area === 'library')
+      ? 'Servers that use the tokenizers library may encode differently.'
+      : '',
     settings.some(({ area }) => area === 'template') ? 'Chats are written in another form than before.' : '',
   ];
-  const grows = is.added.rows > Math.max(rows, was.added.rows);
+  const needed = is.added.rows + added.filter(({ id }) => id === null).length;
+  const grows = needed > Math.max(rows, was.added.rows);
   const reason = grows
-    ? `No token moved, but the embedding must grow from ${grouped(rows)} to ${count(is.added.rows, 'row')}.`
+    ? `No token moved, but the embedding must grow from ${grouped(rows)} to ${count(needed, 'row')}.`
     : 'No token moved.';
   return { verdict: grows ? 'resize' : 'as-is', reason: [reason, ...cautions].filter(Boolean).join(' ') };
 }
@@ -152,6 +167,7 @@ const AREAS: Record<SettingChange['area'], string> = {
   stop: 'Stop IDs',
   merges: 'Merges',
   pipeline: 'Pipeline',
+  library: 'Pipeline, in the tokenizers library only',
   template: 'Chat template',
 };
 
@@ -168,8 +184,8 @@ export function sectionsOf(comparison: Comparison, most: number): Section[] {
   return [
     section('Moved', comparison.moved, (change) => [quote(change.content), `ID ${change.old}`, `ID ${change.new}`]),
     section('Renamed', comparison.renamed, (change) => [`ID ${change.id}`, quote(change.old), quote(change.new)]),
-    section('Added', comparison.added, ({ content, id }) => [`ID ${id}`, 'none', quote(content)]),
-    section('Removed', comparison.removed, ({ content, id }) => [`ID ${id}`, quote(content), 'none']),
+    section('Added', comparison.added, ({ content, id }) => [`ID ${id ?? 'unknown'}`, 'none', quote(content)]),
+    section('Removed', comparison.removed, ({ content, id }) => [`ID ${id ?? 'unknown'}`, quote(content), 'none']),
     section('Flags', comparison.flags, (change) => [
       `${quote(change.content)} ${change.flag}`,
       String(change.old),

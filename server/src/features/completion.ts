@@ -1,13 +1,15 @@
 import { MARKER_FLAGS } from '../edits/entries';
 import { escapeLike } from '../edits/spelling';
 import { DECODER_KEY, FLAGS, type TokenTable } from '../formats/facts';
-import { cursorAt, inside, membersOf, type Cursor } from '../json/nodes';
+import { cursorAt, inside, membersOf, type Cursor, type JsonNode } from '../json/nodes';
 import { classNames } from '../model/class-choice';
+import { isFree } from '../model/families';
 import type { Folder } from '../model/folder';
 import { baseEnd } from '../model/shifts';
-import { bestId, slotsOf } from '../model/slots';
+import { bestId, slotsOf, type Slot } from '../model/slots';
 import { uniqueBy } from '../text/collections';
 import { touches, type Span } from '../text/span';
+import type { TextBuffer } from '../text/text-buffer';
 import { encode, skipSpace, skipSpaceBack } from '../text/utf8';
 import { bare } from '../text/wording';
 import { keysAt } from './key-docs';
@@ -35,8 +37,7 @@ export function completions(folder: Folder, file: string, offset: number): Compl
   if (facts.templates.some(({ at }) => touches(at, offset))) return inTemplate(folder, file, offset);
   const cursor = cursorAt(facts.root, offset);
   const { node, onKey, path } = cursor;
-  const typedHere = node && !('sound' in node) && (node.type !== 'hole' || text.slice(node).trim() !== '');
-  const span = typedHere ? { start: node.start, end: node.end } : { start: offset, end: offset };
+  const span = typedSpan(text, node, offset);
   if (!cursor.parent) return [];
   if (facts.table?.container === cursor.parent) {
     return !node || ('sound' in node && offset === node.end) ? nextEntry(folder, facts.table, offset) : [];
@@ -51,13 +52,7 @@ export function completions(folder: Folder, file: string, offset: number): Compl
   if (at === 'tokenizer_class') return values(classNames().map((name) => `"${name}"`));
   if (/^(padding|truncation)_side$/.test(at)) return values(['"left"', '"right"']);
   if (kind === 'modelConfig' || kind === 'generationConfig') {
-    return NAMES_ID.test(at)
-      ? tokens(folder, '').flatMap(({ label, id }) =>
-          id === undefined
-            ? []
-            : [{ label: `${id} ${label}`, kind: 'token', text: String(id), filter: `${id} ${label}`, span }],
-        )
-      : [];
+    return NAMES_ID.test(at) ? ids(folder, text.slice({ start: span.start, end: offset }), span) : [];
   }
   if (!NAMES_TOKEN.test(at)) return [];
   const typed =
@@ -71,11 +66,38 @@ export function completions(folder: Folder, file: string, offset: number): Compl
   }));
 }
 
+/** What a completion replaces: the value being typed, but never more than its line, nor what follows an open quote. */
+function typedSpan(text: TextBuffer, node: JsonNode | undefined, offset: number): Span {
+  const here = { start: offset, end: offset };
+  if (!node || 'sound' in node || !touches(node, offset)) return here;
+  const written = text.slice(node);
+  if (written.trim() === '' || /[\r\n]/.test(written)) return here;
+  const runsOn =
+    node.type === 'string' &&
+    (!/.["']$/.test(written) || !/^\s*([,:}\]\r\n]|$)/.test(text.slice({ start: node.end, end: node.end + 40 })));
+  return { start: node.start, end: runsOn ? offset : node.end };
+}
+
+function ids(folder: Folder, typed: string, span: Span): Completion[] {
+  const matches = ({ content, id }: Slot) => String(id).startsWith(typed) || content.includes(typed);
+  return describe(folder, slotsOf(folder).filter(matches)).flatMap(({ label, id }) =>
+    id === undefined
+      ? []
+      : [{ label: `${id} ${label}`, kind: 'token', text: String(id), filter: `${id} ${label}`, span }],
+  );
+}
+
 /** The added tokens that hold the typed text; once some is typed, entries of the vocabulary too. */
 function tokens(folder: Folder, typed: string) {
   const added = slotsOf(folder).filter(({ content }) => content.includes(typed));
   const others = typed.length > 1 && added.length < MOST_TOKENS ? searchTokens(folder, typed) : [];
-  return uniqueBy([...added.slice(0, MOST_TOKENS), ...others.slice(0, MOST_TOKENS)], ({ content }) => content)
+  return describe(folder, [...added, ...others.slice(0, MOST_TOKENS)]);
+}
+
+/** Free placeholders come last, so that the cap does not cut off a named token. */
+function describe(folder: Folder, candidates: { content: string }[]) {
+  return uniqueBy(candidates, ({ content }) => content)
+    .sort((a, b) => Number(isFree(folder, a.content)) - Number(isFree(folder, b.content)))
     .slice(0, MOST_TOKENS)
     .map(({ content }) => {
       const id = bestId(folder, content);
@@ -87,7 +109,8 @@ function inTemplate(folder: Folder, file: string, offset: number): Completion[] 
   const { text, isJson } = folder.file(file)!;
   const typed = /[<[][^\s'"<>[\]\\]*$/.exec(text.slice({ start: Math.max(0, offset - 80), end: offset }))?.[0];
   if (typed === undefined) return [];
-  const span = { start: offset - encode(typed).length, end: offset };
+  const rest = /^[^\s'"<>[\]\\{}]*[>\]]/.exec(text.slice({ start: offset, end: offset + 80 }))?.[0] ?? '';
+  const span = { start: offset - encode(typed).length, end: offset + encode(rest).length };
   return tokens(folder, typed)
     .filter(({ content }) => content.startsWith(typed) && !/['"\\\n]/.test(content))
     .map(({ content, label, detail }) => ({

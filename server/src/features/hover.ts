@@ -82,7 +82,7 @@ function flagLines(folder: Folder, content: string, mention: Mention): string {
     return mention.kind === 'vocabulary' ? 'An entry of the base vocabulary, not an added token: it has no flags.' : '';
   const flags: Flags = loaded?.flags ?? withDefaults(mention.flags);
   const others = answering(folder).filter((load) => load !== main && flagsAreCertain(folder, load, content));
-  const lines = FLAGS.toSorted((a, b) => Number(flags[b]) - Number(flags[a])).map((flag) => {
+  const described = FLAGS.map((flag) => {
     const written = source.object ? source.flags?.[flag] : undefined;
     const origin =
       written === undefined ? ' (default)' : written === flags[flag] ? '' : ` (written ${written}; the loader sets it)`;
@@ -90,8 +90,17 @@ function flagLines(folder: Folder, content: string, mention: Mention): string {
       .filter(({ added }) => added.tokens.get(content)?.flags[flag] === !flags[flag])
       .map(({ target }) => target);
     const dissent = differing.length ? `; **${!flags[flag]}** in ${nameTargets(differing)}` : '';
-    return `- \`${flag}\`: ${flags[flag] ? `**true**${origin}, ${FLAG_DOCS[flag]}` : `false${origin}`}${dissent}`;
+    const text = `\`${flag}\`: ${flags[flag] ? `**true**${origin}, ${FLAG_DOCS[flag]}` : `false${origin}`}${dissent}`;
+    return { text, isPlain: !flags[flag] && !dissent };
   });
+  // A hover is low, so the flags that say nothing share a line.
+  const plain = described
+    .filter(({ isPlain }) => isPlain)
+    .map(({ text }) => text)
+    .join(' · ');
+  const lines = [...described.filter(({ isPlain }) => !isPlain).map(({ text }) => text), plain]
+    .filter(Boolean)
+    .map((line) => `- ${line}`);
   const doubt =
     main.known && !flagsAreCertain(folder, main, content)
       ? ["\nThe tokenizer's class may set these flags otherwise."]

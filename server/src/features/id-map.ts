@@ -32,7 +32,7 @@ export function summaryOf(folder: Folder): Summary {
   const added = knownLoad(folder)?.added;
   const vocabulary = vocabularyOf(folder);
   const declared = new Set(
-    [...slotsOf(folder), ...familiesOf(folder).flatMap(({ members }) => members)].map(({ content }) => content),
+    [...slotsOf(folder), ...shownLoad(folder).added.tokens.values()].map(({ content }) => content),
   );
   const written =
     (vocabulary?.size ?? 0) + [...declared].filter((content) => vocabulary?.idOf(content) === undefined).length;

@@ -45,8 +45,8 @@ export function outline(folder: Folder, file: string): OutlineItem[] {
   const containers = tokenContainers(folder, file);
 
   function tokenItem(run: Mention[]): OutlineItem {
-    const [{ content = '', id, nameAt }] = run as [Mention];
-    const shared = { span: spanOfRun(run), nameAt: nameAt!, children: [] };
+    const [{ content = '', id, nameAt, entry }] = run as [Mention];
+    const shared = { span: spanOfRun(run), nameAt: { start: entry.start, end: nameAt!.end }, children: [] };
     if (run.length === 1)
       return { ...shared, kind: 'token', name: label(content), detail: id === undefined ? '' : String(id) };
     const ids = run.flatMap((mention) => mention.id ?? []).sort((a, b) => a - b);

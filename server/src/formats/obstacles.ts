@@ -16,9 +16,9 @@ export function impostor(text: TextBuffer, isJson: boolean): Obstacle | undefine
   const head = text.slice(HEAD);
   const at = text.lineAround(0, 80);
   if (/^\uFEFF?version https:\/\/git-lfs\.github\.com\/spec\//.test(head)) return { cause: 'lfs-pointer', at };
-  if (!/^\s*(<!--[^]*?-->\s*)*<(!doctype html|html|head)\b/i.test(head)) return undefined;
+  if (!/^\s*<(!doctype html|html|head)\b/i.test(head.replace(/<!--[^]*?-->/g, ''))) return undefined;
   // A browser that shows raw JSON saves it inside <pre>.
-  const shown = isJson ? /<pre\b[^>]*>\s*(\{[^<]*)<\/pre>/i.exec(text.toString())?.[1] : undefined;
+  const shown = isJson ? /<pre\b[^<>]*>\s*(\{[^<]*)<\/pre>/i.exec(text.toString())?.[1] : undefined;
   const json = shown?.replace(/&(#?\w+);/g, (entity, name: string) =>
     Object.hasOwn(ENTITIES, name) ? ENTITIES[name]! : entity,
   );

@@ -83,8 +83,13 @@ function mention({ file, facts }: Reading, kind: Mention['kind'], name?: JsonNod
 
 function readPostProcessor(reading: Reading, step: JsonNode, pipeline: Pipeline): void {
   const read = (name?: JsonNode, id?: JsonNode) => mention(reading, 'post-processor', name, id);
-  pipeline.before.push(...read(...itemsOf(get(step, 'cls'))));
-  pipeline.after.push(...read(...itemsOf(get(step, 'sep'))));
+  for (const [key, side] of [
+    ['cls', pipeline.before],
+    ['sep', pipeline.after],
+  ] as const) {
+    const [name, id] = itemsOf(get(step, key));
+    side.push(...read(name, id));
+  }
 
   // A template names entries of `special_tokens`, and each of those lists the tokens that it stands for.
   const entries = new Map<string, NameMention[]>();
@@ -104,7 +109,7 @@ function readPostProcessor(reading: Reading, step: JsonNode, pipeline: Pipeline)
       for (const used of read(get(get(piece, 'SpecialToken'), 'id'))) {
         const tokens = entries.get(used.content);
         if (!tokens) pipeline.undeclared.push(used);
-        else if (template === 'single') side.push(...tokens);
+        else if (template === 'single') for (const token of tokens) side.push(token);
       }
     }
   }

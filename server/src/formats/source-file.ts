@@ -68,7 +68,17 @@ export class SourceFile {
   }
 
   get facts(): Facts {
-    return (this.read ??= this.readFacts());
+    try {
+      return (this.read ??= this.readFacts());
+    } catch (error) {
+      // One finding, and not one for each rule that would ask again.
+      const reason = `reading it failed with ${String(error)}. Please report this`;
+      return (this.read = {
+        ...noFacts(),
+        whole: false,
+        obstacle: { cause: 'unopened', at: { start: 0, end: 0 }, reason },
+      });
+    }
   }
 
   /** The version that follows `change` to this one's text. */

@@ -78,7 +78,7 @@ function readToken(
     return;
   }
   const { content, flags, defects } = readTokenObject(reading, node, PYTHON);
-  setting.defects.push(...defects);
+  for (const found of defects) setting.defects.push(found);
   if (content) setting.tokens.push({ ...nameMention(file, kind, key, content), entry: node, object: node, flags });
   if (isTyped(node) || untypedRaisesIn.length === 0) return;
 

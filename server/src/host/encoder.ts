@@ -23,6 +23,11 @@ export class NativeEncoder {
     return result;
   };
 
+  /** Frees the loaded tokenizer once the pending requests are answered. */
+  release(): void {
+    this.queue = this.queue.then(() => this.stop());
+  }
+
   stop(): void {
     this.child?.kill();
     this.child = this.loaded = undefined;

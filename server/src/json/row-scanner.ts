@@ -177,7 +177,11 @@ export class RowScanner {
 
   private escape(at: number): number {
     const { bytes, text } = this;
-    if (bytes[at] !== Byte.LowerU) return (text[this.length++] = UNESCAPED[bytes[at] ?? 0]!) ? at + 1 : Scan.Irregular;
+    if (bytes[at] !== Byte.LowerU) {
+      const character = UNESCAPED[bytes[at] ?? 0]!;
+      text[this.length++] = character;
+      return character ? at + 1 : Scan.Irregular;
+    }
     let code = this.hex(at + 1);
     if (code >= 0xd800 && code <= 0xdfff) {
       const low = bytes[at + 5] === Byte.Backslash && bytes[at + 6] === Byte.LowerU ? this.hex(at + 7) : -1;

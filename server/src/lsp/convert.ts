@@ -37,7 +37,7 @@ export function toDiagnostic(context: Context, finding: Finding, at = finding.at
   const others =
     at === finding.at
       ? finding.related
-      : [{ at: finding.at, message: 'The main place.' }, ...finding.related.filter((other) => other.at !== at)];
+      : [{ at: finding.at, message: 'The same here.' }, ...finding.related.filter((other) => other.at !== at)];
   return {
     range: toLocation(context, at).range,
     severity: SEVERITIES[finding.severity],

@@ -41,6 +41,11 @@ export class Diagnostics {
     );
   }
 
+  republish(home: OpenFolder): void {
+    const progress = this.folders.get(home);
+    if (progress?.published?.configurationFile?.problems.length) this.publish(home, home.snapshot(), progress);
+  }
+
   clear(home: OpenFolder): void {
     const progress = this.folders.get(home);
     if (!progress) return;
@@ -59,6 +64,7 @@ export class Diagnostics {
       if (reporter) await nextTurn();
       if (progress.revision !== revision) return;
       const snapshot = home.snapshot();
+      if (snapshot === progress.published) return;
       let turnStart = performance.now();
       for (const rule of snapshot.folder ? RULES : []) {
         findingsOf(snapshot.folder!, rule);

@@ -32,6 +32,7 @@ export class OpenFolder {
   readonly documents = new Map<string, OpenDocument>();
   private readonly disk = new DiskFiles();
   private readonly watcher: FolderWatcher;
+  private namesOnTheWay = new Set<string>();
   private last: { state: unknown[]; snapshot: Snapshot } | undefined;
 
   constructor(
@@ -44,12 +45,7 @@ export class OpenFolder {
   ) {
     // Training writes checkpoints and logs beside the tokenizer all the time.
     const matters = (name: string | null) =>
-      !name ||
-      !path.extname(name) ||
-      kindOfName(name) ||
-      name === CONFIGURATION_FILE ||
-      name.endsWith('.jinja') ||
-      this.directory?.endsWith(name);
+      !name || kindOfName(name) || name.endsWith('.jinja') || this.namesOnTheWay.has(name);
     this.watcher = new FolderWatcher((name) => matters(name) && changedOnDisk());
   }
 
@@ -86,7 +82,9 @@ export class OpenFolder {
       trouble,
       configurationSource,
       ...names.map((name) => buffers.get(name) ?? `${name} ${stampOf(this.pathOf(name)!)}`),
+      ...[...this.documents.values()].map(({ version }) => version),
     ];
+    this.watch(listed);
     if (this.last?.state.length === state.length && state.every((part, index) => part === this.last!.state[index]))
       return this.last.snapshot;
 
@@ -109,7 +107,6 @@ export class OpenFolder {
       trouble,
     };
     this.last = { state, snapshot };
-    this.watch(listed, configurationPath);
     return snapshot;
   }
 
@@ -122,17 +119,25 @@ export class OpenFolder {
     }
   }
 
-  private watch(listed: string[], configurationPath: string | undefined): void {
+  private watch(listed: string[]): void {
     const { directory } = this;
     if (directory === undefined) return;
     const links = listed
       .map((name) => this.pathOf(name)!)
       .filter((file) => fs.existsSync(file) && isSymbolicLink(file));
     const targets = links.map((file) => fs.realpathSync(file));
-    // The parent tells when the folder itself goes or comes back.
-    const beside = [directory, ...targets, ...(configurationPath ? [configurationPath] : [])].map((file) =>
-      path.dirname(file),
-    );
-    this.watcher.watchOnly([directory, path.join(directory, TEMPLATE_FOLDER), ...beside]);
+    // The folders above tell when this one goes or comes back, and when a configuration appears.
+    const above = [directory];
+    while (path.dirname(above.at(-1)!) !== above.at(-1)) above.push(path.dirname(above.at(-1)!));
+    this.namesOnTheWay = new Set([
+      CONFIGURATION_FILE,
+      TEMPLATE_FOLDER,
+      ...[...above, ...targets].map((file) => path.basename(file)),
+    ]);
+    this.watcher.watchOnly([
+      ...above,
+      path.join(directory, TEMPLATE_FOLDER),
+      ...targets.map((file) => path.dirname(file)),
+    ]);
   }
 }

@@ -46,11 +46,13 @@ export function serve(): void {
     // A hint in one file shows an ID from another.
     if (client.refreshesHints && uris.length > 1) connection.languages.inlayHint.refresh().catch(() => undefined);
   });
-  const workspace = new Workspace({
+  const workspace: Workspace = new Workspace({
     changed: (home, delay) => diagnostics.schedule(home, delay),
     closed(home) {
       diagnostics.clear(home);
-      encoder.stop();
+      // They may share its configuration file, whose findings have just been cleared.
+      for (const other of workspace.folders.values()) diagnostics.republish(other);
+      encoder.release();
     },
   });
 

@@ -17,6 +17,10 @@ export interface ClassFacts {
   sentinels?: number;
   /** It appends tokens of its own, so we cannot tell where an undefined one lands. */
   addsOwn?: boolean;
+  /** Those tokens, but for T5's sentinels. */
+  ownTokens?: string[];
+  /** The settings of the config that change how it encodes, with their defaults. */
+  textSettings?: Record<string, boolean | null>;
   padsAsSaved?: boolean;
   resetsFlags?: boolean;
   /** It replaces the post-processor: with its `own`, or from add_bos_token, which for `bos` is on by default. */
@@ -120,6 +124,10 @@ function missingClass(file: string, node: JsonString): Defect {
       : undefined,
   });
 }
+
+/** Whether the class adds a token of this name by itself. */
+export const isOwnToken = ({ ownTokens, sentinels }: ClassFacts, content: string): boolean =>
+  ownTokens?.includes(content) === true || (sentinels !== undefined && /^<extra_id_\d+>$/.test(content));
 
 export const classNames = (): string[] => [
   GENERIC_CLASS,

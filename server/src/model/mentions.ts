@@ -35,9 +35,15 @@ export const nameMentions = (folder: Folder, content: string): NameMention[] => 
   ...writableVocabularies(folder).flatMap((vocabulary) => vocabulary.declarationsOf(content)),
 ];
 
+const byIdAlone = memoize((folder: Folder) =>
+  groupBy(
+    mentionsIn(folder).filter((mention) => !hasName(mention)),
+    ({ id }) => id,
+  ),
+);
+
 /** Every place that names a token by its ID alone. */
-export const idOnlyMentions = (folder: Folder, id: number | undefined): Mention[] =>
-  mentionsIn(folder).filter((mention) => mention.id === id && !hasName(mention));
+export const idOnlyMentions = (folder: Folder, id: number | undefined): Mention[] => byIdAlone(folder).get(id) ?? [];
 
 export const allMentions = (folder: Folder, content: string): Mention[] => [
   ...nameMentions(folder, content),

@@ -13,15 +13,17 @@ export interface Slot {
 
 export const slotsByContent = memoize((folder: Folder): Map<string, Slot[]> => {
   const byContent = new Map<string, Slot[]>();
-  for (const { entries } of folder.tables) {
-    for (const declaration of entries) {
-      const { content, id } = declaration;
-      const slots = byContent.get(content);
-      const slot = slots?.find((other) => other.id === id);
-      if (slot) slot.declarations.push(declaration);
-      else if (slots) slots.push({ content, id, declarations: [declaration] });
-      else byContent.set(content, [{ content, id, declarations: [declaration] }]);
-    }
+  const slotOf = (declarations: Slot['declarations']): Slot => ({
+    content: declarations[0].content,
+    id: declarations[0].id,
+    declarations,
+  });
+  for (const [content, all] of groupBy(
+    folder.tables.flatMap(({ entries }) => entries),
+    (entry) => entry.content,
+  )) {
+    const agree = all.every(({ id }) => id === all[0].id);
+    byContent.set(content, agree ? [slotOf(all)] : [...groupBy(all, ({ id }) => id).values()].map(slotOf));
   }
   return byContent;
 });

@@ -3,14 +3,14 @@ import { fillVocabulary, insertInto, sortById } from '../edits/entries';
 import { fillGaps } from '../edits/fill-gap';
 import { renumberIds } from '../edits/renumber';
 import { withDefaults, type TokenTable } from '../formats/facts';
-import { familyOf, groupKey } from '../model/families';
+import { familyOf, groupKey, type Family } from '../model/families';
 import type { Folder } from '../model/folder';
 import { loadsOf, type Load } from '../model/load';
 import { idPlaceOf } from '../model/mentions';
 import { gapsOf, holesOf, shiftsOf, type Shift } from '../model/shifts';
 import { slotsById, type Slot } from '../model/slots';
 import { nameTargets } from '../model/targets';
-import { groupBy } from '../text/collections';
+import { groupBy, memoize } from '../text/collections';
 import { count, idRange, likewise, list, quote } from '../text/wording';
 import { alsoAt } from './reporting';
 import { severityFor, type Fix, type Report, type Rule } from './rule';
@@ -30,7 +30,10 @@ export const idShift: Rule = {
       shifts,
       ({ slot, outcomes }) => `${outcomes[0]!.id === undefined} ${groupKey(folder, slot.content)}`,
     );
-    return [...groups.values()].map((group) => report(folder, group, causeIn));
+    const renumbering = memoize((family: Family) => renumberIds(folder, family));
+    const accepting = shifts.length ? writeLoadedIds(folder) : [];
+    const otherFixes = (family: Family | undefined) => [...(family ? renumbering(family) : []), ...accepting];
+    return [...groups.values()].map((group) => report(folder, group, causeIn, otherFixes));
   },
 };
 
@@ -41,7 +44,12 @@ interface Cause {
   fixes: Fix[];
 }
 
-function report(folder: Folder, group: [Shift, ...Shift[]], causeIn: (load: Load) => Cause): Report {
+function report(
+  folder: Folder,
+  group: [Shift, ...Shift[]],
+  causeIn: (load: Load) => Cause,
+  otherFixes: (family: Family | undefined) => Fix[],
+): Report {
   const { slot, outcomes } = group[0];
   const targeted = outcomes.filter(({ load }) => folder.configuration.targets.includes(load.target));
   const shown = targeted.length ? targeted : outcomes;
@@ -68,7 +76,7 @@ function report(folder: Folder, group: [Shift, ...Shift[]], causeIn: (load: Load
     ),
     message: `${quote(slot.content)} is written as ID ${slot.id} but ${list(results)}: ${reason}.${likewise(group.length - 1, 'token')} ${remedy}.`,
     related: alsoAt(places[0]!, places),
-    fixes: [...fixes, ...(family ? renumberIds(folder, family) : []), ...writeLoadedIds(folder)],
+    fixes: [...fixes, ...otherFixes(family)],
   };
 }
 

@@ -6,8 +6,8 @@ import { knownLoad } from '../model/load';
 import { placeOf } from '../model/mentions';
 import { slotsByContent } from '../model/slots';
 import { literalsOf, mentionIn, tokenFinder } from '../model/template-mentions';
-import { groupBy } from '../text/collections';
-import { nearMatch } from '../text/near-match';
+import { firstIndex, groupBy } from '../text/collections';
+import { nearMatcher } from '../text/near-match';
 import { quote } from '../text/wording';
 import { moreAt } from './reporting';
 import type { Rule } from './rule';
@@ -24,8 +24,9 @@ export const templateToken: Rule = {
   fixes: 'Use the near token.',
   check(folder) {
     const strays = knownLoad(folder) ? groupBy(strayMarkers(folder), ({ content }) => content) : [];
+    const nearToken = nearMatcher(slotsByContent(folder).keys());
     return [...strays].flatMap(([content, mentions]) => {
-      const near = nearMatch(content, slotsByContent(folder).keys());
+      const near = nearToken(content);
       if (!near && !BARRED.test(content)) return [];
       const [first, ...others] = mentions;
       const edits = () => mentions.map((mention) => respell(folder.textOf(mention.file), mention, near!));
@@ -46,12 +47,11 @@ function strayMarkers(folder: Folder): NameMention[] {
   return winningTemplates(folder).flatMap((template) =>
     literalsOf(template).flatMap((literal) => {
       const tokens = tokenFinder(folder)(literal.text);
+      const isInToken = (start: number, end: number) =>
+        (tokens[firstIndex(tokens.length, (index) => tokens[index]!.end >= end)]?.start ?? end) <= start;
       return [...literal.text.matchAll(MARKER)]
         .map(({ 0: content, index: start }) => ({ content, start, end: start + content.length }))
-        .filter(
-          ({ content, start, end }) =>
-            !added.has(content) && !tokens.some((token) => token.start <= start && end <= token.end),
-        )
+        .filter(({ content, start, end }) => !added.has(content) && !isInToken(start, end))
         .map((match) => mentionIn(template, literal, match));
     }),
   );

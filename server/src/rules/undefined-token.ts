@@ -1,6 +1,7 @@
 import { add, claimable } from '../edits/add';
 import { changeTokens } from '../edits/change-tokens';
 import type { NameMention } from '../formats/facts';
+import { isOwnToken } from '../model/class-choice';
 import { conflictsOf } from '../model/conflicts';
 import { duplicatedTokens } from '../model/duplicates';
 import { familyOf } from '../model/families';
@@ -10,7 +11,7 @@ import { nameMentions, placeOf } from '../model/mentions';
 import { splitAnyNumber } from '../model/placeholder-names';
 import { slotsByContent } from '../model/slots';
 import { groupBy, uniqueBy } from '../text/collections';
-import { nearMatch } from '../text/near-match';
+import { nearMatcher } from '../text/near-match';
 import { likewise, quote } from '../text/wording';
 import { alsoAt } from './reporting';
 import { severityFor, type Fix, type Report, type Rule } from './rule';
@@ -19,17 +20,17 @@ export const undefinedToken: Rule = {
   name: 'undefined-token',
   severity: 'warning',
   when: 'A role or a list names a token that is in no table, so loading appends an untrained ID. A near match is named, lookalike characters too.',
-  quiet: 'The class adds tokens of its own (T5, MBart, NLLB); no vocabulary is at hand.',
-  fixes: 'Use the near match; claim a placeholder.',
+  quiet: 'The class adds that token itself (T5, MBart, NLLB); no vocabulary is at hand.',
+  fixes: 'Use the near match; claim a placeholder (for bos and eos, only when `--rule` names this rule).',
   check(folder) {
     const declared = slotsByContent(folder);
     const renamed = new Set([...conflictsOf(folder).flatMap(({ odd, usual }) => [odd.content, usual.content])]);
     const repeated = new Set([...duplicatedTokens(folder)].map((content) => familyOf(folder, content)?.pattern));
     const found = loadsOf(folder).flatMap((load) => {
       const named = [...allRoles(load).flatMap(([, { mention }]) => mention ?? []), ...load.specials.listed];
-      // Such a class may define what its list names, but not a role's token.
+
       return named
-        .filter(({ content, kind }) => load.known && content !== '' && !(load.choice.addsOwn && kind === 'list'))
+        .filter(({ content }) => load.known && content !== '' && !isOwnToken(load.choice, content))
         .filter(
           ({ content }) =>
             !declared.has(content) && load.added.base?.idOf(content) === undefined && !renamed.has(content),
@@ -41,16 +42,22 @@ export const undefinedToken: Rule = {
       found,
       ({ mention: { kind, content } }) => (kind === 'list' && splitAnyNumber(content)?.pattern) || content,
     );
-    return [...groups.values()].map((group) => report(folder, group));
+    const shared = { nearToken: nearMatcher(declared.keys(), true), free: groups.size ? claimable(folder) : [] };
+    return [...groups.values()].map((group) => report(folder, group, shared));
   },
 };
 
 type Found = { mention: NameMention; load: Load };
 
-function report(folder: Folder, group: [Found, ...Found[]]): Report {
+interface Shared {
+  nearToken: (text: string) => string | undefined;
+  free: { content: string }[];
+}
+
+function report(folder: Folder, group: [Found, ...Found[]], { nearToken, free }: Shared): Report {
   const [{ mention, load }] = group;
   const { content, key } = mention;
-  const near = nearMatch(content, [...slotsByContent(folder).keys(), ...variantsIn(load, content)]);
+  const near = nearToken(content) ?? variantsIn(load, content)[0];
   const id = load.added.idOf(content);
   const lookalike = near && /[^\x20-\x7e]/.test(content + near) ? ', which is spelt with other characters' : '';
   const contents = uniqueBy(group, (found) => found.mention.content).map((found) => found.mention.content);
@@ -63,9 +70,10 @@ function report(folder: Folder, group: [Found, ...Found[]]): Report {
         intent: { frees: [content], realigns: true, rewraps: true },
       }),
     });
-  const free = claimable(folder);
+  // An untrained row is a fine pad token, but no model stops on one.
+  const onRequest = group.some((found) => /^[be]os_token$/.test(found.mention.key));
   if (free.length >= contents.length)
-    fixes.push({ title: `Claim ${quote(free[0]!.content)} for it`, plan: () => add(folder, contents, {}) });
+    fixes.push({ title: `Claim ${quote(free[0]!.content)} for it`, onRequest, plan: () => add(folder, contents, {}) });
   const at = placeOf(mention);
   return {
     at,

@@ -9,24 +9,40 @@ const skeleton = (text: string): string =>
     .replace(/[▁-]/g, '_')
     .replace(/[│¦ǀ∣]/g, '|');
 
-const withoutDigits = (text: string): string => text.replace(/\d+/g, '');
+const lettersOf = (text: string): string => text.replace(/[^\p{L}\d/]/gu, '');
+const sorted = (text: string): string => [...text].sort().join('');
+/** Another number or a closing slash makes another token, not a slip of the finger. */
+const stem = (text: string): string => text.replace(/[\d/]+/g, '');
 
-const sortedLetters = (text: string): string => [...text].sort().join('');
+/** Searching for a near match is only a courtesy, so a flood of searches is not worth its time. */
+const MOST_COMPARISONS = 400_000;
 
-/** The candidate that `text` is most likely a misspelling of. */
-export function nearMatch(text: string, candidates: Iterable<string>): string | undefined {
-  const wanted = skeleton(text);
-  const letters = wanted.replace(/[^\p{L}\d]/gu, '').length;
-  let best: string | undefined;
-  let bestCost = letters >= 9 ? 3 : letters >= 5 ? 2 : 1;
-  for (const candidate of candidates) {
-    if (candidate === text || Math.abs(candidate.length - text.length) > 4) continue;
-    const other = skeleton(candidate);
-    let cost = distance(wanted, other);
-    if (cost === 2 && sortedLetters(wanted) === sortedLetters(other)) cost = 1;
-    // Another number or a closing slash is another token, not a slip of the finger.
-    const deliberate = withoutDigits(wanted).replace('/', '') === withoutDigits(other).replace('/', '');
-    if (cost < bestCost && (cost === 0 || !deliberate)) [best, bestCost] = [candidate, cost];
-  }
-  return best;
+/**
+ * Finds the candidate that a text is most likely a misspelling of. With `loosely`, for a text that is surely meant to be
+ * one of them, punctuation may differ freely and short names may gain or lose a letter.
+ */
+export function nearMatcher(candidates: Iterable<string>, loosely = false): (text: string) => string | undefined {
+  let prepared: { candidate: string; other: string }[] | undefined;
+  let comparisons = 0;
+  return (text) => {
+    prepared ??= Array.from(candidates, (candidate) => ({ candidate, other: skeleton(candidate) }));
+    if (comparisons > MOST_COMPARISONS) return undefined;
+    comparisons += prepared.length;
+    const wanted = skeleton(text);
+    const letters = lettersOf(wanted);
+    let best: string | undefined;
+    let bestCost = letters.length >= 9 ? 3 : letters.length >= 5 ? 2 : 1;
+    for (const { candidate, other } of prepared) {
+      if (candidate === text || Math.abs(other.length - wanted.length) > 4) continue;
+      let cost = distance(wanted, other);
+      if (cost === 2 && sorted(wanted) === sorted(other)) cost = 1;
+      if (loosely && cost > 0 && letters.length >= 2 && lettersOf(other) === letters) cost = 0.5;
+      else if (loosely && cost === 1 && letters.length >= 3 && other.length !== wanted.length) cost = 0.9;
+      if (cost < bestCost && (cost <= 0.5 || stem(wanted) !== stem(other))) [best, bestCost] = [candidate, cost];
+    }
+    return best;
+  };
 }
+
+export const nearMatch = (text: string, candidates: Iterable<string>): string | undefined =>
+  nearMatcher(candidates)(text);

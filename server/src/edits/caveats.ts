@@ -1,0 +1,41 @@
+import { FLAGS, type Flags } from '../formats/facts';
+import { flagsAreCertain } from '../model/flag-certainty';
+import type { Folder } from '../model/folder';
+import { loadsOf } from '../model/load';
+import { nameTargets } from '../model/targets';
+import { decodeByteLevel } from '../text/byte-level';
+import { list, quote } from '../text/wording';
+
+/** Where a loader will not, or may not, give a token the flags that were asked for. */
+export function flagCaveats(after: Folder, content: string, wanted: Partial<Flags>): string[] {
+  const loads = loadsOf(after).filter(({ added, choice }) => added.tokens.has(content) && choice.kind !== 'unmodelled');
+  const missed = loads
+    .map(({ target, added }) => ({
+      target,
+      flags: FLAGS.filter((flag) => wanted[flag] === !added.tokens.get(content)!.flags[flag]),
+    }))
+    .filter(({ flags }) => flags.length);
+  const doubtful = loads
+    .filter((load) => load.choice.name && !load.choice.generic && !flagsAreCertain(after, load, content))
+    .map(({ target }) => target);
+  if (!missed[0])
+    return doubtful.length
+      ? [`In ${nameTargets(doubtful)}, the class may give ${quote(content)} flags of its own.`]
+      : [];
+  const values = list(
+    missed[0].flags.map((flag) => `${flag}=${!wanted[flag]}`),
+    5,
+  );
+  const why = after.tables.every(({ kind }) => kind === 'added')
+    ? 'added_tokens.json holds no flags'
+    : 'the class sets that itself';
+  return [`But in ${nameTargets(missed.map(({ target }) => target))}, ${quote(content)} loads with ${values}: ${why}.`];
+}
+
+/** A byte-level decoder takes the characters of an added token for bytes, if it knows them all. */
+export function nameCaveats(folder: Folder, name: string): string[] {
+  const decoded = folder.facts('tokenizer')?.pipeline?.byteLevel ? decodeByteLevel(name) : undefined;
+  return decoded === undefined || decoded === name
+    ? []
+    : [`The byte-level decoder will garble ${quote(name)}; a name in ASCII decodes as written.`];
+}
