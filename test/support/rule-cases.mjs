@@ -90,7 +90,10 @@ export const RULE_CASES = {
       ],
       ['NaN where Rust reads', retyped(TJ, '"padding": null', '"padding": NaN'), `error ${TJ}: NaN`],
     ],
-    quiet: [['NaN where only Python reads', retyped(TC, '"eos_token"', '"model_max_length": Infinity, "eos_token"')]],
+    quiet: [
+      ['NaN as an ID in added_tokens.json', retyped(AT, '266', 'NaN', ADDED)],
+      ['NaN where only Python reads', retyped(TC, '"eos_token"', '"model_max_length": Infinity, "eos_token"')],
+    ],
   },
   encoding: {
     faults: [

@@ -18,7 +18,8 @@ export function readAddedTokens(reading: Reading, root: JsonObject): void {
         ...wrongType(reading, value, { name: 'This ID', wanted: 'a whole number', raisesIn, meant: id }),
       );
     }
-    if (id === undefined) continue;
+    // Python sorts by NaN or 7.5 too, but no token can have such an ID.
+    if (id === undefined || !Number.isSafeInteger(id)) continue;
     entries.push({ ...nameMention(file, 'declaration', file, key), id, idAt: value, entry: member });
   }
   facts.table = {

@@ -41,6 +41,7 @@ function readDecoder(reading: Reading, decoder: JsonNode): void {
       );
     } else if (content) {
       const id = Number(key.value.replaceAll('_', ''));
+      if (!Number.isSafeInteger(id)) continue;
       entries.push({
         kind: 'declaration',
         file,
