@@ -66,6 +66,13 @@ describe('rename', () => {
     expect([after[AT], JSON.parse(after[TC]).chat_template]).toEqual(['{"\\u003c|eot|\\u003e": 5}', "{{ '<|eot|>' }}"]);
   });
 
+  test('reaches a name in capitals inside a Jinja string, but not a word that may be a key', () => {
+    const files = { [AT]: { END_TURN: 5, role: 6 }, [JINJA]: "{{ messages[0]['role'] + 'END_TURN' }}" };
+    expect(textsOf(rename(rename(files, 'END_TURN', '<eot>'), 'role', '<role>'))[JINJA]).toBe(
+      "{{ messages[0]['role'] + '<eot>' }}",
+    );
+  });
+
   test('escapes the new name for a Jinja string inside a JSON string', () => {
     const files = { [AT]: { '<a>': 5 }, [TC]: { chat_template: "{{ '<a>' }}<a>" } };
     expect(jsonOf(rename(files, '<a>', "<'\\>"), TC).chat_template).toBe("{{ '<\\'\\\\>' }}<'\\>");
@@ -192,6 +199,12 @@ describe('roles, flags and templates', () => {
     expect(textsOf(after)).toEqual(
       textsOf(chatFolder(TOKENS.map((token) => [token, { lstrip: token.includes('reserved') }]))),
     );
+  });
+
+  test('a flag is set for a family in which a name stands twice', () => {
+    const files = only(chatFolder(tokensWith({ '<|reserved_3|>': '<|reserved_0|>' })), TC);
+    const after = edited(files, { kind: 'set-flag', token: '<|reserved_1|>', flags: { lstrip: true }, family: true });
+    expect(textsOf(after)[TC].match(/"lstrip": true/g)).toHaveLength(6);
   });
 
   test('clearing special does not switch on a normalized that was left to its default', () => {

@@ -82,7 +82,7 @@ export function tokensNamed(folder: Folder, name: string, wholeFamily: boolean):
   const family = familiesOf(folder).find(
     ({ pattern, members }) => pattern === name || (wholeFamily && members.some(({ content }) => content === name)),
   );
-  if (family) return family.members.map(({ content }) => content);
+  if (family) return [...new Set(family.members.map(({ content }) => content))];
   const pattern = wholeFamily ? splitAnyNumber(name)?.pattern : name;
   const members = declared.filter((content) => pattern !== undefined && splitAnyNumber(content)?.pattern === pattern);
   return members.length ? members : [name];

@@ -17,7 +17,7 @@ import { requireToken } from './rename';
 import { setSettings } from './settings';
 import { respell } from './spelling';
 
-export const SIDE_OF_ROLE = new Map<string, Side>([
+const SIDE_OF_ROLE = new Map<string, Side>([
   ['bos', 'before'],
   ['cls', 'before'],
   ['eos', 'after'],

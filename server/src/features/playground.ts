@@ -52,7 +52,7 @@ export interface PlaygroundResult {
   error?: string;
 }
 
-export const LONGEST_INPUT = 200_000;
+const LONGEST_INPUT = 200_000;
 const BARRED_MARKER = /<[|｜][^\s<>]{1,60}[|｜]>/g;
 
 export async function play(folder: Folder, input: PlaygroundInput, encoder: Encoder): Promise<PlaygroundResult> {

@@ -16,7 +16,7 @@ const KEYS_WORTH_SPELLING = [
   'tokenizer_class',
 ];
 
-export const isTyped = (object: JsonObject): boolean => stringOf(get(object, '__type')) === 'AddedToken';
+const isTyped = (object: JsonObject): boolean => stringOf(get(object, '__type')) === 'AddedToken';
 
 /** Reads the roles and lists that tokenizer_config.json and special_tokens_map.json have in common. */
 export function readSpecialSettings(reading: Reading, root: JsonObject, isMap: boolean): void {

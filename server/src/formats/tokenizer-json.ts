@@ -20,7 +20,7 @@ import { readPipeline } from './pipeline';
 import { defect, headOf, IN_JSON, meantInteger, wrongType, type Reading } from './reading';
 import { readTokenObject } from './token-objects';
 
-export const TOP_LEVEL_KEYS = [
+const TOP_LEVEL_KEYS = [
   'version',
   'truncation',
   'padding',

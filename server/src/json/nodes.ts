@@ -94,7 +94,7 @@ export function plain(node: Maybe): unknown {
   return Object.fromEntries(sorted.map(({ key, value }) => [key.value, plain(value)]));
 }
 
-export function spanAt<T extends Span>(ordered: readonly T[], offset: number): T | undefined {
+function spanAt<T extends Span>(ordered: readonly T[], offset: number): T | undefined {
   const found = ordered[firstIndex(ordered.length, (index) => ordered[index]!.end >= offset)];
   return found && touches(found, offset) ? found : undefined;
 }

@@ -1,6 +1,6 @@
 import { decode, encode } from '../text/utf8';
 
-export const NO_SYMBOL = -1;
+const NO_SYMBOL = -1;
 
 /** A slot holds a symbol plus one in its low bits, and the top bits of the text's hash, which spare most comparisons. */
 const enum Slot {

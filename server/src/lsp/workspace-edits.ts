@@ -70,7 +70,7 @@ export function preparePlan(subject: Subject, plan: () => Plan, needsSiblings: b
   return prepareEdits(subject, edits, notes);
 }
 
-export const linkWarning = (links: string[]): string =>
+const linkWarning = (links: string[]): string =>
   `${list(links)} ${links.length > 1 ? 'are symbolic links' : 'is a symbolic link'}. Saving writes through to the target, which in the Hugging Face cache other revisions share. The tokenizer-lens command replaces the link instead.`;
 
 export class Editing {

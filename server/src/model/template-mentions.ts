@@ -13,7 +13,9 @@ export interface Match {
 
 export const templatesOf = (folder: Folder): Template[] => folder.documents.flatMap(({ facts }) => facts.templates);
 
-const isWord = (content: string): boolean => /^[\p{L}\d_]+$/u.test(content);
+/** Spelt like prose or a key, unlike `END_OF_TURN` or `__eot__`. */
+const isWord = (content: string): boolean =>
+  /^[\p{L}\d][\p{L}\d_]*$/u.test(content) && !/^\p{Lu}[\p{Lu}\d_]{2,}$/u.test(content);
 const WORD_CHARACTER = /[\p{L}\d_]/u;
 
 /** Finds the folder's added tokens in a text: leftmost, then longest. Those of white space alone are left out. */

@@ -11,8 +11,7 @@ export const encode = (text: string): Uint8Array => encoder.encode(text);
 export const markLength = (bytes: Uint8Array): number =>
   bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;
 
-export const isSpace = (byte: number | undefined): boolean =>
-  byte === 0x20 || byte === 0x0a || byte === 0x0d || byte === 0x09;
+const isSpace = (byte: number | undefined): boolean => byte === 0x20 || byte === 0x0a || byte === 0x0d || byte === 0x09;
 
 export function skipSpace(bytes: Uint8Array, offset: number): number {
   while (offset < bytes.length && isSpace(bytes[offset])) offset++;
