@@ -1,5 +1,6 @@
 import type { Change, Span } from '../text/span';
 import { markLength, skipSpace, skipSpaceBack } from '../text/utf8';
+import { EntryScanner } from './entry-scanner';
 import { isDamage, type Fault } from './faults';
 import { Lexer } from './lexer';
 import { itemsOf, membersOf, type JsonNode, type JsonString, type JsonTable, type Member } from './nodes';
@@ -45,6 +46,7 @@ const siteBelow = (site: Site, key: string): Site =>
 class Parser {
   readonly faults: Fault[] = [];
   private readonly lexer: Lexer;
+  private readonly entryScanner: EntryScanner;
   private depth = 0;
   private damage = 0;
   /** The end of the token before the current one. */
@@ -56,6 +58,7 @@ class Parser {
     private readonly change: Change | undefined,
   ) {
     this.lexer = new Lexer(bytes, (fault) => this.report(fault));
+    this.entryScanner = new EntryScanner(bytes);
   }
 
   document(site: Site, old: JsonNode | undefined): JsonNode | undefined {
@@ -104,6 +107,11 @@ class Parser {
     ) {
       this.jump(old.end);
       return old;
+    }
+    const entry = isObject && this.depth === 2 ? this.entryScanner.object(start) : undefined;
+    if (entry) {
+      this.jump(entry.end);
+      return entry;
     }
     if (isObject) {
       const members: Member[] = [];

@@ -1,32 +1,5 @@
+import { Byte, ByteScanner, isDigit, Scan } from './byte-scanner';
 import { RowKind, type Rows } from './rows';
-
-// The bundler inlines an enum's values, which these loops depend on for their speed.
-const enum Byte {
-  Tab = 0x09,
-  LineFeed = 0x0a,
-  Return = 0x0d,
-  Space = 0x20,
-  Quote = 0x22,
-  Hash = 0x23,
-  Plus = 0x2b,
-  Comma = 0x2c,
-  Minus = 0x2d,
-  Dot = 0x2e,
-  Zero = 0x30,
-  Colon = 0x3a,
-  Open = 0x5b,
-  Backslash = 0x5c,
-  Close = 0x5d,
-  LowerE = 0x65,
-  LowerU = 0x75,
-}
-
-const enum Scan {
-  /** Not a well-formed entry. */
-  Irregular = -1,
-  LongestText = 4096,
-  FourSpaces = 0x20202020,
-}
 
 export const LARGEST_ID = 2 ** 32 - 1;
 
@@ -36,21 +9,20 @@ for (const [index, letter] of [...'"\\/bfnrt'].entries())
 
 /**
  * Reads the well-formed entries of a bulk table straight from its bytes. Anything else is left to the general parser,
- * which alone reports faults. Each method takes an offset and returns the one past what it read, or `Irregular`.
+ * which alone reports faults.
  */
-export class RowScanner {
-  private readonly words: DataView;
+export class RowScanner extends ByteScanner {
   /** The decoded strings of the current row, end to end. */
   private readonly text = new Uint8Array(Scan.LongestText + 4);
   private length = 0;
   private lastResult = 0;
 
   constructor(
-    private readonly bytes: Uint8Array,
+    bytes: Uint8Array,
     private readonly rows: Rows,
     private readonly tableStart: number,
   ) {
-    this.words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    super(bytes);
   }
 
   /** Reads entries, each with its comma, until one is irregular or `limit` is reached; returns where they stop. */
@@ -65,13 +37,12 @@ export class RowScanner {
   }
 
   private textWithId(from: number): number {
-    const { bytes, rows, tableStart } = this;
+    const { rows, tableStart } = this;
     const colon = this.past(this.string(from), Byte.Colon);
     if (colon < 0) return Scan.Irregular;
     const first = this.skip(colon);
     const end = this.integer(first);
-    let id = 0;
-    for (let digit = first; digit < end; digit++) id = id * 10 + bytes[digit]! - Byte.Zero;
+    const id = this.valueOfDigits(first, end);
     const next = id > LARGEST_ID ? Scan.Irregular : this.past(end, Byte.Comma);
     if (next >= 0)
       rows.push(
@@ -134,26 +105,6 @@ export class RowScanner {
     return split;
   }
 
-  /** Most of a pretty-printed file is indentation. */
-  private skip(at: number): number {
-    const { bytes, words } = this;
-    const end = bytes.length;
-    while (at < end) {
-      const byte = bytes[at]!;
-      if (byte > Byte.Space) break;
-      if (byte === Byte.LineFeed) for (at++; at + 4 <= end && words.getInt32(at, true) === Scan.FourSpaces;) at += 4;
-      else if (byte === Byte.Space || byte === Byte.Return || byte === Byte.Tab) at++;
-      else break;
-    }
-    return at;
-  }
-
-  private past(at: number, mark: Byte): number {
-    if (at < 0) return at;
-    const found = this.bytes[at] === mark ? at : this.skip(at);
-    return this.bytes[found] === mark ? found + 1 : Scan.Irregular;
-  }
-
   private string(from: number): number {
     const { bytes, text } = this;
     let at = this.past(from, Byte.Quote);
@@ -207,16 +158,6 @@ export class RowScanner {
     return value;
   }
 
-  private digits(at: number): number {
-    if (!isDigit(this.bytes[at])) return Scan.Irregular;
-    while (isDigit(this.bytes[at])) at++;
-    return at;
-  }
-
-  private integer(at: number): number {
-    return this.bytes[at] === Byte.Zero ? at + 1 : this.digits(at);
-  }
-
   private number(start: number): number {
     const { bytes } = this;
     let at = this.integer(bytes[start] === Byte.Minus ? start + 1 : start);
@@ -224,8 +165,4 @@ export class RowScanner {
     if (at < 0 || ((bytes[at] ?? 0) | 0x20) !== Byte.LowerE) return at;
     return this.digits(bytes[at + 1] === Byte.Minus || bytes[at + 1] === Byte.Plus ? at + 2 : at + 1);
   }
-}
-
-function isDigit(byte: number | undefined): boolean {
-  return byte !== undefined && byte >= Byte.Zero && byte <= Byte.Zero + 9;
 }

@@ -1,6 +1,7 @@
 import { hasName, type NameMention } from '../formats/facts';
 import type { Vocabulary } from '../formats/vocabulary';
 import { groupBy, isDefined, memoize } from '../text/collections';
+import { encode } from '../text/utf8';
 import type { Configuration } from './configuration';
 import { conflictsOf } from './conflicts';
 import type { Folder } from './folder';
@@ -125,7 +126,14 @@ function vocabularyCandidates(folder: Folder): Candidate[] {
   const vocabulary = vocabularyOf(folder);
   if (!vocabulary || vocabulary.format === 'sentencepiece') return [];
   const declared = slotsByContent(folder);
-  const rows = numberedRows(vocabulary).filter((row) => slotsById(folder).get(vocabulary.idAt(row)) === undefined);
+  const initials = [
+    '<',
+    '[',
+    'madeupword',
+    ...folder.configuration.placeholders.map((pattern) => pattern.split('{n}')[0]!),
+  ];
+  const byId = slotsById(folder);
+  const rows = numberedRows(vocabulary, initials).filter((row) => !byId.has(vocabulary.idAt(row)));
   const candidates = rows.flatMap((row) => {
     const [content, id] = [vocabulary.contentAt(row), vocabulary.idAt(row)];
     const setOff = isDelimited(content) || content.startsWith('madeupword');
@@ -141,17 +149,19 @@ function vocabularyCandidates(folder: Folder): Candidate[] {
   return candidates.filter(({ content }) => !isMerged?.(content));
 }
 
-/** The rows that hold a digit: a cheap sieve before any string is made. */
-const numberedRows = memoize(({ rows }: Vocabulary): number[] => {
+/** The rows that begin with one of `initials` and hold a digit: a cheap sieve before any string is made. */
+function numberedRows({ rows }: Vocabulary, initials: string[]): number[] {
   const { bytes, starts } = rows.pool;
+  const mayBegin = new Uint8Array(256).fill(Number(initials.includes('')));
+  for (const initial of initials) mayBegin[encode(initial)[0] ?? 0] = 1;
   const found: number[] = [];
   for (let row = 0; row < rows.count; row++) {
     const symbol = rows.first(row);
-    const end = starts[symbol + 1]!;
     let offset = starts[symbol]!;
-    if (end - offset < 4) continue;
+    if (!mayBegin[bytes[offset]!]) continue;
+    const end = starts[symbol + 1]!;
     while (offset < end && (bytes[offset]! < 0x30 || bytes[offset]! > 0x39)) offset++;
     if (offset < end) found.push(row);
   }
   return found;
-});
+}
