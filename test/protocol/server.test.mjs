@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -217,6 +218,12 @@ test('a large folder shows progress', async () => {
   client.connection.onUnhandledProgress(({ value }) => kinds.push(value.kind));
   await client.diagnostics(file);
   await expect.poll(() => kinds).toEqual(['begin', 'end']);
+});
+
+test('the server ends with its client', async () => {
+  client = await LspClient.start();
+  client.process.stdin.end();
+  expect(await once(client.process, 'exit')).toEqual([0, null]);
 });
 
 test('workspace symbols find any token by text or ID', async () => {

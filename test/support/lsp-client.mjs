@@ -73,7 +73,7 @@ export class LspClient {
   }
 
   change(file, contentChanges) {
-    const version = this.#versions.get(file) + 1;
+    const version = (this.#versions.get(file) ?? 1) + 1;
     this.#versions.set(file, version);
     this.published.delete(file);
     return this.connection.sendNotification('textDocument/didChange', {

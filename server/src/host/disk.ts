@@ -42,6 +42,8 @@ function stat(file: string): fs.Stats | undefined {
   }
 }
 
+export const sizeOf = (file: string): number | undefined => stat(file)?.size;
+
 /** Changes whenever the file, or what it links to, does. */
 export function stampOf(file: string): string {
   const stats = stat(file);

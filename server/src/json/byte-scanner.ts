@@ -23,7 +23,7 @@ export const enum Byte {
 export const enum Scan {
   /** Not a well-formed entry. */
   Irregular = -1,
-  LongestText = 4096,
+
   FourSpaces = 0x20202020,
 }
 

@@ -1,20 +1,15 @@
-import { Byte, ByteScanner, isDigit, Scan } from './byte-scanner';
+import { Byte, Scan } from './byte-scanner';
 import { RowKind, type Rows } from './rows';
+import { StringScanner } from './string-scanner';
 
 export const LARGEST_ID = 2 ** 32 - 1;
-
-const UNESCAPED = new Uint8Array(256);
-for (const [index, letter] of [...'"\\/bfnrt'].entries())
-  UNESCAPED[letter.charCodeAt(0)] = '"\\/\b\f\n\r\t'.charCodeAt(index);
+const LONGEST_ROW = 4096;
 
 /**
  * Reads the well-formed entries of a bulk table straight from its bytes. Anything else is left to the general parser,
  * which alone reports faults.
  */
-export class RowScanner extends ByteScanner {
-  /** The decoded strings of the current row, end to end. */
-  private readonly text = new Uint8Array(Scan.LongestText + 4);
-  private length = 0;
+export class RowScanner extends StringScanner {
   private lastResult = 0;
 
   constructor(
@@ -22,7 +17,7 @@ export class RowScanner extends ByteScanner {
     private readonly rows: Rows,
     private readonly tableStart: number,
   ) {
-    super(bytes);
+    super(bytes, new Uint8Array(LONGEST_ROW));
   }
 
   /** Reads entries, each with its comma, until one is irregular or `limit` is reached; returns where they stop. */
@@ -103,59 +98,6 @@ export class RowScanner extends ByteScanner {
     }
     this.length--;
     return split;
-  }
-
-  private string(from: number): number {
-    const { bytes, text } = this;
-    let at = this.past(from, Byte.Quote);
-    let filled = this.length;
-    while (at >= 0 && at < bytes.length && filled < Scan.LongestText) {
-      const byte = bytes[at++]!;
-      if (byte === Byte.Quote) {
-        this.length = filled;
-        return at;
-      }
-      if (byte < Byte.Space) break;
-      if (byte !== Byte.Backslash) text[filled++] = byte;
-      else {
-        this.length = filled;
-        at = this.escape(at);
-        filled = this.length;
-      }
-    }
-    return Scan.Irregular;
-  }
-
-  private escape(at: number): number {
-    const { bytes, text } = this;
-    if (bytes[at] !== Byte.LowerU) {
-      const character = UNESCAPED[bytes[at] ?? 0]!;
-      text[this.length++] = character;
-      return character ? at + 1 : Scan.Irregular;
-    }
-    let code = this.hex(at + 1);
-    if (code >= 0xd800 && code <= 0xdfff) {
-      const low = bytes[at + 5] === Byte.Backslash && bytes[at + 6] === Byte.LowerU ? this.hex(at + 7) : -1;
-      code = code < 0xdc00 && low >= 0xdc00 && low <= 0xdfff ? 0x10000 + ((code - 0xd800) << 10) + low - 0xdc00 : -1;
-    }
-    if (code < 0) return Scan.Irregular;
-    const trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    text[this.length++] = trailing ? (0xff80 >> trailing) | (code >> (6 * trailing)) : code;
-    for (let rest = trailing - 1; rest >= 0; rest--) text[this.length++] = 0x80 | ((code >> (6 * rest)) & 0x3f);
-    return at + (trailing === 3 ? 11 : 5);
-  }
-
-  /** The value of four hexadecimal digits, or -1. */
-  private hex(at: number): number {
-    let value = 0;
-    for (let offset = at; offset < at + 4; offset++) {
-      const byte = this.bytes[offset] ?? 0;
-      const letter = byte | 0x20;
-      if (isDigit(byte)) value = value * 16 + byte - Byte.Zero;
-      else if (letter >= 0x61 && letter <= 0x66) value = value * 16 + letter - 0x57;
-      else return -1;
-    }
-    return value;
   }
 
   private number(start: number): number {

@@ -1,7 +1,7 @@
-import fs from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { DiagnosticSeverity, type Connection, type Diagnostic } from 'vscode-languageserver';
 import { check, findingsOf } from '../engine/check';
+import { sizeOf } from '../host/disk';
 import type { Folder } from '../model/folder';
 import { RULES } from '../rules';
 import { SOURCE, toDiagnostic, toRange } from './convert';
@@ -94,7 +94,7 @@ export class Diagnostics {
 
 function isLarge(home: OpenFolder): boolean {
   const file = home.pathOf('tokenizer.json');
-  return file !== undefined && fs.existsSync(file) && fs.statSync(file).size > SLOW_BYTES;
+  return file !== undefined && (sizeOf(file) ?? 0) > SLOW_BYTES;
 }
 
 function diagnosticsOf(home: OpenFolder, { folder, configurationFile, trouble }: Snapshot): Map<string, Diagnostic[]> {

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { TextDocumentContentChangeEvent, TextDocumentItem } from 'vscode-languageserver';
 import { SourceFile, type DiskFacts } from '../formats/source-file';
-import { readSource, stampOf } from '../host/disk';
+import { readSource, sizeOf, stampOf } from '../host/disk';
 import { TextBuffer } from '../text/text-buffer';
 import { markLength } from '../text/utf8';
 
@@ -16,14 +16,14 @@ export class OpenDocument {
   private readonly showsMark: boolean;
 
   constructor(
-    { uri, version, text }: TextDocumentItem,
+    { uri, version, text }: Omit<TextDocumentItem, 'text'> & { text: string | TextBuffer },
     name: string,
     /** Absent for a document that is not on disk. */
     private readonly directory: string | undefined,
   ) {
     this.uri = uri;
     this.version = version;
-    this.source = new SourceFile(name, TextBuffer.from(text));
+    this.source = new SourceFile(name, typeof text === 'string' ? TextBuffer.from(text) : text);
     this.showsMark = markLength(this.source.text.bytes) > 0;
   }
 
@@ -45,7 +45,9 @@ export class OpenDocument {
     const stamp = this.directory === undefined ? '' : stampOf(path.join(this.directory, name));
     if (stamp === this.stamp) return this.source;
     this.stamp = stamp;
-    const onDisk = readSource(this.directory!, name).disk;
+    // A mark or another encoding would give the file another size than the text.
+    const onDisk =
+      sizeOf(path.join(this.directory!, name)) === text.bytes.length ? {} : readSource(this.directory!, name).disk;
     const now: DiskFacts = {
       hiddenMark: onDisk.hiddenMark && !this.showsMark,
       obstacle:

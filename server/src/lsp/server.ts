@@ -4,6 +4,8 @@ import {
   DocumentFormattingRequest,
   DocumentSymbolRequest,
   FoldingRangeRequest,
+  StreamMessageReader,
+  StreamMessageWriter,
   TextDocumentSyncKind,
   type ServerCapabilities,
 } from 'vscode-languageserver/node';
@@ -14,6 +16,7 @@ import { APPLY_COMMAND, provideEdits } from './code-actions';
 import { Diagnostics } from './diagnostics';
 import { provideInspector } from './inspector';
 import { provideLanguageFeatures } from './language-features';
+import { decodeMessage } from './message-decoder';
 import { FIX_ALL } from './offers';
 import { LANGUAGE_ID, method, type Notifications } from './protocol';
 import { Workspace } from './workspace';
@@ -37,7 +40,15 @@ const CAPABILITIES: ServerCapabilities = {
 };
 
 export function serve(): void {
-  const connection = createConnection(process.stdin, process.stdout);
+  const contentTypeDecoder = {
+    name: 'application/json',
+    decode: (body: Uint8Array) => Promise.resolve(decodeMessage(body)),
+  };
+  const connection = createConnection(
+    new StreamMessageReader(process.stdin, { contentTypeDecoder }),
+    new StreamMessageWriter(process.stdout),
+  );
+  process.stdin.on('end', () => process.exit());
   const client = new Client();
   const encoder = new NativeEncoder();
   const editing = new Editing(connection, client);
