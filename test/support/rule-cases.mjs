@@ -207,6 +207,12 @@ export const RULE_CASES = {
         `error ${MC}: "264"`,
         { fix: /264/, gives: SOUND },
       ],
+      [
+        'half a character in a token',
+        { ...only(SOUND, TJ), [TC]: config({ added_tokens_decoder: { 273: { content: '\ud800' } } })[TC] },
+        `error ${TC}: \\ud800`,
+        { also: ['warning id-shift'] },
+      ],
       ['a list in place of the file', { ...SOUND, [TC]: [] }, `error ${TC}: [`],
     ],
     quiet: [

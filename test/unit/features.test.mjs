@@ -23,7 +23,7 @@ import {
   without,
 } from '../support/fixtures.mjs';
 import { folderOf, offsetOf } from '../support/harness.mjs';
-import { bertFolder } from '../support/other-models.mjs';
+import { bertFolder, slowFolder } from '../support/other-models.mjs';
 
 /** Runs a feature with the cursor just inside `needle`. */
 function at(feature, files, name, needle) {
@@ -55,6 +55,8 @@ describe('hover', () => {
     ['an ID that no token has', changed((files) => (files[MC].pad_token_id = 279)), MC, '279', ['belongs to no token']],
     ['a marker in a template', chatFolder(), JINJA, '<|im_start|>', ['**ID 263**']],
     ['a byte-level entry', chatFolder(), TJ, '"Ġthe"', ['`" the"`', '**ID 258**']],
+    ['a part of a merge', chatFolder(), TJ, '"Ġt",', ['`" t"`', '**ID 256**']],
+    ['the right part of a line of merges.txt', slowFolder(), 'merges.txt', ' er', ['`er` · **ID 259**']],
     ['a part of a character', chatFolder(), TJ, '"ä"', ['\\xE4']],
     [
       'a shifted token',

@@ -2,9 +2,9 @@ import { Refusal, type Intent, type Plan } from '../edits/plan';
 import { sampleChat } from '../model/chat';
 import { verdictOf } from '../model/failures';
 import type { Folder } from '../model/folder';
-import { loadOf, loadsOf, type Load } from '../model/load';
+import { loadOf, loadsOf } from '../model/load';
 import { shiftsAreExplained } from '../model/shifts';
-import { slotsByContent, slotsOf, writtenId } from '../model/slots';
+
 import { TARGET_NAMES } from '../model/targets';
 import { tokenFinder } from '../model/template-mentions';
 import { wrappingOf } from '../model/wrapping';
@@ -12,6 +12,7 @@ import { RULES } from '../rules';
 import { checkedFiles } from '../rules/reporting';
 import { list, quote } from '../text/wording';
 import { runRule } from './check';
+import { requireSameIds, requireSameWrittenIds, type Trial } from './id-guard';
 
 export interface Vetted extends Required<Pick<Plan, 'edits' | 'notes'>> {
   after: Folder;
@@ -29,37 +30,36 @@ export function vet(before: Folder, makePlan: () => Plan, needsSiblings = true):
   if (edits.length === 0) return { edits, notes, after: before };
   const after = before.edited(edits);
 
-  const pairs = loadsOf(before).map((old) => [old, loadOf(after, old.target)!] as const);
-  for (const [old, now] of pairs) {
-    // Form is mended so that a loader can read what is written; what it had before does not count.
-    if (intent.mendsForm && verdictOf(before, old) !== 'loads') continue;
-    if (old.known && now.known)
-      compareLoads(before, after, old, now, intent.mendsForm ? { realigns: true, rewraps: true } : intent);
-    else if (old.known && !intent.mendsForm && !intent.realigns && verdictOf(after, now) !== 'raises') {
-      requireReadable(after, 'would no longer be readable');
-      throw new Refusal(
-        `Refused: ${TARGET_NAMES[old.target]} builds its vocabulary from ${old.vocabularyFiles[0]}, and we could not tell which IDs it would then give.`,
-      );
-    }
-    if (verdictOf(before, old) === 'loads' && verdictOf(after, now) === 'raises') {
-      requireNoNewError(before, after);
-      throw new Refusal(`Refused: ${TARGET_NAMES[old.target]} would no longer load the folder.`);
-    }
+  const trials = loadsOf(before).map((old): Trial => ({ before, after, old, now: loadOf(after, old.target)! }));
+
+  if (intent.mendsForm) {
+    // Form is mended so that a loader can read what is written, so only one that loaded has anything to lose.
+    for (const trial of trials.filter(({ old }) => verdictOf(before, old) === 'loads'))
+      judge(trial, { realigns: true });
+    return { edits, notes, after };
   }
-  if (intent.mendsForm) return { edits, notes, after };
   requireReadable(after, 'would no longer be readable');
-  if (!pairs.some(([old]) => old.known)) compareWritten(before, after, intent);
+  for (const trial of trials) judge(trial, intent);
+  if (!trials.some(({ old }) => old.known)) requireSameWrittenIds(before, after, intent);
   requireNoNewError(before, after);
   requireTemplateFollows(before, after, intent);
-  return {
-    edits,
-    notes: [
-      ...notes,
-      ...(review?.(after) ?? []),
-      ...pairs.flatMap(([old, now]) => compareWrapping(before, after, old, now, intent)),
-    ],
-    after,
-  };
+  const wrappingNotes = trials.flatMap((trial) => compareWrapping(trial, intent));
+  return { edits, notes: [...notes, ...(review?.(after) ?? []), ...wrappingNotes], after };
+}
+
+function judge(trial: Trial, intent: Intent): void {
+  const { before, after, old, now } = trial;
+  const loader = TARGET_NAMES[old.target];
+  if (old.known && now.known) requireSameIds(trial, intent);
+  if (verdictOf(before, old) === 'loads' && verdictOf(after, now) === 'raises') {
+    requireNoNewError(before, after);
+    throw new Refusal(`Refused: ${loader} would no longer load the folder.`);
+  }
+  if (old.known && !now.known && !intent.realigns) {
+    throw new Refusal(
+      `Refused: ${loader} builds its vocabulary from ${old.vocabularyFiles[0]}, and we could not tell which IDs it would then give.`,
+    );
+  }
 }
 
 function requireReadable(
@@ -68,67 +68,6 @@ function requireReadable(
 ): void {
   const unreadable = checkedFiles(folder).find(({ facts }) => !facts.whole || facts.table?.complete === false);
   if (unreadable) throw new Refusal(`Refused: ${unreadable.name} ${problem}.`);
-}
-
-function compareLoads(before: Folder, after: Folder, old: Load, now: Load, { renames, frees, realigns }: Intent): void {
-  const refuse = (what: string) => new Refusal(`Refused: in ${TARGET_NAMES[old.target]}, ${what}.`);
-  const free = new Set(frees);
-  const expected = new Set<string>();
-  for (const content of new Set([...old.added.tokens.keys(), ...(renames?.keys() ?? [])])) {
-    const name = renames?.get(content) ?? content;
-    const [oldId, newId] = [old.added.idOf(content), now.added.idOf(name)];
-    expected.add(name);
-    if (
-      oldId === newId ||
-      oldId === undefined ||
-      free.has(content) ||
-      (realigns && oldId !== writtenId(before, content))
-    )
-      continue;
-    throw refuse(
-      `${quote(name)} would ${newId === undefined ? `be lost from ID ${oldId}` : `move from ID ${oldId} to ${newId}`}`,
-    );
-  }
-  for (const { content, id } of now.added.tokens.values()) {
-    const sharer = id === undefined ? undefined : now.added.base?.contentOf(id);
-    if (sharer !== undefined && sharer !== content && old.added.idOf(content) !== id && !expected.has(content)) {
-      throw refuse(`${quote(content)} would share ID ${id} with ${quote(sharer)}`);
-    }
-    if (expected.has(content) && !free.has(content)) continue;
-    const isNew = !old.added.has(content) || free.has(content);
-    const written = slotsByContent(after)
-      .get(content)
-      ?.map((slot) => slot.id);
-    if (
-      !isNew ||
-      id === undefined ||
-      (written ? written.includes(id) || realigns : old.added.has(content) || sharer === content)
-    )
-      continue;
-    throw refuse(
-      written
-        ? `${quote(content)} would load as ID ${id}, not ${written[0]}`
-        : `${quote(content)} would be appended as the new ID ${id}`,
-    );
-  }
-  if (!realigns && old.added.base?.size !== now.added.base?.size)
-    throw refuse('the size of the vocabulary would change');
-}
-
-/** With no vocabulary in the folder, the written IDs are all that we have. */
-function compareWritten(before: Folder, after: Folder, { renames, frees = [] }: Intent): void {
-  const free = new Set(frees);
-  for (const { content, id } of slotsOf(before)) {
-    const name = renames?.get(content) ?? content;
-    if (
-      free.has(content) ||
-      slotsByContent(after)
-        .get(name)
-        ?.some((slot) => slot.id === id)
-    )
-      continue;
-    throw new Refusal(`Refused: ${quote(name)} would no longer have ID ${id}.`);
-  }
 }
 
 function requireNoNewError(before: Folder, after: Folder): void {
@@ -160,7 +99,8 @@ function requireTemplateFollows(before: Folder, after: Folder, { renames }: Inte
     );
 }
 
-function compareWrapping(before: Folder, after: Folder, old: Load, now: Load, { renames, rewraps }: Intent): string[] {
+/** Other tokens around every text are refused for a target, and noted for any other loader. */
+function compareWrapping({ before, after, old, now }: Trial, { renames, rewraps }: Intent): string[] {
   const [was, is] = [wrappingOf(before, old), wrappingOf(after, now)].map(
     (wrapping) => wrapping && [...wrapping.before, ...wrapping.after],
   );

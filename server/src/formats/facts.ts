@@ -24,7 +24,17 @@ export type Quoting = 'json' | 'jinja';
 
 /** One place that names a token, by text, by ID or both. */
 export interface Mention {
-  kind: 'declaration' | 'vocabulary' | 'role' | 'list' | 'post-processor' | 'padding' | 'model' | 'template' | 'config';
+  kind:
+    | 'declaration'
+    | 'vocabulary'
+    | 'merge'
+    | 'role'
+    | 'list'
+    | 'post-processor'
+    | 'padding'
+    | 'model'
+    | 'template'
+    | 'config';
   file: string;
   /** The key that it stands under, for messages. */
   key: string;

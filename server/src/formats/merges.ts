@@ -1,9 +1,10 @@
-import type { JsonTable } from '../json/nodes';
+import { inside, type JsonNode, type JsonTable } from '../json/nodes';
 import { parseRow } from '../json/parser';
 import { RowKind, type Rows } from '../json/rows';
 import { removeEntry } from '../json/splices';
-import type { Span, Splice } from '../text/span';
+import { touches, type Span, type Splice } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
+import type { NameMention } from './facts';
 import type { Vocabulary } from './vocabulary';
 
 export interface MergeCheck {
@@ -23,7 +24,7 @@ export class Merges {
     readonly file: string,
     readonly rows: Rows,
     readonly span: Span,
-    readonly spanOf: (row: number) => Span,
+    readonly spanOf: (row: number) => JsonNode | Span,
     /** Takes out these rows, which are in order. */
     readonly removals: (rows: number[]) => Splice[],
     /** What the right part loses when the two are joined. */
@@ -41,6 +42,33 @@ export class Merges {
     if (rows.kind(row) >= RowKind.Header) return [];
     const [left, right] = [rows.pool.text(rows.first(row)), rows.pool.text(rows.second(row))];
     return [left, right, left + right.slice(prefix.length)];
+  }
+
+  /** The part of a merge that stands at an offset. */
+  partAt(text: TextBuffer, offset: number): NameMention | undefined {
+    const row = touches(this.span, offset) ? this.rows.rowAt(offset - this.span.start) : -1;
+    const parts = row < 0 ? [] : this.partsOf(row);
+    if (parts.length === 0) return undefined;
+    const entry = this.spanOf(row);
+    const line = 'type' in entry ? inside(entry) : entry;
+    const space = text.bytes.indexOf(0x20, line.start);
+    const spans =
+      'items' in entry
+        ? entry.items.map(inside)
+        : [
+            { start: line.start, end: space },
+            { start: space + 1, end: line.end },
+          ];
+    const side = Number(offset >= spans[1]!.start - Number('items' in entry));
+    return {
+      kind: 'merge',
+      file: this.file,
+      key: 'the merges',
+      content: parts[side]!,
+      nameAt: spans[side]!,
+      entry,
+      quoting: [],
+    };
   }
 
   /** Tells whether any merge takes or makes a text. */

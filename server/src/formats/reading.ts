@@ -3,7 +3,16 @@ import { replaceValue } from '../json/splices';
 import type { Span } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
 import { quote, shorten, visible } from '../text/wording';
-import type { Defect, Facts, Mention, NameMention, Quoting, Reader, Repair } from './facts';
+import {
+  PYTHON,
+  type Defect,
+  type Facts,
+  type Mention,
+  type NameMention,
+  type Quoting,
+  type Reader,
+  type Repair,
+} from './facts';
 
 /** One file being read: its text, and the facts so far. */
 export interface Reading {
@@ -74,5 +83,15 @@ export function noteRepeatedKeys({ facts }: Reading, object: JsonObject): void {
   for (const member of object.members) {
     const repeatedBy = last.get(member.key.value)!;
     if (repeatedBy !== member) facts.oddKeys.push({ object, member, meant: member.key.value, repeatedBy });
+  }
+}
+
+/** Python reads half of a surrogate pair, but cannot hand it to Rust. */
+export function noteHalfCharacters({ file, facts }: Reading): void {
+  for (const { content, nameAt } of facts.table?.entries.filter((entry) => !entry.content.isWellFormed()) ?? []) {
+    const problem = `${quote(content)} holds half of a surrogate pair`;
+    facts.defects.push(
+      defect(file, nameAt, { problem, remedy: 'Write the whole character.', raisesIn: PYTHON, group: 'surrogate' }),
+    );
   }
 }

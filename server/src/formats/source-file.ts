@@ -10,7 +10,7 @@ import { readMergesText, readVocabText } from './line-files';
 import { readModelConfig } from './model-config';
 import { readVocabularyTable } from './model-section';
 import { impostor, pastedJson } from './obstacles';
-import { noteRepeatedKeys, wrongType, type Reading } from './reading';
+import { noteHalfCharacters, noteRepeatedKeys, wrongType, type Reading } from './reading';
 import { readSentencePiece } from './sentencepiece';
 import { readSpecialSettings } from './special-settings';
 import { readTemplateFile, readTemplateSetting } from './template';
@@ -118,6 +118,7 @@ export class SourceFile {
     else if (root?.type === 'object') {
       if (this.kind !== 'addedTokens') noteRepeatedKeys(reading, root);
       if (this.kind) JSON_READERS[this.kind]?.(reading, root);
+      if (this.kind !== 'tokenizer' && faults.length > 0) noteHalfCharacters(reading);
     } else if (root && facts.whole) {
       const raisesIn = this.kind === 'tokenizer' ? (['rust-outline'] as const) : PYTHON;
       facts.defects.push(...wrongType(reading, root, { name: 'The whole file', wanted: 'an object', raisesIn }));

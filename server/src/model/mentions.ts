@@ -68,16 +68,18 @@ export interface Pointed {
   onId: boolean;
 }
 
-/** The token whose text or ID stands at `offset`. */
-export function pointedAt(folder: Folder, file: string, offset: number): Pointed | undefined {
-  const facts = folder.file(file)?.facts;
-  const vocabulary = facts?.vocabulary;
+function candidatesAt(folder: Folder, file: string, offset: number): Mention[] {
+  const { facts, text } = folder.file(file)!;
+  const { vocabulary, merges, mentions, templates } = facts;
   const row =
     vocabulary && touches(vocabulary.span, offset) ? vocabulary.rows.rowAt(offset - vocabulary.span.start) : -1;
-  const candidates =
-    row >= 0
-      ? [vocabulary!.declarationAt(row)]
-      : [...(facts?.mentions ?? []), ...(facts?.templates.length ? templateMentions(folder) : [])];
+  const inBulk = row >= 0 ? vocabulary!.declarationAt(row) : merges?.partAt(text, offset);
+  return inBulk ? [inBulk] : [...mentions, ...(templates.length ? templateMentions(folder) : [])];
+}
+
+/** The token whose text or ID stands at `offset`. */
+export function pointedAt(folder: Folder, file: string, offset: number): Pointed | undefined {
+  const candidates = candidatesAt(folder, file, offset);
   // The quotes count as part of the token, and of two tokens that touch, the later one wins.
   const on = (span: Span | undefined, margin: number) =>
     span !== undefined && span.start - margin <= offset && offset <= span.end;
