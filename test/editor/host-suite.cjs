@@ -161,7 +161,9 @@ const TESTS = {
     const editor = await show('mark/added_tokens.json');
     await eventually(() => assert.deepEqual(rulesIn('mark/added_tokens.json'), ['encoding']));
     await perform(await actionAt(editor, new vscode.Range(0, 0, 0, 0), /^Remove the byte-order mark/));
-    await eventually(() => assert.deepEqual(rulesIn('mark/added_tokens.json'), []));
+    await eventually(() =>
+      assert.deepEqual([rulesIn('mark/added_tokens.json'), editor.document.encoding], [[], 'utf8']),
+    );
     await editor.edit((edit) => edit.insert(new vscode.Position(1, 0), '\n'));
     await editor.document.save();
     assert.match(onDisk('mark/added_tokens.json'), /^\{\n\n/);

@@ -274,6 +274,7 @@ export const RULE_CASES = {
         `warning ${SM}: <|reserved_2|>`,
         { fix: /Renumber/, gives: { [SM]: { additional_special_tokens: reserved(1, 2, 3, 4) } } },
       ],
+      ['a line of vocab.txt', retyped('vocab.txt', '##b', 'a', without(bertFolder(), TJ)), 'warning vocab.txt: a'],
       [
         'a named token in a list',
         { [SM]: { additional_special_tokens: ['<a>', '<b>', '<a>'] } },
@@ -536,6 +537,14 @@ export const RULE_CASES = {
         { says: 'does not stop', fix: /Stop on/ },
       ],
       [
+        'a model that does not generate',
+        changed(
+          (files) => Object.assign(files[MC], { eos_token_id: 2, architectures: ['CLIPTextModel'] }),
+          without(chatFolder(), GC),
+        ),
+        `info ${MC}: 2`,
+      ],
+      [
         'a stale pad under text_config',
         changed((files) => (files[MC].text_config = { pad_token_id: 0 })),
         `info ${MC}: 0`,
@@ -560,6 +569,12 @@ export const RULE_CASES = {
         tokenizer((json) => (json.post_processor = bosProcessor('<|endoftext|>', 0))),
         `error ${TJ}: 0`,
         { says: '262', fix: /262/ },
+      ],
+      [
+        'the saved padding',
+        tokenizer((json) => (json.padding = { pad_id: 0, pad_token: '<|pad|>' })),
+        `warning ${TJ}: 0`,
+        { also: ['info saved-truncation'], fix: /265/, leaves: ['saved-truncation'] },
       ],
       [
         'an undeclared token',

@@ -103,7 +103,7 @@ function readToken(
 
 function noteMisspelling({ facts }: Reading, root: JsonObject, member: Member): void {
   const key = member.key.value;
-  if (KEYS_WORTH_SPELLING.includes(key) || key.endsWith('_id')) return;
+  if (KEYS_WORTH_SPELLING.includes(key) || /_(id|encoder)$/.test(key)) return;
   const meant = nearMatch(key, KEYS_WORTH_SPELLING);
   if (!meant || memberOf(root, meant)) return;
   // `eot_token` and `boi_token` are a letter away from a role, and meant as they stand.

@@ -85,11 +85,8 @@ function fixingAll(subject: Subject): Offer[] {
   const { folder } = subject;
   const { after } = fixAll(folder, {});
   const edits = after.editedNames.flatMap((name) => inFile(name, folder.textOf(name).spliceTo(after.textOf(name))));
-  const marks = after.editedNames.filter(
-    (name) => folder.file(name)?.disk.hiddenMark && !after.file(name)!.disk.hiddenMark,
-  );
-  const all = [...edits, ...marks.map((file) => ({ file, start: 0, end: 0, text: '', dropsMark: true }))];
-  return all.length
-    ? [{ title: 'Apply all safe tokenizer fixes', kind: FIX_ALL, prepare: () => prepareEdits(subject, all) }]
+  // A hidden byte-order mark is left to its own fix: that writes to the disk, and this may run while a file is saved.
+  return edits.length
+    ? [{ title: 'Apply all safe tokenizer fixes', kind: FIX_ALL, prepare: () => prepareEdits(subject, edits) }]
     : [];
 }

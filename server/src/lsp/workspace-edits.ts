@@ -54,13 +54,14 @@ export function prepareEdits({ home, folder }: Subject, edits: Edit[], notes: st
     creates: !folder.names.includes(name),
   }));
   const marked = edits.filter(({ dropsMark }) => dropsMark);
-  const dropMarks = () =>
-    writeAll(
-      home.directory!,
-      marked
-        .map((edit) => readSource(home.directory!, edit.file))
-        .map((before, index) => ({ before, after: before.edited([marked[index]!]) })),
-    );
+  const dropMark = (edit: Edit) => {
+    const before = readSource(home.directory!, edit.file);
+    // The editor would take the changed file for a conflict with its unsaved text.
+    if (before.text.spliceTo(folder.textOf(edit.file)).length)
+      throw new Refusal(`Save ${edit.file} first: the mark is removed on disk.`);
+    return { before, after: before.edited([edit]) };
+  };
+  const dropMarks = () => writeAll(home.directory!, marked.map(dropMark));
   const links = [...byFile.keys()].filter((name) => home.directory !== undefined && isSymbolicLink(home.pathOf(name)!));
   return { documents, notes, links, onDisk: marked.length ? dropMarks : undefined };
 }

@@ -2,7 +2,7 @@ import { addStop, writeId } from '../edits/config-ids';
 import { sampleChat } from '../model/chat';
 import { conflictsOf } from '../model/conflicts';
 import type { Folder } from '../model/folder';
-import { idSettings, stopFile, type IdSetting } from '../model/generation';
+import { generatesText, idSettings, stopFile, type IdSetting } from '../model/generation';
 import { mainLoad } from '../model/load';
 import { idPlaceOf, placeOf } from '../model/mentions';
 import { shiftsOf } from '../model/shifts';
@@ -23,7 +23,7 @@ const OVERRIDDEN = 'so tools that read config.json, and not generation_config.js
 export const configIdMismatch: Rule = {
   name: 'config-id-mismatch',
   severity: 'warning',
-  when: "`eos_token_id` or `bos_token_id` in a model's config names another token than the role. For `pad_token_id` it is info.",
+  when: "`eos_token_id` or `bos_token_id` in a model's config names another token than the role. For `pad_token_id`, or a model that does not generate, it is info.",
   quiet: "A list holds the role's ID; the ID is the template's end of turn; the role is unset or undefined.",
   fixes: "Write the role's ID.",
   check: (folder) =>
@@ -61,7 +61,7 @@ function reportsFor(folder: Folder, role: keyof typeof EFFECTS): Report[] {
     return {
       at: places[0]!,
       token: content,
-      severity: role === 'pad' ? 'info' : 'warning',
+      severity: role === 'pad' || !generatesText(folder) ? 'info' : 'warning',
       message: `${role}_token_id is ${wrong}${named === undefined ? '' : `, which is ${quote(named)}`}, but the ${role} token is ${quote(content)}, ID ${id}, ${effect}. Write ${id}.`,
       related: [
         ...(mention ? [{ at: placeOf(mention), message: 'The role is set here.' }] : []),

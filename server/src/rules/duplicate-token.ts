@@ -13,7 +13,7 @@ import type { Report, Rule } from './rule';
 export const duplicateToken: Rule = {
   name: 'duplicate-token',
   severity: 'error',
-  when: 'One text stands twice in a table. In a list of special tokens it is a warning.',
+  when: 'One text stands twice in a table. In a list of special tokens, or a vocabulary whose IDs are positions, it is a warning.',
   fixes: 'Renumber, for placeholders; remove the repeat.',
   check(folder) {
     const { texts, listed, more } = duplicatesOf(folder);
@@ -42,7 +42,7 @@ function report(
     ? 'so the list names one token fewer than it seems to'
     : first.id === again.id
       ? `both times as ID ${first.id}, and loaders keep one entry`
-      : `as IDs ${first.id} and ${again.id}. A text has only one ID, so one of the two is lost and later added tokens move down`;
+      : `as IDs ${first.id} and ${again.id}. A text has only one ID, so one of the two is lost${again.idAt ? ' and later added tokens move down' : ''}`;
   const others = uniqueBy(group, (duplicate) => duplicate.again.content).length - 1 + unlisted;
   const removal = () => ({
     edits: removeMentions(
@@ -55,7 +55,7 @@ function report(
   return {
     at,
     token,
-    severity: inList ? 'warning' : 'error',
+    severity: again.idAt ? 'error' : 'warning',
     message: `${quote(token)} stands twice in ${label}, ${effect}.${likewise(others, 'token')} ${renumbering.length ? 'Renumber the placeholders' : inList ? 'Remove the repeat' : 'Rename or remove one'}.`,
     related: [
       { at: placeOf(first), message: 'It first stands here.' },

@@ -14,7 +14,7 @@ import type { Report, Rule } from './rule';
 export const postProcessorId: Rule = {
   name: 'post-processor-id',
   severity: 'error',
-  when: "The post-processor or the saved padding writes a token under a wrong ID, or its template uses a token that it does not declare. A post-processor that adds another token than the role's is a warning.",
+  when: "The post-processor writes a token under a wrong ID, or its template uses a token that it does not declare. That it adds another token than the role's, or that the saved padding has a wrong ID, is a warning.",
   quiet: 'A shift or a conflict explains the ID.',
   fixes: "Write the right ID; declare the token; add the role's token.",
   check(folder) {
@@ -45,6 +45,7 @@ function wrongIds(folder: Folder, { added }: Load): Report[] {
       {
         at: idPlaceOf(mention),
         token: content,
+        severity: kind === 'padding' ? 'warning' : 'error',
         message: `${what} writes ID ${mention.id} for ${quote(content)}, ${actual}. The model receives ${other === undefined ? 'an ID that no token has' : quote(other)} in its place.${id === undefined ? '' : ` Write ${id}.`}`,
         fixes:
           id === undefined
