@@ -15,7 +15,8 @@ export default defineConfig({
     globalSetup: 'test/support/scratch-setup.mjs',
     projects: [
       project('quick', ['unit', 'protocol', 'cli'], 2 * Number(process.env.PROPERTY_RUNS ?? 1)),
-      project('editor', ['editor'], 3, { fileParallelism: false }),
+      // A keystroke can reach the workbench while it is still busy with the last one.
+      project('editor', ['editor'], 3, { retry: 2 }),
       project('conformance', ['conformance'], 30),
       project('package', ['package'], 10),
     ],

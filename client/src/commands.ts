@@ -63,13 +63,9 @@ export function registerCommands(server: ServerLink, inspector: Inspector): vsco
       const picked =
         token &&
         (await vscode.window.showQuickPick(items, { title: `The flags of ${bare(token.content)}`, canPickMany: true }));
-      return (
-        picked && {
-          kind: 'set-flag',
-          token: token.content,
-          flags: Object.fromEntries(items.map((item) => [item.label, picked.includes(item)])),
-        }
-      );
+      const toggled = picked ? items.filter((item) => item.picked !== picked.includes(item)) : [];
+      const flags = Object.fromEntries(toggled.map(({ label, picked: was }) => [label, !was]));
+      return token && toggled.length > 0 ? { kind: 'set-flag', token: token.content, flags } : undefined;
     }),
     editing('setTemplate', async (uri) => {
       const [file] =

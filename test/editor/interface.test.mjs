@@ -5,8 +5,10 @@ import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import {
   AT,
   chatFolder,
+  MC,
   readFolder,
   scratchFolder,
+  SM,
   TC,
   textOf,
   TJ,
@@ -34,7 +36,8 @@ afterEach(async ({ task }) => {
   if (task.result.state === 'fail')
     await page.screenshot({ path: `test-results/${task.name.replace(/\W+/g, '-')}.png` });
   await user.keyboard.press('Escape');
-  await user.command('File: Save All');
+  await user.command('Notifications: Clear All Notifications');
+  await user.saveAll();
   await user.command('View: Close All Editors');
 });
 
@@ -93,6 +96,23 @@ test('F2 renames across unopened files, and undo takes it back', async () => {
   await eventually(() => readFolder(folder)).toEqual(before);
 });
 
+test('a role is completed, and set from the Command Palette', async () => {
+  const files = chatFolder();
+  const folder = await open('role', files, SM);
+  await user.goTo(textOf(files[SM]), '<|pad|>', 2);
+  await user.keyboard.type('no', { delay: 200 });
+  await page.locator('.suggest-widget .monaco-list-row', { hasText: 'ID 272' }).click();
+  await user.keyboard.press('Control+s');
+  await eventually(() => JSON.parse(readFolder(folder)[SM]).pad_token).toBe('<|note|>');
+
+  await user.command('Tokenizer Lens: Set Role');
+  await user.pick('pad');
+  await user.pick('<|note|>');
+  await page.locator('.notification-toast', { hasText: 'The pad token is' }).waitFor();
+  await user.saveAll();
+  await eventually(() => JSON.parse(readFolder(folder)[MC]).pad_token_id).toBe(272);
+});
+
 test('the table is searched, leads to the source, and shows markup as text', async () => {
   await open('table', chatFolder(tokensWith({ '<|note|>': MARKUP })), TC);
   await inspect('Map');
@@ -115,7 +135,7 @@ test('a free slot is claimed from the table', async () => {
   await user.answer('<|tool|>');
   await user.pick('Special');
   await user.inspector.getByText('273 tokens · 5 free').waitFor();
-  await user.command('File: Save All');
+  await user.saveAll();
   await eventually(() => JSON.parse(readFolder(folder)[AT])['<|tool|>']).toBe(269);
 });
 

@@ -59,6 +59,14 @@ export class User {
     await this.keyboard.press('Enter');
   }
 
+  /** VS Code opens the files that an edit has changed a moment later, and only then would it save them. */
+  async saveAll() {
+    do {
+      await this.command('File: Save All');
+      await this.page.waitForTimeout(1000);
+    } while ((await this.page.locator('.tab.dirty').count()) > 0);
+  }
+
   statusItem() {
     return this.page.locator('.statusbar-item', { hasText: /tokens, [\d,]+ free/ });
   }

@@ -131,10 +131,13 @@ function judge(
     return { verdict: 'same', reason: 'Both folders load as the same tokenizer.' };
 
   const rows = vocabSize(old)?.size ?? was.added.rows;
+  const needed = is.added.rows + added.filter(({ id }) => id === null).length;
   const untrained =
     added.length +
     renamed.filter((change) => looksLikePlaceholder(change.old, old.configuration) && !isFree(now, change.new)).length;
+  const grows = needed > Math.max(rows, was.added.rows);
   const cautions = [
+    grows && !vocabSize(old) ? 'The old folder has no config.json to tell whether it has spare rows already.' : '',
     untrained ? `${count(untrained, 'new token')} ${untrained > 1 ? 'need' : 'needs'} training.` : '',
     removed.length || settings.some(({ area }) => area === 'merges' || area === 'pipeline')
       ? 'Some texts may be split differently than in training.'
@@ -144,8 +147,7 @@ function judge(
       : '',
     settings.some(({ area }) => area === 'template') ? 'Chats are written in another form than before.' : '',
   ];
-  const needed = is.added.rows + added.filter(({ id }) => id === null).length;
-  const grows = needed > Math.max(rows, was.added.rows);
+
   const reason = grows
     ? `No token moved, but the embedding must grow from ${grouped(rows)} to ${count(needed, 'row')}.`
     : 'No token moved.';
