@@ -13,5 +13,7 @@ function isInstalled([folder, { version, optional }]) {
   );
 }
 
+// During a global install from a git URL, npm passes that setting down to us.
+const here = '--global=false --location=project --prefix . --include=dev';
 if (!Object.entries(packages).every(isInstalled))
-  execSync('npm ci --include=dev --no-audit --no-fund --loglevel=error', { stdio: 'inherit' });
+  execSync(`npm ci ${here} --ignore-scripts --no-audit --no-fund --loglevel=error`, { stdio: 'inherit' });

@@ -6,6 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { chatFolder, scratchFolder, writeFolder } from '../support/fixtures.mjs';
 
+const GIT_URL = `git+${pathToFileURL('.').href}`;
 const shell = (command, cwd) => execSync(command, { cwd, encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'] });
 
 function tarball() {
@@ -16,7 +17,7 @@ function tarball() {
 
 test.each([
   ['npm pack', tarball],
-  ['a git URL', () => `git+${pathToFileURL('.').href}`],
+  ['a git URL', () => GIT_URL],
 ])('installed from %s, it checks and encodes', (_, source) => {
   const project = writeFolder({ 'package.json': {} });
   writeFolder(chatFolder(), path.join(project, 'model'));
@@ -29,4 +30,12 @@ test.each([
     'tokenizer-lens',
     'tokenizers',
   ]);
+});
+
+test('installed globally from a git URL, as pre-commit does, it checks', () => {
+  const prefix = scratchFolder('global');
+  shell(`npm install --global --install-links --prefix "${prefix}" "${GIT_URL}"`, prefix);
+  expect(shell(`"${path.join(prefix, 'bin', 'tokenizer-lens')}" check`, writeFolder(chatFolder()))).toBe(
+    'No findings in 1 folder.\n',
+  );
 });
