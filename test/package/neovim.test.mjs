@@ -8,7 +8,7 @@ import { CLI } from '../support/lsp-client.mjs';
 
 const NVIM = process.env.TOKENIZER_LENS_NVIM;
 
-const SESSION = `
+const STEPS = `
 vim.cmd('filetype on')
 vim.cmd.edit(arg[1])
 local function wait(condition) assert(vim.wait(20000, condition)) end
@@ -24,13 +24,13 @@ vim.cmd('silent wall')
 
 test.skipIf(!NVIM)('Neovim shows a finding and a hover, and applies a fix to every file', () => {
   const setUp = /```lua\n([^]*?)```/.exec(fs.readFileSync('docs/other-editors.md', 'utf8'))[1];
-  const home = writeFolder({ 'session.lua': setUp + SESSION }, scratchFolder('home'));
+  const home = writeFolder({ 'steps.lua': setUp + STEPS }, scratchFolder('home'));
   fs.symlinkSync(CLI, path.join(home, 'tokenizer-lens'));
   const folder = writeFolder(chatFolder(tokensWith({ '<|reserved_2|>': '<|reserved_20|>' })));
   const env = { ...process.env, PATH: home + path.delimiter + process.env.PATH, XDG_STATE_HOME: home };
   const { status, stdout, stderr } = spawnSync(
     NVIM,
-    ['--headless', '--clean', '-n', '-l', path.join(home, 'session.lua'), path.join(folder, TC)],
+    ['--headless', '--clean', '-n', '-l', path.join(home, 'steps.lua'), path.join(folder, TC)],
     { env, encoding: 'utf8' },
   );
   expect(status, stderr).toBe(0);

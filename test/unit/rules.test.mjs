@@ -36,6 +36,27 @@ test('fixing settles, on every fault', () => {
   }
 });
 
+const escaped = (json) =>
+  json.replace(/[^\0-\x7f]|[<>]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+const reversed = (_, value) =>
+  value?.constructor === Object ? Object.fromEntries(Object.entries(value).reverse()) : value;
+
+test.each([
+  ['CRLF and tabs', (value) => JSON.stringify(value, null, '\t').replaceAll('\n', '\r\n')],
+  ['one line', (value) => JSON.stringify(value)],
+  ['escapes', (value) => escaped(JSON.stringify(value, null, 4))],
+  ['keys in another order', (value) => JSON.stringify(value, reversed, 1)],
+])('files saved with %s give the same findings', (_, save) => {
+  const found = (files) => check(folderOf(files)).map(({ rule, severity, token }) => [rule, severity, token]);
+  for (const [name, files] of Object.values(RULE_CASES).flatMap(({ faults, quiet }) => [...faults, ...quiet])) {
+    const saved = Object.entries(files).map(([file, content]) => [
+      file,
+      content.constructor === Object ? save(content) : content,
+    ]);
+    expect(found(Object.fromEntries(saved)), name).toEqual(found(files));
+  }
+});
+
 test('a named token after a gap gets a finding of its own, and the family one with a count', () => {
   const files = chatFolder(tokensWith({ '<|reserved_1|>': null, '<|reserved_2|>': ['<|reserved_2|>', 268] }));
   expect(summarize(files)).toEqual([`error id-shift ${TJ}: 268`, `error id-shift ${TJ}: 272`]);

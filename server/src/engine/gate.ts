@@ -4,7 +4,6 @@ import { verdictOf } from '../model/failures';
 import type { Folder } from '../model/folder';
 import { loadOf, loadsOf } from '../model/load';
 import { shiftsAreExplained } from '../model/shifts';
-
 import { TARGET_NAMES } from '../model/targets';
 import { tokenFinder } from '../model/template-mentions';
 import { wrappingOf } from '../model/wrapping';

@@ -9,7 +9,6 @@ import { loadsOf, mainLoad, type Load } from '../model/load';
 import { allMentions, pointedAt } from '../model/mentions';
 import { bestId, writtenId } from '../model/slots';
 import { nameTargets, TARGET_NAMES } from '../model/targets';
-
 import { groupBy } from '../text/collections';
 import type { Span } from '../text/span';
 import { count, grouped } from '../text/wording';

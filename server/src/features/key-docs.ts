@@ -23,9 +23,7 @@ type Docs = Record<string, string>;
 
 const TOKEN_OBJECT: Docs = {
   content: "The token's text.",
-  ...Object.fromEntries(
-    FLAGS.map((flag) => [flag, `If true, the token is ${FLAG_DOCS[flag]}.`.replace('is swallows', 'swallows')]),
-  ),
+  ...Object.fromEntries(FLAGS.map((flag) => [flag, `If true: ${FLAG_DOCS[flag]}.`])),
 };
 
 const SPECIALS: Docs = {

@@ -8,7 +8,6 @@ import { chooseClass, type ClassChoice } from './class-choice';
 import type { Folder } from './folder';
 import { asWritten, keyedById, misdirectRoles, secondBatch } from './python-tokens';
 import { chooseSpecials, hasDecoder, type RoleToken, type Specials } from './special-choice';
-
 import { TARGETS, type Target } from './targets';
 
 /** What one loader makes of a folder, supposing that it does not raise. */

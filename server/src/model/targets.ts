@@ -10,10 +10,7 @@ export const TARGET_NAMES: Record<Target, string> = {
 };
 
 export function nameTargets(targets: readonly Target[]): string {
-  const both = targets.includes('v4') && targets.includes('v5');
-  const named = TARGETS.filter((target) => targets.includes(target) && !(both && target === 'v4'));
-  return list(named.map((target) => (both && target === 'v5' ? 'transformers 4 and 5' : TARGET_NAMES[target]))).replace(
-    '5 and',
-    both ? '5, and' : '5 and',
-  );
+  const named = TARGETS.filter((target) => targets.includes(target));
+  if (!named.includes('v4') || !named.includes('v5')) return list(named.map((target) => TARGET_NAMES[target]));
+  return named.includes('tokenizers') ? `transformers 4 and 5, and ${TARGET_NAMES.tokenizers}` : 'transformers 4 and 5';
 }
