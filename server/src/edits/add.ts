@@ -4,7 +4,7 @@ import { freePlaceholders, tokensInUse } from '../model/families';
 import type { Folder } from '../model/folder';
 import { vocabSize } from '../model/generation';
 import { knownLoad } from '../model/load';
-import { baseEnd } from '../model/shifts';
+import { nextId } from '../model/shifts';
 import { bestContent, bestId, isDefinedToken, slotsByContent, slotsOf } from '../model/slots';
 import { inFile, type Edit } from '../text/span';
 import { count, quote } from '../text/wording';
@@ -50,11 +50,9 @@ function slotsFor(folder: Folder, { slot, append }: AddOptions): FreeSlot[] {
   throw new Refusal(`${quote(content)} cannot be claimed: ${reason}.`);
 }
 
-/** The first ID after all that the files declare. */
-function nextId(folder: Folder): number {
-  const next = Math.max(baseEnd(folder) ?? 0, (slotsOf(folder).at(-1)?.id ?? -1) + 1);
-  const lastIsKnown = baseEnd(folder) !== undefined || folder.facts('addedTokens')?.table?.entries.length;
-  if (!lastIsKnown)
+function requireNextId(folder: Folder): number {
+  const next = nextId(folder);
+  if (next === undefined)
     throw new Refusal(
       'There is no free placeholder, and without the vocabulary the next ID is unknown. Put tokenizer.json in this folder.',
     );
@@ -68,7 +66,7 @@ export function add(folder: Folder, contents: string[], options: AddOptions): Pl
   const slots = slotsFor(folder, options).slice(0, contents.length);
   const renames = new Map(slots.map(({ content }, index) => [content, contents[index]!]));
   const rest = contents.slice(slots.length);
-  const first = rest.length ? nextId(folder) : 0;
+  const first = rest.length ? requireNextId(folder) : 0;
   const appended = rest.map((content, index) => ({ content, id: first + index, flags }));
   const rows = vocabSize(folder)?.size;
   if (rest.length && !options.append && first + rest.length > (rows ?? 0)) {

@@ -50,7 +50,7 @@ function requireRenamable(folder: Folder, content: string): void {
     throw new Refusal(
       `${owner.choice.name} looks ${quote(content)} up by its name, and would raise or use another ID without it.`,
     );
-  const merges = inVocabulary && (folder.file(inVocabulary.file)?.facts.merges ?? folder.facts('merges')?.merges);
+  const merges = inVocabulary && folder.mergesFor(inVocabulary.file);
   if (merges?.usage()(content))
     throw new Refusal(
       `${quote(content)} is part of a merge in ${merges.file}, so under another name the tokenizer would not load.`,

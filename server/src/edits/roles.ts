@@ -3,10 +3,10 @@ import { memberOf } from '../json/nodes';
 import { setMembers } from '../json/splices';
 import type { Folder } from '../model/folder';
 import { allRoles, loadsOf, mainLoad, type Load } from '../model/load';
-import { mentionsIn } from '../model/mentions';
+import { idPlaceOf, mentionsIn } from '../model/mentions';
 import { bestId, isDefinedToken, slotsByContent, vocabularyOf } from '../model/slots';
 import { roleOfKey } from '../model/special-choice';
-import { inFile, type Edit } from '../text/span';
+import { inFile, replace, type Edit } from '../text/span';
 import { quote } from '../text/wording';
 import { roleIdEdits } from './config-ids';
 import { declareTokens, MARKER_FLAGS } from './entries';
@@ -73,9 +73,7 @@ export function setRole(folder: Folder, roleName: string, content: string): Plan
         : []),
       ...followers.flatMap((mention) => [
         ...repoint(folder, mention, content),
-        ...(mention.idAt
-          ? inFile(mention.file, [{ start: mention.idAt.start, end: mention.idAt.end, text: String(id) }])
-          : []),
+        ...(mention.idAt ? [replace(idPlaceOf(mention), String(id))] : []),
       ]),
       ...roleIdEdits(folder, role, id, old === undefined ? undefined : bestId(folder, old)),
     );

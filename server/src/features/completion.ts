@@ -1,11 +1,11 @@
 import { MARKER_FLAGS } from '../edits/entries';
 import { escapeLike } from '../edits/spelling';
-import { DECODER_KEY, FLAGS, type TokenTable } from '../formats/facts';
+import { FLAGS, type TokenTable } from '../formats/facts';
 import { cursorAt, inside, membersOf, type Cursor, type JsonNode } from '../json/nodes';
 import { classNames } from '../model/class-choice';
 import { isFree } from '../model/families';
 import type { Folder } from '../model/folder';
-import { baseEnd } from '../model/shifts';
+import { nextId } from '../model/shifts';
 import { bestId, slotsOf, type Slot } from '../model/slots';
 import { uniqueBy } from '../text/collections';
 import { touches, type Span } from '../text/span';
@@ -137,16 +137,15 @@ function keys(folder: Folder, file: string, { path, parent, node }: Cursor, span
 
 function nextEntry(folder: Folder, table: TokenTable, offset: number): Completion[] {
   const { bytes } = folder.textOf(table.file);
-  const id = Math.max(baseEnd(folder) ?? 0, (slotsOf(folder).at(-1)?.id ?? -1) + 1);
-  // A config alone lists base IDs too, so its last one says nothing about the next.
-  if (baseEnd(folder) === undefined && !folder.facts('addedTokens')?.table?.entries.length) return [];
+  const id = nextId(folder);
+  if (id === undefined) return [];
   const name = '"${1:<|token|>}"';
   const flags = (table.kind === 'decoder' ? FLAGS.toSorted() : FLAGS).map((flag) => `"${flag}": ${MARKER_FLAGS[flag]}`);
   const object = (fields: string[]) => `{\n\t${[...fields, `"content": ${name}`, ...flags].join(',\n\t')}\n}`;
   const entry =
     table.kind === 'added'
       ? `${name}: ${id}`
-      : table.label === DECODER_KEY
+      : table.kind === 'decoder'
         ? `"${id}": ${object([])}`
         : object([`"id": ${id}`]);
   const before = ',{['.includes(String.fromCharCode(bytes[skipSpaceBack(bytes, offset) - 1]!)) ? '' : ', ';

@@ -1,4 +1,4 @@
-import type { Mention } from '../formats/facts';
+import { listsIn, type Mention } from '../formats/facts';
 import { membersOf, type JsonNode, type Member } from '../json/nodes';
 import { familyOf } from '../model/families';
 import type { Folder } from '../model/folder';
@@ -32,10 +32,9 @@ const spanOfRun = (run: Mention[]): Span => ({ start: run[0]!.entry.start, end: 
 
 /** The containers of a file that hold tokens, with those tokens. */
 function tokenContainers(folder: Folder, file: string): Map<JsonNode, Mention[]> {
-  const { table, specials } = folder.file(file)!.facts;
-  const lists = [...specials.values()]
-    .filter(({ shape }) => shape === 'list')
-    .map(({ member, tokens }) => [member.value, tokens] as const);
+  const { facts } = folder.file(file)!;
+  const { table } = facts;
+  const lists = listsIn(facts).map(({ member, tokens }) => [member.value, tokens] as const);
   return new Map<JsonNode, Mention[]>([...(table ? [[table.container, table.entries] as const] : []), ...lists]);
 }
 

@@ -175,3 +175,6 @@ export const withDefaults = (written: Partial<Flags> = {}): Flags => ({
   normalized: written.normalized ?? !written.special,
   special: written.special ?? false,
 });
+
+export const listsIn = ({ specials }: Facts): SpecialSetting[] =>
+  [...specials.values()].filter(({ shape }) => shape === 'list');

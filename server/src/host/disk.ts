@@ -42,6 +42,8 @@ function stat(file: string): fs.Stats | undefined {
   }
 }
 
+export const inodeOf = (file: string): number | undefined => stat(file)?.ino;
+
 export const sizeOf = (file: string): number | undefined => stat(file)?.size;
 
 /** Changes whenever the file, or what it links to, does. */

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { inodeOf } from '../host/disk';
 
 /** Watches a changing set of folders. Clients differ in whether they watch for us, so the server does it itself. */
 export class FolderWatcher {
@@ -24,13 +25,5 @@ export class FolderWatcher {
         // Where the system gives no watcher, changes are still seen at the next keystroke or request.
       }
     }
-  }
-}
-
-function inodeOf(directory: string): number | undefined {
-  try {
-    return fs.statSync(directory).ino;
-  } catch {
-    return undefined;
   }
 }

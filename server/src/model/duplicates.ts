@@ -1,4 +1,4 @@
-import type { Declaration, NameMention, TokenTable } from '../formats/facts';
+import { listsIn, type Declaration, type NameMention, type TokenTable } from '../formats/facts';
 import type { Vocabulary } from '../formats/vocabulary';
 import { groupBy, memoize } from '../text/collections';
 import type { Folder } from './folder';
@@ -34,9 +34,7 @@ function inVocabulary(vocabulary: Vocabulary | undefined, field: 'repeatedTexts'
 
 export const duplicatesOf = memoize((folder: Folder) => {
   const vocabulary = vocabularyOf(folder);
-  const lists = folder.documents.flatMap(({ facts }) =>
-    [...facts.specials.values()].filter(({ shape }) => shape === 'list'),
-  );
+  const lists = folder.documents.flatMap(({ facts }) => listsIn(facts));
   const texts = folder.tables.flatMap(repeatedTexts);
   const ids = folder.tables.flatMap(repeatedIds);
   const uncounted = (field: 'repeatedTexts' | 'repeatedIds') =>

@@ -2,7 +2,7 @@ import { ADDITIONAL_LIST, EXTRA_LIST, type Defect, type Reader, type SpecialSett
 import type { MergeCheck, Merges } from '../formats/merges';
 import { defect } from '../formats/reading';
 import type { SourceFile } from '../formats/source-file';
-import { booleanOf, inside, memberOf, membersOf, stringOf, type JsonObject } from '../json/nodes';
+import { inside, memberOf, membersOf, stringOf, type JsonObject } from '../json/nodes';
 import { removeEntries } from '../json/splices';
 import { memoize } from '../text/collections';
 import { markLength } from '../text/utf8';
@@ -11,6 +11,7 @@ import { VERSIONS } from './class-choice';
 import type { Folder } from './folder';
 import type { Load } from './load';
 import { hasDecoder } from './special-choice';
+import { addsRole } from './wrapping';
 
 /** Whether the Rust library reads all of tokenizer.json, and not only its outline. */
 export function readsAllInRust(folder: Folder, load: Load): boolean {
@@ -98,10 +99,8 @@ function extrasInV4(folder: Folder, { key, file, shape, member }: SpecialSetting
 function unsetWrapping(folder: Folder, { choice, specials }: Load): Defect[] {
   if (choice.wraps !== 'bos' && choice.wraps !== 'settings') return [];
   return ['bos', 'eos'].flatMap((role) => {
-    const adds =
-      booleanOf(folder.setting('tokenizerConfig', `add_${role}_token`)) ?? (role === 'bos' && choice.wraps === 'bos');
     const unset = specials.used.find(({ key, shape }) => key === `${role}_token` && shape === 'null');
-    if (!adds || !unset) return [];
+    if (!unset || !addsRole(folder, choice, role)) return [];
     const details = {
       problem: `${unset.key} is null, but the class is to add it to every text`,
       remedy: `Write "add_${role}_token": false.`,

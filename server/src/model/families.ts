@@ -1,4 +1,4 @@
-import { hasName, type NameMention } from '../formats/facts';
+import { hasName, listsIn, type NameMention } from '../formats/facts';
 import type { Vocabulary } from '../formats/vocabulary';
 import { groupBy, isDefined, memoize } from '../text/collections';
 import { encode } from '../text/utf8';
@@ -109,9 +109,7 @@ function declaredCandidates(folder: Folder): Candidate[] {
 }
 
 function listCandidates(folder: Folder): Candidate[][] {
-  const lists = folder.documents.flatMap(({ facts }) =>
-    [...facts.specials.values()].filter(({ shape }) => shape === 'list'),
-  );
+  const lists = folder.documents.flatMap(({ facts }) => listsIn(facts));
   return lists.map(({ tokens }) =>
     tokens.flatMap((mention, position) => {
       const { content } = mention;
@@ -142,9 +140,7 @@ function vocabularyCandidates(folder: Folder): Candidate[] {
       ? [{ name, content, id, position: id, places: () => [vocabulary.declarationAt(row)] }]
       : [];
   });
-  const merges = candidates.length
-    ? (folder.file(vocabulary.file)!.facts.merges ?? folder.facts('merges')?.merges)
-    : undefined;
+  const merges = candidates.length ? folder.mergesFor(vocabulary.file) : undefined;
   const isMerged = merges?.usage();
   return candidates.filter(({ content }) => !isMerged?.(content));
 }

@@ -49,6 +49,11 @@ export class Folder {
     return get(this.facts(kind)?.root, key);
   }
 
+  /** The merges that go with the vocabulary in this file. */
+  mergesFor(name: string): Facts['merges'] {
+    return this.file(name)?.facts.merges ?? this.facts('merges')?.merges;
+  }
+
   textOf(name: string): TextBuffer {
     return this.file(name)?.text ?? TextBuffer.from('');
   }

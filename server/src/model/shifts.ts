@@ -37,6 +37,13 @@ export function baseEnd(folder: Folder): number | undefined {
   return base && base.highestId + 1;
 }
 
+/** The first ID after all that the files declare. A config alone lists base IDs too, so it cannot tell. */
+export function nextId(folder: Folder): number | undefined {
+  const end = baseEnd(folder);
+  if (end === undefined && !folder.facts('addedTokens')?.table?.entries.length) return undefined;
+  return Math.max(end ?? 0, (slotsOf(folder).at(-1)?.id ?? -1) + 1);
+}
+
 /**
  * With a vocabulary, every gap after it. Without one, only the gaps that no base token can explain: those in
  * added_tokens.json, and those between two members of a family.

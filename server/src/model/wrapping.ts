@@ -1,4 +1,5 @@
 import { booleanOf } from '../json/nodes';
+import type { ClassChoice } from './class-choice';
 import type { Folder } from './folder';
 import type { Load } from './load';
 
@@ -18,9 +19,13 @@ export function wrappingOf(folder: Folder, load: Load): Wrapping | undefined {
       before: pipeline.before.map(({ content }) => content),
       after: pipeline.after.map(({ content }) => content),
     };
-  const added = (role: string, byDefault: boolean) => {
+  const added = (role: string) => {
     const token = specials.roles.get(role)?.content;
-    return token && (booleanOf(folder.setting('tokenizerConfig', `add_${role}_token`)) ?? byDefault) ? [token] : [];
+    return token && addsRole(folder, choice, role) ? [token] : [];
   };
-  return { before: added('bos', choice.wraps === 'bos'), after: added('eos', false) };
+  return { before: added('bos'), after: added('eos') };
 }
+
+/** Whether a class that follows add_bos_token and add_eos_token puts this role's token on every text. */
+export const addsRole = (folder: Folder, { wraps }: ClassChoice, role: string): boolean =>
+  booleanOf(folder.setting('tokenizerConfig', `add_${role}_token`)) ?? (role === 'bos' && wraps === 'bos');
