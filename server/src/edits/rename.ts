@@ -1,4 +1,3 @@
-import type { Mention } from '../formats/facts';
 import { rolesOf } from '../model/catalog';
 import { isOwnToken } from '../model/class-choice';
 import type { Folder } from '../model/folder';
@@ -58,18 +57,14 @@ function requireRenamable(folder: Folder, content: string): void {
 }
 
 /** Gives tokens new names wherever they stand. A role that was only a class's default is written out. */
-export function renameEverywhere(
-  folder: Folder,
-  renames: ReadonlyMap<string, string>,
-  skips?: (mention: Mention) => boolean,
-): Edit[] {
+export function renameEverywhere(folder: Folder, renames: ReadonlyMap<string, string>): Edit[] {
   for (const content of renames.keys()) requireRenamable(folder, content);
   const defaults = loadsOf(folder).flatMap(({ specials }) =>
     [...specials.roles].filter(([, { mention, content }]) => !mention && renames.has(content)),
   );
   const roles = new Map(defaults.map(([role, { content }]) => [`${role}_token`, renames.get(content)]));
   const changes = [...renames].map(([content, newContent]) => ({ content, newContent }));
-  return [...changeTokens(folder, changes, skips), ...setSettings(folder, folder.configName, [...roles])];
+  return [...changeTokens(folder, changes), ...setSettings(folder, folder.configName, [...roles])];
 }
 
 export function rename(folder: Folder, content: string, name: string): Plan {

@@ -65,7 +65,6 @@ export interface Pointed {
   content: string | undefined;
   /** The text or the ID, whichever the offset is on. */
   span: Span;
-  onId: boolean;
 }
 
 function candidatesAt(folder: Folder, file: string, offset: number): Mention[] {
@@ -92,6 +91,5 @@ export function pointedAt(folder: Folder, file: string, offset: number): Pointed
     mention,
     content: mention.content ?? bestContent(folder, mention.id!),
     span: (onId ? mention.idAt : mention.nameAt)!,
-    onId,
   };
 }
