@@ -6,6 +6,7 @@ import { vocabSize } from '../model/generation';
 import { knownLoad } from '../model/load';
 import { nextId } from '../model/shifts';
 import { bestContent, bestId, isDefinedToken, slotsByContent, slotsOf } from '../model/slots';
+import { memoize } from '../text/collections';
 import { inFile, type Edit } from '../text/span';
 import { count, quote } from '../text/wording';
 import { flagCaveats, nameCaveats } from './caveats';
@@ -26,7 +27,7 @@ export interface AddOptions {
 type FreeSlot = { content: string; id: number | undefined };
 
 /** The free members of families, and the lone placeholders that `remove` leaves. */
-export function claimable(folder: Folder): FreeSlot[] {
+export const claimable = memoize((folder: Folder): FreeSlot[] => {
   const members = freePlaceholders(folder);
   const inFamily = new Set(members.map(({ content }) => content));
   const lone = slotsOf(folder).filter(
@@ -34,7 +35,7 @@ export function claimable(folder: Folder): FreeSlot[] {
       content === plainPlaceholder(id) && !inFamily.has(content) && !tokensInUse(folder).has(content),
   );
   return [...members, ...lone];
-}
+});
 
 function slotsFor(folder: Folder, { slot, append }: AddOptions): FreeSlot[] {
   if (append) return [];

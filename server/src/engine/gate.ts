@@ -5,7 +5,6 @@ import type { Folder } from '../model/folder';
 import { loadOf, loadsOf } from '../model/load';
 import { shiftsAreExplained } from '../model/shifts';
 import { TARGET_NAMES } from '../model/targets';
-import { tokenFinder } from '../model/template-mentions';
 import { wrappingOf } from '../model/wrapping';
 import { RULES } from '../rules';
 import { checkedFiles } from '../rules/reporting';
@@ -89,7 +88,7 @@ function requireNoNewError(before: Folder, after: Folder): void {
 /** A template may put a marker together from parts, where no rename can reach it. */
 function requireTemplateFollows(before: Folder, after: Folder, { renames }: Intent): void {
   if (!renames?.size) return;
-  const printed = (folder: Folder) => tokenFinder(folder)(sampleChat(folder)?.text ?? '').map(({ content }) => content);
+  const printed = (folder: Folder) => sampleChat(folder)?.markers.map(({ content }) => content) ?? [];
   const now = new Set(printed(after));
   const lost = printed(before).find((content) => renames.has(content) && !now.has(renames.get(content)!));
   if (lost)

@@ -2,7 +2,7 @@ import type { Template } from '../formats/template';
 import { memoize } from '../text/collections';
 import type { Folder, Rendering } from './folder';
 import { allRoles, mainLoad } from './load';
-import { templatesOf, tokenFinder } from './template-mentions';
+import { templatesOf, tokenFinder, type Match } from './template-mentions';
 
 export interface Conversation {
   messages: unknown[];
@@ -41,6 +41,8 @@ const SAMPLE = ['First question', 'First reply', 'Second question', 'Second repl
 
 export interface SampleChat {
   text: string;
+  /** The added tokens in `text`. */
+  markers: Match[];
   /** The token after each of the two replies, where a token follows. */
   turnEnds: string[];
 }
@@ -58,5 +60,9 @@ export const sampleChat = memoize((folder: Folder): SampleChat | undefined => {
   };
   const [last, earlier] = [tokenAfter(SAMPLE[3]!), tokenAfter(SAMPLE[1]!)];
   // With nothing after the last reply, what follows the first one only opens the next turn.
-  return { text, turnEnds: last === undefined ? [] : [...new Set([last, earlier ?? last])] };
+  return {
+    text,
+    markers: tokenFinder(folder)(text),
+    turnEnds: last === undefined ? [] : [...new Set([last, earlier ?? last])],
+  };
 });

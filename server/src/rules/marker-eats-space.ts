@@ -1,7 +1,6 @@
 import { flagAction } from '../edits/flags';
 import { sampleChat } from '../model/chat';
 import { flaggedTokens } from '../model/flags';
-import { tokenFinder } from '../model/template-mentions';
 import { likewise, quote } from '../text/wording';
 import { onFlag } from './reporting';
 import type { Report, Rule } from './rule';
@@ -12,9 +11,9 @@ export const markerEatsSpace: Rule = {
   when: '`lstrip` or `rstrip` on a marker swallows white space that the template writes.',
   fixes: 'Clear the flag.',
   check(folder) {
-    const text = sampleChat(folder)?.text;
-    if (text === undefined) return [];
-    const markers = tokenFinder(folder)(text);
+    const chat = sampleChat(folder);
+    if (!chat) return [];
+    const { text, markers } = chat;
     return (['lstrip', 'rstrip'] as const).flatMap((flag): Report[] => {
       const eaten = (content: string) =>
         markers

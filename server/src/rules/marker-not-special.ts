@@ -4,7 +4,6 @@ import { sampleChat } from '../model/chat';
 import { flaggedTokens } from '../model/flags';
 import { mainLoad } from '../model/load';
 import { isDelimited } from '../model/placeholder-names';
-import { tokenFinder } from '../model/template-mentions';
 import { likewise, quote } from '../text/wording';
 import { onFlag } from './reporting';
 import type { Rule } from './rule';
@@ -19,9 +18,9 @@ export const markerNotSpecial: Rule = {
   quiet: 'Think and tool tags.',
   fixes: 'Set the flag.',
   check(folder) {
-    const text = sampleChat(folder)?.text;
-    if (text === undefined) return [];
-    const printed = new Set(tokenFinder(folder)(text).map(({ content }) => content));
+    const chat = sampleChat(folder);
+    if (!chat) return [];
+    const printed = new Set(chat.markers.map(({ content }) => content));
     const [first, ...others] = flaggedTokens(folder, 'special', false).filter(
       ({ content, object }) =>
         printed.has(content) &&
