@@ -12,6 +12,8 @@ interface Arguments {
   uri?: string;
   slot?: string;
   name?: string;
+  token?: string;
+  role?: string;
 }
 
 export function registerCommands(server: ServerLink, inspector: Inspector): vscode.Disposable {
@@ -52,10 +54,12 @@ export function registerCommands(server: ServerLink, inspector: Inspector): vsco
       const token = await pickNearCursor(uri, 'Turn a token into a placeholder', 'added');
       return token && { kind: 'remove', tokens: [token.content] };
     }),
-    editing('setRole', async (uri) => {
-      const role = await vscode.window.showQuickPick(ROLES, { title: 'Set a role in every file' });
-      const token = role && (await pickNearCursor(uri, `The new ${role} token`, 'all'));
-      return token ? { kind: 'set-role', role, token: token.content } : undefined;
+    editing('setRole', async (uri, given) => {
+      const title = given.token === undefined ? 'Set a role in every file' : `The role of ${bare(given.token)}`;
+      const role = given.role ?? (await vscode.window.showQuickPick(ROLES, { title }));
+      if (role === undefined) return undefined;
+      const token = given.token ?? (await pickNearCursor(uri, `The new ${role} token`, 'all'))?.content;
+      return token === undefined ? undefined : { kind: 'set-role', role, token };
     }),
     editing('setFlags', async (uri) => {
       const token = await pickNearCursor(uri, 'Set flags in every file', 'added');

@@ -42,12 +42,13 @@ describe('check', () => {
     const { status, stdout } = inFolder(REPEATED, 'check');
     expect(status).toBe(1);
     expect(stdout).toMatchInlineSnapshot(`
-      "added_tokens.json:2:21: error [duplicate-id] ID 5 is given to both "<😀>" and "<b>" in added_tokens.json. Loaders drop one of the two, or give it another ID. Give each token its own ID.
+      "added_tokens.json:2:21: error [duplicate-id] ID 5 is given to both "<😀>" and "<b>" in added_tokens.json, though its line stands where 6 belongs. Loaders drop one of the two, or give it another ID. Write 6.
         2 |   "<😀>": 5, "<b>": 5
           |                     ^
-        added_tokens.json:2:11: "<😀>" has it here.
+        added_tokens.json:2:11: Here "<😀>" is ID 5.
+        fix: Write 6
 
-      1 error in 1 folder.
+      1 error in 1 folder. "fix --unsafe" has a fix for 1.
       "
     `);
   });
@@ -64,7 +65,7 @@ describe('check', () => {
         column: 21,
         endColumn: 22,
         related: [{ message: expect.any(String), ...position, column: 11, endColumn: 12 }],
-        fixes: [],
+        fixes: [{ title: 'Write 6', safe: false }],
       },
       expect.objectContaining({ rule: 'json-syntax', fixes: [{ title: 'Remove the comma', safe: true }] }),
     ]);
@@ -98,7 +99,7 @@ describe('check', () => {
   test('token text can neither end an annotation nor reach the terminal raw', () => {
     const files = { 'a,b/added_tokens.json': { '\n::error::%0A##[error]\x1b[31m\x9b': 5, '<b>': 5 } };
     expect(inFolder(files, 'check', '--format', 'github').stdout).toMatch(
-      /^::error file=a%2Cb\/added_tokens.json,line=3,.*title=duplicate-id::.*\\n::error::%250A## \[.*\n1 error in 1 folder.\n$/,
+      /^::error file=a%2Cb\/added_tokens.json,line=3,.*title=duplicate-id::.*\\n::error::%250A## \[.*\n1 error in 1 folder.*\n$/,
     );
     for (const args of [['check'], ['check', '--format', 'json'], ['tokens', 'a,b']])
       expect(inFolder(files, ...args).stdout).not.toMatch(/[^\P{Cc}\n]/u);

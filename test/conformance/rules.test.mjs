@@ -62,7 +62,7 @@ const CLAIMS = {
   'invalid-value': raises,
   'broken-merge': raises,
   'duplicate-token': ({ v5, message }) =>
-    expect(Object.keys(v5.ids)).toHaveLength(message.includes('move down') ? 272 : 273),
+    expect(Object.keys(v5.ids)).toHaveLength(/move down|is lost/.test(message) ? 272 : 273),
   'duplicate-id': ({ files, message }) => {
     const [id, first, second] = quoted(message, /^ID (\d+) is given to both ["'](.+)["'] and "(.+?)" in/);
     const tokenizer = Tokenizer.fromString(files[TJ]);

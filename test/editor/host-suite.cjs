@@ -71,7 +71,7 @@ const TESTS = {
         );
         assert.match(
           hovers.flatMap(({ contents }) => contents.map(({ value }) => value)).join(),
-          /<\|im_end\|>.*ID 264[^]*`special`: \*\*true/,
+          /<\|im_end\|>.*ID 264[^]*\*\*`special`/,
         );
       });
     }

@@ -77,6 +77,20 @@ test('a fault is underlined, explained on hover, and renumbered in every file', 
   ).toHaveLength(3);
 });
 
+test('a wrong ID is typed, and the first fix gives the file back', async () => {
+  const files = chatFolder();
+  const folder = await open('slip', files, AT);
+  await user.goTo(textOf(files[AT]), '268', 3);
+  await user.keyboard.type('8');
+  await page.locator('.squiggly-warning').first().waitFor();
+  await user.keyboard.press('Control+s');
+  await eventually(() => readFolder(folder)[AT]).toContain('2688');
+  expect(await user.quickFix('Write 268')).toEqual(['Write 268', 'Ignore id-conflict for "<|reserved_2|>"']);
+  await page.locator('.squiggly-warning').first().waitFor({ state: 'detached' });
+  await user.keyboard.press('Control+s');
+  await eventually(() => readFolder(folder)[AT]).toBe(textOf(files[AT]));
+});
+
 test('F2 renames across unopened files, and undo takes it back', async () => {
   const files = chatFolder();
   const folder = await open('rename', files, TC);

@@ -42,6 +42,7 @@ export class User {
     await this.page.locator('.monaco-editor .monaco-hover:not(.hidden)', { hasText: text }).waitFor();
   }
 
+  /** Takes a code action, and returns the titles of all that were listed. */
   async quickFix(title) {
     const row = this.page.locator('.action-widget .monaco-list-row', { hasText: title }).first();
     // The light bulb's own request, sent when the cursor moves, can cancel ours.
@@ -49,9 +50,11 @@ export class User {
       await this.keyboard.press('Control+.');
       await row.waitFor({ timeout: 2000 }).catch(() => this.keyboard.press('Escape'));
     }
+    const titles = await this.page.locator('.action-widget .monaco-list-row.action .title').allInnerTexts();
     const { x, y } = await row.boundingBox();
     await this.page.mouse.move(x + 40, y + 8);
     await this.page.mouse.click(x + 42, y + 10);
+    return titles;
   }
 
   async answer(text) {

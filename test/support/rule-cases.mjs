@@ -337,6 +337,23 @@ export const RULE_CASES = {
       ['base IDs in added_tokens.json', { [AT]: { '<unk>': 0, '<s>': 1, '<pad>': 32000 } }],
     ],
   },
+  'mistyped-placeholder': {
+    faults: [
+      [
+        'a dropped letter',
+        retyped(AT, 'reserved_2', 'reservd_2', ADDED),
+        `warning ${AT}: <|reservd_2|>`,
+        { says: 'Did you mean "<|reserved_2|>"?', fix: /Write/, gives: ADDED },
+      ],
+      [
+        'a dropped bar, in every table',
+        folderWith({ '<|reserved_2|>': '<|reserved_2>' }),
+        `warning ${TJ}: <|reserved_2>`,
+        { fix: /Write/, gives: SOUND },
+      ],
+    ],
+    quiet: [['a claimed slot that keeps its number', folderWith({ '<|reserved_2|>': '<|tool_2|>' })]],
+  },
   'placeholder-numbering': {
     faults: [
       [
@@ -401,9 +418,14 @@ export const RULE_CASES = {
         'another ID in the config',
         retyped(TC, '"272"', '"290"'),
         `error ${TC}: 290`,
-        { fix: /Write the IDs/, gives: SOUND },
+        { fix: /Write 272/, gives: SOUND },
       ],
-      ['a copy that nothing reads', retyped(AT, '272', '290'), `warning ${AT}: 290`, { fix: /Update/, gives: SOUND }],
+      [
+        'a copy that nothing reads',
+        retyped(AT, '272', '290'),
+        `warning ${AT}: 290`,
+        { fix: /Write 272/, gives: SOUND },
+      ],
       [
         'a renamed piece of a SentencePiece model',
         {

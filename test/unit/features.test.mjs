@@ -40,8 +40,8 @@ describe('hover', () => {
     expect(on(chatFolder(), SM, '"<|im_end|>"')).toMatchInlineSnapshot(`
       "\`<|im_end|>\` · **ID 264**
 
-      - \`special\`: **true**, left out when decoding with \`skip_special_tokens\`
-      - \`single_word\`: false · \`lstrip\`: false · \`rstrip\`: false · \`normalized\`: false
+      - **\`special\`**: left out when decoding with \`skip_special_tokens\`
+      - Off: \`normalized\`, \`rstrip\`, \`lstrip\`, \`single_word\`
 
       Role: \`eos\`. \`generate()\` stops on it.
 
@@ -77,14 +77,14 @@ describe('hover', () => {
       changed((files) => (files[TC].added_tokens_decoder[272].rstrip = true)),
       AT,
       '<|note|>',
-      ['`rstrip`: **true**, swallows', '**false** in the tokenizers library'],
+      ['**`rstrip`**: swallows', '**off** in the tokenizers library'],
     ],
     [
       'flags that are defaults',
       { [TC]: { added_tokens_decoder: { 5: { content: '<a>' } } } },
       TC,
       '<a>',
-      ['`normalized`: **true** (default)', 'as written'],
+      ['**`normalized`** by default', 'as written'],
     ],
     ['invisible characters and backticks', { [AT]: { ' `a`\u200b\n': 5 } }, AT, '`a`', ['`` ␣`a`\\u200B\\n ``']],
     [
@@ -112,6 +112,15 @@ test('navigation leads from an ID to the declarations, and to every mention', ()
   const files = (places) => [...new Set(places.map(({ file }) => file))].sort();
   expect(files(at(definitions, chatFolder(), GC, '264'))).toEqual([AT, TJ, TC]);
   expect(files(at(references, chatFolder(), JINJA, '<|im_end|>'))).toEqual(Object.keys(chatFolder()).sort());
+});
+
+test('navigation starts from a key too', () =>
+  expect(at(definitions, chatFolder(), MC, '"eos_token_id"')).toEqual(at(definitions, chatFolder(), MC, '264')));
+
+test('a search ignores letter case, and reads a vocabulary that no known class does', () => {
+  const files = changed((all) => (all[TC].auto_map = { AutoTokenizer: ['own.Tokenizer', null] }), slowFolder());
+  const found = (query) => searchTokens(folderOf(files), query).map(({ content }) => content);
+  expect([found('IM_END'), found('USER'), found('A')[0]]).toEqual([['<|im_end|>'], ['user'], 'A']);
 });
 
 test('a search puts an exact ID or text first, and a space finds Ġ', () => {
@@ -168,11 +177,20 @@ describe('completion', () => {
   });
   test.each([
     [AT, '272', '272,\n‸', /^"\$\{1:<\|token\|>\}": 273$/],
-    [TC, /\n {2}\},/, '‸\n  },', /^, "273": \{/],
+    [TC, /\n {2}\},/, '‸\n  },', /^,\n"273": \{/],
+    [AT, '272', '272,\n"<|to‸"', /^"\$\{1:<\|to\}": 273$/],
+    [TJ, /\n {2}\],/, ',\n"‸"\n  ],', /^\{\n\t"id": 273,/],
     [TJ, /\n {2}\],/, ',‸\n  ],', /^\{\n\t"id": 273,/],
   ])('of the next entry of %s', (name, from, to, snippet) =>
     expect(texts(name, from, to)).toEqual([expect.stringMatching(snippet)]),
   );
+  test('of the next entry on typing a quote: the comma goes after the last one, and an unknown ID is left to check', () => {
+    const files = only(chatFolder(), TC);
+    const [{ text, alsoWrites }] = offered(TC, /\n {2}\},/, '\n    "‸"\n  },', files);
+    expect(text).toMatch(/^"\$\{2:273\}": \{/);
+    expect(alsoWrites).toMatchObject({ start: textOf(files[TC]).indexOf('\n  },'), text: ',' });
+  });
+  test('of no new entry inside the name of one', () => expect(texts(AT, '<|note|>', '<|no‸te|>')).toEqual([]));
 });
 
 test('hints show the ID after a name, the token after an ID, and positions that are IDs', () => {
@@ -180,7 +198,10 @@ test('hints show the ID after a name, the token after an ID, and positions that 
     inlayHints(folderOf(files), name, range).map(({ label }) => label);
   expect(labels(chatFolder(), SM)).toEqual(['264', '265']);
   expect(labels(chatFolder(), GC)).toEqual(['<|im_end|>', '<|endoftext|>', '<|pad|>']);
-  expect(labels(chatFolder(tokensWith({ '<|note|>': ['<|note|>', 275] })), AT)).toEqual(['loads as 272']);
+  expect(labels(chatFolder(tokensWith({ '<|note|>': ['<|note|>', 275] })), AT)).toEqual([
+    'loads as 272',
+    '▸ 6 placeholders, IDs 266 to 271',
+  ]);
   expect(labels(without(bertFolder(), TJ), 'vocab.txt', { start: 7, end: 20 })).toEqual(['1', '2']);
 });
 

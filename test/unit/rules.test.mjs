@@ -57,10 +57,10 @@ test.each([
   }
 });
 
-test('a named token after a gap gets a finding of its own, and the family one with a count', () => {
+test('a gap is one finding, which counts the tokens that it shifts', () => {
   const files = chatFolder(tokensWith({ '<|reserved_1|>': null, '<|reserved_2|>': ['<|reserved_2|>', 268] }));
-  expect(summarize(files)).toEqual([`error id-shift ${TJ}: 268`, `error id-shift ${TJ}: 272`]);
-  expect(check(folderOf(files))[0].message).toContain('3 more tokens');
+  expect(summarize(files)).toEqual([`error id-shift ${TJ}: 268`]);
+  expect(check(folderOf(files))[0].message).toContain('5 tokens are affected');
 });
 
 test('placeholder IDs are not renumbered where a named token would move', () => {

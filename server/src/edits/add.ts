@@ -11,7 +11,7 @@ import { inFile, type Edit } from '../text/span';
 import { count, quote } from '../text/wording';
 import { flagCaveats, nameCaveats } from './caveats';
 import { declareTokens, MARKER_FLAGS, removeMentions, type NewToken } from './entries';
-import { plainPlaceholder } from './fill-gap';
+import { plainPlaceholder } from './placeholder-name';
 import { flagEdits, listMentions, outsideOf } from './flags';
 import { Refusal, type Plan } from './plan';
 import { renameEverywhere, requireUnusedName } from './rename';

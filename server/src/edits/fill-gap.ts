@@ -6,13 +6,12 @@ import type { Gap } from '../model/shifts';
 import { count } from '../text/wording';
 import type { TokenChange } from './change-tokens';
 import { declareTokens, fillVocabulary, MARKER_FLAGS } from './entries';
-import type { Action } from './plan';
-import { memberChanges, nameIn, planOf } from './renumber';
+import type { SizedAction } from './plan';
+import { nameIn, plainPlaceholder } from './placeholder-name';
+import { memberChanges, planOf } from './renumber';
 
 /** A wider gap is a mistyped ID, not missing tokens. */
 const WIDEST_GAP = 10_000;
-
-export const plainPlaceholder = (id: number): string => `<|reserved_${id}|>`;
 
 export function nearestFamily(folder: Folder, id: number): Family | undefined {
   const distance = ({ members }: Family) =>
@@ -43,7 +42,7 @@ export function joinFamily(family: Family, ids: number[]): { names: string[]; ch
   };
 }
 
-export function fillGaps(folder: Folder, gaps: Pick<Gap, 'first' | 'last'>[]): Action[] {
+export function fillGaps(folder: Folder, gaps: Pick<Gap, 'first' | 'last'>[]): SizedAction[] {
   if (gaps.length === 0 || gaps.reduce((sum, { first, last }) => sum + last - first + 1, 0) > WIDEST_GAP) return [];
   const ids = gaps.flatMap(({ first, last }) => Array.from({ length: last - first + 1 }, (_, index) => first + index));
   const family = nearestFamily(folder, ids[0]!);
@@ -59,6 +58,10 @@ export function fillGaps(folder: Folder, gaps: Pick<Gap, 'first' | 'last'>[]): A
     };
   };
   return [
-    { title: `Fill the ${gaps.length > 1 ? 'gaps' : 'gap'} with ${count(ids.length, 'placeholder')}${renaming}`, plan },
+    {
+      title: `Fill the ${gaps.length > 1 ? 'gaps' : 'gap'} with ${count(ids.length, 'placeholder')}${renaming}`,
+      size: ids.length,
+      plan,
+    },
   ];
 }

@@ -33,4 +33,9 @@ export interface Action {
   plan: () => Plan;
 }
 
+export interface SizedAction extends Action {
+  /** How many IDs it adds or changes. */
+  size: number;
+}
+
 export const formMended = (edits: Edit[]): Plan => ({ edits, intent: { mendsForm: true } });

@@ -4,11 +4,11 @@ import { allMentions } from '../model/mentions';
 import { isDefinedToken, slotsByContent, writtenId } from '../model/slots';
 import { quote } from '../text/wording';
 import { removeMentions } from './entries';
-import { flagsOfFamily, joinFamily, nearestFamily, plainPlaceholder } from './fill-gap';
+import { flagsOfFamily, joinFamily, nearestFamily } from './fill-gap';
+import { nameAfter, plainPlaceholder } from './placeholder-name';
 import { flagEdits, listMentions, outsideOf } from './flags';
 import { Refusal, type Plan } from './plan';
 import { renameEverywhere, requireToken } from './rename';
-import { nameIn } from './renumber';
 
 /** Turns tokens into placeholders, so that no other token moves. */
 export function remove(folder: Folder, named: string[]): Plan {
@@ -57,10 +57,5 @@ function requireRemovable(folder: Folder, content: string): void {
 function namesIn(family: Family, ids: number[]): string[] {
   const joined = joinFamily(family, ids);
   if (joined?.changes.length === 0) return joined.names;
-  const highest = family.members.reduce((most, member) =>
-    Number(member.digits) > Number(most.digits) ? member : most,
-  );
-  return ids.map((_, index) =>
-    nameIn(family, String(Number(highest.digits) + 1 + index).padStart(highest.digits.length, '0')),
-  );
+  return ids.map((_, index) => nameAfter(family, index + 1));
 }

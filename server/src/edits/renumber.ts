@@ -1,14 +1,19 @@
-import { familiesOf, type Family, type FamilyMember } from '../model/families';
+import { familiesOf, familyOf, type Family, type FamilyMember } from '../model/families';
 import type { Folder } from '../model/folder';
 import { consecutive, fewestChanges } from '../model/numbering';
+import { splitNumber } from '../model/placeholder-names';
+import { pastesOf } from '../model/pastes';
 import { baseEnd, gapsAmong } from '../model/shifts';
+import { slipsOf } from '../model/slips/find-slips';
+import type { Slip } from '../model/slips/slip';
 import { slotsOf, type Slot } from '../model/slots';
 import { groupBy } from '../text/collections';
 import { count, quote } from '../text/wording';
 import { changeTokens, type TokenChange } from './change-tokens';
-import { Refusal, type Action, type Plan } from './plan';
-
-export const nameIn = ({ prefix, suffix }: Family, digits: string): string => prefix + digits + suffix;
+import { continueFamily } from './continue-family';
+import { nameIn } from './placeholder-name';
+import { Refusal, type Action, type Plan, type SizedAction } from './plan';
+import { takeBack } from './take-back';
 
 /** The changes that give each member its new name or ID. */
 export function memberChanges(
@@ -45,24 +50,30 @@ function nameChanges(family: Family, evenly: boolean): TokenChange[] | undefined
   return numbers && memberChanges(family.members, (_, index) => ({ newContent: nameIn(family, numbers[index]!) }));
 }
 
-const offer = (folder: Folder, title: string, unit: string, changes: TokenChange[] | undefined): Action[] =>
-  changes?.length
-    ? [
-        {
-          title: `${title} (${count(changes.length, `${unit} changes`, `${unit}s change`)})`,
-          plan: () => planOf(folder, changes),
-        },
-      ]
-    : [];
+function offerNames(folder: Folder, title: string, changes: TokenChange[] = []): Action[] {
+  const plan = () => planOf(folder, changes);
+  return changes.length ? [{ title: `${title} (${count(changes.length, 'name changes', 'names change')})`, plan }] : [];
+}
 
 export const renumberNames = (folder: Folder, family: Family): Action[] =>
-  offer(folder, 'Renumber placeholders', 'name', nameChanges(family, false));
+  offerNames(folder, 'Renumber placeholders', nameChanges(family, false));
 
 export const renumberConsecutively = (folder: Folder, family: Family): Action[] =>
-  offer(folder, 'Renumber consecutively', 'name', nameChanges(family, true));
+  offerNames(folder, 'Renumber consecutively', nameChanges(family, true));
 
-export const renumberIds = (folder: Folder, family: Family): Action[] =>
-  offer(folder, 'Renumber placeholder IDs', 'ID', idChanges(folder, family));
+/** Takes back the family's mistyped IDs; where it has none, closes it up. */
+export function renumberIds(folder: Folder, family: Family): SizedAction[] {
+  const slips = mistypedIds(folder, family);
+  const changes = slips.length ? [] : (idChanges(folder, family) ?? []);
+  const plan = () => (slips.length ? takeBack(folder, slips) : planOf(folder, changes));
+  const size = slips.length || changes.length;
+  return size ? [{ title: `Renumber placeholder IDs (${count(size, 'ID changes', 'IDs change')})`, size, plan }] : [];
+}
+
+const mistypedIds = (folder: Folder, { pattern }: Family): Slip[] =>
+  slipsOf(folder).filter(
+    ({ field, meant }) => field === 'id' && splitNumber(meant.content, folder.configuration)?.pattern === pattern,
+  );
 
 /** Gives the free members, in the order of their numbers, the IDs that no other token of their run has. */
 function idChanges(folder: Folder, family: Family): TokenChange[] | undefined {
@@ -113,6 +124,16 @@ export function renumber(folder: Folder, options: RenumberOptions): Plan {
   );
   if (wanted !== undefined && families.length === 0)
     throw new Refusal(`No placeholder family matches ${quote(wanted)}.`);
+  const [continuing] = pastesOf(folder)
+    .filter(([{ entries }]) => families.includes(familyOf(folder, entries[0].content)!))
+    .flatMap((blocks) => continueFamily(folder, blocks));
+  if (continuing) return { ...continuing.plan(), notes: [`${continuing.title.replace('Continue', 'Continued')}.`] };
+  const slips = families.flatMap((family) => mistypedIds(folder, family));
+  if (slips[0]) {
+    const { places, meant } = slips[0];
+    if (options.ids) return { ...takeBack(folder, slips), notes: [`Changed ${count(slips.length, 'ID')}.`] };
+    throw new Refusal(`${quote(meant.content)} has the mistyped ID ${places[0].id}, for ${meant.id}; use --ids.`);
+  }
   const changes = families.flatMap((family) => {
     const found = options.ids ? idChanges(folder, family) : nameChanges(family, options.consecutive ?? false);
     if (found) return found;

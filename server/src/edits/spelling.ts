@@ -8,6 +8,11 @@ import { Refusal } from './plan';
 
 const JSON_CHARACTER = /\\ud[89ab]\w\w\\ud[c-f]\w\w|\\u\w{4}|\\.|[^]/giu;
 
+const ESCAPE = /^(\\u[\da-fA-F]{4}|\\["\\/bfnrt])+$/;
+
+const unescaped = (spelling: string): string =>
+  ESCAPE.test(spelling) ? (JSON.parse(`"${spelling}"`) as string) : spelling;
+
 /** Whether a file was saved with `ensure_ascii`: it escapes some character beyond ASCII, and holds none raw. */
 const escapesNonAscii = memoize((bytes: Uint8Array): boolean => {
   return !bytes.some((byte) => byte > 0x7f) && /(?<!\\)\\u(?!00[0-7])/.test(decode(bytes));
@@ -23,7 +28,7 @@ const escapeJinja = (content: string): string =>
     .replaceAll('\r', '\\r');
 
 /** Writes a new name over a mention. What the two names share at either end keeps its spelling. */
-export function respell(text: TextBuffer, { file, content, nameAt, quoting, kind }: NameMention, name: string): Edit {
+export function respell(text: TextBuffer, { file, nameAt, quoting, kind }: NameMention, name: string): Edit {
   if (quoting.length === 0 && (kind === 'template' ? /\{[{%#]/.test(name) : /[\r\n]|\s$/.test(name))) {
     throw new Refusal(`The new name cannot be written in ${file}.`);
   }
@@ -31,9 +36,9 @@ export function respell(text: TextBuffer, { file, content, nameAt, quoting, kind
     const inner = quoting[0] === 'jinja' ? escapeJinja(name) : name;
     return { file, ...nameAt, text: quoting.includes('json') ? escapeLike(text, inner) : inner };
   }
-  const [before, after] = [[...content], [...name]];
   const spelt = text.slice(nameAt).match(JSON_CHARACTER) ?? [];
-  const shared = spelt.length === before.length ? Math.min(before.length, after.length) : 0;
+  const [before, after] = [spelt.map(unescaped), [...name]];
+  const shared = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];
   while (head < shared && before[head] === after[head]) head++;
   while (head + tail < shared && before.at(-1 - tail) === after.at(-1 - tail)) tail++;

@@ -1,7 +1,9 @@
 import type { Severity } from '../model/configuration';
 import type { Folder } from '../model/folder';
+import { asMeant, slipsOf } from '../model/slips/find-slips';
 import { RULES } from '../rules';
-import type { Fix, Related, Report, Rule } from '../rules/rule';
+import type { Fix, Related, Rule } from '../rules/rule';
+import { slipReport } from '../rules/slip-report';
 import { groupBy, memoize } from '../text/collections';
 import type { Place } from '../text/span';
 import { count } from '../text/wording';
@@ -23,7 +25,9 @@ const MOST_OF_A_KIND = 10;
 
 export function runRule(folder: Folder, rule: Rule): Finding[] {
   try {
-    return rule.check(folder).map((report: Report) => ({
+    const slips = rule.symptom ? slipsOf(folder).filter(({ symptom }) => symptom === rule.symptom) : [];
+    const reports = [...slips.map((slip) => slipReport(folder, slip)), ...(rule.check?.(asMeant(folder)) ?? [])];
+    return reports.map((report) => ({
       related: [],
       fixes: [],
       ...report,

@@ -4,8 +4,7 @@ import { flagAction, tokensNamed } from '../edits/flags';
 import type { Action } from '../edits/plan';
 import { remove } from '../edits/remove';
 import { renumberConsecutively } from '../edits/renumber';
-import { setRole } from '../edits/roles';
-import { check, type Finding } from '../engine/check';
+import { check, isSerious, type Finding } from '../engine/check';
 import { FLAGS, type Flag } from '../formats/facts';
 import { cursorAt } from '../json/nodes';
 import { rolesOf } from '../model/catalog';
@@ -33,6 +32,16 @@ export function tokenAt(folder: Folder, file: string, offset: number): string | 
   );
 }
 
+/** The added token at an offset, for which an editor asks a role. */
+export function addedTokenAt(folder: Folder, file: string, offset: number): string | undefined {
+  const content = tokenAt(folder, file, offset);
+  return content !== undefined && slotsByContent(folder).has(content) ? content : undefined;
+}
+
+/** Whether an error or a warning that has a fix stands here. Other edits would then only bury that fix. */
+export const hasFixableFault = (folder: Folder, where: Place): boolean =>
+  findingsAt(folder, where).some((finding) => isSerious(finding) && finding.fixes.length > 0);
+
 /** The free placeholder at an offset, for which an editor asks a name. */
 export function claimableAt(folder: Folder, file: string, offset: number): string | undefined {
   const content = tokenAt(folder, file, offset);
@@ -49,16 +58,9 @@ export function refactorsAt(folder: Folder, file: string, offset: number): Actio
 
   const family = familyOf(folder, content);
   const isAdded = slotsByContent(folder).has(content);
-  const roles = isAdded
-    ? ['eos', 'pad', 'bos', 'unk'].filter((role) => !rolesOf(mainLoad(folder), content).includes(role))
-    : [];
   const removable = isAdded && !family && !tokensInUse(folder).has(content);
   return [
     ...(family ? renumberConsecutively(folder, family) : []),
-    ...roles.map((role) => ({
-      title: `Make ${quote(content)} the ${role} token`,
-      plan: () => setRole(folder, role, content),
-    })),
     ...flagActions(folder, content, ['special']),
     ...(removable
       ? [{ title: `Turn ${quote(content)} into a placeholder`, plan: () => remove(folder, [content]) }]

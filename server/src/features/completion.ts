@@ -1,18 +1,16 @@
-import { MARKER_FLAGS } from '../edits/entries';
 import { escapeLike } from '../edits/spelling';
-import { FLAGS, type TokenTable } from '../formats/facts';
 import { cursorAt, inside, membersOf, type Cursor, type JsonNode } from '../json/nodes';
 import { classNames } from '../model/class-choice';
 import { isFree } from '../model/families';
 import type { Folder } from '../model/folder';
-import { nextId } from '../model/shifts';
 import { bestId, slotsOf, type Slot } from '../model/slots';
 import { uniqueBy } from '../text/collections';
-import { touches, type Span } from '../text/span';
+import { touches, type Span, type Splice } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
-import { encode, skipSpace, skipSpaceBack } from '../text/utf8';
+import { encode, skipSpace } from '../text/utf8';
 import { bare } from '../text/wording';
 import { keysAt } from './key-docs';
+import { newEntry } from './new-entry';
 import { searchTokens } from './token-list';
 
 export interface Completion {
@@ -23,6 +21,8 @@ export interface Completion {
   span: Span;
   /** What the typed text is matched against, where that is not `text`. */
   filter?: string;
+  /** An edit elsewhere that goes with it. */
+  alsoWrites?: Splice;
   detail?: string;
   documentation?: string;
 }
@@ -40,7 +40,11 @@ export function completions(folder: Folder, file: string, offset: number): Compl
   const span = typedSpan(text, node, offset);
   if (!cursor.parent) return [];
   if (facts.table?.container === cursor.parent) {
-    return !node || ('sound' in node && offset === node.end) ? nextEntry(folder, facts.table, offset) : [];
+    const isKeyOfEntry =
+      onKey && membersOf(cursor.parent).some(({ key, value }) => key === node && value.type !== 'hole');
+    const isBeingTyped = node?.type === 'string' && !isKeyOfEntry && (onKey || cursor.parent.type === 'array');
+    const isBetweenEntries = !node || ('sound' in node && offset === node.end);
+    return isBeingTyped || isBetweenEntries ? [{ kind: 'snippet', ...newEntry(folder, facts.table, span) }] : [];
   }
   if (onKey) return keys(folder, file, cursor, span);
 
@@ -133,31 +137,4 @@ function keys(folder: Folder, file: string, { path, parent, node }: Cursor, span
   return Object.entries(keysAt(kind, path.slice(0, -1)))
     .filter(([key]) => !present.has(key))
     .map(([key, documentation]) => ({ label: key, kind: 'key', text: `"${key}"${colon}`, span, documentation }));
-}
-
-function nextEntry(folder: Folder, table: TokenTable, offset: number): Completion[] {
-  const { bytes } = folder.textOf(table.file);
-  const id = nextId(folder);
-  if (id === undefined) return [];
-  const name = '"${1:<|token|>}"';
-  const flags = (table.kind === 'decoder' ? FLAGS.toSorted() : FLAGS).map((flag) => `"${flag}": ${MARKER_FLAGS[flag]}`);
-  const object = (fields: string[]) => `{\n\t${[...fields, `"content": ${name}`, ...flags].join(',\n\t')}\n}`;
-  const entry =
-    table.kind === 'added'
-      ? `${name}: ${id}`
-      : table.kind === 'decoder'
-        ? `"${id}": ${object([])}`
-        : object([`"id": ${id}`]);
-  const before = ',{['.includes(String.fromCharCode(bytes[skipSpaceBack(bytes, offset) - 1]!)) ? '' : ', ';
-  const after = '}]'.includes(String.fromCharCode(bytes[skipSpace(bytes, offset)] ?? 0x7d)) ? '' : ',';
-  const documentation = 'Adds the token to this file only. "Tokenizer Lens: Add Token" adds it to every file.';
-  return [
-    {
-      label: `New token, ID ${id}`,
-      kind: 'snippet',
-      text: before + entry + after,
-      span: { start: offset, end: offset },
-      documentation,
-    },
-  ];
 }

@@ -81,25 +81,23 @@ function flagLines(folder: Folder, content: string, mention: Mention): string {
     return mention.kind === 'vocabulary' ? 'An entry of the base vocabulary, not an added token: it has no flags.' : '';
   const flags: Flags = loaded?.flags ?? withDefaults(mention.flags);
   const others = answering(folder).filter((load) => load !== main && flagsAreCertain(folder, load, content));
-  const described = FLAGS.map((flag) => {
+  const described = FLAGS.toReversed().map((flag) => {
     const written = source.object ? source.flags?.[flag] : undefined;
-    const origin =
-      written === undefined ? ' (default)' : written === flags[flag] ? '' : ` (written ${written}; the loader sets it)`;
+    const isOverruled = written === !flags[flag];
     const differing = others
       .filter(({ added }) => added.tokens.get(content)?.flags[flag] === !flags[flag])
       .map(({ target }) => target);
-    const dissent = differing.length ? `; **${!flags[flag]}** in ${nameTargets(differing)}` : '';
-    const text = `\`${flag}\`: ${flags[flag] ? `**true**${origin}, ${FLAG_DOCS[flag]}` : `false${origin}`}${dissent}`;
-    return { text, isPlain: !flags[flag] && !dissent };
+    const origin = isOverruled
+      ? ` (written ${written}; the loader sets it)`
+      : written === undefined
+        ? ' by default'
+        : '';
+    const state = flags[flag] ? `**\`${flag}\`**${origin}: ${FLAG_DOCS[flag]}` : `\`${flag}\` is off${origin}`;
+    const dissent = differing.length ? `; **${flags[flag] ? 'off' : 'on'}** in ${nameTargets(differing)}` : '';
+    return { flag, line: flags[flag] || isOverruled || dissent ? `- ${state}${dissent}` : undefined };
   });
-  // A hover is low, so the flags that say nothing share a line.
-  const plain = described
-    .filter(({ isPlain }) => isPlain)
-    .map(({ text }) => text)
-    .join(' · ');
-  const lines = [...described.filter(({ isPlain }) => !isPlain).map(({ text }) => text), plain]
-    .filter(Boolean)
-    .map((line) => `- ${line}`);
+  const off = described.filter(({ line }) => !line).map(({ flag }) => `\`${flag}\``);
+  const lines = [...described.flatMap(({ line }) => line ?? []), ...(off.length ? [`- Off: ${off.join(', ')}`] : [])];
   const doubt =
     main.known && !flagsAreCertain(folder, main, content)
       ? ["\nThe tokenizer's class may set these flags otherwise."]

@@ -3,8 +3,9 @@ import type { Folder } from '../model/folder';
 import { knownLoad } from '../model/load';
 import { mentionsIn } from '../model/mentions';
 import { bestContent, bestId } from '../model/slots';
-import { overlaps, type Span } from '../text/span';
+import { overlaps, touches, type Span } from '../text/span';
 import { bare } from '../text/wording';
+import { placeholderRuns } from './outline';
 
 export interface Hint {
   offset: number;
@@ -12,14 +13,23 @@ export interface Hint {
 }
 
 const MOST_HINTS = 1000;
+const LONGEST_LINE = 300;
 
 /** The ID after a token's name, and the token after an ID, within the visible range. */
 export function inlayHints(folder: Folder, file: string, range: Span): Hint[] {
   const mentions = mentionsIn(folder).filter((mention) => mention.file === file && overlaps(mention.entry, range));
-  return [...mentions.flatMap((mention) => hintFor(folder, mention)), ...positions(folder, file, range)].slice(
-    0,
-    MOST_HINTS,
-  );
+  const hints = [...mentions.flatMap((mention) => hintFor(folder, mention)), ...positions(folder, file, range)];
+  return [...hints.slice(0, MOST_HINTS), ...runHeads(folder, file, range)];
+}
+
+/** A folded run shows only its first line, so that line says what follows. */
+function runHeads(folder: Folder, file: string, range: Span): Hint[] {
+  const text = folder.textOf(file);
+  return placeholderRuns(folder, file)
+    .filter(({ start }) => touches(range, start))
+    .map(({ start, end, summary }) => ({ end, offset: text.lineAround(start, LONGEST_LINE).end, summary }))
+    .filter(({ end, offset }) => offset < end && [0x0a, 0x0d].includes(text.bytes[offset]!))
+    .map(({ offset, summary }) => ({ offset, label: `▸ ${summary}` }));
 }
 
 function hintFor(folder: Folder, { kind, key, content, id, nameAt, idAt }: Mention): Hint[] {
@@ -38,9 +48,10 @@ function hintFor(folder: Folder, { kind, key, content, id, nameAt, idAt }: Menti
 function positions(folder: Folder, file: string, range: Span): Hint[] {
   const { vocabulary } = folder.file(file)!.facts;
   if (!vocabulary || vocabulary.format === 'json' || !overlaps(vocabulary.span, range)) return [];
-  const [first, last] = [range.start, range.end].map((offset) =>
-    Math.max(0, vocabulary.rows.rowAt(offset - vocabulary.span.start)),
-  ) as [number, number];
+  const [first, last] = [range.start, range.end].map((offset) => Math.max(0, vocabulary.rowAt(offset))) as [
+    number,
+    number,
+  ];
   return Array.from({ length: Math.min(last - first + 1, vocabulary.rows.count, MOST_HINTS) }, (_, index) => {
     const { nameAt, id, quoting } = vocabulary.declarationAt(first + index);
     return { offset: nameAt.end + quoting.length, label: String(id) };

@@ -1,6 +1,10 @@
+import { cursorAt, membersOf } from '../json/nodes';
 import type { Folder } from '../model/folder';
 import { allMentions, declarationsOf, placeOf, pointedAt } from '../model/mentions';
-import type { Place } from '../text/span';
+import { bestContent } from '../model/slots';
+import { touches, type Place } from '../text/span';
+
+const MOST_UNDER_KEY = 20;
 
 const isText = (folder: Folder, { file }: Place): boolean => folder.file(file)?.kind !== 'sentencePiece';
 
@@ -12,10 +16,21 @@ export function placesOfToken(folder: Folder, content: string): Place[] {
     .filter((at) => isText(folder, at));
 }
 
-export function definitions(folder: Folder, file: string, offset: number): Place[] {
-  const content = pointedAt(folder, file, offset)?.content;
-  return content === undefined ? [] : placesOfToken(folder, content);
+/** The token at an offset; on a key such as `eos_token_id`, those in its value. */
+function tokensAt(folder: Folder, file: string, offset: number): string[] {
+  const pointed = pointedAt(folder, file, offset);
+  if (pointed) return pointed.content === undefined ? [] : [pointed.content];
+  const { facts } = folder.file(file)!;
+  const { parent, node } = cursorAt(facts.root, offset);
+  const value = membersOf(parent).find(({ key }) => key === node)?.value;
+  return facts.mentions
+    .filter(({ kind, entry }) => kind !== 'declaration' && value && touches(value, entry.start))
+    .flatMap(({ content, id }) => content ?? bestContent(folder, id!) ?? [])
+    .slice(0, MOST_UNDER_KEY);
 }
+
+export const definitions = (folder: Folder, file: string, offset: number): Place[] =>
+  [...new Set(tokensAt(folder, file, offset))].flatMap((content) => placesOfToken(folder, content));
 
 export function references(folder: Folder, file: string, offset: number, withDeclarations = true): Place[] {
   const content = pointedAt(folder, file, offset)?.content;

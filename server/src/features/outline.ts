@@ -38,6 +38,18 @@ function tokenContainers(folder: Folder, file: string): Map<JsonNode, Mention[]>
   return new Map<JsonNode, Mention[]>([...(table ? [[table.container, table.entries] as const] : []), ...lists]);
 }
 
+function summaryOf(run: Mention[]): string {
+  const ids = run.flatMap((mention) => mention.id ?? []).sort((a, b) => a - b);
+  return count(run.length, 'placeholder') + (ids.length ? `, ${idRange(ids[0]!, ids.at(-1)!)}` : '');
+}
+
+/** The runs of a file's placeholders, each with what it holds. */
+export const placeholderRuns = (folder: Folder, file: string): (Span & { summary: string })[] =>
+  [...tokenContainers(folder, file).values()]
+    .flatMap((tokens) => runsOf(folder, tokens))
+    .filter((run) => run.length > 1)
+    .map((run) => ({ ...spanOfRun(run), summary: summaryOf(run) }));
+
 const label = (text: string): string => bare(text) || '""';
 
 export function outline(folder: Folder, file: string): OutlineItem[] {
@@ -45,12 +57,11 @@ export function outline(folder: Folder, file: string): OutlineItem[] {
 
   function tokenItem(run: Mention[]): OutlineItem {
     const [{ content = '', id, nameAt, entry }] = run as [Mention];
-    const shared = { span: spanOfRun(run), nameAt: { start: entry.start, end: nameAt!.end }, children: [] };
+    // Editors pin the first line of a symbol while the rest scrolls by, so a run's symbol is no more than its first entry.
+    const shared = { span: entry, nameAt: { start: entry.start, end: nameAt!.end }, children: [] };
     if (run.length === 1)
       return { ...shared, kind: 'token', name: label(content), detail: id === undefined ? '' : String(id) };
-    const ids = run.flatMap((mention) => mention.id ?? []).sort((a, b) => a - b);
-    const detail = count(run.length, 'placeholder') + (ids.length ? `, ${idRange(ids[0]!, ids.at(-1)!)}` : '');
-    return { ...shared, kind: 'run', name: label(familyOf(folder, content)!.pattern), detail };
+    return { ...shared, kind: 'run', name: label(familyOf(folder, content)!.pattern), detail: summaryOf(run) };
   }
 
   function memberItem({ key, value, start, end }: Member, depth: number): OutlineItem {
@@ -81,15 +92,12 @@ export function outline(folder: Folder, file: string): OutlineItem[] {
 }
 
 export interface Fold extends Span {
-  /** A placeholder run, which has no closing bracket to leave in view. */
-  isRun: boolean;
+  /** Present for a placeholder run, which has no closing bracket to leave in view. */
+  summary?: string;
 }
 
 /** The placeholder runs, then the containers, outermost first, up to a cap. */
 export function folds(folder: Folder, file: string): Fold[] {
-  const runs = [...tokenContainers(folder, file).values()]
-    .flatMap((tokens) => runsOf(folder, tokens))
-    .filter((run) => run.length > 1);
   const containers: JsonNode[] = [];
   const visit = (node: JsonNode | undefined) =>
     node && 'sound' in node && containers.length < MOST_FOLDS && containers.push(node);
@@ -98,8 +106,8 @@ export function folds(folder: Folder, file: string): Fold[] {
     if (node.type === 'object') node.members.forEach(({ value }) => visit(value));
     else if (node.type === 'array') node.items.forEach(visit);
   }
-  return [
-    ...runs.map((run) => ({ ...spanOfRun(run), isRun: true })),
-    ...containers.map(({ start, end }) => ({ start, end, isRun: false })),
-  ].slice(0, MOST_FOLDS);
+  return [...placeholderRuns(folder, file), ...containers.map(({ start, end }) => ({ start, end }))].slice(
+    0,
+    MOST_FOLDS,
+  );
 }

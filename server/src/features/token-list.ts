@@ -2,7 +2,7 @@ import type { Vocabulary } from '../formats/vocabulary';
 import { describer, type TokenInfo } from '../model/catalog';
 import type { Folder } from '../model/folder';
 import { knownLoad, mainLoad, type Load } from '../model/load';
-import { slotsOf, vocabularyOf } from '../model/slots';
+import { anyVocabulary, slotsOf } from '../model/slots';
 import { BYTE_ALPHABET } from '../text/byte-level';
 import { memoize } from '../text/collections';
 import { encode } from '../text/utf8';
@@ -28,7 +28,7 @@ export const shownLoad = (folder: Folder): Load => knownLoad(folder) ?? mainLoad
 
 /** Every token, by the ID that it loads at; where that is unknown, by the written one. */
 export const allTokens = memoize((folder: Folder): Entry[] => {
-  const { known, added, vocabulary = vocabularyOf(folder) } = shownLoad(folder);
+  const { known, added, vocabulary = anyVocabulary(folder) } = shownLoad(folder);
   const isBase = ({ content, id }: Entry) =>
     known ? added.base === vocabulary || added.base!.idOf(content) === id : true;
   const base = vocabulary ? entriesOf(vocabulary).filter(isBase) : [];
@@ -42,20 +42,27 @@ export const allTokens = memoize((folder: Folder): Entry[] => {
   return [...base, ...beyond].sort((a, b) => (a.id ?? Number.MAX_SAFE_INTEGER) - (b.id ?? Number.MAX_SAFE_INTEGER));
 });
 
-/** The tokens with this ID or this text first, then those that hold the text. A space also finds `Ġ` and `▁`. */
+const escapeForPattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+
+/** The tokens with this ID or this text first, then those that hold the text, in any letter case. A space also finds `Ġ` and `▁`. */
 export function searchTokens(folder: Folder, query: string): Entry[] {
   if (query === '') return allTokens(folder);
-  const id = /^\d+$/.test(query) ? Number(query) : NaN;
+  const id = /^\s*(\d+|\d{1,3}(,\d{3})+)\s*$/.test(query) ? Number(query.replaceAll(',', '')) : NaN;
   const spellings = [
-    ...new Set([query, query.replaceAll(' ', '▁'), Array.from(encode(query), (byte) => BYTE_ALPHABET[byte]).join('')]),
+    query,
+    query.replaceAll(' ', '▁'),
+    Array.from(encode(query), (byte) => BYTE_ALPHABET[byte]).join(''),
   ];
-  const ranks: Entry[][] = [[], [], []];
+  const anyCase = new RegExp([...new Set(spellings)].map(escapeForPattern).join('|'), 'iu');
+  const [byId, exact, sameCase, otherCase]: [Entry[], Entry[], Entry[], Entry[]] = [[], [], [], []];
   for (const entry of allTokens(folder)) {
-    if (entry.id === id) ranks[0]!.push(entry);
-    else if (spellings.some((spelling) => entry.content.includes(spelling)))
-      ranks[spellings.includes(entry.content) ? 1 : 2]!.push(entry);
+    const { content } = entry;
+    if (entry.id === id) byId.push(entry);
+    else if (!anyCase.test(content)) continue;
+    else if (spellings.includes(content)) exact.push(entry);
+    else (spellings.some((spelling) => content.includes(spelling)) ? sameCase : otherCase).push(entry);
   }
-  return ranks.flat();
+  return [...byId, ...exact, ...sameCase, ...otherCase];
 }
 
 export function describeRows(folder: Folder, entries: Entry[], load = shownLoad(folder)): TokenRow[] {

@@ -81,6 +81,14 @@ export class Merges {
     return (content) => used[rows.pool.findText(content)] === 1;
   }
 
+  /** The first few texts that merges need and the vocabulary lacks. */
+  missingFrom(vocabulary: Vocabulary): string[] {
+    const parts = this.check(vocabulary)
+      .stranded.slice(0, 1000)
+      .flatMap((row) => this.partsOf(row));
+    return [...new Set(parts)].filter((part) => vocabulary.idOf(part) === undefined);
+  }
+
   check(vocabulary: Vocabulary): MergeCheck {
     if (this.checked?.vocabulary.deref() === vocabulary) return this.checked.result;
     const { rows } = this;

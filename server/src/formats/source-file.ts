@@ -97,6 +97,14 @@ export class SourceFile {
     return this.next(text, change, edits.some((edit) => edit.dropsMark) ? {} : this.disk);
   }
 
+  /** The same text, taken to say something else. */
+  withFacts(facts: Facts): SourceFile {
+    const file = new SourceFile(this.name, this.text, this.disk);
+    file.parsed = this.parsed;
+    file.read = facts;
+    return file;
+  }
+
   private get json(): JsonDocument {
     this.parsed ??= parseJson(this.text.bytes, { rootIsTable: this.namedKind === 'vocabJson', earlier: this.earlier });
     this.earlier = undefined;

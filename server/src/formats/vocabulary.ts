@@ -88,6 +88,24 @@ export class Vocabulary {
     return row === NO_ROW ? undefined : this.contentAt(row);
   }
 
+  /** Every text with this ID, also those that a later entry overrides. */
+  contentsOf(id: number): string[] {
+    const rows = new Set([...this.repeatedIds.filter((row) => this.idAt(row) === id), this.rowWithId(id)]);
+    return [...rows].filter((row) => row !== NO_ROW).map((row) => this.contentAt(row));
+  }
+
+  /** The row of the entry at an offset of the file, or -1. */
+  rowAt(offset: number): number {
+    return this.rows.rowAt(offset - this.span.start);
+  }
+
+  /** A copy in which some entries count as having another text or ID. */
+  with(entries: { row: number; content: string; id: number }[]): Vocabulary {
+    const { file, format, rows, span, spansOf } = this;
+    const changes = entries.map(({ row, content, id }) => ({ row, first: rows.pool.internText(content), second: id }));
+    return new Vocabulary(file, format, rows.with(changes), span, spansOf);
+  }
+
   idAt(row: number): number {
     return this.format === 'json' ? this.rows.second(row) : row;
   }

@@ -94,6 +94,14 @@ export class Rows {
     }
   }
 
+  /** A copy in which some rows have another text and ID. */
+  with(changes: { row: number; first: number; second: number }[]): Rows {
+    const copy = new Rows(this.shape, this.pool, this.count);
+    copy.append(this, 0, this.count, 0);
+    for (const { row, first, second } of changes) copy.cells.set([first, second], row * Cell.Width + Cell.First);
+    return copy;
+  }
+
   private reserve(rows: number): number {
     const at = this.count * Cell.Width;
     this.count += rows;

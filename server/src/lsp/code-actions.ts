@@ -8,7 +8,7 @@ import {
 } from 'vscode-languageserver';
 import { Refusal } from '../edits/plan';
 import { rename } from '../edits/rename';
-import { claimableAt } from '../features/actions';
+import { addedTokenAt, claimableAt } from '../features/actions';
 import type { Folder } from '../model/folder';
 import { pointedAt } from '../model/mentions';
 import { memoize } from '../text/collections';
@@ -16,8 +16,8 @@ import { quote } from '../text/wording';
 import type { Client } from './client';
 import { toDiagnostic, toRange } from './convert';
 import { answering, type Asked } from './language-features';
-import { isKind, offersAt, type Offer } from './offers';
-import { CLAIM_COMMAND } from './protocol';
+import { offersAt, wantsRefactors, type Offer } from './offers';
+import { CLAIM_COMMAND, SET_ROLE_COMMAND } from './protocol';
 import type { Workspace } from './workspace';
 import { preparePlan, type Editing, type Prepared } from './workspace-edits';
 
@@ -43,6 +43,20 @@ function asResponseError(error: unknown): never {
     error instanceof Outdated ? LSPErrorCodes.ContentModified : LSPErrorCodes.RequestFailed,
     error.message,
   );
+}
+
+/** The edits for which our own client first asks a name or a role. */
+function questionsAt({ folder, file }: Asked, uri: string, offset: number): CodeAction[] {
+  const [slot, token] = [claimableAt(folder, file, offset), addedTokenAt(folder, file, offset)];
+  const asking = (title: string, command: string, given: object): CodeAction => ({
+    title,
+    kind: CodeActionKind.Refactor,
+    command: { title, command, arguments: [{ uri, ...given }] },
+  });
+  return [
+    ...(slot === undefined ? [] : [asking(`Claim ${quote(slot)} for a new token…`, CLAIM_COMMAND, { slot })]),
+    ...(token === undefined ? [] : [asking('Set role…', SET_ROLE_COMMAND, { token })]),
+  ];
 }
 
 export function provideEdits(connection: Connection, workspace: Workspace, client: Client, editing: Editing): void {
@@ -92,18 +106,8 @@ export function provideEdits(connection: Connection, workspace: Workspace, clien
   connection.onCodeAction(
     answering(workspace, (asked, { textDocument: { uri }, range, context: { only } }) => {
       const actions = offersAt(asked, range, only).flatMap((offer) => toAction(asked, offer, uri, range));
-      const wantsClaim = client.isOwn && (only?.some((kind) => isKind(CodeActionKind.Refactor, kind)) ?? true);
-      const slot = wantsClaim ? claimableAt(asked.folder, asked.file, asked.text.offsetAt(range.start)) : undefined;
-      if (slot === undefined) return actions;
-      const title = `Claim ${quote(slot)} for a new token…`;
-      return [
-        {
-          title,
-          kind: CodeActionKind.Refactor,
-          command: { title, command: CLAIM_COMMAND, arguments: [{ uri, slot }] },
-        },
-        ...actions,
-      ];
+      const asks = client.isOwn && wantsRefactors(asked, range, only);
+      return asks ? [...questionsAt(asked, uri, asked.text.offsetAt(range.start)), ...actions] : actions;
     }),
   );
   connection.onCodeActionResolve(async (action) => {

@@ -126,9 +126,9 @@ function diagnosticsOf(home: OpenFolder, { folder, configurationFile, trouble }:
 function addFindings(home: OpenFolder, folder: Folder, add: (uri: string, diagnostic: Diagnostic) => void): void {
   for (const finding of check(folder)) {
     // Whichever copy of a fault the user has open is underlined.
-    const copies = finding.related
-      .filter(({ at, sameFault }) => sameFault && home.documents.has(at.file))
-      .map(({ at }) => at);
-    for (const at of [finding.at, ...copies]) add(home.uriOf(at.file), toDiagnostic({ home, folder }, finding, at));
+    const open = finding.related.filter(({ at, sameFault }) => sameFault && home.documents.has(at.file));
+    const isShownOnCopy = !home.documents.has(finding.at.file) && open.some(({ isCopy }) => isCopy);
+    for (const at of [...(isShownOnCopy ? [] : [finding.at]), ...open.map((other) => other.at)])
+      add(home.uriOf(at.file), toDiagnostic({ home, folder }, finding, at));
   }
 }

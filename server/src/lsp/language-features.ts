@@ -94,17 +94,20 @@ export function provideLanguageFeatures(
   connection.onCompletion(
     answering(workspace, ({ folder, file, text, offset }) => {
       const offered = completions(folder, file, offset).filter(({ kind }) => kind !== 'snippet' || hasSnippets());
-      const items = offered.map(({ label, kind, text: newText, span, filter, detail, documentation }, index) => ({
-        label,
-        detail,
-        labelDetails: { description: detail },
-        kind: COMPLETION_KINDS[kind],
-        documentation: documentation && { kind: 'markdown' as const, value: documentation },
-        sortText: String(index).padStart(4, '0'),
-        filterText: kind === 'snippet' ? label : (filter ?? newText),
-        insertTextFormat: kind === 'snippet' ? InsertTextFormat.Snippet : InsertTextFormat.PlainText,
-        textEdit: { range: toRange(text, span), newText },
-      }));
+      const items = offered.map(
+        ({ label, kind, text: newText, span, filter, detail, documentation, alsoWrites }, index) => ({
+          label,
+          detail,
+          labelDetails: { description: detail },
+          kind: COMPLETION_KINDS[kind],
+          documentation: documentation && { kind: 'markdown' as const, value: documentation },
+          sortText: String(index).padStart(4, '0'),
+          filterText: filter ?? newText,
+          insertTextFormat: kind === 'snippet' ? InsertTextFormat.Snippet : InsertTextFormat.PlainText,
+          textEdit: { range: toRange(text, span), newText },
+          additionalTextEdits: alsoWrites && toTextEdits(text, [alsoWrites]),
+        }),
+      );
       return { isIncomplete: offered.some(({ kind }) => kind === 'token'), items };
     }),
   );
@@ -162,8 +165,8 @@ function foldingRanges({ folder, file, text }: Asked): FoldingRange[] {
     const { start, end } = toRange(text, fold);
     return {
       startLine: start.line,
-      endLine: fold.isRun ? end.line : end.line - 1,
-      ...(fold.isRun && { kind: 'region' }),
+      endLine: fold.summary ? end.line : end.line - 1,
+      ...(fold.summary && { kind: 'region', collapsedText: fold.summary }),
     };
   });
   // An editor has one fold for a line, and a run comes before its first entry.

@@ -3,7 +3,7 @@ import { URI } from 'vscode-uri';
 import { INTERNAL_ERROR, type Finding } from '../engine/check';
 import { CONFIGURATION_FILE, ignoreSplices } from '../engine/configuration-file';
 import { fixAll } from '../engine/fix';
-import { findingsAt, refactorsAt } from '../features/actions';
+import { findingsAt, hasFixableFault, refactorsAt } from '../features/actions';
 import { TextBuffer } from '../text/text-buffer';
 import { uniqueBy } from '../text/collections';
 import { inFile, place } from '../text/span';
@@ -24,14 +24,20 @@ export interface Offer {
 }
 
 /** Whether `kind` is `wanted` or one of its sub-kinds. */
-export const isKind = (kind: string, wanted: string): boolean => kind === wanted || kind.startsWith(`${wanted}.`);
+const isKind = (kind: string, wanted: string): boolean => kind === wanted || kind.startsWith(`${wanted}.`);
+
+/** On a fault they come only when asked for by kind. */
+export function wantsRefactors({ folder, file }: Subject, range: Range, only: string[] | undefined): boolean {
+  if (only) return only.some((kind) => isKind(CodeActionKind.Refactor, kind));
+  return !hasFixableFault(folder, place(file, toSpan(folder.textOf(file), range)));
+}
 
 export function offersAt(subject: Subject, range: Range, only: string[] | undefined): Offer[] {
   const { folder, file } = subject;
   const where = place(file, toSpan(folder.textOf(file), range));
   const wants = (kind: string) => only?.some((wanted) => isKind(kind, wanted)) ?? kind !== FIX_ALL;
   const findings = wants(CodeActionKind.QuickFix) ? findingsAt(folder, where) : [];
-  const refactors = wants(CodeActionKind.Refactor) ? refactorsAt(folder, file, where.start) : [];
+  const refactors = wantsRefactors(subject, range, only) ? refactorsAt(folder, file, where.start) : [];
   const offers: Offer[] = [
     ...findings.flatMap((finding) =>
       finding.fixes.map(({ title, plan }, index) => ({

@@ -56,3 +56,4 @@ export interface InitializationOptions {
 
 export const LANGUAGE_ID = 'tokenizer-json';
 export const CLAIM_COMMAND = 'tokenizerLens.addToken';
+export const SET_ROLE_COMMAND = 'tokenizerLens.setRole';

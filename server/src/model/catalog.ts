@@ -4,7 +4,7 @@ import { verdictOf } from './failures';
 import { familyOf, isFree } from './families';
 import type { Folder } from './folder';
 import { allRoles, type Load } from './load';
-import { slotsByContent, writtenId } from './slots';
+import { anyVocabulary, slotsByContent, writtenId } from './slots';
 
 /** One token as one loader has it. */
 export interface TokenInfo extends Flags {
@@ -34,7 +34,7 @@ export function describer(folder: Folder, load: Load): (content: string) => Toke
     return {
       content,
       id: raises ? null : (load.added.idOf(content) ?? null),
-      writtenId: writtenId(folder, content) ?? null,
+      writtenId: writtenId(folder, content) ?? anyVocabulary(folder)?.idOf(content) ?? null,
       ...(loaded?.flags ?? withDefaults(declaration?.flags)),
       roles: rolesOf(load, content),
       placeholder: familyOf(folder, content) !== undefined,

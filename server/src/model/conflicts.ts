@@ -1,4 +1,4 @@
-import type { Declaration } from '../formats/facts';
+import type { Mention } from '../formats/facts';
 import type { Vocabulary } from '../formats/vocabulary';
 import { memoize } from '../text/collections';
 import { duplicatedTokens } from './duplicates';
@@ -69,21 +69,23 @@ function vocabularyRival(folder: Folder, vocabulary: Vocabulary | undefined, { c
   return { content: entry.content, id: entry.id, declarations: [entry, ...agreeing] };
 }
 
-function reads(folder: Folder, load: Load, { kind, file, id }: Declaration): boolean {
+/** Whether a loader takes this entry into account. */
+export function isReadBy(folder: Folder, load: Load, { kind, file, id }: Mention): boolean {
+  if (kind === 'role' || kind === 'list') return load.files.includes(file);
   if (kind === 'vocabulary') return load.vocabulary?.file === file;
   const table = load.tables.find((candidate) => candidate.file === file);
   // tokenizer.json's entry of an ID replaces that of added_tokens.json.
   const replaced =
     table?.kind === 'added' &&
     slotsById(folder)
-      .get(id)
+      .get(id!)
       ?.some(({ declarations }) => declarations[0].key === 'added_tokens');
   return table !== undefined && !replaced;
 }
 
 function orient(folder: Folder, kind: Conflict['kind'], earlier: Slot, later: Slot): Conflict {
   const readersOf = ({ declarations }: Slot) =>
-    targetLoads(folder).filter((load) => declarations.some((entry) => reads(folder, load, entry)));
+    targetLoads(folder).filter((load) => declarations.some((entry) => isReadBy(folder, load, entry)));
   const isPlaceholder = ({ content }: Slot) => looksLikePlaceholder(content, folder.configuration);
   // The first of these that tells the two apart decides which is odd.
   const signs: ((slot: Slot) => boolean)[] = [

@@ -8,7 +8,7 @@ import type { Folder } from './folder';
 import { allRoles, loadsOf } from './load';
 import type { Numbered } from './numbering';
 import { isDelimited, splitAnyNumber, splitConfigured, splitNumber, type NumberedName } from './placeholder-names';
-import { bestContent, slotsByContent, slotsById, slotsOf, vocabularyOf } from './slots';
+import { bestContent, slotsByContent, slotsById, slotsOf, vocabularyOf, type Slot } from './slots';
 import { templateMentions } from './template-mentions';
 
 export interface FamilyMember extends Numbered {
@@ -44,10 +44,20 @@ export const tokensInUse = memoize((folder: Folder): Set<string> => {
   ]);
 });
 
+/** Where two tables contradict each other, only the likelier side is a member. */
 export const familiesOf = memoize((folder: Folder): Family[] => {
+  const odd = new Set(conflictsOf(folder).map((conflict) => conflict.odd));
+  const settled = () => slotsOf(folder).filter((slot) => !odd.has(slot));
+  return odd.size ? familiesAmong(folder, settled()) : writtenFamilies(folder);
+});
+
+/** With both sides of every contradiction. */
+export const writtenFamilies = memoize((folder: Folder): Family[] => familiesAmong(folder, slotsOf(folder)));
+
+function familiesAmong(folder: Folder, slots: Slot[]): Family[] {
   const inUse = tokensInUse(folder);
   const byPattern = groupBy(
-    [...declaredCandidates(folder), ...vocabularyCandidates(folder)],
+    [...declaredCandidates(folder, slots), ...vocabularyCandidates(folder)],
     ({ name }) => name.pattern,
   );
   for (const list of listCandidates(folder)) {
@@ -68,7 +78,7 @@ export const familiesOf = memoize((folder: Folder): Family[] => {
       }));
       return { pattern, prefix, suffix, members: members.sort((a, b) => a.position - b.position) };
     });
-});
+}
 
 const membership = memoize((folder: Folder) => {
   const byContent = new Map<string, Family>();
@@ -96,13 +106,11 @@ const nameOfEntry = memoize((configuration: Configuration) =>
   memoize(({ content }: NameMention) => splitNumber(content, configuration)),
 );
 
-function declaredCandidates(folder: Folder): Candidate[] {
-  const odd = new Set(conflictsOf(folder).map((conflict) => conflict.odd));
+function declaredCandidates(folder: Folder, slots: Slot[]): Candidate[] {
   const nameOf = nameOfEntry(folder.configuration);
   const candidates: Candidate[] = [];
-  for (const slot of slotsOf(folder)) {
-    const { content, id, declarations } = slot;
-    const name = odd.has(slot) ? undefined : nameOf(declarations[0]);
+  for (const { content, id, declarations } of slots) {
+    const name = nameOf(declarations[0]);
     if (name) candidates.push({ name, content, id, position: id, places: () => declarations });
   }
   return candidates;
@@ -120,7 +128,7 @@ function listCandidates(folder: Folder): Candidate[][] {
 }
 
 /** Entries such as BERT's `[unused5]`. A bare `buffer1` is a word that the model has learnt. */
-function vocabularyCandidates(folder: Folder): Candidate[] {
+const vocabularyCandidates = memoize((folder: Folder): Candidate[] => {
   const vocabulary = vocabularyOf(folder);
   if (!vocabulary || vocabulary.format === 'sentencepiece') return [];
   const declared = slotsByContent(folder);
@@ -143,7 +151,7 @@ function vocabularyCandidates(folder: Folder): Candidate[] {
   const merges = candidates.length ? folder.mergesFor(vocabulary.file) : undefined;
   const isMerged = merges?.usage();
   return candidates.filter(({ content }) => !isMerged?.(content));
-}
+});
 
 /** The rows that begin with one of `initials` and hold a digit: a cheap sieve before any string is made. */
 function numberedRows({ rows }: Vocabulary, initials: string[]): number[] {

@@ -74,6 +74,16 @@ export class Folder {
     return this.nameOf('tokenizerConfig') ?? FILE.tokenizerConfig;
   }
 
+  withFiles(replace: (file: SourceFile) => SourceFile): Folder {
+    return new Folder(
+      this.names,
+      (name) => replace(this.file(name)!),
+      this.configuration,
+      this.render,
+      this.editedNames,
+    );
+  }
+
   /** The folder as it would be after these edits. An edit of a missing file creates it. */
   edited(edits: Edit[]): Folder {
     const byFile = groupBy(edits, (edit) => edit.file);

@@ -3,7 +3,7 @@ import type { Vocabulary } from '../formats/vocabulary';
 import { groupBy, isDefined, memoize } from '../text/collections';
 import { place, touches, type Place, type Span } from '../text/span';
 import type { Folder } from './folder';
-import { bestContent, bestId, vocabularyOf } from './slots';
+import { anyVocabulary, bestContent, bestId } from './slots';
 import { entriesByContent } from './table-index';
 import { templateMentions } from './template-mentions';
 
@@ -52,7 +52,13 @@ export const allMentions = (folder: Folder, content: string): Mention[] => [
 
 /** The entries that give a token its ID. */
 export const declarationsOf = (folder: Folder, content: string): Declaration[] =>
-  [...declarationsInTables(folder, content), vocabularyOf(folder)?.declarationOf(content)].filter(isDefined);
+  [...declarationsInTables(folder, content), anyVocabulary(folder)?.declarationOf(content)].filter(isDefined);
+
+/** How messages name the table, list or file that a mention stands in. */
+export function tableLabel(folder: Folder, { kind, file, key }: Mention): string {
+  if (kind === 'vocabulary') return folder.file(file)!.facts.vocabulary!.label;
+  return kind === 'list' ? `${key} of ${file}` : file;
+}
 
 /** Where a finding about a mention points. */
 export const placeOf = (mention: Mention): Place => place(mention.file, mention.nameAt ?? mention.idAt!);
@@ -70,8 +76,7 @@ export interface Pointed {
 function candidatesAt(folder: Folder, file: string, offset: number): Mention[] {
   const { facts, text } = folder.file(file)!;
   const { vocabulary, merges, mentions, templates } = facts;
-  const row =
-    vocabulary && touches(vocabulary.span, offset) ? vocabulary.rows.rowAt(offset - vocabulary.span.start) : -1;
+  const row = vocabulary && touches(vocabulary.span, offset) ? vocabulary.rowAt(offset) : -1;
   const inBulk = row >= 0 ? vocabulary!.declarationAt(row) : merges?.partAt(text, offset);
   return inBulk ? [inBulk] : [...mentions, ...(templates.length ? templateMentions(folder) : [])];
 }

@@ -42,6 +42,10 @@ export function vocabularyOf(folder: Folder): Vocabulary | undefined {
   return folder.facts('tokenizer')?.vocabulary ?? targetLoads(folder).find((load) => load.vocabulary)?.vocabulary;
 }
 
+/** For looking tokens up: where no target's class is known to read a vocabulary, the one that lies there. */
+export const anyVocabulary = (folder: Folder): Vocabulary | undefined =>
+  vocabularyOf(folder) ?? folder.facts('vocabJson')?.vocabulary ?? folder.facts('vocabText')?.vocabulary;
+
 /** No damage hides an entry of any table, so what seems to be missing really is. */
 export const tablesAreWhole = (folder: Folder): boolean =>
   (['tokenizer', 'tokenizerConfig', 'addedTokens'] as const).every((kind) => {

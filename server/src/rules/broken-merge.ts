@@ -1,20 +1,23 @@
+import { fillVocabulary } from '../edits/entries';
 import type { MergeCheck, Merges } from '../formats/merges';
 import type { Vocabulary } from '../formats/vocabulary';
 import { mergesOf, readsAllInRust } from '../model/failures';
 import type { Folder } from '../model/folder';
 import { loadsOf } from '../model/load';
+import { holesOf } from '../model/shifts';
 import { groupBy } from '../text/collections';
 import { inFile, place } from '../text/span';
 import { count, likewise, quote } from '../text/wording';
 import { moreAt } from './reporting';
-import { severityFor, type Report, type Rule } from './rule';
+import { severityFor, type Fix, type Report, type Rule } from './rule';
 
 export const brokenMerge: Rule = {
   name: 'broken-merge',
   severity: 'error',
   when: 'A merge is malformed, or its parts or its result are not in the vocabulary, or pairs and strings are mixed.',
   fixes:
-    'Remove the merges of pruned tokens, only when `--rule` names this rule. A file that is cut off or mangled has no fix: fetch it again.',
+    'Write the entry as the merges spell it; put a deleted entry back. Remove the merges of pruned tokens, only when `--rule` names this rule. A file that is cut off or mangled has no fix: fetch it again.',
+  symptom: 'merge',
   check(folder) {
     const read = loadsOf(folder).flatMap((load) => {
       const found = mergesOf(folder, load);
@@ -68,8 +71,19 @@ function broken(
     ...locate(merges, stranded),
     token,
     message: `The merge of ${quote(parts[0]!)} and ${quote(parts[1]!)} needs ${quote(token)}, which is not in ${vocabulary.label}, so loading fails.${likewise(stranded.length - 1, 'merge')} Put the token back, or, if it was pruned on purpose, remove the merge. If neither, fetch the files again.`,
-    fixes: [{ title: `Remove ${count(stranded.length, 'merge')} of pruned tokens`, onRequest: true, plan }],
+    fixes: [
+      ...puttingBack(folder, merges.missingFrom(vocabulary)),
+      { title: `Remove ${count(stranded.length, 'merge')} of pruned tokens`, onRequest: true, plan },
+    ],
   };
+}
+
+/** One missing text and one hole in the vocabulary belong together. */
+function puttingBack(folder: Folder, [content, ...more]: string[]): Fix[] {
+  const [id, ...moreHoles] = holesOf(folder);
+  if (content === undefined || id === undefined || more.length + moreHoles.length > 0) return [];
+  const plan = () => ({ edits: fillVocabulary(folder, [{ content, id }]), intent: { realigns: true } });
+  return [{ title: `Put ${quote(content)} back as ID ${id}`, plan }];
 }
 
 function mixed(merges: Merges, { otherForm }: MergeCheck): Report | undefined {

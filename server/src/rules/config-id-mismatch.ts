@@ -1,12 +1,10 @@
 import { addStop, writeId } from '../edits/config-ids';
 import { sampleChat } from '../model/chat';
-import { conflictsOf } from '../model/conflicts';
 import type { Folder } from '../model/folder';
 import { generatesText, idSettings, stopFile, type IdSetting } from '../model/generation';
 import { mainLoad } from '../model/load';
 import { idPlaceOf, placeOf } from '../model/mentions';
-import { shiftsOf } from '../model/shifts';
-import { bestContent, bestId, isDefinedToken, tablesAreWhole, writtenId } from '../model/slots';
+import { bestContent, bestId, isDefinedToken, slotsByContent, tablesAreWhole, writtenId } from '../model/slots';
 import { groupBy } from '../text/collections';
 import { quote } from '../text/wording';
 import { alsoAt } from './reporting';
@@ -36,13 +34,11 @@ function reportsFor(folder: Folder, role: keyof typeof EFFECTS): Report[] {
   // A class's default is certain only if the class is.
   if (content === undefined || id === undefined || (!mention && !mainLoad(folder).known)) return [];
   const settings = idSettings(folder, `${role}_token_id`);
-  const unsettled = [...shiftsOf(folder).map(({ slot }) => slot), ...conflictsOf(folder).map(({ odd }) => odd)].filter(
-    (slot) => slot.content === content,
-  );
   const turnEnds = role === 'eos' && settings.length ? (sampleChat(folder)?.turnEnds ?? []) : [];
   const accepted = [
     id,
-    ...unsettled.map((slot) => slot.id),
+    // Where a written ID is not the loaded one, another rule says why.
+    ...(slotsByContent(folder).get(content) ?? []).map((slot) => slot.id),
     ...turnEnds.flatMap((end) => [bestId(folder, end), writtenId(folder, end)]),
   ];
   const isWrong = ({ mentions }: IdSetting) =>

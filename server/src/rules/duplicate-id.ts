@@ -11,7 +11,8 @@ export const duplicateId: Rule = {
   name: 'duplicate-id',
   severity: 'error',
   when: 'One ID stands twice in a table.',
-  fixes: 'Renumber placeholder IDs, if no named token would move.',
+  fixes: 'Write the ID that was meant; renumber placeholder IDs, if no named token would move.',
+  symptom: 'repeated-id',
   check(folder) {
     const { ids, more } = duplicatesOf(folder);
     const groups = groupBy(ids, ({ again }) => (again.kind === 'vocabulary' ? '' : groupKey(folder, again.content)));

@@ -1,3 +1,4 @@
+import { continueFamily } from '../edits/continue-family';
 import { removeMentions } from '../edits/entries';
 import { renumberNames } from '../edits/renumber';
 import type { NameMention } from '../formats/facts';
@@ -5,6 +6,7 @@ import { duplicatesOf, type Duplicate } from '../model/duplicates';
 import { familyOf, groupKey } from '../model/families';
 import type { Folder } from '../model/folder';
 import { placeOf } from '../model/mentions';
+import { pastesOf, type PastedBlock } from '../model/pastes';
 import { groupBy, uniqueBy } from '../text/collections';
 import { likewise, quote } from '../text/wording';
 import { alsoAt } from './reporting';
@@ -14,19 +16,54 @@ export const duplicateToken: Rule = {
   name: 'duplicate-token',
   severity: 'error',
   when: 'One text stands twice in a table. In a list of special tokens, or a vocabulary whose IDs are positions, it is a warning.',
-  fixes: 'Renumber, for placeholders; remove the repeat.',
+  fixes:
+    'Write the name that was meant; continue the family, for placeholders pasted at the end of a table; renumber; remove the repeat.',
+  symptom: 'repeated-name',
   check(folder) {
     const { texts, listed, more } = duplicatesOf(folder);
     const inTables = new Set(texts.map(({ again }) => again.content));
+    const pasted = new Set(
+      pastesOf(folder).flatMap((blocks) => blocks.flatMap(({ entries, originals }) => [...entries, ...originals])),
+    );
+    const unpasted = texts.filter(({ again }) => !pasted.has(again));
     const groups = <T extends NameMention>(duplicates: Duplicate<T>[]) => [
       ...groupBy(duplicates, ({ again }) => groupKey(folder, again.content)).values(),
     ];
     return [
-      ...groups(texts).map((group, index) => report(folder, group, index === 0 ? more.texts : 0)),
+      ...pastesOf(folder).map((blocks) => pasteReport(folder, blocks)),
+      ...groups(unpasted).map((group, index) => report(folder, group, index === 0 ? more.texts : 0)),
       ...groups(listed.filter(({ again }) => !inTables.has(again.content))).map((group) => report(folder, group, 0)),
     ];
   },
 };
+
+function pasteReport(folder: Folder, blocks: [PastedBlock, ...PastedBlock[]]): Report {
+  const [{ table, entries, originals }] = blocks;
+  const [{ content, id }] = entries;
+  const continuing = continueFamily(folder, blocks);
+  const removal = () => ({
+    edits: removeMentions(
+      folder,
+      blocks.flatMap((block) => block.entries),
+    ),
+    intent: { realigns: true },
+  });
+  const removing = entries.length > 1 ? `Remove the ${entries.length} repeats` : 'Remove the repeat';
+  const at = placeOf(entries[0]);
+  return {
+    at,
+    token: content,
+    message: `${quote(content)} stands twice in ${table.label}, both times as ID ${id}, and loaders keep one entry.${likewise(entries.length - 1, 'token')} ${continuing.length ? 'For more slots, continue the family' : removing}.`,
+    related: [
+      { at: placeOf(originals[0]!), message: 'It also stands here.' },
+      ...alsoAt(
+        at,
+        blocks.map((block) => placeOf(block.entries[0])),
+      ),
+    ],
+    fixes: [...continuing, { title: removing, plan: removal }],
+  };
+}
 
 function report(
   folder: Folder,

@@ -4,7 +4,7 @@ import { respell } from '../edits/spelling';
 import { conflictsOf, type Conflict } from '../model/conflicts';
 import { groupKey } from '../model/families';
 import type { Folder } from '../model/folder';
-import { idPlaceOf, placeOf } from '../model/mentions';
+import { idPlaceOf, placeOf, tableLabel } from '../model/mentions';
 import type { Slot } from '../model/slots';
 import { nameTargets } from '../model/targets';
 import { groupBy } from '../text/collections';
@@ -12,32 +12,32 @@ import { replace } from '../text/span';
 import { likewise, list, quote } from '../text/wording';
 import { alsoAt } from './reporting';
 import type { Fix, Report, Rule } from './rule';
+import { UNREAD } from './slip-report';
 
 export const idConflict: Rule = {
   name: 'id-conflict',
   severity: 'error',
   when: 'Two tables, of which the vocabulary is one, give one token two IDs or one ID two tokens, as half a rename does. It is a warning when no target reads the odd copy.',
-  fixes: 'Safe: update the copy that nothing reads. Unsafe: finish the rename; undo it; take the other ID.',
+  fixes:
+    'Safe: update the copy that nothing reads. Unsafe: write the name or ID that was meant; finish the rename; undo it.',
+  symptom: 'conflict',
   check(folder) {
+    // IDs that differ between two files have one cause: the stale file, or a block that was moved.
     const groups = groupBy(
       conflictsOf(folder),
       ({ kind, odd, readers }) =>
-        `${kind} ${readers.length} ${odd.declarations[0].file} ${groupKey(folder, odd.content)}`,
+        `${kind} ${readers.length} ${odd.declarations[0].file} ${kind === 'two-ids' ? '' : groupKey(folder, odd.content)}`,
     );
     return [...groups.values()].map((group) => report(folder, group));
   },
 };
 
-function whereIs(folder: Folder, { declarations }: Slot): string {
-  const labels = declarations.map(({ kind, file }) =>
-    kind === 'vocabulary' ? folder.file(file)!.facts.vocabulary!.label : file,
-  );
-  return list([...new Set(labels)]);
-}
+const whereIs = (folder: Folder, { declarations }: Slot): string =>
+  list([...new Set(declarations.map((entry) => tableLabel(folder, entry)))]);
 
 /** What the targets that read the odd copy make of it. */
 function outcome(folder: Folder, { kind, odd, usual, readers }: Conflict): string {
-  if (readers.length === 0) return 'No target reads that copy, but other tools do.';
+  if (readers.length === 0) return UNREAD;
   const results = readers
     .filter(({ known }) => known)
     .flatMap(({ target, added }) => {

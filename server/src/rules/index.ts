@@ -17,6 +17,7 @@ import { markerEatsSpace } from './marker-eats-space';
 import { markerNotSpecial } from './marker-not-special';
 import { missingStopToken } from './missing-stop-token';
 import { missingUnk } from './missing-unk';
+import { mistypedPlaceholder } from './mistyped-placeholder';
 import { padIsEos } from './pad-is-eos';
 import { pastedPage } from './pasted-page';
 import { placeholderNumbering } from './placeholder-numbering';
@@ -48,6 +49,7 @@ export const RULE_GROUPS: Record<string, Rule[]> = {
     duplicateToken,
     duplicateId,
     idGap,
+    mistypedPlaceholder,
     placeholderNumbering,
     unmatchableMarker,
   ],

@@ -48,7 +48,7 @@ function reportsFor(folder: Folder, file: SourceFile): Report[] {
     const report = { at: place(file.name, first), related: moreAt(others.map((fault) => place(file.name, fault))) };
     const say = (problem: string) => `${problem}, so ${consequence(folder, file)}.${likewise(others.length, 'place')}`;
     if (first.kind === 'damage')
-      return { ...report, message: `${first.problem}. This is not JSON, and ${consequence(folder, file)}.` };
+      return { ...report, message: `${first.problem}. As the file stands, ${consequence(folder, file)}.` };
     if (!('replacement' in first)) return { ...report, message: say(RUST_ONLY[first.kind as keyof typeof RUST_ONLY]) };
     const { problem, remedy, safe } = SLIPS[first.kind];
     const title = others.length ? `${remedy}, in ${count(others.length + 1, 'place')}` : remedy;

@@ -1,4 +1,5 @@
-import { nameIn, renumberNames } from '../edits/renumber';
+import { nameIn } from '../edits/placeholder-name';
+import { renumberNames } from '../edits/renumber';
 import { conflictsOf } from '../model/conflicts';
 import { familiesOf, type Family } from '../model/families';
 import { placeOf } from '../model/mentions';
@@ -17,7 +18,8 @@ export const placeholderNumbering: Rule = {
   severity: 'info',
   when: 'A placeholder family is not [in order](editing.md#placeholders).',
   quiet: 'A repeated name or ID, or a conflict, explains it.',
-  fixes: 'Renumber placeholders.',
+  fixes: 'Write the number that fits; renumber placeholders.',
+  symptom: 'misnumbered',
   check: (folder) =>
     familiesOf(folder).flatMap((family): Report[] => {
       const { members } = family;

@@ -32,7 +32,7 @@ export function consequence(folder: Folder, { name, kind }: SourceFile): string 
 export const alsoAt = (first: Place, places: Place[]): Related[] =>
   uniqueBy(places, ({ file }) => file)
     .filter(({ file }) => file !== first.file)
-    .map((at) => ({ at, message: 'The same here.', sameFault: true }));
+    .map((at) => ({ at, message: 'The same here.', sameFault: true, isCopy: true }));
 
 /** Points at a flag in an entry, and at the copies that agree with it. */
 export function onFlag(folder: Folder, mention: NameMention, flag: Flag): Pick<Report, 'at' | 'related'> {

@@ -1,6 +1,7 @@
 import type { Action } from '../edits/plan';
 import type { Severity } from '../model/configuration';
 import type { Folder } from '../model/folder';
+import type { Symptom } from '../model/slips/slip';
 import type { Target } from '../model/targets';
 import type { Place } from '../text/span';
 
@@ -16,6 +17,8 @@ export interface Related {
   message: string;
   /** The same fault stands here too, so an editor underlines this place as well. */
   sameFault?: boolean;
+  /** It is the very same text in another file, so one of the two underlines is enough. */
+  isCopy?: boolean;
 }
 
 export interface Report {
@@ -38,7 +41,10 @@ export interface Rule {
   when: string;
   quiet?: string;
   fixes?: string;
-  check(folder: Folder): Report[];
+  /** The slips that are reported under its name. */
+  symptom?: Symptom;
+  /** It is given the folder with its slips taken back. */
+  check?(folder: Folder): Report[];
 }
 
 /** What harms only a loader outside the targets is info. */

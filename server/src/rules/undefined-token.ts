@@ -10,9 +10,10 @@ import { allRoles, loadsOf, type Load } from '../model/load';
 import { nameMentions, placeOf } from '../model/mentions';
 import { splitAnyNumber } from '../model/placeholder-names';
 import { slotsByContent } from '../model/slots';
-import { groupBy, uniqueBy } from '../text/collections';
-import { nearMatcher } from '../text/near-match';
+import { groupBy, memoize, uniqueBy } from '../text/collections';
+import { isOneKeystroke, nearMatcher } from '../text/near-match';
 import { likewise, quote } from '../text/wording';
+import { otherWayRound } from './other-way-round';
 import { alsoAt } from './reporting';
 import { severityFor, type Fix, type Report, type Rule } from './rule';
 
@@ -22,6 +23,7 @@ export const undefinedToken: Rule = {
   when: 'A role or a list names a token that is in no table, so loading appends an untrained ID. A near match is named, lookalike characters too.',
   quiet: 'The class adds that token itself (T5, MBart, NLLB); no vocabulary is at hand.',
   fixes: 'Use the near match; claim a placeholder (for bos and eos, only when `--rule` names this rule).',
+  symptom: 'undefined',
   check(folder) {
     const declared = slotsByContent(folder);
     const renamed = new Set([...conflictsOf(folder).flatMap(({ odd, usual }) => [odd.content, usual.content])]);
@@ -57,7 +59,7 @@ interface Shared {
 function report(folder: Folder, group: [Found, ...Found[]], { nearToken, free }: Shared): Report {
   const [{ mention, load }] = group;
   const { content, key } = mention;
-  const near = nearToken(content) ?? variantsIn(load, content)[0];
+  const near = nearToken(content) ?? variantsIn(load, content)[0] ?? unusedNeighbour(folder, content);
   const id = load.added.idOf(content);
   const lookalike = near && /[^\x20-\x7e]/.test(content + near) ? ', which is spelt with other characters' : '';
   const contents = uniqueBy(group, (found) => found.mention.content).map((found) => found.mention.content);
@@ -70,6 +72,8 @@ function report(folder: Folder, group: [Found, ...Found[]], { nearToken, free }:
         intent: { frees: [content], realigns: true, rewraps: true },
       }),
     });
+  const other = otherWayRound(folder, nameMentions(folder, content), near);
+  fixes.push(...(other?.fixes ?? []));
   // An untrained row is a fine pad token, but no model stops on one.
   const onRequest = group.some((found) => /^[be]os_token$/.test(found.mention.key));
   if (free.length >= contents.length)
@@ -83,11 +87,24 @@ function report(folder: Folder, group: [Found, ...Found[]], { nearToken, free }:
       group.map((found) => found.load.target),
       'warning',
     ),
-    message: `${key} names ${quote(content)}, which is in no table, so loading appends it as ${id === undefined ? 'a new, untrained ID' : `the new, untrained ID ${id}`}.${likewise(contents.length - 1, 'token')} ${near ? `Did you mean ${quote(near)}${lookalike}?` : 'Name an existing token, or add this one.'}`,
-    related: alsoAt(at, nameMentions(folder, content).map(placeOf)),
+    message: `${key} names ${quote(content)}, which is in no table, so loading appends it as ${id === undefined ? 'a new, untrained ID' : `the new, untrained ID ${id}`}.${likewise(contents.length - 1, 'token')} ${near ? `Did you mean ${quote(near)}${lookalike}?` : 'Name an existing token, or add this one.'}${other?.sentence ?? ''}`,
+    related: [...alsoAt(at, nameMentions(folder, content).map(placeOf)), ...(other?.related ?? [])],
     fixes,
   };
 }
+
+const MOST_NAMES = 200;
+
+/** A named token that is one keystroke away, and that nothing uses. */
+const unusedNeighbour = (folder: Folder, content: string): string | undefined =>
+  unusedNames(folder).find((other) => isOneKeystroke(other, content));
+
+const unusedNames = memoize((folder: Folder): string[] =>
+  [...slotsByContent(folder).keys()]
+    .filter((name) => !splitAnyNumber(name))
+    .slice(0, MOST_NAMES)
+    .filter((name) => nameMentions(folder, name).length === 1),
+);
 
 /** The same word in the other usual brackets, where the loader has it. */
 function variantsIn({ added }: Load, content: string): string[] {

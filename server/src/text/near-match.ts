@@ -14,6 +14,23 @@ const sorted = (text: string): string => [...text].sort().join('');
 /** Another number or a closing slash makes another token, not a slip of the finger. */
 const stem = (text: string): string => text.replace(/[\d/]+/g, '');
 
+/** One character was added, dropped or replaced, or two neighbours were swapped. */
+export function isOneKeystroke(a: string, b: string): boolean {
+  if (a === b || Math.abs(a.length - b.length) > 1) return false;
+  let at = 0;
+  while (a[at] === b[at]) at++;
+  const swapped = a.slice(0, at) + a.charAt(at + 1) + a.charAt(at) + a.slice(at + 2);
+  return swapped === b || distance(a, b) === 1;
+}
+
+const LONG_NAME = 12;
+
+/** One keystroke or a lookalike apart; long names may be two keystrokes apart. */
+export const isTypoOf = (a: string, b: string): boolean =>
+  isOneKeystroke(a, b) ||
+  skeleton(a) === skeleton(b) ||
+  (Math.min(a.length, b.length) >= LONG_NAME && distance(a, b) <= 2);
+
 /** Searching for a near match is only a courtesy, so a flood of searches is not worth its time. */
 const MOST_COMPARISONS = 400_000;
 

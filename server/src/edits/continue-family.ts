@@ -1,0 +1,44 @@
+import { familyOf } from '../model/families';
+import type { Folder } from '../model/folder';
+import { idPlaceOf } from '../model/mentions';
+import type { PastedBlock } from '../model/pastes';
+import { nextId } from '../model/shifts';
+import { isDefinedToken, slotsOf } from '../model/slots';
+import { replace } from '../text/span';
+import { idRange, quote } from '../text/wording';
+import { insertInto } from './entries';
+import { flagsOfFamily } from './fill-gap';
+import type { Action } from './plan';
+import { nameAfter } from './placeholder-name';
+import { respell } from './spelling';
+
+/** Placeholders that were pasted again at the end of a table are meant as more slots: they get the next names and IDs. */
+export function continueFamily(folder: Folder, blocks: [PastedBlock, ...PastedBlock[]]): Action[] {
+  const [{ entries }] = blocks;
+  const family = familyOf(folder, entries[0].content);
+  if (!family || entries.some(({ content }) => familyOf(folder, content) !== family)) return [];
+  const [first, last] = [family.members[0]!, family.members.at(-1)!];
+  const firstId = nextId(folder) ?? (slotsOf(folder).at(-1)!.id === last.id ? last.id + 1 : undefined);
+  const endsTable = ({ table, entries: pasted }: PastedBlock) => pasted.at(-1) === table.entries.at(-1);
+  if (firstId === undefined || Number(first.digits) > Number(last.digits) || !blocks.every(endsTable)) return [];
+  const flags = flagsOfFamily(family);
+  const tokens = entries.map((_, index) => ({ content: nameAfter(family, index + 1), id: firstId + index, flags }));
+  const names = tokens.map(({ content }) => content);
+  if (names.some((name) => isDefinedToken(folder, name))) return [];
+
+  const plan = () => {
+    const rewritten = blocks.flatMap(({ entries: pasted }) =>
+      pasted.flatMap((entry, index) => [
+        respell(folder.textOf(entry.file), entry, names[index]!),
+        replace(idPlaceOf(entry), String(firstId + index)),
+      ]),
+    );
+    const others = folder.tables.filter((table) => !blocks.some((block) => block.table === table));
+    return {
+      edits: [...rewritten, ...others.flatMap((table) => insertInto(folder, table, tokens))],
+      intent: { frees: names, realigns: true },
+    };
+  };
+  const range = names.length > 1 ? `${quote(names[0]!)} to ${quote(names.at(-1)!)}` : quote(names[0]!);
+  return [{ title: `Continue the family: ${range}, ${idRange(firstId, firstId + names.length - 1)}`, plan }];
+}

@@ -1,0 +1,14 @@
+import type { Family } from '../model/families';
+
+export const nameIn = ({ prefix, suffix }: Family, digits: string): string => prefix + digits + suffix;
+
+/** The name that comes `steps` after the family's highest. */
+export function nameAfter(family: Family, steps: number): string {
+  const { digits } = family.members.reduce((most, member) =>
+    Number(member.digits) > Number(most.digits) ? member : most,
+  );
+  return nameIn(family, String(Number(digits) + steps).padStart(digits.length, '0'));
+}
+
+/** The name of a placeholder that has no family to join. */
+export const plainPlaceholder = (id: number): string => `<|reserved_${id}|>`;

@@ -1,0 +1,19 @@
+import type { Folder } from '../model/folder';
+import { idPlaceOf } from '../model/mentions';
+import type { Slip } from '../model/slips/slip';
+import { replace } from '../text/span';
+import type { Plan } from './plan';
+import { respell } from './spelling';
+
+/** Writes what was meant in the places that were mistyped, and nothing else. */
+export function takeBack(folder: Folder, slips: Slip[]): Plan {
+  const edits = slips.flatMap(({ field, places, meant }) =>
+    places.map((mention) =>
+      field === 'id'
+        ? replace(idPlaceOf(mention), String(meant.id))
+        : respell(folder.textOf(mention.file), mention, meant.content),
+    ),
+  );
+  const frees = slips.flatMap(({ places, meant }) => [places[0].content, meant.content]);
+  return { edits, intent: { frees, realigns: true, rewraps: true } };
+}

@@ -1,0 +1,95 @@
+// Sound folders of many shapes, and slips of the fingers in them.
+import { AT, chatFolder, MC, only, TC, textOf, TJ, without, WORDS } from './fixtures.mjs';
+import { v5Folder } from './other-models.mjs';
+
+const FAMILIES = [
+  (number) => `<|reserved_${number}|>`,
+  (number) => `<unused${number}>`,
+  (number) => `<|dummy_${String(number).padStart(2, '0')}|>`,
+  (number) => `[control_${number}]`,
+];
+const MARKERS = ['<|endoftext|>', '<|im_start|>', '<|im_end|>', '<|pad|>'];
+const OTHERS = ['<|note|>', '<|tool_call|>', '<|vision|>', '<|fim_middle|>'];
+
+const sortedAsText = (table) => Object.fromEntries(Object.entries(table).sort(([a], [b]) => (a < b ? -1 : 1)));
+const lifted = (table) => Object.fromEntries(Object.entries(table).map(([name, id]) => [name, id + 32000]));
+
+const LAYOUTS = {
+  'every file': (tokens) => chatFolder(tokens),
+  'in the vocabulary too': (tokens) => chatFolder(tokens, { inVocabulary: true }),
+  'two tables': (tokens) => without(chatFolder(tokens), AT),
+  'as version 5 saves': (tokens) => {
+    const files = v5Folder(chatFolder(tokens));
+    return {
+      ...files,
+      [TC]: { ...without(files[TC], 'extra_special_tokens'), tokenizer_class: 'PreTrainedTokenizerFast' },
+    };
+  },
+  'tokenizer.json alone': (tokens) => only(chatFolder(tokens), TJ),
+  'the config alone': (tokens) => only(chatFolder(tokens), TC),
+  'added_tokens.json alone': (tokens) => ({ [AT]: lifted(chatFolder(tokens)[AT]) }),
+  'added_tokens.json sorted as text': (tokens) => ({ [AT]: sortedAsText(lifted(chatFolder(tokens)[AT])) }),
+};
+
+/** Named tokens stand before, among and after a family, which counts or skips them. */
+export function soundFolder(random) {
+  const nameOf = random.pick(FAMILIES);
+  const [counts, others] = [random.chance(0.5), [...OTHERS]];
+  const tokens = [...MARKERS];
+  let number = random.pick([0, 1, 6]);
+  for (let left = 8 + random.below(6); left > 0; left--) {
+    tokens.push(nameOf(number++));
+    if (others.length === 0 || !random.chance(0.15)) continue;
+    tokens.push(others.pop());
+    if (counts) number++;
+  }
+  const layout = random.pick(Object.keys(LAYOUTS));
+  const values = LAYOUTS[layout](tokens);
+  if (MC in values) values[MC].vocab_size = 320;
+  const files = Object.entries(values).map(([name, content]) => [name, textOf(content)]);
+  return { layout, files: Object.fromEntries(files), isPlaceholder: (name) => name.startsWith(nameOf(0).slice(0, 6)) };
+}
+
+const KEYSTROKES = {
+  swapped: (text, at) => text.slice(0, at) + text.charAt(at + 1) + text[at] + text.slice(at + 2),
+  dropped: (text, at) => text.slice(0, at) + text.slice(at + 1),
+  doubled: (text, at) => text.slice(0, at) + text[at] + text.slice(at),
+  replaced: (text, at, random) =>
+    text.slice(0, at) + (/\d/.test(text[at]) ? random.below(10) : random.pick([...'aeoxs'])) + text.slice(at + 1),
+};
+
+const ID = /(?<=^\s*(?:".*": |"))\d+(?=,?$|": \{$)/;
+const NAME = /(?<=^\s*(?:"content": )?")[<[].{4,}?(?=",$|": \d+,?$)/;
+
+/** The lines of the tables that hold an ID or a name, with the token that each belongs to. */
+export function typedValues(files) {
+  return [TJ, TC, AT].flatMap((file) => {
+    const lines = files[file]?.split('\n') ?? [];
+    return lines.flatMap((text, line) =>
+      Object.entries({ id: ID, name: NAME })
+        .filter(([, pattern]) => pattern.test(text))
+        .map(([field, pattern]) => ({ file, line, field, pattern, value: pattern.exec(text)[0] }))
+        // Of the base vocabulary a few entries will do.
+        .filter(({ field, value }) => field === 'name' || Number(value) >= WORDS.length || line % 50 === 0),
+    );
+  });
+}
+
+/** `files` with one keystroke wrong in a value; nothing if that changed nothing or broke the JSON. */
+export function mistyped(files, { file, line, field, pattern, value }, random) {
+  const typed = KEYSTROKES[random.pick(Object.keys(KEYSTROKES))](value, random.below(value.length), random);
+  if (typed === value || (field === 'id' && !/^[1-9]\d*$/.test(typed))) return undefined;
+  const lines = files[file].split('\n');
+  return {
+    typed,
+    files: {
+      ...files,
+      [file]: lines
+        .with(
+          line,
+          lines[line].replace(pattern, () => typed),
+        )
+        .join('\n'),
+    },
+  };
+}

@@ -1,0 +1,216 @@
+import { describe, expect, test } from 'vitest';
+import { check } from '../../server/src/engine/check';
+import { fixAll } from '../../server/src/engine/fix';
+import { vet } from '../../server/src/engine/gate';
+import {
+  AT,
+  changed,
+  chatFolder,
+  indexed,
+  JINJA,
+  only,
+  reserved,
+  retyped,
+  SM,
+  TC,
+  TJ,
+  TOKENS,
+  tokensWith,
+  without,
+} from '../support/fixtures.mjs';
+import { edited, folderOf, jsonOf, textsOf } from '../support/harness.mjs';
+import { bertFolder, v5Folder } from '../support/other-models.mjs';
+import { mistyped, soundFolder, typedValues } from '../support/random-slips.mjs';
+import { randomSource, seeds } from '../support/random.mjs';
+
+const lineOf = (folder, { file, start }) => `${file}:${folder.textOf(file).positionAt(start).line}`;
+const outcome = (folder, fix) => textsOf(vet(folder, fix.plan, false).after);
+const saysAmbiguous = ({ message }) => /choose the fix that you meant|could as well be/.test(message);
+
+/** A name that stands once in the folder, or only ends a run of IDs, leaves no trace of what it was. */
+function leavesNoTrace({ files, isPlaceholder, layout }, { field, value, line, file }) {
+  if (field === 'name')
+    return (
+      !isPlaceholder(value) && JSON.stringify(files).split(value).length <= (layout === 'the config alone' ? 3 : 2)
+    );
+  const ids = typedValues(files).filter((other) => other.field === 'id' && other.file === file);
+  return layout === 'the config alone' && [ids[0].line, ids.at(-1).line].includes(line);
+}
+
+test('one slip is one finding on its line, whose first fix gives the bytes back, or one of two if it is ambiguous', () => {
+  const tally = { certain: 0, ambiguous: 0 };
+  for (const seed of seeds(600)) {
+    const random = randomSource(seed);
+    const sound = soundFolder(random);
+    const target = random.pick(typedValues(sound.files));
+    const slipped = mistyped(sound.files, target, random);
+    if (!slipped || leavesNoTrace(sound, target)) continue;
+    const folder = folderOf(slipped.files);
+    const findings = check(folder);
+    const context = `seed ${seed}, ${sound.layout}, ${target.file}: ${target.value} typed as ${slipped.typed}`;
+    expect(
+      findings.map(({ message }) => message),
+      context,
+    ).toHaveLength(1);
+    const [finding] = findings;
+    const isAmbiguous = saysAmbiguous(finding);
+    const underlined = [finding, ...finding.related.filter(({ sameFault }) => isAmbiguous && sameFault)];
+    expect(
+      underlined.map(({ at }) => lineOf(folder, at)),
+      `${context}: ${finding.message}`,
+    ).toContain(`${target.file}:${target.line}`);
+    expect(
+      finding.fixes.slice(0, isAmbiguous ? 2 : 1).map((fix) => outcome(folder, fix)),
+      `${context}: ${finding.message}`,
+    ).toContainEqual(sound.files);
+    tally[isAmbiguous ? 'ambiguous' : 'certain']++;
+  }
+  expect(tally.ambiguous).toBeLessThan(tally.certain / 8);
+});
+
+test('the generated folders are sound', () => {
+  for (const seed of seeds(100))
+    expect(check(folderOf(soundFolder(randomSource(seed)).files)), `seed ${seed}`).toEqual([]);
+});
+
+const SOUND = chatFolder();
+const FAMILY = chatFolder([...TOKENS.slice(0, 4), ...reserved(...Array(30).keys())]);
+FAMILY['config.json'].vocab_size = 400;
+const LONE = only(FAMILY, AT);
+const titlesOf = (files) => check(folderOf(files)).map(({ fixes }) => fixes.map(({ title }) => title));
+const mended = (files, rules) => textsOf(fixAll(folderOf(files), { unsafe: true, rules }).after);
+
+test('slips in several places are one finding each, and all are taken back', () => {
+  const slips = [
+    [TJ, '"id": 270', '"id": 207'],
+    [TC, 'reserved_12', 'resrved_12'],
+    [TJ, 'reserved_20', 'reserved_21'],
+    [TC, '"290"', '"291"'],
+    [TC, 'im_start', 'im_strat'],
+  ];
+  const files = slips.reduce((all, [name, from, to]) => retyped(name, from, to, all), FAMILY);
+  expect(
+    titlesOf(files)
+      .map(([first]) => first)
+      .sort(),
+  ).toEqual(['Write "<|im_start|>"', 'Write "<|reserved_12|>"', 'Write "<|reserved_20|>"', 'Write 270', 'Write 290']);
+  expect(mended(files)).toEqual(textsOf(FAMILY));
+});
+
+test('two neighbours that were both mistyped are both found', () => {
+  const files = retyped(AT, '280', '208', retyped(AT, '281', '2811', LONE));
+  expect(
+    titlesOf(files)
+      .map(([first]) => first)
+      .sort(),
+  ).toEqual(['Write 280', 'Write 281']);
+});
+
+test('a slip hides no other fault', () => {
+  const files = retyped(AT, 'reserved_3|', 'resrved_3|', retyped(AT, /.*reserved_20.*\n/, '', LONE));
+  expect(check(folderOf(files)).map(({ rule }) => rule)).toEqual(['id-gap', 'mistyped-placeholder']);
+});
+
+test('an ID below the first is written anew, and nothing is invented', () =>
+  expect(titlesOf(retyped(AT, '284', '248', LONE))).toEqual([
+    ['Write 284', 'Renumber placeholder IDs (1 ID changes)'],
+  ]));
+
+test('two repairs of one size are both offered, and neither is taken unasked', () => {
+  const files = retyped(TC, '<|note|>', '<|nose|>', without(SOUND, AT));
+  expect(titlesOf(files)[0].sort()).toEqual([`Write "<|nose|>" in ${TJ}`, `Write "<|note|>" in ${TC}`]);
+  expect(mended(files)).toEqual(textsOf(files));
+  expect(titlesOf(retyped(AT, '272', '273', only(SOUND, AT)))).toEqual([
+    ['Fill the gap with 1 placeholder', 'Write 272'],
+  ]);
+});
+
+test.each([
+  [
+    'a list beside its tables',
+    SM,
+    'reserved_3',
+    'reserved_33',
+    changed((files) => (files[SM].additional_special_tokens = reserved(1, 2, 3, 4))),
+  ],
+  ['a list alone', SM, 'reserved_3', 'reservd_3', { [SM]: { additional_special_tokens: reserved(1, 2, 3, 4) } }],
+  [
+    'the only entry of a token that the settings use',
+    TJ,
+    'im_end',
+    'im_edn',
+    without(
+      changed((files) => (files[TC].tokenizer_class = 'PreTrainedTokenizerFast'), v5Folder()),
+      'config.json',
+    ),
+  ],
+  ['an ID of the vocabulary', TJ, '"a": 64', '"a": 6444', SOUND],
+  ['a name of the vocabulary that a merge makes', TJ, '"he":', '"eh":', SOUND],
+  ['a placeholder in vocab.txt', 'vocab.txt', 'unused2', 'unsued2', without(bertFolder(), TJ)],
+  ['a deleted entry of the vocabulary', TJ, /.*"he": 257.*\n/, '', SOUND],
+])('a slip in %s is taken back', (_, name, from, to, files) => {
+  const before = new Set(check(folderOf(files)).map(({ message }) => message));
+  const folder = folderOf(retyped(name, from, to, files));
+  const found = check(folder).filter(({ message }) => !before.has(message));
+  expect(found.map(({ at }) => at.file)).toEqual([name]);
+  expect(outcome(folder, found[0].fixes[0])).toEqual(textsOf(files));
+});
+
+test.each([
+  ['a claimed slot', '<|tool_20|>'],
+  ['a closing tag', '<|/reserved_20|>'],
+  ['a name that a template uses', '<|reservd_20|>', { [JINJA]: '<|reservd_20|>' }],
+])('%s is no slip', (_, name, more) =>
+  expect(titlesOf({ ...retyped(AT, '<|reserved_20|>', name, LONE), ...more })).toEqual([]),
+);
+
+describe('a block', () => {
+  const entries = (change, files = FAMILY) => changed((all) => change(all[TJ].added_tokens), structuredClone(files));
+  const theFinding = (files) => {
+    const folder = folderOf(files);
+    const [finding, ...more] = check(folder);
+    expect(more).toEqual([]);
+    return { on: folder.textOf(finding.at.file).slice(finding.at), first: outcome(folder, finding.fixes[0]), finding };
+  };
+
+  test('pasted at the end continues the family, in every table', () => {
+    const files = entries((all) => all.push(...all.slice(-2)));
+    const { first, finding } = theFinding(files);
+    expect(finding.fixes.map(({ title }) => title)).toEqual([
+      'Continue the family: "<|reserved_30|>" to "<|reserved_31|>", IDs 296 to 297',
+      'Remove the 2 repeats',
+    ]);
+    expect(JSON.parse(first[AT])).toMatchObject(indexed(reserved(29, 30, 31), 295));
+    expect(check(folderOf(first))).toEqual([]);
+    expect(textsOf(edited(files, { kind: 'renumber' }))).toEqual(first);
+  });
+
+  test.each([
+    ['pasted below its original', (all) => all.splice(12, 0, ...all.slice(2, 6)), '<|im_end|>'],
+    ['pasted above its original', (all) => all.splice(2, 0, ...all.slice(10, 13)), '<|reserved_6|>'],
+    ['deleted from one table', (all) => all.splice(2, 5), '269'],
+    ['moved down', (all) => all.splice(20, 0, ...all.splice(2, 3)), '264'],
+    ['moved up', (all) => all.splice(2, 0, ...all.splice(20, 3)), '282'],
+  ])('%s is one finding, there, and is taken back', (_, change, place) => {
+    const { on, first } = theFinding(entries(change));
+    expect([on, first]).toEqual([place, textsOf(FAMILY)]);
+  });
+
+  test('whose names were changed after pasting gets the next IDs', () => {
+    const { first } = theFinding({ [AT]: { ...LONE[AT], ...indexed(reserved(30, 31, 32), 293) } });
+    expect(JSON.parse(first[AT])).toMatchObject(indexed(reserved(29, 30, 31, 32), 295));
+  });
+
+  test('of the vocabulary that was pruned is one finding, and the tokens after it get the IDs that load', () => {
+    const { finding } = theFinding(
+      only(chatFolder(tokensWith({ '<|endoftext|>': ['<|endoftext|>', 50_000] })), TJ, TC),
+    );
+    expect(finding.message).toMatch(/11 tokens are affected\. Write the IDs that load\.$/);
+  });
+});
+
+test('renumbering names refuses to build on a mistyped ID, and renumbering IDs changes that one alone', () => {
+  const files = retyped(TJ, '"id": 280', '"id": 270', FAMILY);
+  expect(() => edited(files, { kind: 'renumber' })).toThrow(/mistyped ID 270, for 280/);
+  expect(jsonOf(edited(files, { kind: 'renumber', ids: true }), TJ)).toEqual(FAMILY[TJ]);
+});
