@@ -1,4 +1,4 @@
-// Regenerates server/src/model/classes.json from the two installed versions of transformers.
+// Regenerates server/src/loaders/transformers/classes.json from the two installed versions of transformers.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
@@ -26,4 +26,4 @@ function format(value, depth) {
   return `{\n${lines.join(',\n')}\n${'  '.repeat(depth)}}`;
 }
 
-fs.writeFileSync('server/src/model/classes.json', `${format(data, 0)}\n`);
+fs.writeFileSync('server/src/loaders/transformers/classes.json', `${format(data, 0)}\n`);

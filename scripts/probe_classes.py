@@ -26,6 +26,22 @@ MODELS = {
     "WordPiece": lambda: models.WordPiece(VOCAB, unk_token="e"),
     "Unigram": lambda: models.Unigram([(word, -1.0) for word in WORDS], 0),
 }
+# What tiny folders do not show, as the source of these classes has it. ClassFacts says what each means.
+FROM_SOURCE = (
+    {
+        "CLIPTokenizer": {"splitsAsSaved": True},
+        "LlamaTokenizer": {"prefixesSpace": True, "prefixesFirstOnly": True},
+    }
+    if V5
+    else {
+        "BartTokenizer": {"skipsOuterMerges": True},
+        "GemmaTokenizer": {"firstPieces": ["pad", "eos", "bos"]},
+        "GPT2Tokenizer": {"skipsOuterMerges": True},
+        "LlamaTokenizer": {"prefixesSpace": True, "convertsOnPrefixSpace": True},
+        "RobertaTokenizer": {"skipsOuterMerges": True},
+        "T5Tokenizer": {"convertsOnPrefixSpace": True},
+    }
+)
 
 
 def load(cls, files, **config):
@@ -115,7 +131,7 @@ def base_files(cls):
 
 
 def splitting(step):
-    """The same signature as server/src/formats/pipeline.ts gives."""
+    """The same signature as server/src/formats/pipeline-steps.ts gives."""
     if not step:
         return []
     if step["type"] == "Sequence":
@@ -190,8 +206,11 @@ exported = {name.removesuffix("Fast") for name in dir(transformers) if name.remo
 names = sorted({*exported, *by_type.values(), *sys.argv[2:]} - {"AutoTokenizer"})
 classes = {name: describe(cls) for name in names if (cls := find_class(name))}
 classes["PreTrainedTokenizer"] = describe(FAST)
+for name, facts in FROM_SOURCE.items():
+    classes[name].update(facts)
 result = {
     "version": transformers.__version__,
+    "genericClasses": ["MistralCommonBackend", "PreTrainedTokenizer", "PythonBackend", "TokenizersBackend"],
     "methods": sorted(name for name in dir(FAST) if not name.startswith("_") and callable(getattr(FAST, name, None))),
     "typesThatOverrule": sorted(getattr(auto, "MODELS_WITH_INCORRECT_HUB_TOKENIZER_CLASS", [])),
     "typesThatCheckIds": sorted(filter(checks_ids, transformers.CONFIG_MAPPING.keys())),

@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
-import type { EditRequest } from '../../server/src/edits/requests';
-import { FLAGS, ROLES } from '../../server/src/formats/facts';
-import { bare } from '../../server/src/text/wording';
+import type { EditRequest } from '../../server/src/protocol/data';
+import { bare, FLAGS, ROLES } from '../../server/src/protocol/display';
 import type { Inspector } from './inspector';
 import { activeFile } from './open-files';
 import type { ServerLink } from './server-link';

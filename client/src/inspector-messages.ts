@@ -1,4 +1,4 @@
-import type { Requests } from '../../server/src/lsp/protocol';
+import type { Requests } from '../../server/src/protocol/messages';
 
 /** The server's requests that the page may make. None of them changes a file. */
 export const READING = ['overview', 'tokens', 'rowOfId', 'play', 'compare'] as const;

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
-import { CLAIM_COMMAND } from '../../server/src/lsp/protocol';
+import { CLAIM_COMMAND } from '../../server/src/protocol/messages';
 import { READING, type FromPage, type ToPage } from './inspector-messages';
 import type { ServerLink } from './server-link';
 

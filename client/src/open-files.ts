@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { isTokenizerFile } from '../../server/src/formats/file-kinds';
+import { isTokenizerFile } from '../../server/src/protocol/files';
 import type { ServerLink } from './server-link';
 
 const uriOf = (tab: vscode.Tab | undefined): vscode.Uri | undefined =>

@@ -1,15 +1,16 @@
 import * as vscode from 'vscode';
 import { LanguageClient, TransportKind } from 'vscode-languageclient/node';
+import { CONFIGURATION_FILE, globsOf } from '../../server/src/protocol/files';
 import {
   LANGUAGE_ID,
   method,
   type InitializationOptions,
   type Notifications,
   type Requests,
-} from '../../server/src/lsp/protocol';
+} from '../../server/src/protocol/messages';
 
-const SIBLINGS =
-  'config.json,generation_config.json,vocab.json,merges.txt,vocab.txt,chat_template.jinja,chat_template.json,.tokenizer-lens.json';
+/** The files of ours that keep the language that VS Code gives them. */
+const SIBLINGS = [...globsOf(({ content, marksFolder }) => content !== 'binary' && !marksFolder), CONFIGURATION_FILE];
 
 /** The language server, and our own messages to and from it. */
 export class ServerLink {
@@ -25,8 +26,7 @@ export class ServerLink {
       documentSelector: [
         { language: LANGUAGE_ID, scheme: 'file' },
         { language: LANGUAGE_ID, scheme: 'untitled' },
-        { scheme: 'file', pattern: `**/{${SIBLINGS}}` },
-        { scheme: 'file', pattern: '**/additional_chat_templates/*.jinja' },
+        ...SIBLINGS.map((glob) => ({ scheme: 'file', pattern: `**/${glob}` })),
       ],
       initializationOptions: { ownClient: true } satisfies InitializationOptions,
     });

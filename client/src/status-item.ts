@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { count, grouped } from '../../server/src/text/wording';
+import { count, grouped } from '../../server/src/protocol/display';
 import { activeFile } from './open-files';
 import type { ServerLink } from './server-link';
 

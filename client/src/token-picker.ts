@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import type { TokenRow } from '../../server/src/features/token-list';
-import type { TokenFilter } from '../../server/src/lsp/protocol';
-import { bare } from '../../server/src/text/wording';
+import type { TokenRow } from '../../server/src/protocol/data';
+import { bare } from '../../server/src/protocol/display';
+import type { TokenFilter } from '../../server/src/protocol/messages';
 import type { ServerLink } from './server-link';
 
 type Item = vscode.QuickPickItem & { token: TokenRow };

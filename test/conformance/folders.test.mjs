@@ -1,9 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { expect, test } from 'vitest';
-import { verdictOf } from '../../server/src/model/failures';
-import { flagsAreCertain } from '../../server/src/model/flag-certainty';
-import { allRoles, loadOf } from '../../server/src/model/load';
-import { wrappingOf } from '../../server/src/model/wrapping';
+import { loadsOf } from '../../server/src/loaders/loads';
+import { allRoles } from '../../server/src/loaders/specials';
 import { writeFolder } from '../support/fixtures.mjs';
 import { folderOf } from '../support/harness.mjs';
 import { randomFolder } from '../support/random-folders.mjs';
@@ -14,10 +12,10 @@ function disagreement(folder, load, verdict, real) {
   if (verdict !== 'unknown' && (verdict === 'raises') !== 'raises' in real)
     return `we say it ${verdict}; really: ${real.raises ?? 'it loads'}`;
   if (real.raises || !load.known) return undefined;
-  const { added, choice } = load;
+  const { added, addsOwnTokens } = load;
   for (const content of new Set([...Object.keys(real.ids), ...added.tokens.keys()])) {
     const [ours, theirs] = [added.idOf(content), Object.hasOwn(real.ids, content) ? real.ids[content] : undefined];
-    if (ours !== theirs && !(ours === undefined && choice.addsOwn)) return `${content} is ${ours}; really: ${theirs}`;
+    if (ours !== theirs && !(ours === undefined && addsOwnTokens)) return `${content} is ${ours}; really: ${theirs}`;
   }
   if (verdict === 'unknown') return undefined;
   const roles = Object.fromEntries(allRoles(load).map(([role, { content }]) => [`${role}_token`, content]));
@@ -25,10 +23,10 @@ function disagreement(folder, load, verdict, real) {
     return `the roles are ${JSON.stringify(roles)}; really: ${JSON.stringify(real.roles)}`;
   for (const { content, flags } of added.tokens.values()) {
     const theirs = Object.hasOwn(real.flags, content) && real.flags[content];
-    if (theirs && flagsAreCertain(folder, load, content) && !isDeepStrictEqual(flags, theirs))
+    if (theirs && load.knowsFlagsOf(content) && !isDeepStrictEqual(flags, theirs))
       return `${content} has ${JSON.stringify(flags)}; really: ${JSON.stringify(theirs)}`;
   }
-  const wrapping = wrappingOf(folder, load);
+  const wrapping = load.pipeline.wrapping;
   const around = wrapping && [...wrapping.before, ...wrapping.after];
   return around && Array.isArray(real.wrapping) && around.length !== real.wrapping.length
     ? `it adds ${around}; really: ${real.wrapping}`
@@ -46,11 +44,11 @@ test.concurrent.each(VERSIONS)(
     const tally = { loads: 0, raises: 0, unknown: 0 };
     const disagreements = all.flatMap((files, seed) => {
       const folder = folderOf(files);
-      const load = loadOf(folder, version);
-      const verdict = verdictOf(folder, load);
+      const load = loadsOf(folder).of(version);
+      const verdict = load.verdict;
       const found = disagreement(folder, load, verdict, results[seed]);
       tally[verdict]++;
-      return found ? [`seed ${seed}, ${load.choice.name} with ${load.vocabularyFiles[0]}: ${found}`] : [];
+      return found ? [`seed ${seed}, ${load.pipeline.builder} with ${load.vocabularyFiles[0]}: ${found}`] : [];
     });
     console.log(version, tally);
     expect(disagreements.slice(0, 10)).toEqual([]);

@@ -16,12 +16,10 @@ const errors = Object.entries(RULE_CASES).flatMap(([rule, { faults }]) =>
   faults
     // A tokenizer does not open the generation config, and needs a vocabulary to load at all.
     .filter(
-      ([, files, finding]) =>
-        finding.startsWith('error') &&
-        !finding.includes(GC) &&
-        [TJ, 'vocab.json', 'tokenizer.model'].some((name) => name in files),
+      ({ files, level, file }) =>
+        level === 'error' && file !== GC && [TJ, 'vocab.json', 'tokenizer.model'].some((name) => name in files),
     )
-    .map(([name, files, , { targets, fix } = {}]) => {
+    .map(({ name, files, targets, fix }) => {
       const folder = folderOf(files, targets && { targets });
       return {
         rule,

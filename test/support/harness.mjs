@@ -1,27 +1,33 @@
 // The core on folders that are held in memory.
 import { planRequest } from '../../server/src/edits/requests';
-import { check } from '../../server/src/engine/check';
+import { check, planFix } from '../../server/src/engine/check';
 import { vet } from '../../server/src/engine/gate';
-import { SourceFile } from '../../server/src/formats/source-file';
-import { renderTemplate } from '../../server/src/host/render';
-import { DEFAULT_CONFIGURATION } from '../../server/src/model/configuration';
-import { Folder } from '../../server/src/model/folder';
+import { DEFAULT_CONFIGURATION } from '../../server/src/folder/configuration';
+import { Folder } from '../../server/src/folder/folder';
+import { BinaryFile, bytesInMemory } from '../../server/src/formats/binary-file';
+import { TextFile } from '../../server/src/formats/text-file';
+import { HostProbes } from '../../server/src/host/probes';
 import { TextBuffer } from '../../server/src/text/text-buffer';
 import { textOf } from './fixtures.mjs';
 
-export function folderOf(files, configuration = {}) {
-  if (files instanceof Folder) return files;
-  const open = (name) =>
-    new SourceFile(
+function fileOf(name, content) {
+  if (!name.endsWith('.model'))
+    return new TextFile(
       name,
-      files[name] instanceof Uint8Array ? new TextBuffer(files[name]) : TextBuffer.from(textOf(files[name])),
+      content instanceof Uint8Array ? new TextBuffer(content) : TextBuffer.from(textOf(content)),
     );
-  return new Folder(Object.keys(files).sort(), open, { ...DEFAULT_CONFIGURATION, ...configuration }, renderTemplate);
+  return new BinaryFile(name, bytesInMemory(content));
+}
+
+export function folderOf(files, configuration = {}, probes = new HostProbes()) {
+  if (files instanceof Folder) return files;
+  const surroundings = { configuration: { ...DEFAULT_CONFIGURATION, ...configuration }, probes };
+  return new Folder(Object.keys(files).sort(), (name) => fileOf(name, files[name]), surroundings);
 }
 
 export function textsOf(files) {
   const folder = folderOf(files);
-  const contentOf = ({ kind, text }) => (kind === 'sentencePiece' ? text.bytes : text.toString());
+  const contentOf = ({ text, bytes }) => text?.toString() ?? bytes.read({ start: 0, end: bytes.size });
   return Object.fromEntries(folder.names.map((name) => [name, contentOf(folder.file(name))]));
 }
 
@@ -41,10 +47,14 @@ export function edited(files, request, configuration) {
   return vet(folder, () => planRequest(folder, request)).after;
 }
 
+/** A finding's fixes, each with its plan. */
+export const fixesOf = (folder, finding) =>
+  finding.fixes.map((fix, index) => ({ ...fix, plan: () => planFix(folder, finding, index) }));
+
 /** The folder after the first fix whose title matches. */
 export function fixed(files, title, configuration) {
   const folder = folderOf(files, configuration);
-  const fixes = check(folder).flatMap((finding) => finding.fixes);
+  const fixes = check(folder).flatMap((finding) => fixesOf(folder, finding));
   const fix = fixes.find((candidate) => title.test(candidate.title));
   if (!fix)
     throw new Error(`No fix matches ${title}. There are: ${fixes.map((candidate) => candidate.title).join('; ')}`);

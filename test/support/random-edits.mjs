@@ -1,6 +1,6 @@
 // Seeded sequences of edits on sound folders.
 import { Refusal } from '../../server/src/edits/plan';
-import { slotsOf } from '../../server/src/model/slots';
+import { slotsOf } from '../../server/src/folder/slots';
 import {
   bosProcessor,
   changed,

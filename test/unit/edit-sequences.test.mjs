@@ -1,14 +1,14 @@
 import { Tokenizer } from 'tokenizers';
 import { expect, test } from 'vitest';
-import { mainLoad } from '../../server/src/model/load';
-import { slotsOf } from '../../server/src/model/slots';
+import { slotsOf } from '../../server/src/folder/slots';
+import { loadsOf } from '../../server/src/loaders/loads';
 import { TJ } from '../support/fixtures.mjs';
 import { edited, summarize, textsOf } from '../support/harness.mjs';
 import { mayVanish, randomEdits } from '../support/random-edits.mjs';
 import { seeds } from '../support/random.mjs';
 
 const isDefaultRole = (folder, content) =>
-  [...mainLoad(folder).specials.roles.values()].some((role) => role.content === content && !role.mention);
+  [...loadsOf(folder).main.specials.roles.values()].some((role) => role.content === content && !role.mention);
 
 test('after any edits the folder loads, no other token has moved, and there is no error', () => {
   const kinds = new Set();

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { planRequest } from '../../server/src/edits/requests';
 import { fixAll } from '../../server/src/engine/fix';
 import { vet } from '../../server/src/engine/gate';
-import { refactorsAt } from '../../server/src/features/actions';
+import { refactorsAt } from '../../server/src/ide/actions';
 import {
   AT,
   bosProcessor,

@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { completions } from '../../server/src/features/completion';
-import { formatting } from '../../server/src/features/formatting';
-import { hover } from '../../server/src/features/hover';
-import { inlayHints } from '../../server/src/features/inlay-hints';
-import { definitions, references } from '../../server/src/features/navigation';
-import { folds, outline } from '../../server/src/features/outline';
-import { searchTokens } from '../../server/src/features/token-list';
+import { searchTokens } from '../../server/src/analysis/tokens/token-list';
+import { completions } from '../../server/src/ide/completion';
+import { formatting } from '../../server/src/ide/formatting';
+import { hover } from '../../server/src/ide/hover';
+import { inlayHints } from '../../server/src/ide/inlay-hints';
+import { definitions, references } from '../../server/src/ide/navigation';
+import { folds, outline } from '../../server/src/ide/outline';
 import {
   AT,
   changed,

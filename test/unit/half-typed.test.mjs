@@ -2,16 +2,16 @@ import { expect, test } from 'vitest';
 import { Refusal } from '../../server/src/edits/plan';
 import { check } from '../../server/src/engine/check';
 import { vet } from '../../server/src/engine/gate';
-import { refactorsAt } from '../../server/src/features/actions';
-import { completions } from '../../server/src/features/completion';
-import { hover } from '../../server/src/features/hover';
-import { idMap } from '../../server/src/features/id-map';
-import { inlayHints } from '../../server/src/features/inlay-hints';
-import { references } from '../../server/src/features/navigation';
-import { folds, outline } from '../../server/src/features/outline';
+import { refactorsAt } from '../../server/src/ide/actions';
+import { completions } from '../../server/src/ide/completion';
+import { hover } from '../../server/src/ide/hover';
+import { inlayHints } from '../../server/src/ide/inlay-hints';
+import { references } from '../../server/src/ide/navigation';
+import { folds, outline } from '../../server/src/ide/outline';
+import { idMap } from '../../server/src/inspect/id-map';
 import { randomKeystroke } from '../support/damaged-json.mjs';
 import { chatFolder, textOf } from '../support/fixtures.mjs';
-import { folderOf } from '../support/harness.mjs';
+import { fixesOf, folderOf } from '../support/harness.mjs';
 import { randomFolder } from '../support/random-folders.mjs';
 import { randomSource, seeds } from '../support/random.mjs';
 
@@ -33,8 +33,12 @@ test('no rule, fix or feature throws on faulty and half-typed folders', () => {
     const folder = folderOf(seed % 4 === 1 ? files : { ...files, [name]: text });
     const use = () => {
       const findings = check(folder);
-      expect(findings.filter(({ rule }) => rule === 'internal-error')).toEqual([]);
-      for (const { plan } of [...findings.flatMap(({ fixes }) => fixes), ...refactorsAt(folder, name, splice.start)])
+      // A folder in memory has no file that cannot be opened, so that finding is a reader's crash.
+      expect(findings.filter(({ rule }) => rule === 'internal-error' || rule === 'unreadable-file')).toEqual([]);
+      for (const { plan } of [
+        ...findings.flatMap((finding) => fixesOf(folder, finding)),
+        ...refactorsAt(folder, name, splice.start),
+      ])
         attempt(folder, plan);
       for (const feature of [hover, completions, references, outline, folds, idMap])
         feature(folder, name, splice.start);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { compare } from '../../server/src/features/compare';
-import { idMap, summaryOf } from '../../server/src/features/id-map';
+import { compare } from '../../server/src/inspect/compare';
+import { idMap, summaryOf } from '../../server/src/inspect/id-map';
 import { changed, chatFolder, GC, JINJA, MC, only, TC, TJ, TOKENS, tokensWith, without } from '../support/fixtures.mjs';
 import { edited, folderOf } from '../support/harness.mjs';
 import { bertFolder, sentencePiece, slowFolder, v5Folder } from '../support/other-models.mjs';

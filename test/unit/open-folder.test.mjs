@@ -2,25 +2,25 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { check } from '../../server/src/engine/check';
-import { Workspace } from '../../server/src/lsp/workspace';
+import { OpenFolders } from '../../server/src/lsp/open-folders';
 import { chatFolder, SM, textOf, TJ, writeFolder } from '../support/fixtures.mjs';
 import { uriOf } from '../support/lsp-client.mjs';
 
 test('typing in a small file never reads its sibling again, and closing it lets go of the folder', () => {
   const uri = uriOf(path.join(writeFolder(chatFolder()), SM));
   const closed = vi.fn();
-  const workspace = new Workspace({ changed() {}, closed });
+  const workspace = new OpenFolders({ changed() {}, closed });
   workspace.open({ uri, languageId: 'json', version: 1, text: textOf(chatFolder()[SM]) });
-  const before = workspace.subject(uri).folder;
+  const before = workspace.fileAt(uri).folder;
   check(before);
 
   const reads = vi.spyOn(fs, 'readFileSync');
   workspace.change(uri, 2, [{ text: '{"eos_token": "<|note|>"}' }]);
-  const after = workspace.subject(uri).folder;
+  const after = workspace.fileAt(uri).folder;
   expect(check(after).map(({ rule }) => rule)).toEqual(['role-conflict']);
   expect(after.file(TJ).facts).toBe(before.file(TJ).facts);
   expect(reads).not.toHaveBeenCalled();
 
   workspace.close(uri);
-  expect([workspace.folders.size, closed.mock.calls.length]).toEqual([0, 1]);
+  expect([workspace.byKey.size, closed.mock.calls.length]).toEqual([0, 1]);
 });

@@ -1,9 +1,9 @@
 import { parseTree } from 'jsonc-parser';
 import { isDeepStrictEqual } from 'node:util';
 import { expect, test } from 'vitest';
-import { SourceFile } from '../../server/src/formats/source-file';
-import { parseJson } from '../../server/src/json/parser';
-import { RowKind } from '../../server/src/json/rows';
+import { TextFile } from '../../server/src/formats/text-file';
+import { parseJson } from '../../server/src/syntax/json/parser';
+import { RowKind } from '../../server/src/syntax/json/rows';
 import { TextBuffer } from '../../server/src/text/text-buffer';
 import { randomDocument, randomKeystroke } from '../support/damaged-json.mjs';
 import { randomSource, seeds } from '../support/random.mjs';
@@ -68,10 +68,11 @@ function flattenTheirs(node, text, path = '') {
 function expectAgreement(text) {
   const errors = [];
   const theirs = parseTree(text, errors, { disallowComments: true });
-  const { root, faults } = parseJson(bytesOf(text));
-  const halves = faults.filter(({ kind }) => kind === 'surrogate').length;
-  if (faults.length > halves !== errors.length > 0) expect.fail(`The verdicts differ on ${JSON.stringify(text)}`);
-  if (faults.length === 0 && !isDeepStrictEqual(flatten(root), flattenTheirs(theirs, text)))
+  const { root, syntaxProblems } = parseJson(bytesOf(text));
+  const halves = syntaxProblems.filter(({ kind }) => kind === 'surrogate').length;
+  if (syntaxProblems.length > halves !== errors.length > 0)
+    expect.fail(`The verdicts differ on ${JSON.stringify(text)}`);
+  if (syntaxProblems.length === 0 && !isDeepStrictEqual(flatten(root), flattenTheirs(theirs, text)))
     expect(flatten(root), text).toEqual(flattenTheirs(theirs, text));
 }
 
@@ -86,20 +87,20 @@ test('our scanner agrees with jsonc-parser on sound and damaged text', () => {
 test('after any keystrokes, the incremental result equals a fresh read', () => {
   const view = ({ facts }) => [
     flatten(facts.root, true),
-    facts.faults,
-    facts.defects.map(({ start, problem }) => [start, problem]),
+    facts.syntaxProblems,
+    facts.valueProblems.map(({ start, problem }) => [start, problem]),
     facts.mentions.map(({ content, nameAt }) => [content, nameAt]),
   ];
   for (const seed of seeds(1000)) {
     const random = randomSource(seed);
     let text = randomDocument(random);
     const buffer = TextBuffer.from(text);
-    let file = new SourceFile('tokenizer.json', buffer);
+    let file = new TextFile('tokenizer.json', buffer);
     const type = (splice) => {
       file = file.next(buffer, buffer.patch(splice));
       // Some versions are never read, so changes pile up.
       if (random.chance(0.3)) return;
-      const fresh = new SourceFile('tokenizer.json', TextBuffer.from(buffer.toString()));
+      const fresh = new TextFile('tokenizer.json', TextBuffer.from(buffer.toString()));
       if (!isDeepStrictEqual(view(file), view(fresh))) expect(view(file), `seed ${seed}`).toEqual(view(fresh));
     };
     view(file);
@@ -115,7 +116,7 @@ test('after any keystrokes, the incremental result equals a fresh read', () => {
 
 test('a keystroke in the vocabulary rereads neither the added tokens nor the merges', () => {
   const buffer = TextBuffer.from('{"added_tokens": [], "model": {"vocab": {"a": 0, "b": 1}, "merges": ["a b"]}}');
-  const before = new SourceFile('tokenizer.json', buffer);
+  const before = new TextFile('tokenizer.json', buffer);
   const { table, merges } = before.facts;
   const after = before.next(buffer, buffer.patch({ start: 43, end: 43, text: 'x' })).facts;
   expect(after.vocabulary.idOf('ax')).toBe(0);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fewestChanges } from '../../server/src/model/numbering';
+import { fewestChanges } from '../../server/src/analysis/placeholders/numbering';
 import { AT, chatFolder, indexed, JINJA, reserved, SM, TC, TJ, tokensWith } from '../support/fixtures.mjs';
 import { edited, jsonOf, textsOf } from '../support/harness.mjs';
 import { runs } from '../support/random.mjs';

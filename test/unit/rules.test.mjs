@@ -7,13 +7,12 @@ import { fixed, folderOf, summarize, textsOf } from '../support/harness.mjs';
 import { RULE_CASES } from '../support/rule-cases.mjs';
 
 describe.each(Object.entries(RULE_CASES))('%s', (rule, { faults, quiet }) => {
-  test.each(faults.map(([name, files, finding, details = {}]) => [name, files, finding, details]))(
-    'reports %s',
-    (_, files, finding, details) => {
-      const { says = '', fix, gives, targets, also = [], leaves = [] } = details;
+  test.each(faults)(
+    'reports $name',
+    ({ files, level, file, underlined, says = '', fix, gives, targets, also = [], leaves = [] }) => {
       const configuration = targets && { targets };
       const found = summarize(files, configuration).filter((line) => !also.some((other) => line.startsWith(other)));
-      expect(found).toEqual([finding.replace(' ', ` ${rule} `)]);
+      expect(found).toEqual([`${level} ${rule} ${file}: ${underlined}`]);
       expect(check(folderOf(files, configuration)).find((one) => one.rule === rule).message).toContain(says);
       if (!fix) return;
       const after = fixed(files, fix, configuration);
@@ -22,7 +21,7 @@ describe.each(Object.entries(RULE_CASES))('%s', (rule, { faults, quiet }) => {
     },
   );
 
-  test.each(quiet)('is quiet on %s', (_, files) => expect(summarize(files)).toEqual([]));
+  test.each(quiet)('is quiet on $name', ({ files }) => expect(summarize(files)).toEqual([]));
 });
 
 test('every rule has cases; those of the disk are in the tests of the command line', () => {
@@ -30,7 +29,7 @@ test('every rule has cases; those of the disk are in the tests of the command li
 });
 
 test('fixing settles, on every fault', () => {
-  for (const [name, files] of Object.values(RULE_CASES).flatMap(({ faults }) => faults)) {
+  for (const { name, files } of Object.values(RULE_CASES).flatMap(({ faults }) => faults)) {
     const { after } = fixAll(folderOf(files), { unsafe: true });
     expect(fixAll(after, { unsafe: true }).applied, name).toEqual([]);
   }
@@ -48,7 +47,7 @@ test.each([
   ['keys in another order', (value) => JSON.stringify(value, reversed, 1)],
 ])('files saved with %s give the same findings', (_, save) => {
   const found = (files) => check(folderOf(files)).map(({ rule, severity, token }) => [rule, severity, token]);
-  for (const [name, files] of Object.values(RULE_CASES).flatMap(({ faults, quiet }) => [...faults, ...quiet])) {
+  for (const { name, files } of Object.values(RULE_CASES).flatMap(({ faults, quiet }) => [...faults, ...quiet])) {
     const saved = Object.entries(files).map(([file, content]) => [
       file,
       content.constructor === Object ? save(content) : content,

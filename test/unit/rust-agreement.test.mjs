@@ -1,8 +1,7 @@
 import { Tokenizer } from 'tokenizers';
 import { expect, test } from 'vitest';
 import { check } from '../../server/src/engine/check';
-import { verdictOf } from '../../server/src/model/failures';
-import { loadOf } from '../../server/src/model/load';
+import { loadsOf } from '../../server/src/loaders/loads';
 import { TJ } from '../support/fixtures.mjs';
 import { folderOf } from '../support/harness.mjs';
 import { randomTokenizerJson } from '../support/random-folders.mjs';
@@ -21,8 +20,8 @@ test('the Rust library gives random tokenizer.json files the IDs and the verdict
   const verdicts = seeds(1500).map((seed) => {
     const text = randomTokenizerJson(seed);
     const folder = folderOf({ [TJ]: text }, { targets: ['tokenizers'] });
-    const load = loadOf(folder, 'tokenizers');
-    const [verdict, idOf] = [verdictOf(folder, load), realIds(text)];
+    const load = loadsOf(folder).of('tokenizers');
+    const [verdict, idOf] = [load.verdict, realIds(text)];
     expect(verdict, `seed ${seed}`).toBe(idOf ? 'loads' : 'raises');
     const hasError = check(folder).some(({ severity }) => severity === 'error');
     const entries = idOf ? (JSON.parse(text).added_tokens ?? []).filter(({ content }) => content) : [];

@@ -18,7 +18,7 @@ import {
   tokensWith,
   without,
 } from '../support/fixtures.mjs';
-import { edited, folderOf, jsonOf, textsOf } from '../support/harness.mjs';
+import { edited, fixesOf, folderOf, jsonOf, textsOf } from '../support/harness.mjs';
 import { bertFolder, v5Folder } from '../support/other-models.mjs';
 import { mistyped, soundFolder, typedValues } from '../support/random-slips.mjs';
 import { randomSource, seeds } from '../support/random.mjs';
@@ -60,7 +60,9 @@ test('one slip is one finding on its line, whose first fix gives the bytes back,
       `${context}: ${finding.message}`,
     ).toContain(`${target.file}:${target.line}`);
     expect(
-      finding.fixes.slice(0, isAmbiguous ? 2 : 1).map((fix) => outcome(folder, fix)),
+      fixesOf(folder, finding)
+        .slice(0, isAmbiguous ? 2 : 1)
+        .map((fix) => outcome(folder, fix)),
       `${context}: ${finding.message}`,
     ).toContainEqual(sound.files);
     tally[isAmbiguous ? 'ambiguous' : 'certain']++;
@@ -153,7 +155,7 @@ test.each([
   const folder = folderOf(retyped(name, from, to, files));
   const found = check(folder).filter(({ message }) => !before.has(message));
   expect(found.map(({ at }) => at.file)).toEqual([name]);
-  expect(outcome(folder, found[0].fixes[0])).toEqual(textsOf(files));
+  expect(outcome(folder, fixesOf(folder, found[0])[0])).toEqual(textsOf(files));
 });
 
 test.each([
@@ -170,7 +172,11 @@ describe('a block', () => {
     const folder = folderOf(files);
     const [finding, ...more] = check(folder);
     expect(more).toEqual([]);
-    return { on: folder.textOf(finding.at.file).slice(finding.at), first: outcome(folder, finding.fixes[0]), finding };
+    return {
+      on: folder.textOf(finding.at.file).slice(finding.at),
+      first: outcome(folder, fixesOf(folder, finding)[0]),
+      finding,
+    };
   };
 
   test('pasted at the end continues the family, in every table', () => {

@@ -1,15 +1,17 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { FolderReader, siteOf } from '../../server/src/host/folders';
 import { changesBetween, writeAll } from '../../server/src/host/write';
+import { readFolderNow } from '../../server/src/workspace/model-folder';
+import { siteOf } from '../../server/src/workspace/sites';
+import { Workspace } from '../../server/src/workspace/workspace';
 import { AT, chatFolder, readFolder, scratchFolder, SM, TJ, writeFolder } from '../support/fixtures.mjs';
 import { edited } from '../support/harness.mjs';
 
 const FILES_CHANGED = 5;
 
 function renameIn(directory) {
-  const folder = new FolderReader().open(siteOf(directory));
+  const folder = readFolderNow(new Workspace(), siteOf(directory));
   const changes = changesBetween(folder, edited(folder, { kind: 'rename', token: '<|im_end|>', name: '<|eot|>' }));
   expect(changes).toHaveLength(FILES_CHANGED);
   return () => writeAll(directory, changes);
@@ -67,9 +69,9 @@ test('a file that changed since it was read is not overwritten', () => {
 test('identical files of several checkpoints are parsed once, and weights are never opened', () => {
   const root = scratchFolder();
   const opened = vi.spyOn(fs, 'readFileSync');
-  const reader = new FolderReader();
+  const workspace = new Workspace();
   const [first, second] = ['a', 'b'].map((name) =>
-    reader.open(siteOf(writeFolder({ ...chatFolder(), 'model.safetensors': 'x' }, path.join(root, name)))),
+    readFolderNow(workspace, siteOf(writeFolder({ ...chatFolder(), 'model.safetensors': 'x' }, path.join(root, name)))),
   );
   expect(second.documents.map((file) => file === first.file(file.name))).toEqual(Array(7).fill(true));
   expect(opened.mock.calls.filter(([file]) => String(file).includes('safetensors'))).toEqual([]);

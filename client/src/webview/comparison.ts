@@ -1,5 +1,5 @@
-import type { Section } from '../../../server/src/features/compare';
-import { grouped } from '../../../server/src/text/wording';
+import type { Section } from '../../../server/src/protocol/data';
+import { grouped } from '../../../server/src/protocol/display';
 import { ask, coalesced } from './bridge';
 import { button, div, element, span, type View } from './dom';
 

@@ -1,4 +1,4 @@
-import type { Conversation } from '../../../server/src/model/chat';
+import type { Conversation } from '../../../server/src/protocol/data';
 import { button, div, element, select } from './dom';
 
 const ROLES = { system: 'system', user: 'user', assistant: 'assistant', tool: 'tool' };

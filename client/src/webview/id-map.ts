@@ -1,6 +1,6 @@
-import type { IdKind, IdRun } from '../../../server/src/features/id-map';
-import type { Overview } from '../../../server/src/lsp/protocol';
-import { bare, capitalized, grouped } from '../../../server/src/text/wording';
+import type { IdKind, IdRun } from '../../../server/src/protocol/data';
+import { bare, capitalized, grouped } from '../../../server/src/protocol/display';
+import type { Overview } from '../../../server/src/protocol/messages';
 import { ask, coalesced } from './bridge';
 import { div, element, rove, span } from './dom';
 

@@ -1,5 +1,5 @@
-import type { Overview } from '../../../server/src/lsp/protocol';
-import { count, grouped, visible } from '../../../server/src/text/wording';
+import { count, grouped, visible } from '../../../server/src/protocol/display';
+import type { Overview } from '../../../server/src/protocol/messages';
 import { ask, coalesced, listen } from './bridge';
 import { Comparison } from './comparison';
 import { button, div, element, rove, span, type View } from './dom';

@@ -1,5 +1,5 @@
-import type { Note, Piece, PlaygroundResult } from '../../../server/src/features/playground';
-import { count, grouped, visible } from '../../../server/src/text/wording';
+import type { Note, Piece, PlaygroundResult } from '../../../server/src/protocol/data';
+import { count, grouped, visible } from '../../../server/src/protocol/display';
 import { ask, coalesced } from './bridge';
 import { checkbox, ConversationForm } from './conversation-form';
 import { div, element, select, span, type View } from './dom';

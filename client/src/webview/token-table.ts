@@ -1,7 +1,6 @@
-import type { TokenRow } from '../../../server/src/features/token-list';
-import { FLAGS } from '../../../server/src/formats/facts';
-import type { TokenFilter } from '../../../server/src/lsp/protocol';
-import { bare, count } from '../../../server/src/text/wording';
+import type { TokenRow } from '../../../server/src/protocol/data';
+import { bare, count, FLAGS } from '../../../server/src/protocol/display';
+import type { TokenFilter } from '../../../server/src/protocol/messages';
 import { ask, coalesced } from './bridge';
 import { button, div, element, select, span, type View } from './dom';
 

@@ -2,17 +2,20 @@ import { createTwoFilesPatch } from 'diff';
 import path from 'node:path';
 import { Refusal } from '../edits/plan';
 import { planRequest, type EditRequest } from '../edits/requests';
+import { withAnswers } from '../engine/answers';
 import { isSerious } from '../engine/check';
 import { fixAll } from '../engine/fix';
 import { vet } from '../engine/gate';
-import { FLAGS, type Flags } from '../formats/facts';
-import type { SourceFile } from '../formats/source-file';
-import { findSites, FolderReader, siteOf } from '../host/folders';
+import type { Folder } from '../folder/folder';
+import { FLAGS, type Flags } from '../formats/mention';
+import type { TextFile } from '../formats/text-file';
 import { changesBetween, writeAll } from '../host/write';
-import type { Folder } from '../model/folder';
-import type { Target } from '../model/targets';
+import type { TargetName } from '../loaders/load';
 import { list, quote, visible } from '../text/wording';
-import { listFindings, printFindings } from './findings-output';
+import { readFolderNow } from '../workspace/model-folder';
+import { findSites, siteOf } from '../workspace/sites';
+import { Workspace } from '../workspace/workspace';
+import { listFindings, printFindings, type Listed } from './findings-output';
 import { paint, print, warn } from './terminal';
 
 /** Writes the edited files, or with `diff` prints what would change. Returns their names. */
@@ -21,8 +24,8 @@ function deliver(directory: string, before: Folder, after: Folder, diff: boolean
   if (!diff) writeAll(directory, changes);
   for (const change of diff ? changes : []) {
     const file = path.join(directory, change.after.name).split(path.sep).join('/');
-    const content = (source: SourceFile | undefined) =>
-      (source?.disk.hiddenMark ? '\uFEFF' : '') + (source?.text.toString() ?? '');
+    const content = (source: TextFile | undefined) =>
+      (source?.disk.hiddenBom ? '\uFEFF' : '') + (source?.text.toString() ?? '');
     const patch = createTwoFilesPatch(
       change.before ? file : '/dev/null',
       file,
@@ -44,25 +47,32 @@ function forTerminal(line: string): string {
   return line.startsWith('+') ? paint('green', shown) : line.startsWith('-') ? paint('red', shown) : shown;
 }
 
-export function runEdit(given: string, request: EditRequest, { diff }: { diff?: boolean }): number {
-  const site = siteOf(given);
-  const folder = new FolderReader().open(site);
-  const { after, notes } = vet(folder, () => planRequest(folder, request));
+export async function runEdit(given: string, request: EditRequest, { diff }: { diff?: boolean }): Promise<number> {
+  const [site, workspace] = [siteOf(given), new Workspace()];
+  const folder = readFolderNow(workspace, site);
+  const { after, notes } = await withAnswers(
+    () => folder,
+    (current) => vet(current, () => planRequest(current, request)),
+  ).finally(() => workspace.release());
   const written = deliver(site.directory, folder, after, diff);
   if (!diff)
     print([...notes, written.length ? `Wrote ${list(written, 12)}.` : 'Nothing changed.'].map(visible).join('\n'));
   return 0;
 }
 
-export function runFix(
+export async function runFix(
   paths: string[],
-  options: { unsafe?: boolean; rule?: string[]; target?: Target[]; diff?: boolean },
-): number {
+  options: { unsafe?: boolean; rule?: string[]; target?: TargetName[]; diff?: boolean },
+): Promise<number> {
   const sites = findSites(paths, warn);
-  const reader = new FolderReader(options.target);
-  const remaining = sites.flatMap((site) => {
-    const folder = reader.open(site);
-    const { after, applied, refused } = fixAll(folder, { unsafe: options.unsafe, rules: options.rule });
+  const workspace = new Workspace({ targets: options.target });
+  const remaining: Listed[] = [];
+  for (const site of sites) {
+    const folder = readFolderNow(workspace, site);
+    const { after, applied, refused } = await withAnswers(
+      () => folder,
+      (current) => fixAll(current, { unsafe: options.unsafe, rules: options.rule }),
+    );
     deliver(site.directory, folder, after, options.diff);
     const where = (file: string) => visible(path.join(site.directory, file));
     for (const { finding, title, notes } of options.diff ? [] : applied) {
@@ -72,8 +82,14 @@ export function runFix(
     }
     for (const { finding, title, reason } of refused)
       warn(`${where(finding.at.file)} [${finding.rule}] ${title}: ${reason}`);
-    return listFindings(site.directory, after);
-  });
+    remaining.push(
+      ...(await withAnswers(
+        () => after,
+        (current) => listFindings(site.directory, current),
+      )),
+    );
+  }
+  workspace.release();
   if (!options.diff) printFindings(remaining, sites.length, 'text');
   return remaining.some(isSerious) ? 1 : 0;
 }

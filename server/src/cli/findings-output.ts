@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { check } from '../engine/check';
-import type { Severity } from '../model/configuration';
-import type { Folder } from '../model/folder';
+import type { Severity } from '../folder/configuration';
+import type { Folder } from '../folder/folder';
 import type { Place } from '../text/span';
 import { count, visible } from '../text/wording';
 import { paint, print, printJson, widthOf, type Style } from './terminal';

@@ -2,8 +2,8 @@ import { Command, Option } from 'commander';
 import { version } from '../../../package.json';
 import type { AddOptions } from '../edits/add';
 import type { RenumberOptions } from '../edits/renumber';
-import { readText } from '../host/disk';
-import { TARGETS } from '../model/targets';
+import { readNamedFile } from '../host/disk';
+import { TARGET_NAMES } from '../loaders/targets';
 import { RULE_NAMES } from '../rules';
 import { parseFlags, runEdit, runFix } from './editing';
 import { runCheck, runDiff, runEncode, runTokens } from './reading';
@@ -18,12 +18,17 @@ function repeatable(flags: string, description: string, choices: readonly string
 }
 
 const target = () =>
-  repeatable('--target <loader>', 'the loader to judge by, in place of the configured ones; may be repeated', TARGETS);
+  repeatable(
+    '--target <loader>',
+    'the loader to judge by, in place of the configured ones; may be repeated',
+    TARGET_NAMES,
+  );
 const format = (...more: string[]) =>
   new Option('--format <format>', 'how to print').choices(['text', 'json', ...more]).default('text');
 const orHere = (paths: string[]) => (paths.length ? paths : ['.']);
 
-export function createProgram(finish: (status: number) => void): Command {
+export function createProgram(setStatus: (status: number) => void): Command {
+  const finish = async (status: number | Promise<number>) => setStatus(await status);
   const program = new Command('tokenizer-lens')
     .description('Checks and edits Hugging Face tokenizer folders, by what will really load.')
     .version(version)
@@ -141,7 +146,7 @@ export function createProgram(finish: (status: number) => void): Command {
     'replace the chat template in all its places',
     'set-template my-model chatml.jinja',
   ).action((path: string, file: string, options: Diff) =>
-    finish(runEdit(path, { kind: 'set-template', source: readText(file) }, options)),
+    finish(runEdit(path, { kind: 'set-template', source: readNamedFile(file) }, options)),
   );
 
   command(
@@ -154,8 +159,8 @@ export function createProgram(finish: (status: number) => void): Command {
     .option('--no-special-tokens', "leave out the post-processor's tokens, such as BOS")
     .option('--generation-prompt', "end with the start of the assistant's turn")
     .addOption(format())
-    .action(async (path: string, text: string | undefined, options: Parameters<typeof runEncode>[2]) =>
-      finish(await runEncode(path, text, options)),
+    .action((path: string, text: string | undefined, options: Parameters<typeof runEncode>[2]) =>
+      finish(runEncode(path, text, options)),
     );
   command(
     'diff <old> <new>',

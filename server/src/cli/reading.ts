@@ -1,28 +1,42 @@
 import fs from 'node:fs';
+import type { Conversation } from '../analysis/chat/chat';
+import { addedTokensOf, type TokenInfo } from '../analysis/tokens/catalog';
+import { describeRows, searchTokens } from '../analysis/tokens/token-list';
 import { Refusal } from '../edits/plan';
+import { withAnswers } from '../engine/answers';
 import { isSerious } from '../engine/check';
-import { compare, differs, sectionsOf, VERDICTS } from '../features/compare';
-import { play, type PlaygroundInput } from '../features/playground';
-import { describeRows, searchTokens } from '../features/token-list';
-import { FLAGS } from '../formats/facts';
-import { readText } from '../host/disk';
-import { NativeEncoder } from '../host/encoder';
-import { findSites, FolderReader, siteOf } from '../host/folders';
-import { addedTokensOf, type TokenInfo } from '../model/catalog';
-import type { Conversation } from '../model/chat';
-import { verdictOf } from '../model/failures';
-import { loadOf } from '../model/load';
-import { TARGET_NAMES, type Target } from '../model/targets';
+import { FLAGS } from '../formats/mention';
+import { readNamedFile } from '../host/disk';
+import { compare, differs, sectionsOf, VERDICTS } from '../inspect/compare';
+import { play, type PlaygroundInput } from '../inspect/playground';
+import type { TargetName } from '../loaders/load';
+import { loadsOf } from '../loaders/loads';
+import { TARGET_NAMES, titleOf } from '../loaders/targets';
 import { count, grouped, quote, visible } from '../text/wording';
-import { listFindings, printFindings, type FindingsFormat } from './findings-output';
+import { readFolderNow } from '../workspace/model-folder';
+import { findSites, siteOf } from '../workspace/sites';
+import { Workspace } from '../workspace/workspace';
+import { listFindings, printFindings, type FindingsFormat, type Listed } from './findings-output';
 import { paint, print, printJson, table, warn } from './terminal';
 
 type Format = 'text' | 'json';
 
-export function runCheck(paths: string[], { format, target }: { format: FindingsFormat; target?: Target[] }): number {
+export async function runCheck(
+  paths: string[],
+  { format, target }: { format: FindingsFormat; target?: TargetName[] },
+): Promise<number> {
   const sites = findSites(paths, warn);
-  const reader = new FolderReader(target);
-  const findings = sites.flatMap((site) => listFindings(site.directory, reader.open(site)));
+  const workspace = new Workspace({ targets: target });
+  const findings: Listed[] = [];
+  for (const site of sites) {
+    findings.push(
+      ...(await withAnswers(
+        () => readFolderNow(workspace, site),
+        (folder) => listFindings(site.directory, folder),
+      )),
+    );
+  }
+  workspace.release();
   printFindings(findings, sites.length, format);
   return findings.some(isSerious) ? 1 : 0;
 }
@@ -32,13 +46,11 @@ const MOST_MATCHES = 200;
 export function runTokens(
   given: string,
   query: string | undefined,
-  { format, target }: { format: Format; target?: Target[] },
+  { format, target }: { format: Format; target?: TargetName[] },
 ): number {
-  const folder = new FolderReader(target).open(siteOf(given));
-  const chosen =
-    target?.[0] ??
-    (['v5', 'v4', 'tokenizers'] as const).find((candidate) => folder.configuration.targets.includes(candidate))!;
-  const load = loadOf(folder, chosen);
+  const folder = readFolderNow(new Workspace({ targets: target }), siteOf(given));
+  const chosen = target?.[0] ?? TARGET_NAMES.find((candidate) => folder.configuration.targets.includes(candidate))!;
+  const load = loadsOf(folder).of(chosen);
   if (!load) throw new Refusal('The tokenizers library loads only tokenizer.json, and this folder has none.');
   const matches = query === undefined ? undefined : searchTokens(folder, query);
   const tokens = matches
@@ -58,9 +70,8 @@ export function runTokens(
   );
   if (matches && matches.length > tokens.length)
     print(`… and ${grouped(matches.length - tokens.length)} more; --format json lists them all.`);
-  if (verdictOf(folder, load) === 'raises')
-    warn(`${TARGET_NAMES[chosen]} does not load this folder, so IDs are unknown. Run "check".`);
-  else if (!load.known) warn(`The IDs that ${TARGET_NAMES[chosen]} loads cannot be told from these files.`);
+  if (load.verdict === 'raises') warn(`${titleOf(chosen)} does not load this folder, so IDs are unknown. Run "check".`);
+  else if (!load.known) warn(`The IDs that ${titleOf(chosen)} loads cannot be told from these files.`);
   return 0;
 }
 
@@ -78,7 +89,7 @@ function tokenRow(token: TokenInfo): string[] {
 
 function readConversation(file: string): Conversation {
   let parsed: unknown;
-  const text = readText(file);
+  const text = readNamedFile(file);
   try {
     parsed = JSON.parse(text);
   } catch (error) {
@@ -111,9 +122,12 @@ function encodeInput(
 }
 
 export async function runEncode(given: string, text: string | undefined, options: EncodeOptions): Promise<number> {
-  const folder = new FolderReader().open(siteOf(given));
-  const encoder = new NativeEncoder();
-  const result = await play(folder, encodeInput(text, options), encoder.encode).finally(() => encoder.stop());
+  const workspace = new Workspace();
+  const [folder, input] = [readFolderNow(workspace, siteOf(given)), encodeInput(text, options)];
+  const result = await withAnswers(
+    () => folder,
+    (current) => play(current, input),
+  ).finally(() => workspace.release());
   const { encoding, pieces, notes, error } = result;
   const onlyRendered = options.messages !== undefined && result.text !== undefined && !folder.nameOf('tokenizer');
   if (error && !onlyRendered) throw new Refusal(error);
@@ -146,8 +160,8 @@ export async function runEncode(given: string, text: string | undefined, options
 const MOST_ROWS = 20;
 
 export function runDiff(oldPath: string, newPath: string, { format }: { format: Format }): number {
-  const reader = new FolderReader();
-  const comparison = compare(reader.open(siteOf(oldPath)), reader.open(siteOf(newPath)));
+  const workspace = new Workspace();
+  const comparison = compare(readFolderNow(workspace, siteOf(oldPath)), readFolderNow(workspace, siteOf(newPath)));
   if (format === 'json') printJson(comparison);
   else {
     const { verdict, reason } = comparison;

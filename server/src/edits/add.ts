@@ -1,18 +1,19 @@
-import { ADDITIONAL_LIST, EXTRA_LIST } from '../formats/facts';
-import { insertEntries, layoutOf } from '../json/splices';
-import { freePlaceholders, tokensInUse } from '../model/families';
-import type { Folder } from '../model/folder';
-import { vocabSize } from '../model/generation';
-import { knownLoad } from '../model/load';
-import { nextId } from '../model/shifts';
-import { bestContent, bestId, isDefinedToken, slotsByContent, slotsOf } from '../model/slots';
+import { freePlaceholders, tokensInUse } from '../analysis/placeholders/families';
+import { vocabSize } from '../analysis/tokens/generation';
+import { bestContent, bestId, isDefinedToken } from '../analysis/tokens/ids';
+import { nextId } from '../analysis/tokens/shifts';
+import type { Folder } from '../folder/folder';
+import { slotsByContent, slotsOf } from '../folder/slots';
+import { ADDITIONAL_LIST, EXTRA_LIST } from '../formats/mention';
+import { loadsOf } from '../loaders/loads';
+import { insertEntries, layoutOf } from '../syntax/json/splices';
 import { memoize } from '../text/collections';
 import { inFile, type Edit } from '../text/span';
 import { count, quote } from '../text/wording';
 import { flagCaveats, nameCaveats } from './caveats';
 import { declareTokens, MARKER_FLAGS, removeMentions, type NewToken } from './entries';
-import { plainPlaceholder } from './placeholder-name';
 import { flagEdits, listMentions, outsideOf } from './flags';
+import { plainPlaceholder } from './placeholder-name';
 import { Refusal, type Plan } from './plan';
 import { renameEverywhere, requireUnusedName } from './rename';
 import { setSettings } from './settings';
@@ -107,7 +108,7 @@ export function add(folder: Folder, contents: string[], options: AddOptions): Pl
     `${embeddingNote(appended.at(-1)?.id, rows)} The model has probably never been trained on ${contents.length > 1 ? 'these rows, so train them' : 'this row, so train it'} before use.`,
   ];
   // Defining a token that a role already names lets the other undefined ones move up.
-  const realigns = contents.some((content) => knownLoad(folder)?.added.tokens.has(content));
+  const realigns = contents.some((content) => loadsOf(folder).known?.added.tokens.has(content));
   const review = (after: Folder) => [
     ...flagCaveats(after, contents[0]!, flags),
     ...contents.flatMap((content) => nameCaveats(after, content)),

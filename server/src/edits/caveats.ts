@@ -1,14 +1,13 @@
-import { FLAGS, type Flags } from '../formats/facts';
-import { flagsAreCertain } from '../model/flag-certainty';
-import type { Folder } from '../model/folder';
-import { loadsOf } from '../model/load';
-import { nameTargets } from '../model/targets';
+import type { Folder } from '../folder/folder';
+import { FLAGS, type Flags } from '../formats/mention';
+import { loadsOf } from '../loaders/loads';
+import { nameTargets } from '../loaders/targets';
 import { decodeByteLevel } from '../text/byte-level';
 import { list, quote } from '../text/wording';
 
 /** Where a loader will not, or may not, give a token the flags that were asked for. */
 export function flagCaveats(after: Folder, content: string, wanted: Partial<Flags>): string[] {
-  const loads = loadsOf(after).filter(({ added, choice }) => added.tokens.has(content) && choice.kind !== 'unmodelled');
+  const loads = loadsOf(after).all.filter(({ added, isModelled }) => added.tokens.has(content) && isModelled);
   const missed = loads
     .map(({ target, added }) => ({
       target,
@@ -16,7 +15,7 @@ export function flagCaveats(after: Folder, content: string, wanted: Partial<Flag
     }))
     .filter(({ flags }) => flags.length);
   const doubtful = loads
-    .filter((load) => load.choice.name && !load.choice.generic && !flagsAreCertain(after, load, content))
+    .filter((load) => load.pipeline.builder && !load.knowsFlagsOf(content))
     .map(({ target }) => target);
   if (!missed[0])
     return doubtful.length

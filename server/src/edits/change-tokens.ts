@@ -1,7 +1,7 @@
-import type { Mention, NameMention } from '../formats/facts';
-import type { Folder } from '../model/folder';
-import { idOnlyMentions, nameMentions } from '../model/mentions';
-import { slotsById } from '../model/slots';
+import { idOnlyMentions, nameMentions } from '../analysis/tokens/mentions';
+import type { Folder } from '../folder/folder';
+import { slotsById } from '../folder/slots';
+import type { Mention, NameMention } from '../formats/mention';
 import { groupBy } from '../text/collections';
 import type { Edit } from '../text/span';
 import { respell } from './spelling';

@@ -1,8 +1,8 @@
-import { textSections } from '../formats/model-config';
-import { get } from '../json/nodes';
-import { insertEntries, layoutOf, replaceValue } from '../json/splices';
-import type { Folder } from '../model/folder';
-import { stopFile, stopIds, stopSetting, type IdSetting } from '../model/generation';
+import { stopFile, stopIds, stopSetting, type IdSetting } from '../analysis/tokens/generation';
+import type { Folder } from '../folder/folder';
+import { textSections } from '../formats/kinds/model-config';
+import { get } from '../syntax/json/nodes';
+import { insertEntries, layoutOf, replaceValue } from '../syntax/json/splices';
 import { inFile, type Edit } from '../text/span';
 import { setSettings } from './settings';
 

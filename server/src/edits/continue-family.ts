@@ -1,15 +1,16 @@
-import { familyOf } from '../model/families';
-import type { Folder } from '../model/folder';
-import { idPlaceOf } from '../model/mentions';
-import type { PastedBlock } from '../model/pastes';
-import { nextId } from '../model/shifts';
-import { isDefinedToken, slotsOf } from '../model/slots';
+import { familyOf } from '../analysis/placeholders/families';
+import { isDefinedToken } from '../analysis/tokens/ids';
+import { idPlaceOf } from '../analysis/tokens/mentions';
+import type { PastedBlock } from '../analysis/tokens/pastes';
+import { nextId } from '../analysis/tokens/shifts';
+import type { Folder } from '../folder/folder';
+import { slotsOf } from '../folder/slots';
 import { replace } from '../text/span';
 import { idRange, quote } from '../text/wording';
 import { insertInto } from './entries';
 import { flagsOfFamily } from './fill-gap';
-import type { Action } from './plan';
 import { nameAfter } from './placeholder-name';
+import type { Action } from './plan';
 import { respell } from './spelling';
 
 /** Placeholders that were pasted again at the end of a table are meant as more slots: they get the next names and IDs. */

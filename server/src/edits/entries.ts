@@ -1,11 +1,11 @@
-import { FLAGS, type Declaration, type Flags, type Mention, type TokenTable } from '../formats/facts';
+import { vocabularyOf } from '../analysis/tokens/ids';
+import { writableVocabularies } from '../analysis/tokens/mentions';
+import type { Folder } from '../folder/folder';
 import { FILE } from '../formats/file-kinds';
+import { FLAGS, type Declaration, type Flags, type Mention, type TokenTable } from '../formats/mention';
 import type { Vocabulary } from '../formats/vocabulary';
-import { membersOf } from '../json/nodes';
-import { entriesOf, insertEntries, Layout, layoutOf, removeEntry, reorderEntries } from '../json/splices';
-import type { Folder } from '../model/folder';
-import { writableVocabularies } from '../model/mentions';
-import { vocabularyOf } from '../model/slots';
+import { membersOf } from '../syntax/json/nodes';
+import { entriesOf, insertEntries, Layout, layoutOf, removeEntry, reorderEntries } from '../syntax/json/splices';
 import { firstIndex, groupBy } from '../text/collections';
 import { inFile, type Edit } from '../text/span';
 import { Refusal } from './plan';
@@ -74,7 +74,7 @@ export function insertInto(folder: Folder, table: TokenTable, tokens: NewToken[]
       const entry =
         table.kind === 'added'
           ? layout.member(token.content, token.id)
-          : table.kind === 'decoder'
+          : table.kind === 'config'
             ? layout.member(String(token.id), object)
             : layout.value(object);
       return {
@@ -106,7 +106,7 @@ export function fillVocabulary(folder: Folder, tokens: Pick<NewToken, 'content' 
 export function removeMentions(folder: Folder, mentions: Mention[]): Edit[] {
   return [...groupBy(mentions, ({ file, kind, key }) => `${file}\n${kind}\n${key}`).values()].flatMap((group) => {
     const { file, kind, key } = group[0];
-    const { facts, text } = folder.file(file)!;
+    const { facts, text } = folder.textFile(file)!;
     if (kind === 'vocabulary') {
       if (facts.vocabulary?.format !== 'json') throw new Refusal('Removing this entry would move every later one.');
       return inFile(
@@ -114,7 +114,7 @@ export function removeMentions(folder: Folder, mentions: Mention[]): Edit[] {
         group.map(({ entry }) => removeEntry(text, entry)),
       );
     }
-    const container = kind === 'list' ? facts.specials.get(key)?.member.value : facts.table?.container;
+    const container = kind === 'list' ? facts.specials.get(key!)?.member.value : facts.table?.container;
     return container?.type === 'array' || container?.type === 'object'
       ? removeFrom(
           file,

@@ -1,14 +1,14 @@
-import { withDefaults, type Flags } from '../formats/facts';
-import { familiesOf, type Family } from '../model/families';
-import type { Folder } from '../model/folder';
-import { fewestChanges, type Numbered } from '../model/numbering';
-import type { Gap } from '../model/shifts';
+import { familiesOf, type Family } from '../analysis/placeholders/families';
+import { fewestChanges, type Numbered } from '../analysis/placeholders/numbering';
+import type { Gap } from '../analysis/tokens/shifts';
+import type { Folder } from '../folder/folder';
+import { withDefaults, type Flags } from '../formats/mention';
 import { count } from '../text/wording';
 import type { TokenChange } from './change-tokens';
 import { declareTokens, fillVocabulary, MARKER_FLAGS } from './entries';
-import type { SizedAction } from './plan';
+import { memberChanges, planOf } from './member-changes';
 import { nameIn, plainPlaceholder } from './placeholder-name';
-import { memberChanges, planOf } from './renumber';
+import type { SizedAction } from './plan';
 
 /** A wider gap is a mistyped ID, not missing tokens. */
 const WIDEST_GAP = 10_000;

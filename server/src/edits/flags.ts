@@ -1,13 +1,13 @@
-import { FLAGS, withDefaults, type Flags, type Mention } from '../formats/facts';
-import { memberOf } from '../json/nodes';
-import { setMembers } from '../json/splices';
-import { rolesOf } from '../model/catalog';
-import { familiesOf } from '../model/families';
-import type { Folder } from '../model/folder';
-import { mainLoad } from '../model/load';
-import { nameMentions } from '../model/mentions';
-import { splitAnyNumber } from '../model/placeholder-names';
-import { slotsByContent } from '../model/slots';
+import { familiesOf } from '../analysis/placeholders/families';
+import { splitAnyNumber } from '../analysis/placeholders/placeholder-names';
+import { rolesOf } from '../analysis/tokens/catalog';
+import { nameMentions } from '../analysis/tokens/mentions';
+import type { Folder } from '../folder/folder';
+import { slotsByContent } from '../folder/slots';
+import { FLAGS, withDefaults, type Flags, type Mention } from '../formats/mention';
+import { loadsOf } from '../loaders/loads';
+import { memberOf } from '../syntax/json/nodes';
+import { setMembers } from '../syntax/json/splices';
 import { inFile, type Edit } from '../text/span';
 import { count, list, quote } from '../text/wording';
 import { flagCaveats } from './caveats';
@@ -58,7 +58,7 @@ export function setFlags(folder: Folder, contents: readonly string[], flags: Par
         `${quote(content)} has no entry that holds flags: those are in tokenizer.json's added_tokens and in added_tokens_decoder.`,
       );
     }
-    const [role] = rolesOf(mainLoad(folder), content);
+    const [role] = rolesOf(loadsOf(folder).main, content);
     if (flags.special === false && role)
       throw new Refusal(`${quote(content)} is the ${role} token, and a role is always special.`);
   }

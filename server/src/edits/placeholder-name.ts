@@ -1,4 +1,4 @@
-import type { Family } from '../model/families';
+import type { Family } from '../analysis/placeholders/families';
 
 export const nameIn = ({ prefix, suffix }: Family, digits: string): string => prefix + digits + suffix;
 

@@ -1,4 +1,4 @@
-import type { Folder } from '../model/folder';
+import type { Folder } from '../folder/folder';
 import type { Edit } from '../text/span';
 
 /** Why an edit is not made. Its message is for the user. */
@@ -14,7 +14,7 @@ export interface Intent {
   realigns?: boolean;
   /** The tokens that are put around a text may change. */
   rewraps?: boolean;
-  /** It mends the form of one file, and so may uncover other faults and needs no sibling. */
+  /** It mends the form of one file, and so may uncover other findings and needs no sibling. */
   mendsForm?: boolean;
 }
 

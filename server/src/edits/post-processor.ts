@@ -1,16 +1,15 @@
-import { stepsOf } from '../formats/pipeline';
-import { nameMention } from '../formats/reading';
-import { get, itemsOf, memberOf, plain, stringOf, type JsonNode } from '../json/nodes';
-import { replaceValue, setMembers } from '../json/splices';
-import type { Folder } from '../model/folder';
+import type { Folder } from '../folder/folder';
+import { nameMention } from '../formats/mention';
+import { stepsOf } from '../formats/pipeline-steps';
+import { get, itemsOf, memberOf, plain, stringOf, type JsonNode } from '../syntax/json/nodes';
+import { replaceValue, setMembers } from '../syntax/json/splices';
 import { inFile, type Edit } from '../text/span';
 import { setSettings } from './settings';
 import { respell } from './spelling';
 
 export type Side = 'before' | 'after';
 
-const processorsOf = (folder: Folder): JsonNode[] =>
-  stepsOf(folder.setting('tokenizer', 'post_processor'), 'processors');
+const processorsOf = (folder: Folder): JsonNode[] => stepsOf(folder.facts('tokenizer')?.root, 'post_processor');
 
 /** Makes the post-processor add another token on one side of a text. */
 export function retargetPostProcessor(
@@ -26,7 +25,7 @@ export function retargetPostProcessor(
   const { name: file, text } = source;
   const rename = (node: JsonNode | undefined) =>
     node?.type === 'string' && node.value === old
-      ? [respell(text, nameMention(file, 'post-processor', '', node), token.content)]
+      ? [respell(text, nameMention(file, 'post-processor', undefined, node), token.content)]
       : [];
   const renumber = (node: JsonNode | undefined) => (node ? inFile(file, [replaceValue(node, String(token.id))]) : []);
   // A token that stands on both sides changes only where it is on this one.

@@ -1,12 +1,13 @@
-import { familyOf, tokensInUse, type Family } from '../model/families';
-import type { Folder } from '../model/folder';
-import { allMentions } from '../model/mentions';
-import { isDefinedToken, slotsByContent, writtenId } from '../model/slots';
+import { familyOf, tokensInUse, type Family } from '../analysis/placeholders/families';
+import { isDefinedToken, writtenId } from '../analysis/tokens/ids';
+import { allMentions, PARTS } from '../analysis/tokens/mentions';
+import type { Folder } from '../folder/folder';
+import { slotsByContent } from '../folder/slots';
 import { quote } from '../text/wording';
 import { removeMentions } from './entries';
 import { flagsOfFamily, joinFamily, nearestFamily } from './fill-gap';
-import { nameAfter, plainPlaceholder } from './placeholder-name';
 import { flagEdits, listMentions, outsideOf } from './flags';
+import { nameAfter, plainPlaceholder } from './placeholder-name';
 import { Refusal, type Plan } from './plan';
 import { renameEverywhere, requireToken } from './rename';
 
@@ -44,7 +45,7 @@ function requireRemovable(folder: Folder, content: string): void {
   if (tokensInUse(folder).has(content)) {
     const use = allMentions(folder, content).find(({ kind }) => !['declaration', 'vocabulary', 'list'].includes(kind));
     throw new Refusal(
-      `${quote(content)} is in use, ${use ? `by ${use.key} in ${use.file}` : "as the class's default for a role"}. Change that first.`,
+      `${quote(content)} is in use, ${use ? `by ${use.key ?? PARTS[use.kind]} in ${use.file}` : "as the class's default for a role"}. Change that first.`,
     );
   }
   if (familyOf(folder, content)) throw new Refusal(`${quote(content)} is a placeholder already.`);

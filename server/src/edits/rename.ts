@@ -1,9 +1,10 @@
-import { rolesOf } from '../model/catalog';
-import { isOwnToken } from '../model/class-choice';
-import type { Folder } from '../model/folder';
-import { loadsOf, mainLoad, type Load } from '../model/load';
-import { declarationsOf, nameMentions } from '../model/mentions';
-import { bestId, isDefinedToken, slotsByContent, vocabularyOf } from '../model/slots';
+import { rolesOf } from '../analysis/tokens/catalog';
+import { bestId, isDefinedToken, vocabularyOf } from '../analysis/tokens/ids';
+import { declarationsOf, nameMentions } from '../analysis/tokens/mentions';
+import type { Folder } from '../folder/folder';
+import { slotsByContent } from '../folder/slots';
+import type { Load } from '../loaders/load';
+import { loadsOf } from '../loaders/loads';
 import { nearMatcher } from '../text/near-match';
 import type { Edit } from '../text/span';
 import { count, quote } from '../text/wording';
@@ -32,22 +33,29 @@ export function requireUnusedName(folder: Folder, name: string): void {
 function looksUp(folder: Folder, load: Load, content: string): boolean {
   const isAdded = () => nameMentions(folder, content).some(({ kind }) => kind === 'post-processor');
   return (
-    load.choice.wraps === 'own' && load.choice.name !== undefined && rolesOf(load, content).length === 0 && isAdded()
+    load.pipeline.wrapsBy === 'code' &&
+    load.pipeline.builder !== undefined &&
+    rolesOf(load, content).length === 0 &&
+    isAdded()
   );
 }
 
 function requireRenamable(folder: Folder, content: string): void {
   const inVocabulary = declarationsOf(folder, content).find(({ kind }) => kind === 'vocabulary');
-  const load = mainLoad(folder);
-  if (inVocabulary && folder.file(inVocabulary.file)?.kind === 'sentencePiece' && !load.choice.generic) {
+  const load = loadsOf(folder).main;
+  if (
+    inVocabulary &&
+    folder.file(inVocabulary.file)?.kind === 'sentencePiece' &&
+    (load.pipeline.builder || !load.isModelled)
+  ) {
     throw new Refusal(
       `${quote(content)} is a piece of ${inVocabulary.file}, which cannot be edited; a new name in the JSON files would get a new ID.`,
     );
   }
-  const owner = loadsOf(folder).find((other) => isOwnToken(other.choice, content) || looksUp(folder, other, content));
+  const owner = loadsOf(folder).all.find((other) => other.isOwnToken(content) || looksUp(folder, other, content));
   if (owner)
     throw new Refusal(
-      `${owner.choice.name} looks ${quote(content)} up by its name, and would raise or use another ID without it.`,
+      `${owner.pipeline.builder} looks ${quote(content)} up by its name, and would raise or use another ID without it.`,
     );
   const merges = inVocabulary && folder.mergesFor(inVocabulary.file);
   if (merges?.usage()(content))
@@ -59,7 +67,7 @@ function requireRenamable(folder: Folder, content: string): void {
 /** Gives tokens new names wherever they stand. A role that was only a class's default is written out. */
 export function renameEverywhere(folder: Folder, renames: ReadonlyMap<string, string>): Edit[] {
   for (const content of renames.keys()) requireRenamable(folder, content);
-  const defaults = loadsOf(folder).flatMap(({ specials }) =>
+  const defaults = loadsOf(folder).all.flatMap(({ specials }) =>
     [...specials.roles].filter(([, { mention, content }]) => !mention && renames.has(content)),
   );
   const roles = new Map(defaults.map(([role, { content }]) => [`${role}_token`, renames.get(content)]));
@@ -77,7 +85,7 @@ export function rename(folder: Folder, content: string, name: string): Plan {
   const notes = [
     `Renamed ${quote(content)} to ${quote(name)} in ${count(edits.length, 'place')}.${id === undefined ? '' : ` It keeps ID ${id}.`}`,
   ];
-  if (!loadsOf(folder).some(({ added }) => added.tokens.has(content))) {
+  if (!loadsOf(folder).all.some(({ added }) => added.tokens.has(content))) {
     notes.push(
       'It is no added token, so text that holds the new name is split into pieces. Use `add` to claim a slot.',
     );

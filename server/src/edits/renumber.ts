@@ -1,49 +1,19 @@
-import { familiesOf, familyOf, type Family, type FamilyMember } from '../model/families';
-import type { Folder } from '../model/folder';
-import { consecutive, fewestChanges } from '../model/numbering';
-import { splitNumber } from '../model/placeholder-names';
-import { pastesOf } from '../model/pastes';
-import { baseEnd, gapsAmong } from '../model/shifts';
-import { slipsOf } from '../model/slips/find-slips';
-import type { Slip } from '../model/slips/slip';
-import { slotsOf, type Slot } from '../model/slots';
-import { groupBy } from '../text/collections';
+import { familiesOf, familyOf, type Family, type FamilyMember } from '../analysis/placeholders/families';
+import { consecutive, fewestChanges } from '../analysis/placeholders/numbering';
+import { splitNumber } from '../analysis/placeholders/placeholder-names';
+import { slipsOf } from '../analysis/slips/find-slips';
+import type { Slip } from '../analysis/slips/slip';
+import { pastesOf } from '../analysis/tokens/pastes';
+import { baseEnd, gapsAmong } from '../analysis/tokens/shifts';
+import type { Folder } from '../folder/folder';
+import { slotsOf, type Slot } from '../folder/slots';
 import { count, quote } from '../text/wording';
-import { changeTokens, type TokenChange } from './change-tokens';
+import type { TokenChange } from './change-tokens';
 import { continueFamily } from './continue-family';
+import { memberChanges, planOf } from './member-changes';
 import { nameIn } from './placeholder-name';
 import { Refusal, type Action, type Plan, type SizedAction } from './plan';
 import { takeBack } from './take-back';
-
-/** The changes that give each member its new name or ID. */
-export function memberChanges(
-  members: FamilyMember[],
-  change: (member: FamilyMember, index: number) => Pick<TokenChange, 'newContent' | 'newId'>,
-): TokenChange[] {
-  const copies = groupBy(members, ({ content }) => content);
-  const copyIndex = new Map(
-    [...copies.values()].flatMap((same) => same.map((member, index) => [member, index] as const)),
-  );
-  return members.flatMap((member, index) => {
-    const { content, id } = member;
-    const { newContent = content, newId = id } = change(member, index);
-    const same = copies.get(content)!;
-    const copy = same.length > 1 ? { index: copyIndex.get(member)!, total: same.length } : undefined;
-    return newContent === content && newId === id
-      ? []
-      : [{ content, id, copy, newContent, newId: newId === id ? undefined : newId }];
-  });
-}
-
-export function planOf(folder: Folder, changes: TokenChange[]): Plan {
-  const renames = new Map(
-    changes.filter(({ copy }) => !copy).map(({ content, newContent }) => [content, newContent ?? content]),
-  );
-  const frees = changes
-    .filter(({ copy, newId }) => copy || newId !== undefined)
-    .flatMap(({ content, newContent }) => [content, newContent ?? content]);
-  return { edits: changeTokens(folder, changes), intent: { renames, frees, realigns: frees.length > 0 } };
-}
 
 function nameChanges(family: Family, evenly: boolean): TokenChange[] | undefined {
   const numbers = (evenly ? consecutive : fewestChanges)(family.members);

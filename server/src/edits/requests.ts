@@ -1,5 +1,5 @@
-import type { Flags } from '../formats/facts';
-import type { Folder } from '../model/folder';
+import type { Folder } from '../folder/folder';
+import type { Flags } from '../formats/mention';
 import { add, type AddOptions } from './add';
 import { setFlags, tokensNamed } from './flags';
 import type { Plan } from './plan';

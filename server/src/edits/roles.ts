@@ -1,11 +1,13 @@
-import { FLAGS, hasName, ROLES, withDefaults, type Flags, type NameMention } from '../formats/facts';
-import { memberOf } from '../json/nodes';
-import { setMembers } from '../json/splices';
-import type { Folder } from '../model/folder';
-import { allRoles, loadsOf, mainLoad, type Load } from '../model/load';
-import { idPlaceOf, mentionsIn } from '../model/mentions';
-import { bestId, isDefinedToken, slotsByContent, vocabularyOf } from '../model/slots';
-import { roleOfKey } from '../model/special-choice';
+import { bestId, isDefinedToken, vocabularyOf } from '../analysis/tokens/ids';
+import { idPlaceOf, mentionsIn } from '../analysis/tokens/mentions';
+import type { Folder } from '../folder/folder';
+import { slotsByContent } from '../folder/slots';
+import { FLAGS, hasName, roleOfKey, ROLES, withDefaults, type Flags, type NameMention } from '../formats/mention';
+import type { Load } from '../loaders/load';
+import { loadsOf } from '../loaders/loads';
+import { allRoles } from '../loaders/specials';
+import { memberOf } from '../syntax/json/nodes';
+import { setMembers } from '../syntax/json/splices';
 import { inFile, replace, type Edit } from '../text/span';
 import { quote } from '../text/wording';
 import { roleIdEdits } from './config-ids';
@@ -38,62 +40,82 @@ export function repoint(folder: Folder, mention: NameMention, content: string, f
   ];
 }
 
+/** A role passing from one token to another. */
+interface Handover {
+  role: string;
+  content: string;
+  /** Absent where no vocabulary tells it. */
+  id: number | undefined;
+  old: string | undefined;
+}
+
 export function setRole(folder: Folder, roleName: string, content: string): Plan {
   const role = roleOfKey(roleName);
-  const load = mainLoad(folder);
-  const known = [...new Set([...ROLES, ...load.specials.named.keys()])];
+  const { main, all } = loadsOf(folder);
+  const known = [...new Set([...ROLES, ...main.specials.named.keys()])];
   if (!known.includes(role)) throw new Refusal(`${quote(roleName)} is no role. The roles are ${known.join(', ')}.`);
   requireToken(folder, content);
-  const id = bestId(folder, content);
   if (!isDefinedToken(folder, content) && vocabularyOf(folder))
     throw new Refusal(`${quote(content)} is in no table, so it would get a new, untrained ID. Add it first.`);
 
-  const old = new Map(allRoles(load)).get(role)?.content;
-  const flags = { ...(load.added.tokens.get(content)?.flags ?? withDefaults({ special: true })), special: true };
-  const mentions = mentionsIn(folder).filter(hasName);
-  const copies = mentions.filter(({ kind, key }) => kind === 'role' && roleOfKey(key) === role);
-  const edits = [
+  const handover = { role, content, id: bestId(folder, content), old: new Map(allRoles(main)).get(role)?.content };
+  // A former role that no table defines was appended only because it was the role.
+  const former = all.flatMap(({ specials }) => specials.roles.get(role)?.content ?? []);
+  return {
+    edits: [...nameEdits(folder, handover), ...idEdits(folder, handover)],
+    intent: { frees: former.filter((other) => !isDefinedToken(folder, other)), rewraps: SIDE_OF_ROLE.has(role) },
+    notes: notesOn(folder, handover),
+  };
+}
+
+/** Every copy of the role names the token, and the token is special. */
+function nameEdits(folder: Folder, { role, content }: Handover): Edit[] {
+  const loaded = loadsOf(folder).main.added.tokens.get(content);
+  const flags = { ...(loaded?.flags ?? withDefaults({ special: true })), special: true };
+  const copies = mentionsIn(folder)
+    .filter(hasName)
+    .filter(({ kind, key }) => kind === 'role' && roleOfKey(key!) === role);
+  return [
     ...copies.flatMap((mention) => repoint(folder, mention, content, flags)),
     ...unwrittenRole(folder, role, content, copies),
     ...flagEdits(folder, content, { special: true }).filter(outsideOf(copies)),
   ];
-  if (id !== undefined) {
-    const declares = !slotsByContent(folder).has(content) && folder.tables.some(({ kind }) => kind !== 'added');
-    const side = SIDE_OF_ROLE.get(role);
-    const inVocabulary = vocabularyOf(folder)?.idOf(content) !== undefined;
-    const followers = mentions.filter((mention) =>
-      role === 'pad'
-        ? mention.kind === 'padding'
-        : role === 'unk' && inVocabulary && mention.kind === 'model' && mention.content === old,
-    );
-    edits.push(
-      ...(declares ? declareTokens(folder, [{ content, id, flags: MARKER_FLAGS }]) : []),
-      ...(side && old !== undefined && !keptByTwin(load, role, old)
-        ? retargetPostProcessor(folder, side, old, { content, id })
-        : []),
-      ...followers.flatMap((mention) => [
-        ...repoint(folder, mention, content),
-        ...(mention.idAt ? [replace(idPlaceOf(mention), String(id))] : []),
-      ]),
-      ...roleIdEdits(folder, role, id, old === undefined ? undefined : bestId(folder, old)),
-    );
-  }
-  // A former role that no table defines was appended only because it was the role.
-  const former = loadsOf(folder)
-    .flatMap(({ specials }) => specials.roles.get(role)?.content ?? [])
-    .filter((other) => !isDefinedToken(folder, other));
+}
+
+/** The tables, the pipeline and the model's configs follow the role, by ID. */
+function idEdits(folder: Folder, handover: Handover): Edit[] {
+  const { role, content, id, old } = handover;
+  if (id === undefined) return [];
+  const isUndeclared = !slotsByContent(folder).has(content) && folder.tables.some(({ kind }) => kind !== 'added');
+  const side = SIDE_OF_ROLE.get(role);
+  const wraps = side && old !== undefined && !keptByTwin(loadsOf(folder).main, role, old);
+  return [
+    ...(isUndeclared ? declareTokens(folder, [{ content, id, flags: MARKER_FLAGS }]) : []),
+    ...(wraps ? retargetPostProcessor(folder, side, old, { content, id }) : []),
+    ...followersOf(folder, handover).flatMap((mention) => [
+      ...repoint(folder, mention, content),
+      ...(mention.idAt ? [replace(idPlaceOf(mention), String(id))] : []),
+    ]),
+    ...roleIdEdits(folder, role, id, old === undefined ? undefined : bestId(folder, old)),
+  ];
+}
+
+/** The places in tokenizer.json that go with a role: the saved padding, and the model's unknown token. */
+function followersOf(folder: Folder, { role, content, old }: Handover): NameMention[] {
+  const mentions = mentionsIn(folder).filter(hasName);
+  if (role === 'pad') return mentions.filter(({ kind }) => kind === 'padding');
+  if (role !== 'unk' || vocabularyOf(folder)?.idOf(content) === undefined) return [];
+  return mentions.filter((mention) => mention.kind === 'model' && mention.content === old);
+}
+
+function notesOn(folder: Folder, { role, content, id }: Handover): string[] {
   const notes = [`The ${role} token is ${quote(content)}${id === undefined ? '' : `, ID ${id}`}.`];
   if (id === undefined && folder.nameOf('modelConfig'))
     notes.push(`Its ID is unknown, so ${role}_token_id in the model's configs is unchanged.`);
-  const builder = loadsOf(folder).find(
-    (other) => other.choice.name && other.vocabulary?.format === 'sentencepiece' && other.target === 'v4',
-  );
-  if (builder && SIDE_OF_ROLE.has(role) && !builder.choice.wraps) {
-    notes.push(
-      `transformers 4 builds its post-processor from ${builder.vocabulary!.file}, and may go on adding the old token.`,
-    );
-  }
-  return { edits, intent: { frees: former, rewraps: SIDE_OF_ROLE.has(role) }, notes };
+  const { vocabulary, pipeline } = loadsOf(folder).of('v4')!;
+  if (SIDE_OF_ROLE.has(role) && vocabulary?.format === 'sentencepiece' && pipeline.wrapsBy === 'file')
+    notes.push(`transformers 4 builds its post-processor from ${vocabulary.file}, and may go on adding the old token.`);
+  return notes;
 }
 
 /** Where a class has cls and sep as well as bos and eos, those are what its post-processor adds. */
@@ -105,10 +127,10 @@ function keptByTwin({ specials }: Load, role: string, old: string): boolean {
 /** Writes the role where it is null, and into the config if no copy of it stands there. */
 function unwrittenRole(folder: Folder, role: string, content: string, copies: NameMention[]): Edit[] {
   const key = `${role}_token`;
-  const home = folder.nameOf('tokenizerConfig') ?? folder.nameOf('specialTokensMap') ?? folder.configName;
+  const settingsFile = folder.nameOf('tokenizerConfig') ?? folder.nameOf('specialTokensMap') ?? folder.configName;
   const unset = folder.documents
     .filter(({ facts }) => facts.specials.get(key)?.tokens.length === 0)
     .map(({ name }) => name);
-  const files = new Set([...unset, ...(copies.some(({ file }) => file === home) ? [] : [home])]);
+  const files = new Set([...unset, ...(copies.some(({ file }) => file === settingsFile) ? [] : [settingsFile])]);
   return [...files].flatMap((file) => setSettings(folder, file, [[key, content]]));
 }

@@ -1,5 +1,5 @@
-import type { NameMention } from '../formats/facts';
-import { escapeJson } from '../json/splices';
+import type { NameMention } from '../formats/mention';
+import { escapeJson } from '../syntax/json/splices';
 import { memoize } from '../text/collections';
 import type { Edit } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
@@ -29,7 +29,8 @@ const escapeJinja = (content: string): string =>
 
 /** Writes a new name over a mention. What the two names share at either end keeps its spelling. */
 export function respell(text: TextBuffer, { file, nameAt, quoting, kind }: NameMention, name: string): Edit {
-  if (quoting.length === 0 && (kind === 'template' ? /\{[{%#]/.test(name) : /[\r\n]|\s$/.test(name))) {
+  const isUnquoted = quoting[0] === undefined;
+  if (isUnquoted && (kind === 'template' ? /\{[{%#]/.test(name) : /[\r\n]|\s$/.test(name))) {
     throw new Refusal(`The new name cannot be written in ${file}.`);
   }
   if (quoting[0] !== 'json') {

@@ -1,6 +1,6 @@
-import type { Folder } from '../model/folder';
-import { idPlaceOf } from '../model/mentions';
-import type { Slip } from '../model/slips/slip';
+import type { Slip } from '../analysis/slips/slip';
+import { idPlaceOf } from '../analysis/tokens/mentions';
+import type { Folder } from '../folder/folder';
 import { replace } from '../text/span';
 import type { Plan } from './plan';
 import { respell } from './spelling';

@@ -1,21 +1,29 @@
-import type { Severity } from '../model/configuration';
-import type { Folder } from '../model/folder';
-import { asMeant, slipsOf } from '../model/slips/find-slips';
+import { asMeant, slipsOf } from '../analysis/slips/find-slips';
+import type { Plan } from '../edits/plan';
+import type { Severity } from '../folder/configuration';
+import type { Folder } from '../folder/folder';
+import { formatOf } from '../formats/file-kinds';
 import { RULES } from '../rules';
-import type { Fix, Related, Rule } from '../rules/rule';
-import { slipReport } from '../rules/slip-report';
+import type { Draft, Fix, Related, Rule } from '../rules/rule';
+import { slipDraft } from '../rules/support/slip-draft';
+import { get } from '../syntax/json/nodes';
 import { groupBy, memoize } from '../text/collections';
-import type { Place } from '../text/span';
+import { place, type Place } from '../text/span';
 import { count } from '../text/wording';
 
+/** A problem as a user sees it. It is plain data, so it holds on to no folder. */
 export interface Finding {
   rule: string;
   severity: Severity;
   message: string;
   at: Place;
   token?: string;
+  /** The further tokens that it speaks for. */
+  others: string[];
   related: Related[];
-  fixes: Fix[];
+  fixes: Omit<Fix, 'plan'>[];
+  /** Which of its rule's drafts it is: `planFix` finds it again by this. */
+  index: number;
 }
 
 export const INTERNAL_ERROR = 'internal-error';
@@ -23,30 +31,51 @@ export const INTERNAL_ERROR = 'internal-error';
 /** More findings of one rule and level than this are counted, not listed. */
 const MOST_OF_A_KIND = 10;
 
+const draftsOf = memoize((folder: Folder) =>
+  memoize((rule: Rule): Draft[] => {
+    const slips = rule.symptom ? slipsOf(folder).filter(({ symptom }) => symptom === rule.symptom) : [];
+    return [...slips.map((slip) => slipDraft(folder, slip)), ...(rule.check?.(asMeant(folder)) ?? [])];
+  }),
+);
+
+/** One rule's findings, whatever the configuration says. */
 export function runRule(folder: Folder, rule: Rule): Finding[] {
   try {
-    const slips = rule.symptom ? slipsOf(folder).filter(({ symptom }) => symptom === rule.symptom) : [];
-    const reports = [...slips.map((slip) => slipReport(folder, slip)), ...(rule.check?.(asMeant(folder)) ?? [])];
-    return reports.map((report) => ({
-      related: [],
-      fixes: [],
-      ...report,
-      rule: rule.name,
-      severity: report.severity ?? rule.severity,
-    }));
+    return draftsOf(folder)(rule).map((draft, index) => finished(folder, rule, draft, index));
   } catch (error) {
     const message = `The rule ${rule.name} failed, so it checked nothing here: ${String(error)}. Please report this.`;
-    return [
-      {
-        rule: INTERNAL_ERROR,
-        severity: 'warning',
-        message,
-        at: { file: folder.names[0]!, start: 0, end: 0 },
-        related: [],
-        fixes: [],
-      },
-    ];
+    const at = { file: folder.names[0]!, start: 0, end: 0 };
+    return [{ rule: INTERNAL_ERROR, severity: 'warning', message, at, others: [], related: [], fixes: [], index: 0 }];
   }
+}
+
+function finished(folder: Folder, rule: Rule, draft: Draft, index: number): Finding {
+  const { token, others = [], severity = rule.severity, related = [], fixes = [] } = draft;
+  return {
+    rule: rule.name,
+    severity,
+    ...shownInText(folder, draft),
+    token,
+    others,
+    related: related.map((other) => ({ ...other, ...shownInText(folder, other) })),
+    fixes: fixes.map(({ title, safe, onRequest }) => ({ title, safe, onRequest })),
+    index,
+  };
+}
+
+/** A field of a binary file cannot be underlined, so it is named at the setting that leads to the file. */
+function shownInText(folder: Folder, { at, message }: Related): Related {
+  const { kind, facts } = folder.file(at.file) ?? {};
+  const format = formatOf(kind);
+  if (format?.content !== 'binary' || !facts?.fieldAt) return { at: place(at.file, at), message };
+  const file = folder.textFile(format.shownOn.file) ?? folder.documents[0];
+  const setting = get(file?.facts.root, format.shownOn.key) ?? { start: 0, end: 0 };
+  return { at: place(file?.name ?? at.file, setting), message: `${at.file}, ${facts.fieldAt(at.start)}: ${message}` };
+}
+
+/** The plan of one of a finding's fixes, on the folder that the finding is of. It may throw a `Refusal`. */
+export function planFix(folder: Folder, { rule, index }: Finding, fix: number): Plan {
+  return draftsOf(folder)(RULES.find(({ name }) => name === rule)!)[index]!.fixes![fix]!.plan();
 }
 
 function isIgnored({ configuration: { ignore, folderPath } }: Folder, { rule, token, at }: Finding): boolean {
@@ -67,21 +96,17 @@ function capped(findings: Finding[]): Finding[] {
   });
 }
 
-const resultsOf = memoize<Folder, Map<Rule, Finding[]>>(() => new Map());
+const resultsOf = memoize((folder: Folder) =>
+  memoize((rule: Rule): Finding[] => {
+    const level = folder.configuration.rules.get(rule.name);
+    if (level === 'off') return [];
+    const findings = runRule(folder, rule).filter((finding) => !isIgnored(folder, finding));
+    return capped(findings.map((finding) => ({ ...finding, severity: level ?? finding.severity })));
+  }),
+);
 
 /** One rule's findings under the folder's configuration. */
-export function findingsOf(folder: Folder, rule: Rule): Finding[] {
-  const results = resultsOf(folder);
-  const level = folder.configuration.rules.get(rule.name);
-  if (!results.has(rule)) {
-    const findings = level === 'off' ? [] : runRule(folder, rule).filter((finding) => !isIgnored(folder, finding));
-    results.set(
-      rule,
-      capped(findings.map((finding) => (level && level !== 'off' ? { ...finding, severity: level } : finding))),
-    );
-  }
-  return results.get(rule)!;
-}
+export const findingsOf = (folder: Folder, rule: Rule): Finding[] => resultsOf(folder)(rule);
 
 /** Every finding, in the order of the rules. */
 export const check = (folder: Folder, rules: Rule[] = RULES): Finding[] =>

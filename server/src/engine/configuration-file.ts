@@ -1,16 +1,14 @@
-import { isDamage } from '../json/faults';
-import { get, itemsOf, membersOf, stringOf, type JsonNode, type JsonObject } from '../json/nodes';
-import { parseJson } from '../json/parser';
-import { insertEntries, layoutOf, setMembers } from '../json/splices';
-import { DEFAULT_CONFIGURATION, type Configuration, type IgnoreEntry, type Severity } from '../model/configuration';
-import { TARGETS } from '../model/targets';
+import { DEFAULT_CONFIGURATION, type Configuration, type IgnoreEntry, type Severity } from '../folder/configuration';
+import { TARGET_NAMES } from '../loaders/targets';
 import { RULE_NAMES } from '../rules';
+import { get, itemsOf, membersOf, stringOf, type JsonNode, type JsonObject } from '../syntax/json/nodes';
+import { parseJson } from '../syntax/json/parser';
+import { isFatal } from '../syntax/json/problems';
+import { insertEntries, layoutOf, setMembers } from '../syntax/json/splices';
 import { nearMatch } from '../text/near-match';
 import type { Span, Splice } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
 import { list, quote } from '../text/wording';
-
-export const CONFIGURATION_FILE = '.tokenizer-lens.json';
 
 const KEYS = ['$schema', 'targets', 'rules', 'ignore', 'placeholders'];
 const LEVELS = ['off', 'info', 'warning', 'error'] as const;
@@ -25,9 +23,9 @@ export function readConfiguration(text: TextBuffer): {
   configuration: Configuration;
   problems: ConfigurationProblem[];
 } {
-  const { root, faults } = parseJson(text.bytes);
-  const problems = faults
-    .filter(isDamage)
+  const { root, syntaxProblems } = parseJson(text.bytes);
+  const problems = syntaxProblems
+    .filter(isFatal)
     .slice(0, 1)
     .map((fault): ConfigurationProblem => ({
       at: fault,
@@ -65,7 +63,7 @@ export function readConfiguration(text: TextBuffer): {
   }
 
   for (const { key } of objectAt(root)) oneOf(key, 'setting', KEYS);
-  const targets = listAt(get(root, 'targets')).flatMap((node) => oneOf(node, 'target', TARGETS));
+  const targets = listAt(get(root, 'targets')).flatMap((node) => oneOf(node, 'target', TARGET_NAMES));
   const rules = objectAt(get(root, 'rules')).flatMap(({ key, value }) =>
     oneOf(key, 'rule', RULE_NAMES).flatMap((name) =>
       oneOf(value, 'level', LEVELS).map((level): [string, Severity | 'off'] => [name, level]),

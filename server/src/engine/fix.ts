@@ -1,8 +1,7 @@
 import { Refusal } from '../edits/plan';
-import type { Folder } from '../model/folder';
+import type { Folder } from '../folder/folder';
 import { RULES } from '../rules';
-import type { Fix } from '../rules/rule';
-import { findingsOf, isSerious, type Finding } from './check';
+import { findingsOf, isSerious, planFix, type Finding } from './check';
 import { vet } from './gate';
 
 export interface FixOptions {
@@ -17,7 +16,7 @@ export interface FixResult {
   refused: { finding: Finding; title: string; reason: string }[];
 }
 
-function chosenFix(finding: Finding, { unsafe, rules }: FixOptions): Fix | undefined {
+function chosenFix(finding: Finding, { unsafe, rules }: FixOptions): Finding['fixes'][number] | undefined {
   const named = rules?.includes(finding.rule);
   if (!isSerious(finding) && !named) return undefined;
   const [first] = finding.fixes;
@@ -41,7 +40,11 @@ function applyOne(result: FixResult, options: FixOptions, tried: Set<string>): b
       const key = `${finding.at.file} ${finding.at.start} ${finding.message}`;
       if (!fix || tried.has(key)) continue;
       try {
-        const { after, edits, notes } = vet(result.after, fix.plan, false);
+        const { after, edits, notes } = vet(
+          result.after,
+          () => planFix(result.after, finding, finding.fixes.indexOf(fix)),
+          false,
+        );
         if (edits.length === 0) continue;
         tried.add(key);
         result.after = after;

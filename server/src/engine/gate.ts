@@ -1,16 +1,13 @@
+import { sampleChat } from '../analysis/chat/chat';
 import { Refusal, type Intent, type Plan } from '../edits/plan';
-import { sampleChat } from '../model/chat';
-import { verdictOf } from '../model/failures';
-import type { Folder } from '../model/folder';
-import { loadOf, loadsOf } from '../model/load';
-import { shiftsAreExplained } from '../model/shifts';
-import { TARGET_NAMES } from '../model/targets';
-import { wrappingOf } from '../model/wrapping';
-import { RULES } from '../rules';
-import { checkedFiles } from '../rules/reporting';
+import type { Folder } from '../folder/folder';
+import { loadsOf } from '../loaders/loads';
+import { titleOf } from '../loaders/targets';
+import { checkedFiles } from '../rules/support/reporting';
+import type { Edit } from '../text/span';
 import { list, quote } from '../text/wording';
-import { runRule } from './check';
 import { requireSameIds, requireSameWrittenIds, type Trial } from './id-guard';
+import { newError } from './new-errors';
 
 export interface Vetted extends Required<Pick<Plan, 'edits' | 'notes'>> {
   after: Folder;
@@ -28,29 +25,28 @@ export function vet(before: Folder, makePlan: () => Plan, needsSiblings = true):
   if (edits.length === 0) return { edits, notes, after: before };
   const after = before.edited(edits);
 
-  const trials = loadsOf(before).map((old): Trial => ({ before, after, old, now: loadOf(after, old.target)! }));
+  const trials = loadsOf(before).all.map((old): Trial => ({ before, after, old, now: loadsOf(after).of(old.target)! }));
 
   if (intent.mendsForm) {
     // Form is mended so that a loader can read what is written, so only one that loaded has anything to lose.
-    for (const trial of trials.filter(({ old }) => verdictOf(before, old) === 'loads'))
-      judge(trial, { realigns: true });
+    for (const trial of trials.filter(({ old }) => old.verdict === 'loads')) judge(trial, { realigns: true }, edits);
     return { edits, notes, after };
   }
   requireReadable(after, 'would no longer be readable');
-  for (const trial of trials) judge(trial, intent);
+  for (const trial of trials) judge(trial, intent, edits);
   if (!trials.some(({ old }) => old.known)) requireSameWrittenIds(before, after, intent);
-  requireNoNewError(before, after);
+  requireNoNewError(before, after, edits, intent);
   requireTemplateFollows(before, after, intent);
   const wrappingNotes = trials.flatMap((trial) => compareWrapping(trial, intent));
   return { edits, notes: [...notes, ...(review?.(after) ?? []), ...wrappingNotes], after };
 }
 
-function judge(trial: Trial, intent: Intent): void {
+function judge(trial: Trial, intent: Intent, edits: Edit[]): void {
   const { before, after, old, now } = trial;
-  const loader = TARGET_NAMES[old.target];
+  const loader = titleOf(old.target);
   if (old.known && now.known) requireSameIds(trial, intent);
-  if (verdictOf(before, old) === 'loads' && verdictOf(after, now) === 'raises') {
-    requireNoNewError(before, after);
+  if (old.verdict === 'loads' && now.verdict === 'raises') {
+    requireNoNewError(before, after, edits, intent);
     throw new Refusal(`Refused: ${loader} would no longer load the folder.`);
   }
   if (old.known && !now.known && !intent.realigns) {
@@ -68,21 +64,9 @@ function requireReadable(
   if (unreadable) throw new Refusal(`Refused: ${unreadable.name} ${problem}.`);
 }
 
-function requireNoNewError(before: Folder, after: Folder): void {
-  // A shift that a duplicate or a conflict hid is not new.
-  const rules = RULES.filter(
-    ({ name, severity }) =>
-      severity === 'error' && !(/^(id-shift|post-processor-id)$/.test(name) && shiftsAreExplained(before)),
-  );
-  for (const rule of rules) {
-    const errors = (folder: Folder) => runRule(folder, rule).filter(({ severity }) => severity === 'error');
-    const now = errors(after);
-    const old = now.length ? errors(before) : [];
-    // Findings are grouped by name, so a rename may split one in two without any new fault.
-    if (now.length <= old.length || (old.length > 0 && rule.name.startsWith('id-'))) continue;
-    const added = now.find(({ message }) => !old.some((finding) => finding.message === message)) ?? now[0]!;
-    throw new Refusal(`Refused, as it would cause an error: ${added.message}`);
-  }
+function requireNoNewError(before: Folder, after: Folder, edits: Edit[], intent: Intent): void {
+  const error = newError(before, after, edits, intent);
+  if (error) throw new Refusal(`Refused, as it would cause an error: ${error.message}`);
 }
 
 /** A template may put a marker together from parts, where no rename can reach it. */
@@ -98,14 +82,14 @@ function requireTemplateFollows(before: Folder, after: Folder, { renames }: Inte
 }
 
 /** Other tokens around every text are refused for a target, and noted for any other loader. */
-function compareWrapping({ before, after, old, now }: Trial, { renames, rewraps }: Intent): string[] {
-  const [was, is] = [wrappingOf(before, old), wrappingOf(after, now)].map(
+function compareWrapping({ before, old, now }: Trial, { renames, rewraps }: Intent): string[] {
+  const [was, is] = [old.pipeline.wrapping, now.pipeline.wrapping].map(
     (wrapping) => wrapping && [...wrapping.before, ...wrapping.after],
   );
-  if (rewraps || !was || !is || verdictOf(before, old) !== 'loads') return [];
+  if (rewraps || !was || !is || old.verdict !== 'loads') return [];
   if (was.map((content) => renames?.get(content) ?? content).join('\n') === is.join('\n')) return [];
   const describe = (tokens: string[]) => list(tokens.map(quote)) || 'nothing';
-  const change = `${TARGET_NAMES[old.target]} would add ${describe(is)} to every text, where it added ${describe(was)}`;
+  const change = `${titleOf(old.target)} would add ${describe(is)} to every text, where it added ${describe(was)}`;
   if (before.configuration.targets.includes(old.target)) throw new Refusal(`Refused: ${change}.`);
   return [`Note that ${change}.`];
 }

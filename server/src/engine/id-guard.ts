@@ -1,9 +1,10 @@
+import { writtenId } from '../analysis/tokens/ids';
 import { Refusal, type Intent } from '../edits/plan';
-import type { LoadedToken } from '../model/added-vocabulary';
-import type { Folder } from '../model/folder';
-import type { Load } from '../model/load';
-import { slotsByContent, slotsOf, writtenId } from '../model/slots';
-import { TARGET_NAMES } from '../model/targets';
+import type { Folder } from '../folder/folder';
+import { slotsByContent, slotsOf } from '../folder/slots';
+import type { LoadedToken } from '../loaders/added-vocabulary';
+import type { Load } from '../loaders/load';
+import { titleOf } from '../loaders/targets';
 import { quote } from '../text/wording';
 
 /** One loader's view of a folder before and after an edit. */
@@ -24,7 +25,7 @@ export function requireSameIds(trial: Trial, intent: Intent): void {
   const resized = !intent.realigns && trial.old.added.base?.size !== trial.now.added.base?.size;
   const problem =
     departure(trial, intent) ?? arrival(trial, intent) ?? (resized && 'the size of the vocabulary would change');
-  if (problem) throw new Refusal(`Refused: in ${TARGET_NAMES[trial.old.target]}, ${problem}.`);
+  if (problem) throw new Refusal(`Refused: in ${titleOf(trial.old.target)}, ${problem}.`);
 }
 
 /** The first token that would leave its ID unasked. */

@@ -1,51 +1,71 @@
-import { membersOf, type JsonNode } from '../json/nodes';
+import { get, membersOf, type JsonNode } from '../syntax/json/nodes';
+import type { BinaryFormat, FileFormat } from './format';
+import { addedTokensFormat } from './kinds/added-tokens';
+import { mergesFormat, vocabTextFormat } from './kinds/line-files';
+import { generationConfigFormat, modelConfigFormat } from './kinds/model-config';
+import { sentencePieceFormat } from './kinds/sentencepiece';
+import { specialTokensMapFormat } from './kinds/special-tokens-map';
+import { namedTemplateFormat, processorTemplateFormat, templateFormat } from './kinds/templates';
+import { tokenizerConfigFormat } from './kinds/tokenizer-config';
+import { tokenizerFormat } from './kinds/tokenizer-json';
+import { vocabJsonFormat } from './kinds/vocab-json';
 
-export const FILE = {
-  tokenizer: 'tokenizer.json',
-  tokenizerConfig: 'tokenizer_config.json',
-  addedTokens: 'added_tokens.json',
-  specialTokensMap: 'special_tokens_map.json',
-  vocabJson: 'vocab.json',
-  merges: 'merges.txt',
-  vocabText: 'vocab.txt',
-  modelConfig: 'config.json',
-  generationConfig: 'generation_config.json',
-  template: 'chat_template.jinja',
-  processorTemplate: 'chat_template.json',
-} as const;
+/** Every kind of file that we read. A file of another name takes the first kind whose shape it has. */
+export const FORMATS = {
+  addedTokens: addedTokensFormat,
+  tokenizer: tokenizerFormat,
+  tokenizerConfig: tokenizerConfigFormat,
+  specialTokensMap: specialTokensMapFormat,
+  vocabJson: vocabJsonFormat,
+  merges: mergesFormat,
+  vocabText: vocabTextFormat,
+  sentencePiece: sentencePieceFormat,
+  modelConfig: modelConfigFormat,
+  generationConfig: generationConfigFormat,
+  template: templateFormat,
+  namedTemplate: namedTemplateFormat,
+  processorTemplate: processorTemplateFormat,
+} satisfies Record<string, FileFormat>;
 
-export type FileKind = keyof typeof FILE | 'namedTemplate' | 'sentencePiece';
+export type FileKind = keyof typeof FORMATS;
+export type TextKind = { [Kind in FileKind]: (typeof FORMATS)[Kind] extends BinaryFormat ? never : Kind }[FileKind];
 
-export const TEMPLATE_FOLDER = 'additional_chat_templates';
+const KINDS = Object.keys(FORMATS) as FileKind[];
+const namesOf = ({ name, alsoNamed = [] }: FileFormat): string[] => [name, ...alsoNamed];
 
-/** The files that make a folder ours. The generic names count only beside one of them. */
-export const TOKENIZER_KINDS = ['tokenizer', 'tokenizerConfig', 'addedTokens', 'specialTokensMap'] as const;
+/** The usual name of each kind. */
+export const FILE = Object.fromEntries(KINDS.map((kind) => [kind, FORMATS[kind].name])) as Record<FileKind, string>;
 
-const KIND_BY_NAME = new Map(Object.entries(FILE).map(([kind, name]) => [name as string, kind as FileKind]));
-const SENTENCEPIECE_NAME = /^(tokenizer|spiece|spm|sentencepiece(\.bpe)?)\.model$/;
+export const CONFIGURATION_FILE = '.tokenizer-lens.json';
+
+/** The names of all kinds that pass a test, as globs. */
+export const globsOf = (wanted: (format: FileFormat) => boolean = () => true): string[] =>
+  Object.values<FileFormat>(FORMATS).filter(wanted).flatMap(namesOf);
+
+/** The folders inside a model's folder that hold files of ours. */
+export const SUBFOLDERS = [...new Set(globsOf().flatMap((glob) => glob.split('/').slice(0, -1)))];
+
+const PATTERNS = KINDS.map((kind) => {
+  const choices = namesOf(FORMATS[kind]).map((glob) => glob.replaceAll('.', '\\.').replaceAll('*', '[^/]*'));
+  return { kind, pattern: new RegExp(`^(${choices.join('|')})$`) };
+});
 
 /** `name` is relative to the folder, with `/` between its parts. */
-export function kindOfName(name: string): FileKind | undefined {
-  if (name.startsWith(`${TEMPLATE_FOLDER}/`) && name.endsWith('.jinja')) return 'namedTemplate';
-  return SENTENCEPIECE_NAME.test(name) ? 'sentencePiece' : KIND_BY_NAME.get(name);
-}
+export const kindOfName = (name: string): FileKind | undefined =>
+  PATTERNS.find(({ pattern }) => pattern.test(name))?.kind;
 
-export const isTokenizerFile = (name: string): boolean => TOKENIZER_KINDS.some((kind) => FILE[kind] === name);
+export const formatOf = (kind: FileKind | undefined): FileFormat | undefined => kind && FORMATS[kind];
 
-/** The kind of a JSON file whose name does not tell. */
+export const isTokenizerFile = (name: string): boolean => formatOf(kindOfName(name))?.marksFolder === true;
+
+/** Whether a folder with these files is ours. */
+export const isModelFolder = (names: readonly string[]): boolean => names.some(isTokenizerFile);
+
+/** The kind of a JSON file whose name does not tell. A model's config has none: alone, it is not ours. */
 export function kindOfShape(root: JsonNode | undefined): FileKind | undefined {
-  const members = membersOf(root);
-  const keys = members.map(({ key }) => key.value);
-  const numbers = members.filter(({ value }) => value.type === 'number').length;
-  if (keys.includes('model_type') || keys.includes('transformers_version')) return undefined;
-  if (numbers > members.length / 2) return 'addedTokens';
-  if (
-    keys.includes('added_tokens') ||
-    members.some(({ key, value }) => key.value === 'model' && value.type === 'object')
-  )
-    return 'tokenizer';
-  if (keys.some((key) => /^(added_tokens_decoder|tokenizer_class|model_max_length|chat_template)$/.test(key))) {
-    return 'tokenizerConfig';
-  }
-  return keys.some((key) => /_token$|_special_tokens$/.test(key)) ? 'specialTokensMap' : undefined;
+  if (get(root, 'model_type') || get(root, 'transformers_version')) return undefined;
+  return KINDS.find((kind) => {
+    const format = formatOf(kind);
+    return format?.content === 'json' && format.hasShape?.(membersOf(root));
+  });
 }

@@ -1,10 +1,11 @@
-import { inside, type JsonNode, type JsonTable } from '../json/nodes';
-import { parseRow } from '../json/parser';
-import { RowKind, type Rows } from '../json/rows';
-import { removeEntry } from '../json/splices';
+import { inside, type JsonNode, type JsonTable } from '../syntax/json/nodes';
+import { parseRow } from '../syntax/json/parser';
+import { RowKind, type Rows } from '../syntax/json/rows';
+import { removeEntry } from '../syntax/json/splices';
+import { memoize } from '../text/collections';
 import { touches, type Span, type Splice } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
-import type { NameMention } from './facts';
+import type { NameMention } from './mention';
 import type { Vocabulary } from './vocabulary';
 
 export interface MergeCheck {
@@ -18,7 +19,7 @@ export interface MergeCheck {
 
 /** The merges of a BPE model. */
 export class Merges {
-  private checked: { vocabulary: WeakRef<Vocabulary>; result: MergeCheck } | undefined;
+  readonly check = memoize((vocabulary: Vocabulary) => this.checkAgainst(vocabulary));
 
   constructor(
     readonly file: string,
@@ -50,25 +51,10 @@ export class Merges {
     const parts = row < 0 ? [] : this.partsOf(row);
     if (parts.length === 0) return undefined;
     const entry = this.spanOf(row);
-    const line = 'type' in entry ? inside(entry) : entry;
-    const space = text.bytes.indexOf(0x20, line.start);
-    const spans =
-      'items' in entry
-        ? entry.items.map(inside)
-        : [
-            { start: line.start, end: space },
-            { start: space + 1, end: line.end },
-          ];
-    const side = Number(offset >= spans[1]!.start - Number('items' in entry));
-    return {
-      kind: 'merge',
-      file: this.file,
-      key: 'the merges',
-      content: parts[side]!,
-      nameAt: spans[side]!,
-      entry,
-      quoting: [],
-    };
+    const [left, right] = partSpans(text, entry);
+    const isOnRight = offset > left.end;
+    const [content, nameAt] = isOnRight ? [parts[1]!, right] : [parts[0]!, left];
+    return { kind: 'merge', file: this.file, content, nameAt, entry, quoting: [] };
   }
 
   /** Tells whether any merge takes or makes a text. */
@@ -89,8 +75,7 @@ export class Merges {
     return [...new Set(parts)].filter((part) => vocabulary.idOf(part) === undefined);
   }
 
-  check(vocabulary: Vocabulary): MergeCheck {
-    if (this.checked?.vocabulary.deref() === vocabulary) return this.checked.result;
+  private checkAgainst(vocabulary: Vocabulary): MergeCheck {
     const { rows } = this;
     const known = this.symbolsIn(vocabulary);
     const result: MergeCheck = { malformed: [], stranded: [], otherForm: [] };
@@ -110,7 +95,6 @@ export class Merges {
     const rarer = pairs < strings ? RowKind.Plain : RowKind.Joined;
     for (let row = 0; pairs && strings && row < rows.count; row++)
       if (rows.kind(row) === rarer) result.otherForm.push(row);
-    this.checked = { vocabulary: new WeakRef(vocabulary), result };
     return result;
   }
 
@@ -125,6 +109,17 @@ export class Merges {
     }
     return known;
   }
+}
+
+/** The two parts of `["a", "b"]`, of `"a b"`, or of a line of merges.txt. */
+function partSpans(text: TextBuffer, entry: JsonNode | Span): [Span, Span] {
+  if ('items' in entry) return entry.items.map(inside) as [Span, Span];
+  const { start, end } = 'type' in entry ? inside(entry) : entry;
+  const space = text.bytes.indexOf(0x20, start);
+  return [
+    { start, end: space },
+    { start: space + 1, end },
+  ];
 }
 
 /** Neighbouring rows go as one, since they share the commas between them. */

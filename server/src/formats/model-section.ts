@@ -1,16 +1,18 @@
-import { get, integerOf, isSet, stringOf, type JsonObject, type JsonTable } from '../json/nodes';
-import { parseRow } from '../json/parser';
-import type { Reader } from './facts';
+import { get, integerOf, isSet, stringOf, type JsonObject, type JsonTable } from '../syntax/json/nodes';
+import { parseRow } from '../syntax/json/parser';
+import { nameMention } from './mention';
 import { Merges } from './merges';
-import { defect, headOf, meantInteger, nameMention, wrongType, type Reading } from './reading';
+import { SECTIONS } from './pipeline-steps';
+import type { Reader } from './problems';
+import { headOf, meantInteger, valueProblem, wrongType, type Reading } from './reading';
 import { Vocabulary } from './vocabulary';
 
-const REQUIRED_FIELDS = new Map([
-  ['BPE', ['vocab', 'merges']],
-  ['WordPiece', ['vocab', 'unk_token', 'continuing_subword_prefix', 'max_input_chars_per_word']],
-  ['WordLevel', ['vocab', 'unk_token']],
-  ['Unigram', ['vocab']],
-]);
+const REQUIRED_FIELDS = new Map(
+  Object.entries(SECTIONS.model!.steps!).map(([type, { fields }]) => [
+    type,
+    Object.keys(fields).filter((key) => fields[key]!.required),
+  ]),
+);
 const OUTLINE: readonly Reader[] = ['rust-outline'];
 
 /** The `model` of tokenizer.json: its vocabulary, merges and unknown token. */
@@ -20,9 +22,13 @@ export function readModel(reading: Reading, root: JsonObject): void {
   if (model?.type !== 'object') {
     const remedy = 'Fetch the whole file again.';
     if (model)
-      facts.defects.push(...wrongType(reading, model, { name: '"model"', wanted: 'an object', raisesIn: OUTLINE }));
+      facts.valueProblems.push(
+        ...wrongType(reading, model, { name: '"model"', wanted: 'an object', raisesIn: OUTLINE }),
+      );
     else if (facts.whole)
-      facts.defects.push(defect(file, headOf(root), { problem: '"model" is missing', remedy, raisesIn: OUTLINE }));
+      facts.valueProblems.push(
+        valueProblem(file, headOf(root), { problem: '"model" is missing', remedy, raisesIn: OUTLINE }),
+      );
     return;
   }
   const type = get(model, 'type');
@@ -30,13 +36,13 @@ export function readModel(reading: Reading, root: JsonObject): void {
   if (type && !required) {
     const meant = [...REQUIRED_FIELDS.keys()].find((name) => name.toLowerCase() === stringOf(type)?.toLowerCase());
     const wanted = 'BPE, WordPiece, WordLevel or Unigram';
-    facts.defects.push(...wrongType(reading, type, { name: 'model.type', wanted, raisesIn: OUTLINE, meant }));
+    facts.valueProblems.push(...wrongType(reading, type, { name: 'model.type', wanted, raisesIn: OUTLINE, meant }));
   }
   for (const field of facts.whole ? (required ?? ['vocab']).filter((name) => !get(model, name)) : []) {
     // A class that rebuilds the tokenizer empties the two tables before the library sees them.
     const raisesIn: readonly Reader[] = field === 'vocab' || field === 'merges' ? ['rust'] : OUTLINE;
-    facts.defects.push(
-      defect(file, headOf(model), { problem: `model.${field} is missing`, remedy: 'Add it.', raisesIn }),
+    facts.valueProblems.push(
+      valueProblem(file, headOf(model), { problem: `model.${field} is missing`, remedy: 'Add it.', raisesIn }),
     );
   }
 
@@ -46,13 +52,15 @@ export function readModel(reading: Reading, root: JsonObject): void {
     readVocabularyTable(reading, vocab);
   else if (vocab) {
     const wanted = listed ? 'a list of [text, score] pairs' : 'an object of texts and IDs';
-    facts.defects.push(...wrongType(reading, vocab, { name: 'model.vocab', wanted, raisesIn: ['rust'] }));
+    facts.valueProblems.push(...wrongType(reading, vocab, { name: 'model.vocab', wanted, raisesIn: ['rust'] }));
   }
   if (stringOf(type) === 'BPE' || !type) {
     if (merges?.type === 'table')
       facts.merges = Merges.ofTable(file, text, merges, stringOf(get(model, 'continuing_subword_prefix')) ?? '');
     else if (merges)
-      facts.defects.push(...wrongType(reading, merges, { name: 'model.merges', wanted: 'a list', raisesIn: ['rust'] }));
+      facts.valueProblems.push(
+        ...wrongType(reading, merges, { name: 'model.merges', wanted: 'a list', raisesIn: ['rust'] }),
+      );
   }
   if (unknown?.type === 'string') facts.mentions.push(nameMention(file, 'model', 'unk_token', unknown));
   if (listed && isSet(unknownId) && facts.whole && facts.vocabulary) {
@@ -60,7 +68,8 @@ export function readModel(reading: Reading, root: JsonObject): void {
     const wanted = `an ID below ${facts.vocabulary.size}`;
     if (id >= 0 && id < facts.vocabulary.size)
       facts.mentions.push({ kind: 'model', file, key: 'unk_id', id, idAt: unknownId, quoting: [], entry: unknownId });
-    else facts.defects.push(...wrongType(reading, unknownId, { name: 'model.unk_id', wanted, raisesIn: OUTLINE }));
+    else
+      facts.valueProblems.push(...wrongType(reading, unknownId, { name: 'model.unk_id', wanted, raisesIn: OUTLINE }));
   }
 }
 
@@ -82,6 +91,6 @@ export function readVocabularyTable(reading: Reading, table: JsonTable): void {
             meant: meantInteger(entry.value),
           })
         : wrongType(reading, entry, { name: 'This entry', wanted: 'a [text, score] pair', raisesIn });
-    facts.defects.push(...found);
+    facts.valueProblems.push(...found);
   }
 }

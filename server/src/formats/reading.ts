@@ -1,18 +1,10 @@
-import { inside, type JsonNode, type JsonObject, type JsonString } from '../json/nodes';
-import { replaceValue } from '../json/splices';
+import type { JsonNode, JsonObject } from '../syntax/json/nodes';
+import { replaceValue } from '../syntax/json/splices';
 import type { Span } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
 import { quote, shorten, visible } from '../text/wording';
-import {
-  PYTHON,
-  type Defect,
-  type Facts,
-  type Mention,
-  type NameMention,
-  type Quoting,
-  type Reader,
-  type Repair,
-} from './facts';
+import type { Facts } from './facts';
+import { PYTHON, type Reader, type Repair, type ValueProblem } from './problems';
 
 /** One file being read: its text, and the facts so far. */
 export interface Reading {
@@ -21,22 +13,14 @@ export interface Reading {
   facts: Facts;
 }
 
-export const IN_JSON: readonly Quoting[] = ['json'];
-
-export const nameMention = (file: string, kind: Mention['kind'], key: string, name: JsonString): NameMention => ({
-  kind,
-  file,
-  key,
-  content: name.value,
-  nameAt: inside(name),
-  quoting: IN_JSON,
-  entry: name,
-});
-
 /** A container is pointed at by its opening bracket, so that a finding does not cover the screen. */
 export const headOf = (node: JsonNode): Span => ('sound' in node ? { start: node.start, end: node.start + 1 } : node);
 
-export function defect(file: string, { start, end }: Span, details: Omit<Defect, 'file' | 'start' | 'end'>): Defect {
+export function valueProblem(
+  file: string,
+  { start, end }: Span,
+  details: Omit<ValueProblem, 'file' | 'start' | 'end'>,
+): ValueProblem {
   return { file, start, end, ...details };
 }
 
@@ -46,12 +30,12 @@ function describe({ text }: Reading, node: JsonNode): string {
   return 'sound' in node ? 'a list' : visible(shorten(text.slice(node), 30));
 }
 
-/** The defect of a value of the wrong type. A hole has none: the syntax error covers it. */
+/** The problem of a value of the wrong type. A hole has none: the syntax error covers it. */
 export function wrongType(
   reading: Reading,
   node: JsonNode,
   { name, wanted, raisesIn, meant }: { name: string; wanted: string; raisesIn: readonly Reader[]; meant?: unknown },
-): Defect[] {
+): ValueProblem[] {
   if (node.type === 'hole') return [];
   const json = JSON.stringify(meant);
   const repair: Repair | undefined =
@@ -60,7 +44,7 @@ export function wrongType(
       : { title: `Write ${shorten(visible(json))}`, safe: true, splices: () => [replaceValue(node, json)] };
   const problem = `${name} is ${describe(reading, node)}`;
   return [
-    defect(reading.file, headOf(node), {
+    valueProblem(reading.file, headOf(node), {
       problem,
       remedy: `Write ${wanted}.`,
       raisesIn,
@@ -82,7 +66,7 @@ export function noteRepeatedKeys({ facts }: Reading, object: JsonObject): void {
   if (last.size === object.members.length) return;
   for (const member of object.members) {
     const repeatedBy = last.get(member.key.value)!;
-    if (repeatedBy !== member) facts.oddKeys.push({ object, member, meant: member.key.value, repeatedBy });
+    if (repeatedBy !== member) facts.keyProblems.push({ object, member, meant: member.key.value, repeatedBy });
   }
 }
 
@@ -90,8 +74,13 @@ export function noteRepeatedKeys({ facts }: Reading, object: JsonObject): void {
 export function noteHalfCharacters({ file, facts }: Reading): void {
   for (const { content, nameAt } of facts.table?.entries.filter((entry) => !entry.content.isWellFormed()) ?? []) {
     const problem = `${quote(content)} holds half of a surrogate pair`;
-    facts.defects.push(
-      defect(file, nameAt, { problem, remedy: 'Write the whole character.', raisesIn: PYTHON, group: 'surrogate' }),
+    facts.valueProblems.push(
+      valueProblem(file, nameAt, {
+        problem,
+        remedy: 'Write the whole character.',
+        raisesIn: PYTHON,
+        group: 'surrogate',
+      }),
     );
   }
 }

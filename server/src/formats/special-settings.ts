@@ -1,9 +1,11 @@
-import { get, memberOf, stringOf, type JsonNode, type JsonObject, type Member } from '../json/nodes';
-import { insertEntries, layoutOf, replaceValue, setMembers } from '../json/splices';
+import { get, memberOf, stringOf, type JsonNode, type JsonObject, type Member } from '../syntax/json/nodes';
+import { insertEntries, layoutOf, replaceValue, setMembers } from '../syntax/json/splices';
 import { nearMatch } from '../text/near-match';
 import { quote } from '../text/wording';
-import { ADDITIONAL_LIST, DECODER_KEY, EXTRA_LIST, PYTHON, ROLES, type Reader, type SpecialSetting } from './facts';
-import { defect, headOf, nameMention, wrongType, type Reading } from './reading';
+import type { SpecialSetting } from './facts';
+import { ADDITIONAL_LIST, CONFIG_TABLE, EXTRA_LIST, nameMention, ROLES } from './mention';
+import { PYTHON, type Reader } from './problems';
+import { headOf, valueProblem, wrongType, type Reading } from './reading';
 import { readTokenObject } from './token-objects';
 
 const ROLE_KEYS = ROLES.map((role) => `${role}_token`);
@@ -11,7 +13,7 @@ const KEYS_WORTH_SPELLING = [
   ...ROLE_KEYS,
   ADDITIONAL_LIST,
   EXTRA_LIST,
-  DECODER_KEY,
+  CONFIG_TABLE,
   'chat_template',
   'tokenizer_class',
 ];
@@ -26,7 +28,7 @@ export function readSpecialSettings(reading: Reading, root: JsonObject, isMap: b
     const isList = key === ADDITIONAL_LIST || key === EXTRA_LIST;
     noteMisspelling(reading, root, member);
     if (!isList && !key.endsWith('_token')) continue;
-    const setting: SpecialSetting = { key, file, member, shape: 'other', tokens: [], defects: [] };
+    const setting: SpecialSetting = { key, file, member, shape: 'other', tokens: [], valueProblems: [] };
     if (member.value.type === 'null') setting.shape = 'null';
     else if (isList) readList(reading, setting, isMap);
     else readRole(reading, setting, isMap);
@@ -60,7 +62,9 @@ function readList(reading: Reading, setting: SpecialSetting, isMap: boolean): vo
   } else {
     const raisesIn: readonly Reader[] = value.type === 'object' ? ['v4'] : PYTHON;
     const meant = value.type === 'string' && key === ADDITIONAL_LIST ? [value.value] : undefined;
-    setting.defects.push(...wrongType(reading, value, { name: key, wanted: 'a list of tokens', raisesIn, meant }));
+    setting.valueProblems.push(
+      ...wrongType(reading, value, { name: key, wanted: 'a list of tokens', raisesIn, meant }),
+    );
   }
 }
 
@@ -74,11 +78,11 @@ function readToken(
   const name = kind === 'list' ? `An entry of ${key}` : quote(key).slice(1, -1);
   if (node.type === 'string') return void setting.tokens.push(nameMention(file, kind, key, node));
   if (node.type !== 'object') {
-    setting.defects.push(...wrongType(reading, node, { name, wanted: "the token's text", raisesIn: PYTHON }));
+    setting.valueProblems.push(...wrongType(reading, node, { name, wanted: "the token's text", raisesIn: PYTHON }));
     return;
   }
-  const { content, flags, defects } = readTokenObject(reading, node, PYTHON);
-  for (const found of defects) setting.defects.push(found);
+  const { content, flags, valueProblems } = readTokenObject(reading, node, PYTHON);
+  for (const found of valueProblems) setting.valueProblems.push(found);
   if (content) setting.tokens.push({ ...nameMention(file, kind, key, content), entry: node, object: node, flags });
   if (isTyped(node) || untypedRaisesIn.length === 0) return;
 
@@ -96,8 +100,8 @@ function readToken(
     : { title: 'Add "__type": "AddedToken"', safe: true, splices: typeFirst };
   const problem = `${name} is an object without "__type": "AddedToken"`;
   const remedy = skew ? "Write the token's text alone." : "Add that field, or write the token's text alone.";
-  setting.defects.push(
-    defect(file, headOf(node), { problem, remedy, raisesIn: untypedRaisesIn, group: '__type', skew, repair }),
+  setting.valueProblems.push(
+    valueProblem(file, headOf(node), { problem, remedy, raisesIn: untypedRaisesIn, group: '__type', skew, repair }),
   );
 }
 
@@ -108,5 +112,5 @@ function noteMisspelling({ facts }: Reading, root: JsonObject, member: Member): 
   if (!meant || memberOf(root, meant)) return;
   // `eot_token` and `boi_token` are a letter away from a role, and meant as they stand.
   const stem = (name: string) => [...name.toLowerCase().slice(0, meant.indexOf('_'))].sort().join('');
-  if (!ROLE_KEYS.includes(meant) || stem(key) === stem(meant)) facts.oddKeys.push({ object: root, member, meant });
+  if (!ROLE_KEYS.includes(meant) || stem(key) === stem(meant)) facts.keyProblems.push({ object: root, member, meant });
 }

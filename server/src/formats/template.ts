@@ -1,10 +1,8 @@
-import { get, inside, isSet, type JsonObject, type JsonString } from '../json/nodes';
-import { lexJinja, type JinjaError, type JinjaToken } from '../jinja/lexer';
-import { syntaxError } from '../jinja/syntax';
+import { lexJinja, type JinjaError, type JinjaToken } from '../syntax/jinja/lexer';
+import { syntaxError } from '../syntax/jinja/syntax';
 import type { Place, Span } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
-import { PYTHON, type Quoting } from './facts';
-import { IN_JSON, wrongType, type Reading } from './reading';
+import type { Quoting } from './mention';
 
 /** Text that a template may print: what stands between its tags, or a string inside one. */
 export interface Literal {
@@ -38,9 +36,14 @@ export class Template {
       const byte = bytes[offset]!;
       this.offsets.push(offset);
       if (byte >= 0xf0) this.offsets.push(offset);
-      if (byte === 0x5c && quoting.length) offset += bytes[offset + 1] === 0x75 ? 6 : 2;
+      if (byte === 0x5c && !this.isFile) offset += bytes[offset + 1] === 0x75 ? 6 : 2;
       else offset += byte >= 0xf0 ? 4 : byte >= 0xe0 ? 3 : byte >= 0xc0 ? 2 : 1;
     }
+  }
+
+  /** It is a whole file, and no string in JSON. */
+  get isFile(): boolean {
+    return !this.quoting.includes('json');
   }
 
   spanOf({ start, end }: Span): Span {
@@ -74,32 +77,5 @@ export class Template {
     const spanOf = (start: number, end: number) =>
       this.spanOf({ start: indexes[start]!, end: indexes[end] ?? token.end - 1 });
     return { text, quoting: ['jinja', ...this.quoting], spanOf };
-  }
-}
-
-export function readTemplateFile({ file, text, facts }: Reading): void {
-  const name = /\/(.*)\.jinja$/.exec(file)?.[1] ?? 'default';
-  facts.templates.push(new Template(name, text.toString(), { file, start: 0, end: text.bytes.length }, [], text));
-}
-
-/** `chat_template` in a JSON file: a string, or a list of `{name, template}`. */
-export function readTemplateSetting(reading: Reading, root: JsonObject): void {
-  const { file, text, facts } = reading;
-  const add = (name: string, node: JsonString) =>
-    facts.templates.push(new Template(name, node.value, { file, ...inside(node) }, IN_JSON, text));
-  const setting = get(root, 'chat_template');
-  if (!isSet(setting) || !facts.whole) return;
-  if (setting.type === 'string') add('default', setting);
-  for (const item of setting.type === 'array' ? setting.items : []) {
-    const [name, template] = [get(item, 'name'), get(item, 'template')];
-    if (name?.type === 'string' && template?.type === 'string') add(name.value, template);
-    else if (!name || !template) {
-      const details = {
-        name: 'An entry of chat_template',
-        wanted: 'an object with "name" and "template"',
-        raisesIn: PYTHON,
-      };
-      facts.defects.push(...wrongType(reading, item, details).map((found) => ({ ...found, group: 'chat_template' })));
-    }
   }
 }

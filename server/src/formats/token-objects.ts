@@ -1,6 +1,7 @@
-import type { JsonNode, JsonObject, JsonString } from '../json/nodes';
+import type { JsonNode, JsonObject, JsonString } from '../syntax/json/nodes';
 import { nearMatch } from '../text/near-match';
-import { FLAGS, type Defect, type Flag, type Flags, type Reader } from './facts';
+import { FLAGS, type Flag, type Flags } from './mention';
+import type { Reader, ValueProblem } from './problems';
 import { noteRepeatedKeys, wrongType, type Reading } from './reading';
 
 const FIELDS: readonly string[] = ['content', ...FLAGS];
@@ -9,12 +10,12 @@ const FLAG_NAMES = new Map<string, Flag>(FLAGS.map((flag) => [flag, flag]));
 export interface TokenObject {
   content: JsonString | undefined;
   flags: Partial<Flags>;
-  defects: Defect[];
+  valueProblems: ValueProblem[];
 }
 
 /** Reads `{"content": ..., "lstrip": ...}`, the form that all three token files share. */
 export function readTokenObject(reading: Reading, object: JsonObject, raisesIn: readonly Reader[]): TokenObject {
-  const token: TokenObject = { content: undefined, flags: {}, defects: [] };
+  const token: TokenObject = { content: undefined, flags: {}, valueProblems: [] };
   let repeats = false;
   for (const member of object.members) {
     const { value } = member;
@@ -25,15 +26,19 @@ export function readTokenObject(reading: Reading, object: JsonObject, raisesIn: 
       const meant = value.type === 'boolean' ? value.value : meantBoolean(value);
       token.flags[flag] = meant;
       if (value.type === 'boolean') continue;
-      token.defects.push(...wrongType(reading, value, { name: `"${key}"`, wanted: 'true or false', raisesIn, meant }));
+      token.valueProblems.push(
+        ...wrongType(reading, value, { name: `"${key}"`, wanted: 'true or false', raisesIn, meant }),
+      );
     } else if (key === 'content') {
       repeats ||= token.content !== undefined;
       if (value.type === 'string') token.content = value;
       else
-        token.defects.push(...wrongType(reading, value, { name: '"content"', wanted: "the token's text", raisesIn }));
+        token.valueProblems.push(
+          ...wrongType(reading, value, { name: '"content"', wanted: "the token's text", raisesIn }),
+        );
     } else if (key !== 'id' && key !== '__type') {
       const meant = nearMatch(key, FIELDS);
-      if (meant) reading.facts.oddKeys.push({ object, member, meant });
+      if (meant) reading.facts.keyProblems.push({ object, member, meant });
     }
   }
   if (repeats) noteRepeatedKeys(reading, object);

@@ -1,10 +1,9 @@
-import { inside, itemsOf, type JsonTable } from '../json/nodes';
-import { parseRow } from '../json/parser';
-import { RowKind, type Rows } from '../json/rows';
+import { inside, itemsOf, type JsonTable } from '../syntax/json/nodes';
+import { parseRow } from '../syntax/json/parser';
+import { RowKind, type Rows } from '../syntax/json/rows';
 import type { Span } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
-import type { Declaration } from './facts';
-import { IN_JSON } from './reading';
+import { IN_JSON, type Declaration } from './mention';
 
 type Spans = Pick<Declaration, 'nameAt' | 'idAt' | 'entry'>;
 
@@ -117,7 +116,7 @@ export class Vocabulary {
   declarationAt(row: number): Declaration {
     const quoting = this.format === 'json' || this.format === 'unigram' ? IN_JSON : [];
     const [content, id] = [this.contentAt(row), this.idAt(row)];
-    return { kind: 'vocabulary', file: this.file, key: 'the vocabulary', content, id, quoting, ...this.spansOf(row) };
+    return { kind: 'vocabulary', file: this.file, content, id, quoting, ...this.spansOf(row) };
   }
 
   declarationOf(content: string): Declaration | undefined {

@@ -2,11 +2,14 @@ import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
 import { Refusal } from '../edits/plan';
-import type { Obstacle } from '../formats/facts';
-import { kindOfName, TEMPLATE_FOLDER } from '../formats/file-kinds';
-import { LARGEST_FILE, SourceFile } from '../formats/source-file';
+import { BinaryFile, bytesInMemory, type FolderFile } from '../formats/binary-file';
+import { LARGEST_FILE } from '../formats/facts';
+import { formatOf, kindOfName, SUBFOLDERS } from '../formats/file-kinds';
+import type { FileProblem } from '../formats/problems';
+import { TextFile } from '../formats/text-file';
+import type { Span } from '../text/span';
 import { TextBuffer } from '../text/text-buffer';
-import { markLength } from '../text/utf8';
+import { bomLength } from '../text/utf8';
 
 const REASONS: Record<string, string> = {
   ENOENT: 'it does not exist, or is a symbolic link that leads nowhere',
@@ -25,9 +28,10 @@ export function reasonOf(error: unknown): string {
 
 /** The files of a folder that we know by name. Weights are never among them. */
 export function listFolder(directory: string, entries = fs.readdirSync(directory)): string[] {
-  const templates = path.join(directory, TEMPLATE_FOLDER);
-  const nested = entries.includes(TEMPLATE_FOLDER) && isDirectory(templates) ? fs.readdirSync(templates) : [];
-  return [...entries, ...nested.map((name) => `${TEMPLATE_FOLDER}/${name}`)].filter(kindOfName).sort();
+  const nested = SUBFOLDERS.filter(
+    (inner) => entries.includes(inner) && isDirectory(path.join(directory, inner)),
+  ).flatMap((inner) => fs.readdirSync(path.join(directory, inner)).map((name) => `${inner}/${name}`));
+  return [...entries, ...nested].filter(kindOfName).sort();
 }
 
 export function isDirectory(file: string): boolean {
@@ -42,7 +46,15 @@ function stat(file: string): fs.Stats | undefined {
   }
 }
 
-export const inodeOf = (file: string): number | undefined => stat(file)?.ino;
+export const isSymbolicLink = (file: string): boolean =>
+  fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
+
+/** What the links among a folder's files lead to. */
+export const linkTargets = (directory: string, names: readonly string[]): string[] =>
+  names
+    .map((name) => path.join(directory, name))
+    .filter((file) => fs.existsSync(file) && isSymbolicLink(file))
+    .map((file) => fs.realpathSync(file));
 
 export const sizeOf = (file: string): number | undefined => stat(file)?.size;
 
@@ -60,9 +72,37 @@ export function locate(file: string): { directory: string; name: string } {
 }
 
 /** Never throws: a file that cannot be read carries the reason. */
-export function readSource(directory: string, name: string): SourceFile {
+export const readFile = (directory: string, name: string): FolderFile =>
+  formatOf(kindOfName(name))?.content === 'binary' ? openBinary(directory, name) : readText(directory, name);
+
+function openBinary(directory: string, name: string): BinaryFile {
+  const file = path.join(directory, name);
+  const blocked = (reason: string) =>
+    new BinaryFile(name, bytesInMemory(new Uint8Array()), { cause: 'unopened', at: { start: 0, end: 0 }, reason });
+  try {
+    const stats = fs.statSync(file);
+    fs.accessSync(file, fs.constants.R_OK);
+    return stats.isFile()
+      ? new BinaryFile(name, { size: stats.size, read: (span) => readRange(file, span) })
+      : blocked('it is not a regular file');
+  } catch (error) {
+    return blocked(reasonOf(error));
+  }
+}
+
+function readRange(file: string, { start, end }: Span): Uint8Array {
+  const descriptor = fs.openSync(file, 'r');
+  try {
+    const bytes = new Uint8Array(end - start);
+    return bytes.subarray(0, fs.readSync(descriptor, bytes, 0, bytes.length, start));
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+export function readText(directory: string, name: string): TextFile {
   const at = { start: 0, end: 0 };
-  const blocked = (obstacle: Obstacle) => new SourceFile(name, TextBuffer.from(''), { obstacle });
+  const blocked = (fileProblem: FileProblem) => new TextFile(name, TextBuffer.from(''), { fileProblem });
   let content: Buffer;
   try {
     const file = path.join(directory, name);
@@ -73,33 +113,31 @@ export function readSource(directory: string, name: string): SourceFile {
   } catch (error) {
     return blocked({ cause: 'unopened', at, reason: reasonOf(error) });
   }
-  if (kindOfName(name) !== 'sentencePiece') {
-    if (/^(fffe|feff|00[2-7].|[2-7].00)$/.test(content.toString('hex', 0, 2))) return blocked({ cause: 'utf-16', at });
-    if (!isUtf8(content)) return blocked({ cause: 'not-utf8', at });
-  }
+  if (/^(fffe|feff|00[2-7].|[2-7].00)$/.test(content.toString('hex', 0, 2))) return blocked({ cause: 'utf-16', at });
+  if (!isUtf8(content)) return blocked({ cause: 'not-utf8', at });
   // A plain Uint8Array, as editors' texts are too, keeps the scanners' code monomorphic.
-  const mark = markLength(content);
-  const bytes = new Uint8Array(content.buffer, content.byteOffset + mark, content.length - mark);
-  return new SourceFile(name, new TextBuffer(bytes), { hiddenMark: mark > 0 });
+  const bom = bomLength(content);
+  const bytes = new Uint8Array(content.buffer, content.byteOffset + bom, content.length - bom);
+  return new TextFile(name, new TextBuffer(bytes), { hiddenBom: bom > 0 });
 }
 
-export const sameContent = (a: SourceFile, b: SourceFile): boolean =>
-  !a.disk.obstacle &&
-  !b.disk.obstacle &&
-  Boolean(a.disk.hiddenMark) === Boolean(b.disk.hiddenMark) &&
+export const sameContent = (a: TextFile, b: TextFile): boolean =>
+  !a.disk.fileProblem &&
+  !b.disk.fileProblem &&
+  Boolean(a.disk.hiddenBom) === Boolean(b.disk.hiddenBom) &&
   Buffer.compare(a.text.bytes, b.text.bytes) === 0;
 
 /** Why the disk gave no text. */
-export const obstacleReason = (obstacle: Obstacle): string =>
-  obstacle.cause === 'unopened'
-    ? obstacle.reason
-    : obstacle.cause === 'too-large'
+export const reasonOfProblem = (fileProblem: FileProblem): string =>
+  fileProblem.cause === 'unopened'
+    ? fileProblem.reason
+    : fileProblem.cause === 'too-large'
       ? 'it is too large'
       : 'it is not UTF-8';
 
 /** A text file that the user names, such as a template. */
-export function readText(file: string): string {
-  const { text, disk } = readSource(path.dirname(file), path.basename(file));
-  if (disk.obstacle) throw new Refusal(`Cannot read ${file}: ${obstacleReason(disk.obstacle)}.`);
+export function readNamedFile(file: string): string {
+  const { text, disk } = readText(path.dirname(file), path.basename(file));
+  if (disk.fileProblem) throw new Refusal(`Cannot read ${file}: ${reasonOfProblem(disk.fileProblem)}.`);
   return text.toString();
 }

@@ -1,6 +1,6 @@
 // Runs in a process of its own, since a panic in the Rust library takes its process down.
 import type { Tokenizer } from 'tokenizers';
-import type { Encoding } from '../features/playground';
+import type { ProbeKinds } from '../folder/probes';
 
 export interface EncodeMessage {
   /** Sent only when it has changed. */
@@ -9,7 +9,7 @@ export interface EncodeMessage {
   addSpecialTokens: boolean;
 }
 
-export type EncodeReply = { encoding: Encoding } | { error: string };
+export type EncodeReply = ProbeKinds['encode']['answer'];
 
 let tokenizer: Tokenizer | undefined;
 

@@ -1,6 +1,6 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import path from 'node:path';
-import type { Encoder, Encoding } from '../features/playground';
+import type { TextFile } from '../formats/text-file';
 import { shorten, visible } from '../text/wording';
 import type { EncodeMessage, EncodeReply } from './encoder-child';
 
@@ -13,27 +13,30 @@ export class NativeEncoder {
   private complaint = '';
   private queue: Promise<unknown> = Promise.resolve();
 
-  readonly encode: Encoder = (tokenizer, version, text, addSpecialTokens) => {
-    const result = this.queue.then(() => {
-      const json = this.loaded?.deref() === version ? undefined : tokenizer.bytes;
-      this.loaded = new WeakRef(version);
-      return this.ask({ json, text, addSpecialTokens });
+  encode(tokenizer: TextFile, text: string, addSpecialTokens: boolean): Promise<EncodeReply> {
+    const reply = this.queue.then(async () => {
+      const json = this.loaded?.deref() === tokenizer ? undefined : tokenizer.text.bytes;
+      this.loaded = new WeakRef(tokenizer);
+      const answer = await this.ask({ json, text, addSpecialTokens });
+      if (!('error' in answer)) return answer;
+      this.stop();
+      return { error: visible(shorten(answer.error, 300)) };
     });
-    this.queue = result.catch(() => this.stop());
-    return result;
-  };
+    this.queue = reply;
+    return reply;
+  }
 
   /** Frees the loaded tokenizer once the pending requests are answered. */
   release(): void {
     this.queue = this.queue.then(() => this.stop());
   }
 
-  stop(): void {
+  private stop(): void {
     this.child?.kill();
     this.child = this.loaded = undefined;
   }
 
-  private ask(message: EncodeMessage): Promise<Encoding> {
+  private ask(message: EncodeMessage): Promise<EncodeReply> {
     const child = (this.child ??= this.start());
     return new Promise<EncodeReply>((resolve) => {
       const settle = (reply: EncodeReply) => {
@@ -51,9 +54,6 @@ export class NativeEncoder {
       );
       child.on('message', settle).on('close', crashed);
       child.send(message, (error) => error && crashed());
-    }).then((reply) => {
-      if ('error' in reply) throw new Error(visible(shorten(reply.error, 300)));
-      return reply.encoding;
     });
   }
 

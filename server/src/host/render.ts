@@ -1,6 +1,6 @@
 import { Template } from '@huggingface/jinja';
 import vm from 'node:vm';
-import type { Renderer, Rendering } from '../model/folder';
+import type { Rendering } from '../folder/probes';
 import { shorten, visible } from '../text/wording';
 
 const TIME_LIMIT_MS = 1000;
@@ -34,7 +34,7 @@ function renderAnew(source: string, variables: Record<string, unknown>): Renderi
   }
 }
 
-export const renderTemplate: Renderer = (source, variables) => {
+export const renderTemplate = (source: string, variables: Record<string, unknown>): Rendering => {
   const key = JSON.stringify([source, variables]);
   const rendering = remembered.get(key) ?? renderAnew(source, variables);
   if (remembered.size === REMEMBERED) remembered.clear();

@@ -1,21 +1,21 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { Refusal } from '../edits/plan';
-import type { SourceFile } from '../formats/source-file';
-import type { Folder } from '../model/folder';
-import { readSource, reasonOf, sameContent } from './disk';
+import type { Folder } from '../folder/folder';
+import type { TextFile } from '../formats/text-file';
+import { readText, reasonOf, sameContent } from './disk';
 
-const MARK = Uint8Array.of(0xef, 0xbb, 0xbf);
+const BOM = Uint8Array.of(0xef, 0xbb, 0xbf);
 
 export interface FileChange {
   /** Absent for a new file. */
-  before: SourceFile | undefined;
-  after: SourceFile;
+  before: TextFile | undefined;
+  after: TextFile;
 }
 
 export function changesBetween(before: Folder, after: Folder): FileChange[] {
   return after.editedNames
-    .map((name) => ({ before: before.file(name), after: after.file(name)! }))
+    .map((name) => ({ before: before.textFile(name), after: after.textFile(name)! }))
     .filter((change) => !change.before || !sameContent(change.before, change.after));
 }
 
@@ -35,9 +35,9 @@ export function writeAll(directory: string, changes: FileChange[]): void {
   try {
     for (current of steps) {
       const { before, after, file, fresh, backup } = current;
-      if (before ? !sameContent(before, readSource(directory, before.name)) : fs.existsSync(file))
+      if (before ? !sameContent(before, readText(directory, before.name)) : fs.existsSync(file))
         throw new Error('it has changed since it was read');
-      fs.writeFileSync(fresh, after.disk.hiddenMark ? Buffer.concat([MARK, after.text.bytes]) : after.text.bytes, {
+      fs.writeFileSync(fresh, after.disk.hiddenBom ? Buffer.concat([BOM, after.text.bytes]) : after.text.bytes, {
         flag: 'wx',
         flush: true,
       });

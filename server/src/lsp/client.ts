@@ -1,5 +1,5 @@
 import type { InitializeParams } from 'vscode-languageserver';
-import type { InitializationOptions } from './protocol';
+import type { InitializationOptions } from '../protocol/messages';
 
 /** What the connected editor can do. */
 export class Client {

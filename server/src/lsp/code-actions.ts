@@ -6,19 +6,19 @@ import {
   type Connection,
   type Range,
 } from 'vscode-languageserver';
+import { pointedAt } from '../analysis/tokens/mentions';
 import { Refusal } from '../edits/plan';
 import { rename } from '../edits/rename';
-import { addedTokenAt, claimableAt } from '../features/actions';
-import type { Folder } from '../model/folder';
-import { pointedAt } from '../model/mentions';
+import type { Folder } from '../folder/folder';
+import { addedTokenAt, claimableAt } from '../ide/actions';
+import { CLAIM_COMMAND, SET_ROLE_COMMAND } from '../protocol/messages';
 import { memoize } from '../text/collections';
 import { quote } from '../text/wording';
 import type { Client } from './client';
 import { toDiagnostic, toRange } from './convert';
-import { answering, type Asked } from './language-features';
+import { answering, type FileRequest } from './language-features';
 import { offersAt, wantsRefactors, type Offer } from './offers';
-import { CLAIM_COMMAND, SET_ROLE_COMMAND } from './protocol';
-import type { Workspace } from './workspace';
+import type { OpenFolders } from './open-folders';
 import { preparePlan, type Editing, type Prepared } from './workspace-edits';
 
 export const APPLY_COMMAND = 'tokenizerLens.applyAction';
@@ -46,7 +46,7 @@ function asResponseError(error: unknown): never {
 }
 
 /** The edits for which our own client first asks a name or a role. */
-function questionsAt({ folder, file }: Asked, uri: string, offset: number): CodeAction[] {
+function questionsAt({ folder, file }: FileRequest, uri: string, offset: number): CodeAction[] {
   const [slot, token] = [claimableAt(folder, file, offset), addedTokenAt(folder, file, offset)];
   const asking = (title: string, command: string, given: object): CodeAction => ({
     title,
@@ -59,28 +59,28 @@ function questionsAt({ folder, file }: Asked, uri: string, offset: number): Code
   ];
 }
 
-export function provideEdits(connection: Connection, workspace: Workspace, client: Client, editing: Editing): void {
+export function provideEdits(connection: Connection, folders: OpenFolders, client: Client, editing: Editing): void {
   function redeem({ uri, range, kind, title, snapshot }: Ticket): Prepared {
-    const subject = workspace.subject(uri);
+    const openFile = folders.freshFileAt(uri);
     const offer =
-      subject && numberOf(subject.folder) === snapshot
-        ? offersAt(subject, range, [kind]).find((other) => other.title === title)
+      openFile && numberOf(openFile.folder) === snapshot
+        ? offersAt(openFile, range, [kind]).find((other) => other.title === title)
         : undefined;
     if (!offer) throw new Outdated('The files have changed since this action was offered. Ask for it again.');
     return offer.prepare();
   }
 
   /** Our own client runs a command, which checks versions and can ask first. Others get the edit, late if they can. */
-  function toAction(asked: Asked, offer: Offer, uri: string, range: Range): CodeAction[] {
+  function toAction(request: FileRequest, offer: Offer, uri: string, range: Range): CodeAction[] {
     const { title, kind, finding, preferred } = offer;
-    const ticket: Ticket = { uri, range, kind, title, snapshot: numberOf(asked.folder) };
+    const ticket: Ticket = { uri, range, kind, title, snapshot: numberOf(request.folder) };
     const shownAt =
-      finding && [finding.at, ...finding.related.map(({ at }) => at)].find(({ file }) => file === asked.file);
+      finding && [finding.at, ...finding.related.map(({ at }) => at)].find(({ file }) => file === request.file);
     const action = {
       title,
       kind,
       isPreferred: preferred,
-      diagnostics: finding && [toDiagnostic(asked, finding, shownAt)],
+      diagnostics: finding && [toDiagnostic(request, finding, shownAt)],
     };
     if (client.isOwn) return [{ ...action, command: commandFor(ticket) }];
     if (client.resolvesActions) return [{ ...action, data: ticket }];
@@ -104,10 +104,10 @@ export function provideEdits(connection: Connection, workspace: Workspace, clien
     prepared.onDisk ? { command: commandFor(ticket) } : { edit: editing.toWorkspaceEdit(prepared) };
 
   connection.onCodeAction(
-    answering(workspace, (asked, { textDocument: { uri }, range, context: { only } }) => {
-      const actions = offersAt(asked, range, only).flatMap((offer) => toAction(asked, offer, uri, range));
-      const asks = client.isOwn && wantsRefactors(asked, range, only);
-      return asks ? [...questionsAt(asked, uri, asked.text.offsetAt(range.start)), ...actions] : actions;
+    answering(folders, (request, { textDocument: { uri }, range, context: { only } }) => {
+      const actions = offersAt(request, range, only).flatMap((offer) => toAction(request, offer, uri, range));
+      const asks = client.isOwn && wantsRefactors(request, range, only);
+      return asks ? [...questionsAt(request, uri, request.text.offsetAt(range.start)), ...actions] : actions;
     }),
   );
   connection.onCodeActionResolve(async (action) => {
@@ -121,7 +121,7 @@ export function provideEdits(connection: Connection, workspace: Workspace, clien
   connection.onExecuteCommand(({ arguments: [ticket] = [] }) => editing.apply(() => redeem(ticket as Ticket)));
 
   connection.onPrepareRename(
-    answering(workspace, ({ folder, file, text, offset }) => {
+    answering(folders, ({ folder, file, text, offset }) => {
       const { content, span } = pointedAt(folder, file, offset) ?? {};
       return content === undefined || !span
         ? null
@@ -129,12 +129,12 @@ export function provideEdits(connection: Connection, workspace: Workspace, clien
     }),
   );
   connection.onRenameRequest(
-    answering(workspace, ({ folder, file, offset }, { textDocument: { uri }, newName }) => {
+    answering(folders, ({ folder, file, offset }, { textDocument: { uri }, newName }) => {
       const content = pointedAt(folder, file, offset)?.content;
       const prepare = () => {
-        const subject = workspace.subject(uri);
-        if (content === undefined || !subject) throw new Refusal('There is no token here.');
-        return preparePlan(subject, () => rename(subject.folder, content, newName), true);
+        const openFile = folders.freshFileAt(uri);
+        if (content === undefined || !openFile) throw new Refusal('There is no token here.');
+        return preparePlan(openFile, () => rename(openFile.folder, content, newName), true);
       };
       const renamed = editing.consented(prepare).then((prepared) => {
         if (!prepared) throw new Refusal('Nothing was renamed: the files are symbolic links.');

@@ -1,10 +1,12 @@
 import { DiagnosticSeverity, type Diagnostic, type Location, type Range, type TextEdit } from 'vscode-languageserver';
+import { URI } from 'vscode-uri';
 import type { Finding } from '../engine/check';
 import { byStart, type Place, type Span, type Splice } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
-import type { Subject } from './workspace';
+import type { ConfigurationFile } from '../workspace/model-folder';
+import type { OpenFile } from './open-folders';
 
-type Context = Pick<Subject, 'home' | 'folder'>;
+type Context = Pick<OpenFile, 'openFolder' | 'folder'>;
 
 export const SOURCE = 'tokenizer-lens';
 
@@ -27,8 +29,11 @@ export const toSpan = (text: TextBuffer, { start, end }: Range): Span => ({
 export const toTextEdits = (text: TextBuffer, splices: Splice[]): TextEdit[] =>
   splices.toSorted(byStart).map((splice) => ({ range: toRange(text, splice), newText: splice.text }));
 
-export const toLocation = ({ home, folder }: Context, at: Place): Location => ({
-  uri: home.uriOf(at.file),
+export const uriOfConfiguration = ({ buffer, path }: ConfigurationFile): string =>
+  buffer?.uri ?? URI.file(path).toString();
+
+export const toLocation = ({ openFolder, folder }: Context, at: Place): Location => ({
+  uri: openFolder.uriOf(at.file),
   range: toRange(folder.textOf(at.file), at),
 });
 
@@ -44,8 +49,6 @@ export function toDiagnostic(context: Context, finding: Finding, at = finding.at
     code: finding.rule,
     source: SOURCE,
     message: finding.message,
-    relatedInformation: others
-      .filter((other) => context.folder.file(other.at.file)?.kind !== 'sentencePiece')
-      .map((other) => ({ location: toLocation(context, other.at), message: other.message })),
+    relatedInformation: others.map((other) => ({ location: toLocation(context, other.at), message: other.message })),
   };
 }

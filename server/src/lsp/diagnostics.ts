@@ -1,11 +1,12 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { DiagnosticSeverity, type Connection, type Diagnostic } from 'vscode-languageserver';
 import { check, findingsOf } from '../engine/check';
+import type { Folder } from '../folder/folder';
 import { sizeOf } from '../host/disk';
-import type { Folder } from '../model/folder';
 import { RULES } from '../rules';
-import { SOURCE, toDiagnostic, toRange } from './convert';
-import type { OpenFolder, Snapshot } from './open-folder';
+import type { Snapshot } from '../workspace/model-folder';
+import { SOURCE, toDiagnostic, toRange, uriOfConfiguration } from './convert';
+import type { OpenFolder } from './open-folder';
 
 /** Long enough for a request that follows a keystroke to be answered first. */
 const KEYSTROKE_DELAY_MS = 3;
@@ -30,40 +31,41 @@ export class Diagnostics {
     private readonly checked: (uris: string[]) => void,
   ) {}
 
-  schedule(home: OpenFolder, delay = KEYSTROKE_DELAY_MS): void {
-    const progress = this.folders.get(home) ?? { revision: 0, showing: new Set() };
-    this.folders.set(home, progress);
+  schedule(openFolder: OpenFolder, delay = KEYSTROKE_DELAY_MS): void {
+    const progress = this.folders.get(openFolder) ?? { revision: 0, showing: new Set() };
+    this.folders.set(openFolder, progress);
     progress.revision++;
     clearTimeout(progress.timer);
     progress.timer = setTimeout(
-      () => void this.run(home, progress).catch((error) => this.connection.console.error(String(error))),
+      () => void this.run(openFolder, progress).catch((error) => this.connection.console.error(String(error))),
       delay,
     );
   }
 
-  republish(home: OpenFolder): void {
-    const progress = this.folders.get(home);
-    if (progress?.published?.configurationFile?.problems.length) this.publish(home, home.snapshot(), progress);
+  republish(openFolder: OpenFolder): void {
+    const progress = this.folders.get(openFolder);
+    if (progress?.published?.configurationFile?.problems.length)
+      this.publish(openFolder, openFolder.snapshot(), progress);
   }
 
-  clear(home: OpenFolder): void {
-    const progress = this.folders.get(home);
+  clear(openFolder: OpenFolder): void {
+    const progress = this.folders.get(openFolder);
     if (!progress) return;
     progress.revision++;
     clearTimeout(progress.timer);
-    this.folders.delete(home);
+    this.folders.delete(openFolder);
     for (const uri of progress.showing) void this.connection.sendDiagnostics({ uri, diagnostics: [] });
   }
 
-  private async run(home: OpenFolder, progress: Progress): Promise<void> {
+  private async run(openFolder: OpenFolder, progress: Progress): Promise<void> {
     const { revision } = progress;
     const reporter =
-      !progress.published && isLarge(home) ? await this.connection.window.createWorkDoneProgress() : undefined;
+      !progress.published && isLarge(openFolder) ? await this.connection.window.createWorkDoneProgress() : undefined;
     reporter?.begin('Tokenizer Lens', undefined, 'reading the tokenizer');
     try {
       if (reporter) await nextTurn();
       if (progress.revision !== revision) return;
-      const snapshot = home.snapshot();
+      const snapshot = openFolder.snapshot();
       if (snapshot === progress.published) return;
       let turnStart = performance.now();
       for (const rule of snapshot.folder ? RULES : []) {
@@ -73,45 +75,58 @@ export class Diagnostics {
         if (progress.revision !== revision) return;
         turnStart = performance.now();
       }
-      this.publish(home, snapshot, progress);
+      this.publish(openFolder, snapshot, progress);
+      if (snapshot.folder?.awaited.length) void this.checkAgain(openFolder, snapshot.folder.awaited);
     } finally {
       reporter?.done();
     }
   }
 
-  private publish(home: OpenFolder, snapshot: Snapshot, progress: Progress): void {
-    const byUri = diagnosticsOf(home, snapshot);
-    const versions = new Map([...home.documents.values()].map(({ uri, version }) => [uri, version]));
+  /** Slow answers never delay a keystroke's findings: those that need them follow. */
+  private async checkAgain(openFolder: OpenFolder, awaited: Promise<unknown>[]): Promise<void> {
+    await Promise.all(awaited);
+    if (!this.folders.has(openFolder)) return;
+    openFolder.model.renew();
+    this.schedule(openFolder);
+  }
+
+  private publish(openFolder: OpenFolder, snapshot: Snapshot, progress: Progress): void {
+    const byUri = diagnosticsOf(openFolder, snapshot);
+    const versions = new Map([...openFolder.documents.values()].map(({ uri, version }) => [uri, version]));
     for (const uri of new Set([...byUri.keys(), ...progress.showing])) {
       const diagnostics = (byUri.get(uri) ?? []).sort((a, b) => a.severity! - b.severity!);
       void this.connection.sendDiagnostics({ uri, version: versions.get(uri), diagnostics });
     }
     progress.showing = new Set([...byUri].filter(([, diagnostics]) => diagnostics.length > 0).map(([uri]) => uri));
-    if (progress.published !== snapshot) this.checked(snapshot.folder?.names.map((name) => home.uriOf(name)) ?? []);
+    if (progress.published !== snapshot)
+      this.checked(snapshot.folder?.names.map((name) => openFolder.uriOf(name)) ?? []);
     progress.published = snapshot;
   }
 }
 
-function isLarge(home: OpenFolder): boolean {
-  const file = home.pathOf('tokenizer.json');
+function isLarge(openFolder: OpenFolder): boolean {
+  const file = openFolder.model.pathOf('tokenizer.json');
   return file !== undefined && (sizeOf(file) ?? 0) > SLOW_BYTES;
 }
 
-function diagnosticsOf(home: OpenFolder, { folder, configurationFile, trouble }: Snapshot): Map<string, Diagnostic[]> {
+function diagnosticsOf(
+  openFolder: OpenFolder,
+  { folder, configurationFile, trouble }: Snapshot,
+): Map<string, Diagnostic[]> {
   if (!folder) return new Map();
-  const byUri = new Map<string, Diagnostic[]>([...home.documents.values()].map(({ uri }) => [uri, []]));
+  const byUri = new Map<string, Diagnostic[]>([...openFolder.documents.values()].map(({ uri }) => [uri, []]));
   const add = (uri: string, diagnostic: Diagnostic) => byUri.set(uri, [...(byUri.get(uri) ?? []), diagnostic]);
-  addFindings(home, folder, add);
+  addFindings(openFolder, folder, add);
   const warning = { severity: DiagnosticSeverity.Warning, source: SOURCE };
   for (const { at, message } of configurationFile?.problems ?? []) {
-    add(configurationFile!.uri, {
+    add(uriOfConfiguration(configurationFile!), {
       ...warning,
       code: 'configuration',
       message,
       range: toRange(configurationFile!.source.text, at),
     });
   }
-  for (const { uri } of trouble ? home.documents.values() : []) {
+  for (const { uri } of trouble ? openFolder.documents.values() : []) {
     const start = { line: 0, character: 0 };
     add(uri, {
       ...warning,
@@ -123,12 +138,12 @@ function diagnosticsOf(home: OpenFolder, { folder, configurationFile, trouble }:
   return byUri;
 }
 
-function addFindings(home: OpenFolder, folder: Folder, add: (uri: string, diagnostic: Diagnostic) => void): void {
+function addFindings(openFolder: OpenFolder, folder: Folder, add: (uri: string, diagnostic: Diagnostic) => void): void {
   for (const finding of check(folder)) {
     // Whichever copy of a fault the user has open is underlined.
-    const open = finding.related.filter(({ at, sameFault }) => sameFault && home.documents.has(at.file));
-    const isShownOnCopy = !home.documents.has(finding.at.file) && open.some(({ isCopy }) => isCopy);
+    const open = finding.related.filter(({ at, sameFault }) => sameFault && openFolder.documents.has(at.file));
+    const isShownOnCopy = !openFolder.documents.has(finding.at.file) && open.some(({ isCopy }) => isCopy);
     for (const at of [...(isShownOnCopy ? [] : [finding.at]), ...open.map((other) => other.at)])
-      add(home.uriOf(at.file), toDiagnostic({ home, folder }, finding, at));
+      add(openFolder.uriOf(at.file), toDiagnostic({ openFolder, folder }, finding, at));
   }
 }

@@ -1,24 +1,27 @@
 import path from 'node:path';
 import type { Connection } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
+import { templateFor } from '../analysis/chat/chat';
+import { allTokens, describeRows, searchTokens, type Entry } from '../analysis/tokens/token-list';
 import { claimable } from '../edits/add';
 import { Refusal } from '../edits/plan';
 import { planRequest } from '../edits/requests';
+import { withAnswers } from '../engine/answers';
 import { check } from '../engine/check';
-import { tokenAt } from '../features/actions';
-import { compare, sectionsOf, VERDICTS } from '../features/compare';
-import { idMap, summaryOf } from '../features/id-map';
-import { placesOfToken } from '../features/navigation';
-import { play } from '../features/playground';
-import { allTokens, describeRows, searchTokens, shownLoad, type Entry } from '../features/token-list';
-import type { NativeEncoder } from '../host/encoder';
-import { FolderReader, siteOf } from '../host/folders';
-import { templateFor } from '../model/chat';
-import type { Folder } from '../model/folder';
+import type { Folder } from '../folder/folder';
+import { tokenAt } from '../ide/actions';
+import { placesOfToken } from '../ide/navigation';
+import { compare, sectionsOf, VERDICTS } from '../inspect/compare';
+import { idMap, summaryOf } from '../inspect/id-map';
+import { play } from '../inspect/playground';
+import { loadsOf } from '../loaders/loads';
+import { method, type ComparisonView, type Requests, type TokenFilter } from '../protocol/messages';
 import { firstIndex, memoize } from '../text/collections';
+import { readFolderNow } from '../workspace/model-folder';
+import { siteOf } from '../workspace/sites';
+import { Workspace } from '../workspace/workspace';
 import { toLocation } from './convert';
-import { method, type ComparisonView, type Requests, type TokenFilter } from './protocol';
-import type { Subject, Workspace } from './workspace';
+import type { OpenFile, OpenFolders } from './open-folders';
 import { preparePlan, type Editing } from './workspace-edits';
 
 const MOST_ROWS = 500;
@@ -30,7 +33,7 @@ const lastSearch = memoize<Folder, { key?: string; entries: Entry[] }>(() => ({ 
 function matching(folder: Folder, query: string, filter: TokenFilter): Entry[] {
   const last = lastSearch(folder);
   if (last.key === `${filter} ${query}`) return last.entries;
-  const { tokens } = shownLoad(folder).added;
+  const { tokens } = loadsOf(folder).shown.added;
   const free = new Set(claimable(folder).map(({ content }) => content));
   const passes = ({ content }: Entry) =>
     filter === 'free'
@@ -43,11 +46,11 @@ function matching(folder: Folder, query: string, filter: TokenFilter): Entry[] {
     .entries;
 }
 
-function comparisonView(workspace: Workspace, folder: Folder, oldUri: string): ComparisonView {
+function comparisonView(folders: OpenFolders, folder: Folder, oldUri: string): ComparisonView {
   try {
     const directory = URI.parse(oldUri).fsPath;
     const comparison = compare(
-      workspace.folders.get(directory)?.snapshot().folder ?? new FolderReader().open(siteOf(directory)),
+      folders.byKey.get(directory)?.snapshot().folder ?? readFolderNow(new Workspace(), siteOf(directory)),
       folder,
     );
     const { verdict, reason } = comparison;
@@ -59,29 +62,24 @@ function comparisonView(workspace: Workspace, folder: Folder, oldUri: string): C
 }
 
 /** Answers the requests of the extension's commands and inspector. */
-export function provideInspector(
-  connection: Connection,
-  workspace: Workspace,
-  editing: Editing,
-  encoder: NativeEncoder,
-): void {
+export function provideInspector(connection: Connection, folders: OpenFolders, editing: Editing): void {
   function on<Name extends keyof Requests>(
     name: Name,
     answer: (
-      subject: Subject,
+      openFile: OpenFile,
       params: Requests[Name]['params'] & { uri: string },
     ) => Requests[Name]['result'] | Promise<Requests[Name]['result']>,
   ): void {
     connection.onRequest(method(name), (params: Requests[Name]['params'] & { uri: string }): unknown => {
-      const subject = workspace.subject(params.uri);
-      return subject ? answer(subject, params) : null;
+      const openFile = folders.fileAt(params.uri);
+      return openFile ? answer(openFile, params) : null;
     });
   }
 
   on('summary', ({ folder }) => summaryOf(folder));
-  on('overview', ({ home, folder, file }) => {
+  on('overview', ({ openFolder, folder, file }) => {
     const found = (level: string) => check(folder).filter(({ severity }) => severity === level).length;
-    const name = folder.names.length > 1 && home.directory ? path.basename(home.directory) : file;
+    const name = folder.names.length > 1 && openFolder.directory ? path.basename(openFolder.directory) : file;
     return {
       ...summaryOf(folder),
       folder: name,
@@ -105,23 +103,24 @@ export function provideInspector(
     'tokenAt',
     ({ folder, file }, { position }) => tokenAt(folder, file, folder.textOf(file).offsetAt(position)) ?? null,
   );
-  on('locate', (subject, { token }) => {
-    const places = placesOfToken(subject.folder, token);
+  on('locate', (openFile, { token }) => {
+    const places = placesOfToken(openFile.folder, token);
     const at =
-      places.find(({ file }) => file === subject.file) ??
-      places.find(({ file }) => subject.home.documents.has(file)) ??
+      places.find(({ file }) => file === openFile.file) ??
+      places.find(({ file }) => openFile.openFolder.documents.has(file)) ??
       places[0];
-    return at ? toLocation(subject, at) : null;
+    return at ? toLocation(openFile, at) : null;
   });
-  on('play', async ({ folder }, { input }) => ({
-    ...(await play(folder, input, encoder.encode)),
-    encoding: undefined,
-  }));
-  on('compare', ({ folder }, { old }) => comparisonView(workspace, folder, old));
+  on('play', async ({ folder }, { uri, input }) => {
+    // What it waits for is no concern of the folder's findings.
+    const open = () => (folders.fileAt(uri)?.folder ?? folder).anew();
+    return { ...(await withAnswers(open, (current) => play(current, input))), encoding: undefined };
+  });
+  on('compare', ({ folder }, { old }) => comparisonView(folders, folder, old));
   on('edit', (first, { uri, request }) =>
     editing.apply(() => {
-      const subject = workspace.subject(uri) ?? first;
-      return preparePlan(subject, () => planRequest(subject.folder, request), true);
+      const openFile = folders.freshFileAt(uri) ?? first;
+      return preparePlan(openFile, () => planRequest(openFile.folder, request), true);
     }),
   );
 }

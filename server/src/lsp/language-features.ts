@@ -8,19 +8,19 @@ import type {
   Position,
   TextDocumentIdentifier,
 } from 'vscode-languageserver';
-import { completions } from '../features/completion';
-import { formatting } from '../features/formatting';
-import { hover } from '../features/hover';
-import { inlayHints } from '../features/inlay-hints';
-import { definitions, placesOfToken, references } from '../features/navigation';
-import { folds, outline, type OutlineItem } from '../features/outline';
-import { searchTokens } from '../features/token-list';
-import { TOKENIZER_KINDS } from '../formats/file-kinds';
+import { searchTokens } from '../analysis/tokens/token-list';
+import { formatOf, kindOfName } from '../formats/file-kinds';
+import { completions } from '../ide/completion';
+import { formatting } from '../ide/formatting';
+import { hover } from '../ide/hover';
+import { inlayHints } from '../ide/inlay-hints';
+import { definitions, placesOfToken, references } from '../ide/navigation';
+import { folds, outline, type OutlineItem } from '../ide/outline';
 import { uniqueBy } from '../text/collections';
 import type { TextBuffer } from '../text/text-buffer';
 import { visible } from '../text/wording';
 import { toLocation, toRange, toSpan, toTextEdits } from './convert';
-import type { Subject, Workspace } from './workspace';
+import type { OpenFile, OpenFolders } from './open-folders';
 
 const MOST_SYMBOLS = 100;
 
@@ -45,54 +45,56 @@ const COMPLETION_KINDS = {
 };
 
 type Params = { textDocument: TextDocumentIdentifier; position?: Position };
-export type Asked = Subject & { text: TextBuffer; offset: number };
+export type FileRequest = OpenFile & { text: TextBuffer; offset: number };
 
 /** A request handler that answers only for our files, and only if the request still stands. */
-export function answering<P extends Params, R>(workspace: Workspace, answer: (asked: Asked, params: P) => R) {
+export function answering<P extends Params, R>(folders: OpenFolders, answer: (request: FileRequest, params: P) => R) {
   return (params: P, cancellation: CancellationToken): R | null => {
     if (cancellation.isCancellationRequested)
       throw new ResponseError(LSPErrorCodes.RequestCancelled, 'The request was cancelled.');
-    const subject = workspace.subject(params.textDocument.uri);
-    if (!subject) return null;
-    const text = subject.folder.textOf(subject.file);
-    return answer({ ...subject, text, offset: params.position ? text.offsetAt(params.position) : 0 }, params);
+    const openFile = folders.fileAt(params.textDocument.uri);
+    if (!openFile) return null;
+    const text = openFile.folder.textOf(openFile.file);
+    return answer({ ...openFile, text, offset: params.position ? text.offsetAt(params.position) : 0 }, params);
   };
 }
 
 /** Other JSON files keep the editor's own outline, folding and formatting. */
-const isTokenizerJson = ({ folder, file }: Subject): boolean =>
-  TOKENIZER_KINDS.some((kind) => kind === folder.file(file)!.kind) || folder.file(file)!.kind === undefined;
+const isTokenizerJson = ({ folder, file }: OpenFile): boolean =>
+  formatOf(folder.file(file)!.kind)?.marksFolder ?? !kindOfName(file);
 
 export function provideLanguageFeatures(
   connection: Connection,
-  workspace: Workspace,
+  folders: OpenFolders,
   hasSnippets: () => boolean,
 ): void {
   connection.onHover(
-    answering(workspace, ({ folder, file, text, offset }) => {
+    answering(folders, ({ folder, file, text, offset }) => {
       const found = hover(folder, file, offset);
       return found ? { contents: { kind: 'markdown', value: found.markdown }, range: toRange(text, found.span) } : null;
     }),
   );
   connection.onDefinition(
-    answering(workspace, (asked) =>
-      definitions(asked.folder, asked.file, asked.offset).map((at) => toLocation(asked, at)),
+    answering(folders, (request) =>
+      definitions(request.folder, request.file, request.offset).map((at) => toLocation(request, at)),
     ),
   );
   connection.onReferences(
-    answering(workspace, (asked, { context }) =>
-      references(asked.folder, asked.file, asked.offset, context.includeDeclaration).map((at) => toLocation(asked, at)),
+    answering(folders, (request, { context }) =>
+      references(request.folder, request.file, request.offset, context.includeDeclaration).map((at) =>
+        toLocation(request, at),
+      ),
     ),
   );
   connection.onDocumentHighlight(
-    answering(workspace, ({ folder, file, text, offset }) =>
+    answering(folders, ({ folder, file, text, offset }) =>
       references(folder, file, offset)
         .filter((at) => at.file === file)
         .map((at) => ({ range: toRange(text, at) })),
     ),
   );
   connection.onCompletion(
-    answering(workspace, ({ folder, file, text, offset }) => {
+    answering(folders, ({ folder, file, text, offset }) => {
       const offered = completions(folder, file, offset).filter(({ kind }) => kind !== 'snippet' || hasSnippets());
       const items = offered.map(
         ({ label, kind, text: newText, span, filter, detail, documentation, alsoWrites }, index) => ({
@@ -112,7 +114,7 @@ export function provideLanguageFeatures(
     }),
   );
   connection.languages.inlayHint.on(
-    answering(workspace, ({ folder, file, text }, { range }) =>
+    answering(folders, ({ folder, file, text }, { range }) =>
       inlayHints(folder, file, toSpan(text, range)).map(({ offset, label }) => ({
         position: text.positionAt(offset),
         label,
@@ -121,28 +123,34 @@ export function provideLanguageFeatures(
     ),
   );
   connection.onDocumentSymbol(
-    answering(workspace, (asked) =>
-      isTokenizerJson(asked) ? outline(asked.folder, asked.file).map((item) => toSymbol(asked.text, item)) : null,
+    answering(folders, (request) =>
+      isTokenizerJson(request)
+        ? outline(request.folder, request.file).map((item) => toSymbol(request.text, item))
+        : null,
     ),
   );
-  connection.onFoldingRanges(answering(workspace, (asked) => (isTokenizerJson(asked) ? foldingRanges(asked) : null)));
+  connection.onFoldingRanges(
+    answering(folders, (request) => (isTokenizerJson(request) ? foldingRanges(request) : null)),
+  );
   connection.onDocumentFormatting(
-    answering(workspace, (asked, { options }) =>
-      isTokenizerJson(asked) ? toTextEdits(asked.text, formatting(asked.folder.file(asked.file)!, options)) : null,
+    answering(folders, (request, { options }) =>
+      isTokenizerJson(request)
+        ? toTextEdits(request.text, formatting(request.folder.textFile(request.file)!, options))
+        : null,
     ),
   );
   connection.onWorkspaceSymbol(async ({ query }, cancellation) => {
     await nextTurn();
     if (query === '' || cancellation.isCancellationRequested) return [];
-    return [...workspace.folders.values()].flatMap((home) => {
-      const { folder } = home.snapshot();
+    return [...folders.byKey.values()].flatMap((openFolder) => {
+      const { folder } = openFolder.snapshot();
       return (folder ? searchTokens(folder, query).slice(0, MOST_SYMBOLS) : []).flatMap(({ content, id }) =>
         placesOfToken(folder!, content)
           .slice(0, 1)
           .map((at) => ({
             name: `${visible(content)} ${id ?? ''}`,
             kind: SymbolKind.Constant,
-            location: toLocation({ home, folder: folder! }, at),
+            location: toLocation({ openFolder, folder: folder! }, at),
           })),
       );
     });
@@ -160,7 +168,7 @@ function toSymbol(text: TextBuffer, { name, detail, kind, span, nameAt, children
   };
 }
 
-function foldingRanges({ folder, file, text }: Asked): FoldingRange[] {
+function foldingRanges({ folder, file, text }: FileRequest): FoldingRange[] {
   const ranges = folds(folder, file).map((fold) => {
     const { start, end } = toRange(text, fold);
     return {

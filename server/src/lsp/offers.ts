@@ -1,15 +1,16 @@
 import { CodeActionKind, type Range } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
-import { INTERNAL_ERROR, type Finding } from '../engine/check';
-import { CONFIGURATION_FILE, ignoreSplices } from '../engine/configuration-file';
+import { INTERNAL_ERROR, planFix, type Finding } from '../engine/check';
+import { ignoreSplices } from '../engine/configuration-file';
 import { fixAll } from '../engine/fix';
-import { findingsAt, hasFixableFault, refactorsAt } from '../features/actions';
-import { TextBuffer } from '../text/text-buffer';
+import { CONFIGURATION_FILE } from '../formats/file-kinds';
+import { findingsAt, hasFixableFault, refactorsAt } from '../ide/actions';
 import { uniqueBy } from '../text/collections';
 import { inFile, place } from '../text/span';
+import { TextBuffer } from '../text/text-buffer';
 import { quote } from '../text/wording';
-import { toSpan, toTextEdits } from './convert';
-import type { Subject } from './workspace';
+import { toSpan, toTextEdits, uriOfConfiguration } from './convert';
+import type { OpenFile } from './open-folders';
 import { prepareEdits, preparePlan, type Prepared } from './workspace-edits';
 
 export const FIX_ALL = `${CodeActionKind.SourceFixAll}.tokenizerLens`;
@@ -27,51 +28,53 @@ export interface Offer {
 const isKind = (kind: string, wanted: string): boolean => kind === wanted || kind.startsWith(`${wanted}.`);
 
 /** On a fault they come only when asked for by kind. */
-export function wantsRefactors({ folder, file }: Subject, range: Range, only: string[] | undefined): boolean {
+export function wantsRefactors({ folder, file }: OpenFile, range: Range, only: string[] | undefined): boolean {
   if (only) return only.some((kind) => isKind(CodeActionKind.Refactor, kind));
   return !hasFixableFault(folder, place(file, toSpan(folder.textOf(file), range)));
 }
 
-export function offersAt(subject: Subject, range: Range, only: string[] | undefined): Offer[] {
-  const { folder, file } = subject;
+export function offersAt(openFile: OpenFile, range: Range, only: string[] | undefined): Offer[] {
+  const { folder, file } = openFile;
   const where = place(file, toSpan(folder.textOf(file), range));
   const wants = (kind: string) => only?.some((wanted) => isKind(kind, wanted)) ?? kind !== FIX_ALL;
   const findings = wants(CodeActionKind.QuickFix) ? findingsAt(folder, where) : [];
-  const refactors = wantsRefactors(subject, range, only) ? refactorsAt(folder, file, where.start) : [];
+  const refactors = wantsRefactors(openFile, range, only) ? refactorsAt(folder, file, where.start) : [];
   const offers: Offer[] = [
     ...findings.flatMap((finding) =>
-      finding.fixes.map(({ title, plan }, index) => ({
+      finding.fixes.map(({ title }, index) => ({
         title,
         kind: CodeActionKind.QuickFix,
         finding,
         preferred: index === 0,
-        prepare: () => preparePlan(subject, plan, false),
+        prepare: () => preparePlan(openFile, () => planFix(folder, finding, index), false),
       })),
     ),
-    ...findings.flatMap((finding) => ignoring(subject, finding)),
+    ...findings.flatMap((finding) => ignoring(openFile, finding)),
     ...refactors.map(({ title, plan }) => ({
       title,
       kind: CodeActionKind.Refactor,
-      prepare: () => preparePlan(subject, plan, true),
+      prepare: () => preparePlan(openFile, plan, true),
     })),
-    ...(wants(FIX_ALL) ? fixingAll(subject) : []),
+    ...(wants(FIX_ALL) ? fixingAll(openFile) : []),
   ];
   return uniqueBy(offers, ({ title }) => title);
 }
 
-function ignoring({ home, folder }: Subject, finding: Finding): Offer[] {
+function ignoring({ openFolder, folder }: OpenFile, finding: Finding): Offer[] {
   const { rule, token, at } = finding;
-  const existing = home.snapshot().configurationFile;
-  if (rule === INTERNAL_ERROR || home.directory === undefined || existing?.problems.length) return [];
+  const existing = openFolder.snapshot().configurationFile;
+  if (rule === INTERNAL_ERROR || openFolder.directory === undefined || existing?.problems.length) return [];
   const entry = { rule, ...(token !== undefined && { token }), file: folder.configuration.folderPath + at.file };
   const prepare = () => {
     const edits = toTextEdits(
       existing?.source.text ?? TextBuffer.from(''),
       ignoreSplices(existing?.source.text, entry),
     );
-    const uri = existing?.uri ?? URI.file(home.pathOf(CONFIGURATION_FILE)!).toString();
+    const uri = existing
+      ? uriOfConfiguration(existing)
+      : URI.file(openFolder.model.pathOf(CONFIGURATION_FILE)!).toString();
     return {
-      documents: [{ uri, version: existing?.version ?? null, edits, creates: !existing }],
+      documents: [{ uri, version: existing?.buffer?.version ?? null, edits, creates: !existing }],
       notes: [],
       links: [],
       saveNow: true,
@@ -87,12 +90,12 @@ function ignoring({ home, folder }: Subject, finding: Finding): Offer[] {
   ];
 }
 
-function fixingAll(subject: Subject): Offer[] {
-  const { folder } = subject;
+function fixingAll(openFile: OpenFile): Offer[] {
+  const { folder } = openFile;
   const { after } = fixAll(folder, {});
   const edits = after.editedNames.flatMap((name) => inFile(name, folder.textOf(name).spliceTo(after.textOf(name))));
   // A hidden byte-order mark is left to its own fix: that writes to the disk, and this may run while a file is saved.
   return edits.length
-    ? [{ title: 'Apply all safe tokenizer fixes', kind: FIX_ALL, prepare: () => prepareEdits(subject, edits) }]
+    ? [{ title: 'Apply all safe tokenizer fixes', kind: FIX_ALL, prepare: () => prepareEdits(openFile, edits) }]
     : [];
 }

@@ -10,16 +10,14 @@ import {
   type ServerCapabilities,
 } from 'vscode-languageserver/node';
 import { version } from '../../../package.json';
-import { NativeEncoder } from '../host/encoder';
+import { LANGUAGE_ID, method, type Notifications } from '../protocol/messages';
 import { Client } from './client';
 import { APPLY_COMMAND, provideEdits } from './code-actions';
 import { Diagnostics } from './diagnostics';
 import { provideInspector } from './inspector';
 import { provideLanguageFeatures } from './language-features';
-import { decodeMessage } from './message-decoder';
 import { FIX_ALL } from './offers';
-import { LANGUAGE_ID, method, type Notifications } from './protocol';
-import { Workspace } from './workspace';
+import { OpenFolders } from './open-folders';
 import { Editing } from './workspace-edits';
 
 const CAPABILITIES: ServerCapabilities = {
@@ -40,30 +38,21 @@ const CAPABILITIES: ServerCapabilities = {
 };
 
 export function serve(): void {
-  const contentTypeDecoder = {
-    name: 'application/json',
-    decode: (body: Uint8Array) => Promise.resolve(decodeMessage(body)),
-  };
-  const connection = createConnection(
-    new StreamMessageReader(process.stdin, { contentTypeDecoder }),
-    new StreamMessageWriter(process.stdout),
-  );
+  const connection = createConnection(new StreamMessageReader(process.stdin), new StreamMessageWriter(process.stdout));
   process.stdin.on('end', () => process.exit());
   const client = new Client();
-  const encoder = new NativeEncoder();
   const editing = new Editing(connection, client);
   const diagnostics = new Diagnostics(connection, (uris) => {
     if (client.isOwn) void connection.sendNotification(method('checked'), { uris } satisfies Notifications['checked']);
     // A hint in one file shows an ID from another.
     if (client.refreshesHints && uris.length > 1) connection.languages.inlayHint.refresh().catch(() => undefined);
   });
-  const workspace: Workspace = new Workspace({
-    changed: (home, delay) => diagnostics.schedule(home, delay),
-    closed(home) {
-      diagnostics.clear(home);
+  const folders: OpenFolders = new OpenFolders({
+    changed: (openFolder, delay) => diagnostics.schedule(openFolder, delay),
+    closed(openFolder) {
+      diagnostics.clear(openFolder);
       // They may share its configuration file, whose findings have just been cleared.
-      for (const other of workspace.folders.values()) diagnostics.republish(other);
-      encoder.release();
+      for (const other of folders.byKey.values()) diagnostics.republish(other);
     },
   });
 
@@ -83,17 +72,17 @@ export function serve(): void {
     void connection.client.register(FoldingRangeRequest.type, ours);
     void connection.client.register(DocumentFormattingRequest.type, ours);
   });
-  connection.onDidOpenTextDocument(({ textDocument }) => workspace.open(textDocument));
+  connection.onDidOpenTextDocument(({ textDocument }) => folders.open(textDocument));
   connection.onDidChangeTextDocument(({ textDocument, contentChanges }) =>
-    workspace.change(textDocument.uri, textDocument.version, contentChanges),
+    folders.change(textDocument.uri, textDocument.version, contentChanges),
   );
-  connection.onDidSaveTextDocument(({ textDocument }) => workspace.saved(textDocument.uri));
-  connection.onDidCloseTextDocument(({ textDocument }) => workspace.close(textDocument.uri));
-  connection.onNotification(method('keep'), ({ uris }: Notifications['keep']) => workspace.keep(uris));
-  connection.onShutdown(() => encoder.stop());
+  connection.onDidSaveTextDocument(({ textDocument }) => folders.saved(textDocument.uri));
+  connection.onDidCloseTextDocument(({ textDocument }) => folders.close(textDocument.uri));
+  connection.onNotification(method('keep'), ({ uris }: Notifications['keep']) => folders.keep(uris));
+  connection.onShutdown(() => folders.workspace.release());
 
-  provideLanguageFeatures(connection, workspace, () => client.hasSnippets);
-  provideEdits(connection, workspace, client, editing);
-  provideInspector(connection, workspace, editing, encoder);
+  provideLanguageFeatures(connection, folders, () => client.hasSnippets);
+  provideEdits(connection, folders, client, editing);
+  provideInspector(connection, folders, editing);
   connection.listen();
 }

@@ -8,16 +8,15 @@ import {
 } from 'vscode-languageserver';
 import { Refusal, type Plan } from '../edits/plan';
 import { vet } from '../engine/gate';
-import { readSource } from '../host/disk';
+import { isSymbolicLink, readText } from '../host/disk';
 import { writeAll } from '../host/write';
+import { method, type Notifications } from '../protocol/messages';
 import { groupBy } from '../text/collections';
 import type { Edit } from '../text/span';
 import { list } from '../text/wording';
 import type { Client } from './client';
 import { toTextEdits } from './convert';
-import { isSymbolicLink } from './documents';
-import { method, type Notifications } from './protocol';
-import type { Subject } from './workspace';
+import type { OpenFile } from './open-folders';
 
 export interface DocumentEdit {
   uri: string;
@@ -39,36 +38,58 @@ export interface Prepared {
   saveNow?: boolean;
 }
 
-export function prepareEdits({ home, folder }: Subject, edits: Edit[], notes: string[] = []): Prepared {
+export function prepareEdits({ openFolder, folder }: OpenFile, edits: Edit[], notes: string[] = []): Prepared {
   const byFile = groupBy(
-    edits.filter(({ dropsMark }) => !dropsMark),
+    edits.filter(({ dropsBom }) => !dropsBom),
     ({ file }) => file,
   );
-  if (home.directory === undefined && [...byFile.keys()].some((name) => !folder.names.includes(name))) {
+  if (openFolder.directory === undefined && [...byFile.keys()].some((name) => !folder.names.includes(name))) {
     throw new Refusal('This edit needs another file. Save this one in a folder first.');
   }
   const documents = [...byFile].map(([name, inFile]) => ({
-    uri: home.uriOf(name),
-    version: home.documents.get(name)?.version ?? null,
+    uri: openFolder.uriOf(name),
+    version: openFolder.documents.get(name)?.version ?? null,
     edits: toTextEdits(folder.textOf(name), inFile),
     creates: !folder.names.includes(name),
   }));
-  const marked = edits.filter(({ dropsMark }) => dropsMark);
-  const dropMark = (edit: Edit) => {
-    const before = readSource(home.directory!, edit.file);
+  const withBom = edits.filter(({ dropsBom }) => dropsBom);
+  const dropBom = (edit: Edit) => {
+    const before = readText(openFolder.directory!, edit.file);
     // The editor would take the changed file for a conflict with its unsaved text.
     if (before.text.spliceTo(folder.textOf(edit.file)).length)
       throw new Refusal(`Save ${edit.file} first: the mark is removed on disk.`);
     return { before, after: before.edited([edit]) };
   };
-  const dropMarks = () => writeAll(home.directory!, marked.map(dropMark));
-  const links = [...byFile.keys()].filter((name) => home.directory !== undefined && isSymbolicLink(home.pathOf(name)!));
-  return { documents, notes, links, onDisk: marked.length ? dropMarks : undefined };
+  const dropBoms = () => writeAll(openFolder.directory!, withBom.map(dropBom));
+  const links = [...byFile.keys()].filter(
+    (name) => openFolder.directory !== undefined && isSymbolicLink(openFolder.model.pathOf(name)!),
+  );
+  return { documents, notes, links, onDisk: withBom.length ? dropBoms : undefined };
 }
 
-export function preparePlan(subject: Subject, plan: () => Plan, needsSiblings: boolean): Prepared {
-  const { edits, notes } = vet(subject.folder, plan, needsSiblings);
-  return prepareEdits(subject, edits, notes);
+/** The gate asked for a slow answer. Whoever can wait prepares the edit again once it has come. */
+class Unanswered extends Refusal {
+  constructor(readonly arrival: Promise<void>) {
+    super('The folder is still being checked. Try again in a moment.');
+  }
+}
+
+async function answered(prepare: () => Prepared): Promise<Prepared> {
+  for (;;) {
+    try {
+      return prepare();
+    } catch (error) {
+      if (!(error instanceof Unanswered)) throw error;
+      await error.arrival;
+    }
+  }
+}
+
+export function preparePlan(openFile: OpenFile, plan: () => Plan, needsSiblings: boolean): Prepared {
+  const { folder, openFolder } = openFile;
+  const { edits, notes } = vet(folder, plan, needsSiblings);
+  if (folder.awaited.length > 0) throw new Unanswered(Promise.all(folder.awaited).then(() => openFolder.model.renew()));
+  return prepareEdits(openFile, edits, notes);
 }
 
 const linkWarning = (links: string[]): string =>
@@ -96,12 +117,12 @@ export class Editing {
 
   /** Prepares an edit, with the user's consent if it goes through a link. The files may change while they think. */
   async consented(prepare: () => Prepared): Promise<Prepared | undefined> {
-    const prepared = prepare();
+    const prepared = await answered(prepare);
     if (prepared.links.length === 0) return prepared;
     const answer = await this.connection.window.showWarningMessage(linkWarning(prepared.links), {
       title: 'Edit anyway',
     });
-    return answer ? prepare() : undefined;
+    return answer ? answered(prepare) : undefined;
   }
 
   link({ documents, saveNow = false }: Prepared): void {

@@ -1,8 +1,8 @@
-import { vocabSize } from '../model/generation';
-import { knownLoad } from '../model/load';
-import { placeOf } from '../model/mentions';
-import { shiftsAreExplained } from '../model/shifts';
-import { isDefinedToken } from '../model/slots';
+import { vocabSize } from '../analysis/tokens/generation';
+import { isDefinedToken } from '../analysis/tokens/ids';
+import { placeOf } from '../analysis/tokens/mentions';
+import { shiftsAreExplained } from '../analysis/tokens/shifts';
+import { loadsOf } from '../loaders/loads';
 import { likewise, quote } from '../text/wording';
 import type { Rule } from './rule';
 
@@ -12,7 +12,7 @@ export const beyondVocabSize: Rule = {
   when: "A loaded ID is at or past the model's `vocab_size`.",
   quiet: '`vocab_size` is larger than needed; the token is appended only through another fault.',
   check(folder) {
-    const [limit, load] = [vocabSize(folder), knownLoad(folder)];
+    const [limit, load] = [vocabSize(folder), loadsOf(folder).known];
     if (!limit || !load || shiftsAreExplained(folder)) return [];
     const { base, tokens } = load.added;
     const added = [...tokens.values()].filter(

@@ -1,15 +1,14 @@
+import { holesOf } from '../analysis/tokens/shifts';
 import { fillVocabulary } from '../edits/entries';
+import type { Folder } from '../folder/folder';
 import type { MergeCheck, Merges } from '../formats/merges';
 import type { Vocabulary } from '../formats/vocabulary';
-import { mergesOf, readsAllInRust } from '../model/failures';
-import type { Folder } from '../model/folder';
-import { loadsOf } from '../model/load';
-import { holesOf } from '../model/shifts';
+import { loadsOf } from '../loaders/loads';
 import { groupBy } from '../text/collections';
 import { inFile, place } from '../text/span';
 import { count, likewise, quote } from '../text/wording';
-import { moreAt } from './reporting';
-import { severityFor, type Fix, type Report, type Rule } from './rule';
+import { severityFor, type Draft, type Fix, type Rule } from './rule';
+import { moreAt } from './support/reporting';
 
 export const brokenMerge: Rule = {
   name: 'broken-merge',
@@ -19,17 +18,17 @@ export const brokenMerge: Rule = {
     'Write the entry as the merges spell it; put a deleted entry back. Remove the merges of pruned tokens, only when `--rule` names this rule. A file that is cut off or mangled has no fix: fetch it again.',
   symptom: 'merge',
   check(folder) {
-    const read = loadsOf(folder).flatMap((load) => {
-      const found = mergesOf(folder, load);
+    const read = loadsOf(folder).all.flatMap((load) => {
+      const found = load.merges;
       return found ? [{ ...found, load }] : [];
     });
     return [...groupBy(read, ({ merges }) => merges)].flatMap(([merges, readers]) => {
       const [{ check, load }] = readers;
-      const report = broken(folder, merges, check, load.vocabulary!);
+      const draft = broken(folder, merges, check, load.vocabulary!);
       const harmed = readers
-        .filter((reader) => report || readsAllInRust(folder, reader.load))
+        .filter((reader) => draft || reader.load.readers.includes('rust'))
         .map((reader) => reader.load.target);
-      const found = report ?? mixed(merges, check);
+      const found = draft ?? mixed(merges, check);
       return found && harmed.length ? [{ ...found, severity: severityFor(folder, harmed, 'error') }] : [];
     });
   },
@@ -45,7 +44,7 @@ function broken(
   merges: Merges,
   { malformed, stranded }: MergeCheck,
   vocabulary: Vocabulary,
-): Report | undefined {
+): Draft | undefined {
   const text = folder.textOf(merges.file);
   const last = merges.rows.count - 1;
   const endsMidLine =
@@ -70,6 +69,7 @@ function broken(
   return {
     ...locate(merges, stranded),
     token,
+    others: merges.missingFrom(vocabulary),
     message: `The merge of ${quote(parts[0]!)} and ${quote(parts[1]!)} needs ${quote(token)}, which is not in ${vocabulary.label}, so loading fails.${likewise(stranded.length - 1, 'merge')} Put the token back, or, if it was pruned on purpose, remove the merge. If neither, fetch the files again.`,
     fixes: [
       ...puttingBack(folder, merges.missingFrom(vocabulary)),
@@ -86,7 +86,7 @@ function puttingBack(folder: Folder, [content, ...more]: string[]): Fix[] {
   return [{ title: `Put ${quote(content)} back as ID ${id}`, plan }];
 }
 
-function mixed(merges: Merges, { otherForm }: MergeCheck): Report | undefined {
+function mixed(merges: Merges, { otherForm }: MergeCheck): Draft | undefined {
   if (otherForm.length === 0) return undefined;
   const message = `Merges are written both as "a b" and as ["a", "b"], so loading fails.${likewise(otherForm.length - 1, 'merge')} Write this one like the rest.`;
   return { ...locate(merges, otherForm), message };

@@ -1,14 +1,15 @@
+import { sampleChat } from '../analysis/chat/chat';
+import { generatesText, idSettings, stopFile, type IdSetting } from '../analysis/tokens/generation';
+import { bestContent, bestId, isDefinedToken, writtenId } from '../analysis/tokens/ids';
+import { idPlaceOf, placeOf } from '../analysis/tokens/mentions';
 import { addStop, writeId } from '../edits/config-ids';
-import { sampleChat } from '../model/chat';
-import type { Folder } from '../model/folder';
-import { generatesText, idSettings, stopFile, type IdSetting } from '../model/generation';
-import { mainLoad } from '../model/load';
-import { idPlaceOf, placeOf } from '../model/mentions';
-import { bestContent, bestId, isDefinedToken, slotsByContent, tablesAreWhole, writtenId } from '../model/slots';
+import type { Folder } from '../folder/folder';
+import { slotsByContent, tablesAreWhole } from '../folder/slots';
+import { loadsOf } from '../loaders/loads';
 import { groupBy } from '../text/collections';
 import { quote } from '../text/wording';
-import { alsoAt } from './reporting';
-import type { Report, Rule } from './rule';
+import type { Draft, Rule } from './rule';
+import { alsoAt } from './support/reporting';
 
 const EFFECTS = {
   eos: 'so generation stops on the wrong token',
@@ -25,14 +26,14 @@ export const configIdMismatch: Rule = {
   quiet: "A list holds the role's ID; the ID is the template's end of turn; the role is unset or undefined.",
   fixes: "Write the role's ID.",
   check: (folder) =>
-    tablesAreWhole(folder) ? (['eos', 'bos', 'pad'] as const).flatMap((role) => reportsFor(folder, role)) : [],
+    tablesAreWhole(folder) ? (['eos', 'bos', 'pad'] as const).flatMap((role) => draftsFor(folder, role)) : [],
 };
 
-function reportsFor(folder: Folder, role: keyof typeof EFFECTS): Report[] {
-  const { content, mention } = mainLoad(folder).specials.roles.get(role) ?? {};
+function draftsFor(folder: Folder, role: keyof typeof EFFECTS): Draft[] {
+  const { content, mention } = loadsOf(folder).main.specials.roles.get(role) ?? {};
   const id = content !== undefined && isDefinedToken(folder, content) ? bestId(folder, content) : undefined;
   // A class's default is certain only if the class is.
-  if (content === undefined || id === undefined || (!mention && !mainLoad(folder).known)) return [];
+  if (content === undefined || id === undefined || (!mention && !loadsOf(folder).main.known)) return [];
   const settings = idSettings(folder, `${role}_token_id`);
   const turnEnds = role === 'eos' && settings.length ? (sampleChat(folder)?.turnEnds ?? []) : [];
   const accepted = [

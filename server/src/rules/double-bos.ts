@@ -1,7 +1,6 @@
-import { sampleChat, templateFor } from '../model/chat';
-import { targetLoads } from '../model/load';
-import { placeOf } from '../model/mentions';
-import { wrappingOf } from '../model/wrapping';
+import { sampleChat, templateFor } from '../analysis/chat/chat';
+import { placeOf } from '../analysis/tokens/mentions';
+import { loadsOf } from '../loaders/loads';
 import { place } from '../text/span';
 import { quote } from '../text/wording';
 import type { Rule } from './rule';
@@ -12,8 +11,8 @@ export const doubleBos: Rule = {
   when: 'Both the chat template and the post-processor add BOS.',
   check(folder) {
     const text = sampleChat(folder)?.text;
-    const bos = targetLoads(folder)
-      .map((load) => wrappingOf(folder, load)?.before[0])
+    const bos = loadsOf(folder)
+      .targeted.map((load) => load.pipeline.wrapping?.before[0])
       .find((token) => token && text?.startsWith(token));
     if (bos === undefined) return [];
     const template = templateFor(folder)!;

@@ -1,11 +1,11 @@
+import { familyOf, groupKey } from '../analysis/placeholders/families';
+import { duplicatesOf } from '../analysis/tokens/duplicates';
+import { idPlaceOf } from '../analysis/tokens/mentions';
 import { renumberIds } from '../edits/renumber';
-import { duplicatesOf } from '../model/duplicates';
-import { familyOf, groupKey } from '../model/families';
-import { idPlaceOf } from '../model/mentions';
 import { groupBy, uniqueBy } from '../text/collections';
 import { likewise, quote } from '../text/wording';
-import { alsoAt } from './reporting';
 import type { Rule } from './rule';
+import { alsoAt } from './support/reporting';
 
 export const duplicateId: Rule = {
   name: 'duplicate-id',
@@ -28,6 +28,7 @@ export const duplicateId: Rule = {
       return {
         at,
         token: again.content,
+        others: group.flatMap((duplicate) => [duplicate.first.content, duplicate.again.content]),
         message: `ID ${again.id} is given to both ${quote(first.content)} and ${quote(again.content)} in ${label}. ${effect}.${likewise(others, 'ID')} Give each token its own ID.`,
         related: [
           { at: idPlaceOf(first), message: `${quote(first.content)} has it here.` },

@@ -1,16 +1,16 @@
+import { familyOf, groupKey } from '../analysis/placeholders/families';
+import { duplicatesOf, type Duplicate } from '../analysis/tokens/duplicates';
+import { placeOf } from '../analysis/tokens/mentions';
+import { pastesOf, type PastedBlock } from '../analysis/tokens/pastes';
 import { continueFamily } from '../edits/continue-family';
 import { removeMentions } from '../edits/entries';
 import { renumberNames } from '../edits/renumber';
-import type { NameMention } from '../formats/facts';
-import { duplicatesOf, type Duplicate } from '../model/duplicates';
-import { familyOf, groupKey } from '../model/families';
-import type { Folder } from '../model/folder';
-import { placeOf } from '../model/mentions';
-import { pastesOf, type PastedBlock } from '../model/pastes';
+import type { Folder } from '../folder/folder';
+import type { NameMention } from '../formats/mention';
 import { groupBy, uniqueBy } from '../text/collections';
 import { likewise, quote } from '../text/wording';
-import { alsoAt } from './reporting';
-import type { Report, Rule } from './rule';
+import type { Draft, Rule } from './rule';
+import { alsoAt } from './support/reporting';
 
 export const duplicateToken: Rule = {
   name: 'duplicate-token',
@@ -30,14 +30,14 @@ export const duplicateToken: Rule = {
       ...groupBy(duplicates, ({ again }) => groupKey(folder, again.content)).values(),
     ];
     return [
-      ...pastesOf(folder).map((blocks) => pasteReport(folder, blocks)),
-      ...groups(unpasted).map((group, index) => report(folder, group, index === 0 ? more.texts : 0)),
-      ...groups(listed.filter(({ again }) => !inTables.has(again.content))).map((group) => report(folder, group, 0)),
+      ...pastesOf(folder).map((blocks) => pasteDraft(folder, blocks)),
+      ...groups(unpasted).map((group, index) => draft(folder, group, index === 0 ? more.texts : 0)),
+      ...groups(listed.filter(({ again }) => !inTables.has(again.content))).map((group) => draft(folder, group, 0)),
     ];
   },
 };
 
-function pasteReport(folder: Folder, blocks: [PastedBlock, ...PastedBlock[]]): Report {
+function pasteDraft(folder: Folder, blocks: [PastedBlock, ...PastedBlock[]]): Draft {
   const [{ table, entries, originals }] = blocks;
   const [{ content, id }] = entries;
   const continuing = continueFamily(folder, blocks);
@@ -53,6 +53,7 @@ function pasteReport(folder: Folder, blocks: [PastedBlock, ...PastedBlock[]]): R
   return {
     at,
     token: content,
+    others: entries.map((entry) => entry.content),
     message: `${quote(content)} stands twice in ${table.label}, both times as ID ${id}, and loaders keep one entry.${likewise(entries.length - 1, 'token')} ${continuing.length ? 'For more slots, continue the family' : removing}.`,
     related: [
       { at: placeOf(originals[0]!), message: 'It also stands here.' },
@@ -65,11 +66,7 @@ function pasteReport(folder: Folder, blocks: [PastedBlock, ...PastedBlock[]]): R
   };
 }
 
-function report(
-  folder: Folder,
-  group: [Duplicate<NameMention>, ...Duplicate<NameMention>[]],
-  unlisted: number,
-): Report {
+function draft(folder: Folder, group: [Duplicate<NameMention>, ...Duplicate<NameMention>[]], unlisted: number): Draft {
   const [{ label, first, again }] = group;
   const token = again.content;
   const inList = again.kind === 'list';
@@ -92,6 +89,7 @@ function report(
   return {
     at,
     token,
+    others: group.map((duplicate) => duplicate.again.content),
     severity: again.idAt ? 'error' : 'warning',
     message: `${quote(token)} stands twice in ${label}, ${effect}.${likewise(others, 'token')} ${renumbering.length ? 'Renumber the placeholders' : inList ? 'Remove the repeat' : 'Rename or remove one'}.`,
     related: [

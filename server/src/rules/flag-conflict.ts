@@ -1,8 +1,8 @@
+import { groupKey } from '../analysis/placeholders/families';
+import { flagPlace } from '../analysis/tokens/flags';
 import { flagEdits } from '../edits/flags';
-import { FLAGS, withDefaults } from '../formats/facts';
-import { groupKey } from '../model/families';
-import { flagPlace } from '../model/flags';
-import { entriesByContent } from '../model/table-index';
+import { entriesByContent } from '../folder/table-index';
+import { FLAGS, withDefaults } from '../formats/mention';
 import { groupBy } from '../text/collections';
 import { likewise, list, quote } from '../text/wording';
 import type { Rule } from './rule';
@@ -16,7 +16,7 @@ export const flagConflict: Rule = {
     const [tokenizer, config] = [folder.facts('tokenizer'), folder.facts('tokenizerConfig')];
     if (!tokenizer?.whole || !config?.whole || !tokenizer.table || !config.table) return [];
     const byContent = entriesByContent(tokenizer.table);
-    const misspelt = new Set(config.oddKeys.map(({ object }) => object));
+    const misspelt = new Set(config.keyProblems.map(({ object }) => object));
     const conflicts = config.table.entries.flatMap((entry) => {
       const other = byContent.get(entry.content)?.at(-1);
       if (!other || misspelt.has(entry.object!)) return [];

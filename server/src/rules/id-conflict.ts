@@ -1,18 +1,18 @@
+import { groupKey } from '../analysis/placeholders/families';
+import { conflictsOf, type Conflict } from '../analysis/tokens/conflicts';
+import { idPlaceOf, placeOf, tableLabel } from '../analysis/tokens/mentions';
 import { changeTokens } from '../edits/change-tokens';
 import { renameEverywhere } from '../edits/rename';
 import { respell } from '../edits/spelling';
-import { conflictsOf, type Conflict } from '../model/conflicts';
-import { groupKey } from '../model/families';
-import type { Folder } from '../model/folder';
-import { idPlaceOf, placeOf, tableLabel } from '../model/mentions';
-import type { Slot } from '../model/slots';
-import { nameTargets } from '../model/targets';
+import type { Folder } from '../folder/folder';
+import type { Slot } from '../folder/slots';
+import { nameTargets } from '../loaders/targets';
 import { groupBy } from '../text/collections';
 import { replace } from '../text/span';
 import { likewise, list, quote } from '../text/wording';
-import { alsoAt } from './reporting';
-import type { Fix, Report, Rule } from './rule';
-import { UNREAD } from './slip-report';
+import type { Draft, Fix, Rule } from './rule';
+import { alsoAt } from './support/reporting';
+import { UNREAD } from './support/slip-draft';
 
 export const idConflict: Rule = {
   name: 'id-conflict',
@@ -28,7 +28,7 @@ export const idConflict: Rule = {
       ({ kind, odd, readers }) =>
         `${kind} ${readers.length} ${odd.declarations[0].file} ${kind === 'two-ids' ? '' : groupKey(folder, odd.content)}`,
     );
-    return [...groups.values()].map((group) => report(folder, group));
+    return [...groups.values()].map((group) => draft(folder, group));
   },
 };
 
@@ -55,7 +55,7 @@ function outcome(folder: Folder, { kind, odd, usual, readers }: Conflict): strin
   return sentences.join(' ') || `Which one counts depends on the tokenizer's own code in ${folder.configName}.`;
 }
 
-function report(folder: Folder, group: [Conflict, ...Conflict[]]): Report {
+function draft(folder: Folder, group: [Conflict, ...Conflict[]]): Draft {
   const [conflict] = group;
   const { kind, odd, usual, readers } = conflict;
   const locate = kind === 'two-ids' ? idPlaceOf : placeOf;
@@ -73,6 +73,7 @@ function report(folder: Folder, group: [Conflict, ...Conflict[]]): Report {
   return {
     at: places[0]!,
     token: odd.content,
+    others: group.flatMap((other) => [other.odd.content, other.usual.content]),
     severity: readers.some(({ known }) => known) ? 'error' : 'warning',
     message: `${fact}. ${outcome(folder, conflict)}${likewise(group.length - 1, 'token')} ${remedy}`,
     related: [

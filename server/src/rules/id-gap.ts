@@ -1,11 +1,11 @@
-import { knownLoad } from '../model/load';
-import { idPlaceOf } from '../model/mentions';
-import { gapsOf, shiftsAreExplained } from '../model/shifts';
-import { vocabularyOf } from '../model/slots';
+import { vocabularyOf } from '../analysis/tokens/ids';
+import { idPlaceOf } from '../analysis/tokens/mentions';
+import { gapsOf, shiftsAreExplained } from '../analysis/tokens/shifts';
+import { loadsOf } from '../loaders/loads';
 import { capitalized, idRange, likewise, quote } from '../text/wording';
-import { gapFixes, gapGroups, remedyOf } from './gap-fixes';
-import { alsoAt } from './reporting';
 import type { Rule } from './rule';
+import { gapFixes, gapGroups, remedyOf } from './support/gap-fixes';
+import { alsoAt } from './support/reporting';
 
 export const idGap: Rule = {
   name: 'id-gap',
@@ -16,7 +16,7 @@ export const idGap: Rule = {
   fixes: 'Write the ID that was meant; fill the gap with placeholders; renumber placeholder IDs.',
   symptom: 'gap',
   check(folder) {
-    if (vocabularyOf(folder) || knownLoad(folder) || shiftsAreExplained(folder)) return [];
+    if (vocabularyOf(folder) || loadsOf(folder).known || shiftsAreExplained(folder)) return [];
     return gapGroups(gapsOf(folder)).map((gaps) => {
       const [{ first, last, below, above }] = gaps;
       const places = above.declarations.map(idPlaceOf);

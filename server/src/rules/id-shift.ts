@@ -1,15 +1,14 @@
-import { mergesOf } from '../model/failures';
-import type { Folder } from '../model/folder';
-import { loadsOf } from '../model/load';
-import { idPlaceOf } from '../model/mentions';
-import { holesOf, shiftsOf, type Shift } from '../model/shifts';
-import { nameTargets } from '../model/targets';
+import { idPlaceOf } from '../analysis/tokens/mentions';
+import { holesOf, shiftsOf, type Shift } from '../analysis/tokens/shifts';
+import type { Folder } from '../folder/folder';
+import { loadsOf } from '../loaders/loads';
+import { nameTargets } from '../loaders/targets';
 import { groupBy } from '../text/collections';
 import { count, list, quote } from '../text/wording';
-import { remedyOf } from './gap-fixes';
-import { alsoAt } from './reporting';
-import { severityFor, type Report, type Rule } from './rule';
-import { shiftCauses, type ShiftCause } from './shift-causes';
+import { severityFor, type Draft, type Rule } from './rule';
+import { remedyOf } from './support/gap-fixes';
+import { alsoAt } from './support/reporting';
+import { shiftCauses, type ShiftCause } from './support/shift-causes';
 
 export const idShift: Rule = {
   name: 'id-shift',
@@ -23,14 +22,14 @@ export const idShift: Rule = {
     const shifts = shiftsOf(folder);
     if (shifts.length === 0 || lostMergedEntry(folder)) return [];
     const shiftOf = ({ content }: ShiftCause) => shifts.find(({ slot }) => slot.content === content) ?? shifts[0]!;
-    return shiftCauses(folder).map((cause) => report(folder, shiftOf(cause), cause));
+    return shiftCauses(folder).map((cause) => draft(folder, shiftOf(cause), cause));
   },
 };
 
 const lostMergedEntry = (folder: Folder): boolean =>
-  holesOf(folder).length > 0 && loadsOf(folder).some((load) => mergesOf(folder, load)?.check.stranded.length);
+  holesOf(folder).length > 0 && loadsOf(folder).all.some((load) => load.merges?.check.stranded.length);
 
-function report(folder: Folder, { slot, outcomes }: Shift, { shifted, reason, fixes }: ShiftCause): Report {
+function draft(folder: Folder, { slot, outcomes }: Shift, { shifted, reason, fixes }: ShiftCause): Draft {
   const targeted = outcomes.filter(({ load }) => folder.configuration.targets.includes(load.target));
   const shown = targeted.length ? targeted : outcomes;
   const results = [...groupBy(shown, ({ id }) => id)].map(([id, same]) => {
@@ -49,6 +48,7 @@ function report(folder: Folder, { slot, outcomes }: Shift, { shifted, reason, fi
   return {
     at: places[0]!,
     token: slot.content,
+    others: shiftsOf(folder).map((shift) => shift.slot.content),
     severity: severityFor(folder, harmed, shown.every(neverRead) ? 'warning' : 'error'),
     message: `${quote(slot.content)} is written as ID ${slot.id} but ${list(results)}: ${reason}.${others} ${remedyOf(fixes, 'Number the tokens without a gap')}`,
     related: alsoAt(places[0]!, places),

@@ -1,6 +1,5 @@
 import { beyondVocabSize } from './beyond-vocab-size';
 import { brokenMerge } from './broken-merge';
-import { classMismatch } from './class-mismatch';
 import { configIdMismatch } from './config-id-mismatch';
 import { doubleBos } from './double-bos';
 import { duplicateId } from './duplicate-id';
@@ -29,11 +28,12 @@ import { templateConflict } from './template-conflict';
 import { templateSyntax } from './template-syntax';
 import { templateToken } from './template-token';
 import { tooLarge } from './too-large';
+import { classMismatch } from './transformers/class-mismatch';
+import { versionSkew } from './transformers/version-skew';
 import { undefinedToken } from './undefined-token';
 import { unknownKey } from './unknown-key';
 import { unmatchableMarker } from './unmatchable-marker';
 import { unreadableFile } from './unreadable-file';
-import { versionSkew } from './version-skew';
 
 /** Causes come before their effects: `fix` works through them in this order. */
 export const RULE_GROUPS: Record<string, Rule[]> = {

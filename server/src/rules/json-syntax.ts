@@ -1,14 +1,14 @@
 import { formMended } from '../edits/plan';
-import type { SourceFile } from '../formats/source-file';
-import type { Fault, Slip } from '../json/faults';
-import type { Folder } from '../model/folder';
+import type { Folder } from '../folder/folder';
+import type { FolderFile } from '../formats/binary-file';
+import type { JsonProblem, Mendable } from '../syntax/json/problems';
 import { groupBy } from '../text/collections';
 import { inFile, place } from '../text/span';
 import { count, likewise } from '../text/wording';
-import { checkedFiles, consequence, moreAt } from './reporting';
-import type { Report, Rule } from './rule';
+import type { Draft, Rule } from './rule';
+import { checkedFiles, consequence, moreAt } from './support/reporting';
 
-const SLIPS: Record<Slip, { problem: string; remedy: string; safe: boolean }> = {
+const MENDABLE: Record<Mendable, { problem: string; remedy: string; safe: boolean }> = {
   'trailing-comma': { problem: 'JSON allows no comma after the last entry', remedy: 'Remove the comma', safe: true },
   'extra-comma': { problem: 'This comma has no entry before it', remedy: 'Remove the comma', safe: true },
   'missing-comma': { problem: 'A comma is missing after this entry', remedy: 'Insert the comma', safe: true },
@@ -33,37 +33,37 @@ export const jsonSyntax: Rule = {
   when: 'The file is not JSON: comments, stray or missing commas, `True` or `None`, single or curly quotes, conflict markers, cut off or empty. What can be read is still checked.',
   quiet: 'Only Python reads the file, and Python accepts it (`NaN`).',
   fixes: 'Safe: commas, literals, quotes and spaces. Unsafe: remove a comment.',
-  check: (folder) => checkedFiles(folder).flatMap((file) => reportsFor(folder, file)),
+  check: (folder) => checkedFiles(folder).flatMap((file) => draftsFor(folder, file)),
 };
 
-function reportsFor(folder: Folder, file: SourceFile): Report[] {
-  const { faults } = file.facts;
-  if (faults.length === 0) return [];
-  // After real damage the parser is guessing, so what it finds further on is left out.
-  const damage = faults.findIndex(({ kind }) => kind === 'damage');
-  const certain = faults
-    .slice(0, damage < 0 ? undefined : damage + 1)
+function draftsFor(folder: Folder, file: FolderFile): Draft[] {
+  const { syntaxProblems } = file.facts;
+  if (syntaxProblems.length === 0) return [];
+  // After a fatal problem the parser is guessing, so what it finds further on is left out.
+  const fatal = syntaxProblems.findIndex(({ kind }) => kind === 'fatal');
+  const certain = syntaxProblems
+    .slice(0, fatal < 0 ? undefined : fatal + 1)
     .filter(({ kind }) => !(kind in RUST_ONLY) || file.kind === 'tokenizer');
   return [...groupBy(certain, ({ kind }) => kind).values()].map(([first, ...others]) => {
-    const report = { at: place(file.name, first), related: moreAt(others.map((fault) => place(file.name, fault))) };
+    const draft = { at: place(file.name, first), related: moreAt(others.map((problem) => place(file.name, problem))) };
     const say = (problem: string) => `${problem}, so ${consequence(folder, file)}.${likewise(others.length, 'place')}`;
-    if (first.kind === 'damage')
-      return { ...report, message: `${first.problem}. As the file stands, ${consequence(folder, file)}.` };
-    if (!('replacement' in first)) return { ...report, message: say(RUST_ONLY[first.kind as keyof typeof RUST_ONLY]) };
-    const { problem, remedy, safe } = SLIPS[first.kind];
+    if (first.kind === 'fatal')
+      return { ...draft, message: `${first.problem}. As the file stands, ${consequence(folder, file)}.` };
+    if (!('replacement' in first)) return { ...draft, message: say(RUST_ONLY[first.kind as keyof typeof RUST_ONLY]) };
+    const { problem, remedy, safe } = MENDABLE[first.kind];
     const title = others.length ? `${remedy}, in ${count(others.length + 1, 'place')}` : remedy;
     const plan = () => formMended(inFile(file.name, [first, ...others].flatMap(repairOf)));
     // In a damaged file, what looks like a missing comma may be a missing bracket.
     return {
-      ...report,
+      ...draft,
       message: `${say(problem)} ${remedy}.`,
-      fixes: [{ title, safe: safe && (damage < 0 || first.kind !== 'missing-comma'), plan }],
+      fixes: [{ title, safe: safe && (fatal < 0 || first.kind !== 'missing-comma'), plan }],
     };
   });
 }
 
-function repairOf(fault: Fault) {
-  if (!('replacement' in fault)) return [];
-  const { start, end } = fault.repairAt ?? fault;
-  return [{ start, end, text: fault.replacement }];
+function repairOf(problem: JsonProblem) {
+  if (!('replacement' in problem)) return [];
+  const { start, end } = problem.repairAt ?? problem;
+  return [{ start, end, text: problem.replacement }];
 }

@@ -1,6 +1,6 @@
 import { place } from '../text/span';
-import { checkedFiles, consequence } from './reporting';
 import type { Rule } from './rule';
+import { checkedFiles, consequence } from './support/reporting';
 
 export const lfsPointer: Rule = {
   name: 'lfs-pointer',
@@ -9,9 +9,9 @@ export const lfsPointer: Rule = {
   quiet: 'It is a vocabulary file that no target reads.',
   check: (folder) =>
     checkedFiles(folder).flatMap((file) => {
-      const { obstacle } = file.facts;
-      if (obstacle?.cause !== 'lfs-pointer') return [];
+      const { fileProblem } = file.facts;
+      if (fileProblem?.cause !== 'lfs-pointer') return [];
       const message = `This is a Git LFS pointer, not the file itself, so ${consequence(folder, file)}. Run "git lfs pull".`;
-      return [{ at: place(file.name, obstacle.at), message }];
+      return [{ at: place(file.name, fileProblem.at), message }];
     }),
 };

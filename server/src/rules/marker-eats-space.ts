@@ -1,9 +1,9 @@
+import { sampleChat } from '../analysis/chat/chat';
+import { flaggedTokens } from '../analysis/tokens/flags';
 import { flagAction } from '../edits/flags';
-import { sampleChat } from '../model/chat';
-import { flaggedTokens } from '../model/flags';
 import { likewise, quote } from '../text/wording';
-import { onFlag } from './reporting';
-import type { Report, Rule } from './rule';
+import type { Draft, Rule } from './rule';
+import { onFlag } from './support/reporting';
 
 export const markerEatsSpace: Rule = {
   name: 'marker-eats-space',
@@ -14,7 +14,7 @@ export const markerEatsSpace: Rule = {
     const chat = sampleChat(folder);
     if (!chat) return [];
     const { text, markers } = chat;
-    return (['lstrip', 'rstrip'] as const).flatMap((flag): Report[] => {
+    return (['lstrip', 'rstrip'] as const).flatMap((flag): Draft[] => {
       const eaten = (content: string) =>
         markers
           .filter((marker) => marker.content === content)

@@ -1,12 +1,12 @@
+import { sampleChat } from '../analysis/chat/chat';
+import { rolesOf } from '../analysis/tokens/catalog';
+import { flaggedTokens } from '../analysis/tokens/flags';
 import { flagAction } from '../edits/flags';
-import { rolesOf } from '../model/catalog';
-import { sampleChat } from '../model/chat';
-import { flaggedTokens } from '../model/flags';
-import { mainLoad } from '../model/load';
-import { isDelimited } from '../model/placeholder-names';
+import { loadsOf } from '../loaders/loads';
+import { isDelimited } from '../text/token-shape';
 import { likewise, quote } from '../text/wording';
-import { onFlag } from './reporting';
 import type { Rule } from './rule';
+import { onFlag } from './support/reporting';
 
 /** Applications parse these out of the decoded text, so they must stay in it. */
 const MEANT_TO_SHOW = /think|thought|reason|tool|function|answer|response/i;
@@ -27,7 +27,7 @@ export const markerNotSpecial: Rule = {
         object &&
         isDelimited(content) &&
         !MEANT_TO_SHOW.test(content) &&
-        rolesOf(mainLoad(folder), content).length === 0,
+        rolesOf(loadsOf(folder).main, content).length === 0,
     );
     if (!first) return [];
     return [

@@ -1,14 +1,15 @@
+import { sampleChat, templateFor } from '../analysis/chat/chat';
+import { generatesText, stopFile, stopIds, stopSetting } from '../analysis/tokens/generation';
+import { bestContent, bestId, isDefinedToken, writtenId } from '../analysis/tokens/ids';
+import { nameMentions, placeOf } from '../analysis/tokens/mentions';
 import { addStop } from '../edits/config-ids';
 import { setRole } from '../edits/roles';
-import { sampleChat, templateFor } from '../model/chat';
-import type { Folder } from '../model/folder';
-import { generatesText, stopFile, stopIds, stopSetting } from '../model/generation';
-import { mainLoad } from '../model/load';
-import { nameMentions, placeOf } from '../model/mentions';
-import { bestContent, bestId, isDefinedToken, tablesAreWhole, writtenId } from '../model/slots';
+import type { Folder } from '../folder/folder';
+import { tablesAreWhole } from '../folder/slots';
+import { loadsOf } from '../loaders/loads';
 import { place } from '../text/span';
 import { list, quote } from '../text/wording';
-import type { Report, Rule } from './rule';
+import type { Draft, Rule } from './rule';
 
 export const missingStopToken: Rule = {
   name: 'missing-stop-token',
@@ -25,7 +26,7 @@ export const missingStopToken: Rule = {
   },
 };
 
-function againstStopList(folder: Folder, end: string, ends: string[]): Report[] {
+function againstStopList(folder: Folder, end: string, ends: string[]): Draft[] {
   const file = stopFile(folder)!;
   const { whole, root } = folder.file(file)!.facts;
   const [stops, setting, id] = [stopIds(folder), stopSetting(folder), bestId(folder, end)];
@@ -36,7 +37,7 @@ function againstStopList(folder: Folder, end: string, ends: string[]): Report[] 
     return [];
   if (setting && setting.mentions.length === 0 && setting.node.type !== 'array') return [];
   // That the stop IDs lack the eos token is config-id-mismatch's finding.
-  if (stops.some((stop) => stop >= 0) && mainLoad(folder).specials.roles.get('eos')?.content === end) return [];
+  if (stops.some((stop) => stop >= 0) && loadsOf(folder).main.specials.roles.get('eos')?.content === end) return [];
   const named = stops.map(
     (stop) => `${stop}${bestContent(folder, stop) === undefined ? '' : ` (${quote(bestContent(folder, stop)!)})`}`,
   );
@@ -58,8 +59,8 @@ function againstStopList(folder: Folder, end: string, ends: string[]): Report[] 
   ];
 }
 
-function againstRole(folder: Folder, end: string, ends: string[]): Report[] {
-  const eos = mainLoad(folder).specials.roles.get('eos');
+function againstRole(folder: Folder, end: string, ends: string[]): Draft[] {
+  const eos = loadsOf(folder).main.specials.roles.get('eos');
   if (!eos?.mention || ends.includes(eos.content) || !isDefinedToken(folder, eos.content)) return [];
   return [
     {

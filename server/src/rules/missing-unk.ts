@@ -1,6 +1,6 @@
-import { hasName } from '../formats/facts';
-import { loadsOf } from '../model/load';
-import { placeOf } from '../model/mentions';
+import { placeOf } from '../analysis/tokens/mentions';
+import { hasName } from '../formats/mention';
+import { loadsOf } from '../loaders/loads';
 import { BYTE_ALPHABET } from '../text/byte-level';
 import { quote } from '../text/wording';
 import { severityFor, type Rule } from './rule';
@@ -27,7 +27,7 @@ export const missingUnk: Rule = {
     )
       return [];
     const harmed = loadsOf(folder)
-      .filter(({ followsArray }) => followsArray)
+      .all.filter(({ followsArray }) => followsArray)
       .map(({ target }) => target);
     return [
       {

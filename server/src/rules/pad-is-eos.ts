@@ -1,7 +1,7 @@
+import { placeOf } from '../analysis/tokens/mentions';
 import { claimable } from '../edits/add';
 import { setRole } from '../edits/roles';
-import { mainLoad } from '../model/load';
-import { placeOf } from '../model/mentions';
+import { loadsOf } from '../loaders/loads';
 import { quote } from '../text/wording';
 import type { Rule } from './rule';
 
@@ -11,7 +11,7 @@ export const padIsEos: Rule = {
   when: 'One token is both pad and eos, so masking padding by ID also hides the end of each reply in training.',
   fixes: 'Pad with a free placeholder.',
   check(folder) {
-    const { roles } = mainLoad(folder).specials;
+    const { roles } = loadsOf(folder).main.specials;
     const [pad, eos] = [roles.get('pad'), roles.get('eos')];
     const mention = pad?.mention ?? eos?.mention;
     if (!pad || pad.content !== eos?.content || !mention) return [];

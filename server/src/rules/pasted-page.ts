@@ -1,7 +1,7 @@
 import { formMended } from '../edits/plan';
 import { place } from '../text/span';
-import { checkedFiles, consequence } from './reporting';
-import type { Report, Rule } from './rule';
+import type { Draft, Rule } from './rule';
+import { checkedFiles, consequence } from './support/reporting';
 
 export const pastedPage: Rule = {
   name: 'pasted-page',
@@ -9,12 +9,12 @@ export const pastedPage: Rule = {
   when: "The file is a saved HTML page, or JSON that was copied with a code viewer's header, its gutter marks or a Markdown fence.",
   fixes: 'Safe: keep only the JSON, where all of it is there.',
   check: (folder) =>
-    checkedFiles(folder).flatMap((file): Report[] => {
-      const { obstacle } = file.facts;
-      if (obstacle?.cause !== 'html' && obstacle?.cause !== 'pasted') return [];
-      const json = obstacle.cause === 'pasted' ? obstacle.json : undefined;
+    checkedFiles(folder).flatMap((file): Draft[] => {
+      const { fileProblem } = file.facts;
+      if (fileProblem?.cause !== 'html' && fileProblem?.cause !== 'pasted') return [];
+      const json = fileProblem.cause === 'pasted' ? fileProblem.json : undefined;
       const problem =
-        obstacle.cause === 'html'
+        fileProblem.cause === 'html'
           ? 'This is a saved web page, not the file'
           : 'This JSON was copied together with the page around it';
       const remedy = json === undefined ? 'Download the raw file.' : 'Keep only the JSON.';
@@ -25,11 +25,16 @@ export const pastedPage: Rule = {
               {
                 title: 'Keep only the JSON',
                 safe: true,
-                plan: () => formMended([{ file: file.name, start: 0, end: file.text.bytes.length, text: json }]),
+                plan: () =>
+                  formMended([{ file: file.name, start: 0, end: folder.textOf(file.name).bytes.length, text: json }]),
               },
             ];
       return [
-        { at: place(file.name, obstacle.at), message: `${problem}, so ${consequence(folder, file)}. ${remedy}`, fixes },
+        {
+          at: place(file.name, fileProblem.at),
+          message: `${problem}, so ${consequence(folder, file)}. ${remedy}`,
+          fixes,
+        },
       ];
     }),
 };

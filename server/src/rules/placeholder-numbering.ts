@@ -1,13 +1,13 @@
+import { familiesOf, type Family } from '../analysis/placeholders/families';
+import { fewestChanges, isInOrder } from '../analysis/placeholders/numbering';
+import { conflictsOf } from '../analysis/tokens/conflicts';
+import { placeOf } from '../analysis/tokens/mentions';
 import { nameIn } from '../edits/placeholder-name';
 import { renumberNames } from '../edits/renumber';
-import { conflictsOf } from '../model/conflicts';
-import { familiesOf, type Family } from '../model/families';
-import { placeOf } from '../model/mentions';
-import { fewestChanges, isInOrder } from '../model/numbering';
-import { tablesAreWhole } from '../model/slots';
+import { tablesAreWhole } from '../folder/slots';
 import { likewise, quote } from '../text/wording';
-import { alsoAt } from './reporting';
-import type { Report, Rule } from './rule';
+import type { Draft, Rule } from './rule';
+import { alsoAt } from './support/reporting';
 
 const repeats = ({ members }: Family): boolean =>
   new Set(members.map(({ content }) => content)).size < members.length ||
@@ -21,7 +21,7 @@ export const placeholderNumbering: Rule = {
   fixes: 'Write the number that fits; renumber placeholders.',
   symptom: 'misnumbered',
   check: (folder) =>
-    familiesOf(folder).flatMap((family): Report[] => {
+    familiesOf(folder).flatMap((family): Draft[] => {
       const { members } = family;
       if (isInOrder(members) || repeats(family) || !tablesAreWhole(folder)) return [];
       if (conflictsOf(folder).some(({ odd }) => odd.content.startsWith(family.prefix))) return [];

@@ -1,15 +1,16 @@
+import { bestId, isDefinedToken } from '../analysis/tokens/ids';
+import { idPlaceOf, placeOf } from '../analysis/tokens/mentions';
+import { shiftsAreExplained, shiftsOf } from '../analysis/tokens/shifts';
 import { declareInPostProcessor, retargetPostProcessor } from '../edits/post-processor';
-import { hasId, hasName } from '../formats/facts';
+import type { Folder } from '../folder/folder';
+import { hasId, hasName } from '../formats/mention';
 import type { Pipeline } from '../formats/pipeline';
-import type { Folder } from '../model/folder';
-import { loadOf, mainLoad, type Load } from '../model/load';
-import { idPlaceOf, placeOf } from '../model/mentions';
-import { shiftsAreExplained, shiftsOf } from '../model/shifts';
-import { bestId, isDefinedToken } from '../model/slots';
+import type { Load } from '../loaders/load';
+import { loadsOf } from '../loaders/loads';
 import { uniqueBy } from '../text/collections';
 import { replace } from '../text/span';
 import { quote } from '../text/wording';
-import type { Report, Rule } from './rule';
+import type { Draft, Rule } from './rule';
 
 export const postProcessorId: Rule = {
   name: 'post-processor-id',
@@ -18,19 +19,19 @@ export const postProcessorId: Rule = {
   quiet: 'A shift or a conflict explains the ID.',
   fixes: "Write the right ID; declare the token; add the role's token.",
   check(folder) {
-    const load = loadOf(folder, 'tokenizers');
+    const load = loadsOf(folder).of('tokenizers');
     const pipeline = folder.facts('tokenizer')?.pipeline;
     if (!load?.known || !pipeline || shiftsAreExplained(folder)) return [];
     return [...wrongIds(folder, load), ...undeclared(folder, pipeline), ...otherTokens(folder, pipeline)];
   },
 };
 
-function wrongIds(folder: Folder, { added }: Load): Report[] {
+function wrongIds(folder: Folder, { added }: Load): Draft[] {
   const written = folder
     .facts('tokenizer')!
     .mentions.filter(({ kind }) => kind === 'post-processor' || kind === 'padding')
     .filter(hasId);
-  return written.flatMap((mention): Report[] => {
+  return written.flatMap((mention): Draft[] => {
     if (!hasName(mention)) return [];
     const { content, kind } = mention;
     const id = added.idOf(content) ?? bestId(folder, content);
@@ -56,7 +57,7 @@ function wrongIds(folder: Folder, { added }: Load): Report[] {
   });
 }
 
-function undeclared(folder: Folder, pipeline: Pipeline): Report[] {
+function undeclared(folder: Folder, pipeline: Pipeline): Draft[] {
   return uniqueBy(pipeline.undeclared, ({ content }) => content).map((mention) => {
     const { content } = mention;
     const id = bestId(folder, content);
@@ -70,16 +71,16 @@ function undeclared(folder: Folder, pipeline: Pipeline): Report[] {
   });
 }
 
-function otherTokens(folder: Folder, pipeline: Pipeline): Report[] {
-  const { roles } = mainLoad(folder).specials;
+function otherTokens(folder: Folder, pipeline: Pipeline): Draft[] {
+  const { roles } = loadsOf(folder).main.specials;
   // Where a class builds its own post-processor, or several tokens are added, roles say nothing about them.
-  if (mainLoad(folder).choice.wraps === 'own') return [];
+  if (loadsOf(folder).main.pipeline.wrapsBy === 'code') return [];
   return (
     [
       ['before', 'bos', 'cls'],
       ['after', 'eos', 'sep'],
     ] as const
-  ).flatMap(([side, role, twin]): Report[] => {
+  ).flatMap(([side, role, twin]): Draft[] => {
     const [added, ...more] = pipeline[side];
     const { content, mention } = roles.get(role) ?? {};
     if (!added || more.length || !mention || content === undefined || !isDefinedToken(folder, content)) return [];

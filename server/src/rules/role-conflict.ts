@@ -1,9 +1,10 @@
+import { placeOf } from '../analysis/tokens/mentions';
 import { repoint, setRole } from '../edits/roles';
-import { mainLoad } from '../model/load';
-import { placeOf } from '../model/mentions';
-import { hasDecoder, roleOfKey } from '../model/special-choice';
+import { configListsTokens } from '../folder/slots';
+import { roleOfKey } from '../formats/mention';
+import { loadsOf } from '../loaders/loads';
 import { quote } from '../text/wording';
-import type { Report, Rule } from './rule';
+import type { Draft, Rule } from './rule';
 
 export const roleConflict: Rule = {
   name: 'role-conflict',
@@ -14,16 +15,16 @@ export const roleConflict: Rule = {
   check(folder) {
     const [config, map] = [folder.facts('tokenizerConfig'), folder.facts('specialTokensMap')];
     if (!config?.whole || !map?.whole) return [];
-    return [...config.specials.values()].flatMap(({ key, shape, tokens: [inConfig] }): Report[] => {
+    return [...config.specials.values()].flatMap(({ key, shape, tokens: [inConfig] }): Draft[] => {
       const inMap = map.specials.get(key)?.tokens[0];
       if (shape !== 'token' || !inConfig?.content || !inMap?.content || inConfig.content === inMap.content) return [];
       const role = roleOfKey(key);
-      const { specials, added } = mainLoad(folder);
+      const { specials, added } = loadsOf(folder).main;
       const [winner, loser] =
         (specials.roles.get(role) ?? specials.named.get(role))?.mention === inMap
           ? [inMap, inConfig]
           : [inConfig, inMap];
-      const why = hasDecoder(folder)
+      const why = configListsTokens(folder)
         ? 'because it has added_tokens_decoder'
         : 'because the config has no added_tokens_decoder';
       return [

@@ -1,8 +1,8 @@
+import type { Symptom } from '../analysis/slips/slip';
 import type { Action } from '../edits/plan';
-import type { Severity } from '../model/configuration';
-import type { Folder } from '../model/folder';
-import type { Symptom } from '../model/slips/slip';
-import type { Target } from '../model/targets';
+import type { Severity } from '../folder/configuration';
+import type { Folder } from '../folder/folder';
+import type { TargetName } from '../loaders/load';
 import type { Place } from '../text/span';
 
 export interface Fix extends Action {
@@ -21,7 +21,7 @@ export interface Related {
   isCopy?: boolean;
 }
 
-export interface Report {
+export interface Draft {
   at: Place;
   /** The fact, what the loader does about it, and the remedy. */
   message: string;
@@ -29,6 +29,8 @@ export interface Report {
   severity?: Severity;
   /** What an `ignore` entry can name. */
   token?: string;
+  /** The further tokens that it speaks for. */
+  others?: string[];
   related?: Related[];
   fixes?: Fix[];
 }
@@ -44,9 +46,9 @@ export interface Rule {
   /** The slips that are reported under its name. */
   symptom?: Symptom;
   /** It is given the folder with its slips taken back. */
-  check?(folder: Folder): Report[];
+  check?(folder: Folder): Draft[];
 }
 
 /** What harms only a loader outside the targets is info. */
-export const severityFor = (folder: Folder, harmed: readonly Target[], severity: Severity): Severity =>
+export const severityFor = (folder: Folder, harmed: readonly TargetName[], severity: Severity): Severity =>
   harmed.some((target) => folder.configuration.targets.includes(target)) ? severity : 'info';

@@ -1,8 +1,7 @@
 import { overwrite } from '../edits/template';
 import type { Template } from '../formats/template';
-import { winningTemplates } from '../model/chat';
-import { templatesOf } from '../model/template-mentions';
-import type { Report, Rule } from './rule';
+import { loadsOf } from '../loaders/loads';
+import type { Draft, Rule } from './rule';
 
 const essence = ({ source }: Template): string => source.replace(/\r\n?/g, '\n').trim();
 
@@ -13,8 +12,8 @@ export const templateConflict: Rule = {
   quiet: 'They differ only in line ends or outer white space.',
   fixes: 'Take the winner.',
   check(folder) {
-    const winners = winningTemplates(folder);
-    return templatesOf(folder).flatMap((copy): Report[] => {
+    const winners = loadsOf(folder).main.templates;
+    return folder.templates.flatMap((copy): Draft[] => {
       const winner = winners.findLast(({ name }) => name === copy.name);
       const forProcessors = copy.at.file === folder.nameOf('processorTemplate');
       if (!winner) {

@@ -1,8 +1,7 @@
-import { winningTemplates } from '../model/chat';
-import { templatesOf } from '../model/template-mentions';
+import { loadsOf } from '../loaders/loads';
 import { place } from '../text/span';
 import { visible } from '../text/wording';
-import type { Report, Rule } from './rule';
+import type { Draft, Rule } from './rule';
 
 export const templateSyntax: Rule = {
   name: 'template-syntax',
@@ -10,10 +9,11 @@ export const templateSyntax: Rule = {
   when: "Python's Jinja, as transformers sets it up, would not compile the template. In a copy that no tokenizer reads, it is a warning.",
   quiet: 'Only the JavaScript Jinja of the playground rejects the construct.',
   check: (folder) =>
-    templatesOf(folder).flatMap((template): Report[] => {
+    folder.templates.flatMap((template): Draft[] => {
       const { error, at } = template;
       if (!error) return [];
-      const isRead = winningTemplates(folder).includes(template) || at.file === folder.nameOf('processorTemplate');
+      const isRead =
+        loadsOf(folder).main.templates.includes(template) || at.file === folder.nameOf('processorTemplate');
       const effect = isRead
         ? 'The tokenizer loads, but apply_chat_template raises.'
         : 'Another copy of the template wins over this one.';

@@ -1,13 +1,13 @@
+import { strayMarkers } from '../analysis/chat/stray-markers';
+import { placeOf } from '../analysis/tokens/mentions';
 import { respell } from '../edits/spelling';
-import { placeOf } from '../model/mentions';
-import { slotsByContent } from '../model/slots';
-import { strayMarkers } from '../model/stray-markers';
+import { slotsByContent } from '../folder/slots';
 import { groupBy } from '../text/collections';
 import { nearMatcher } from '../text/near-match';
 import { quote } from '../text/wording';
-import { moreAt } from './reporting';
-import { otherWayRound } from './other-way-round';
 import type { Rule } from './rule';
+import { otherWayRound } from './support/other-way-round';
+import { moreAt } from './support/reporting';
 
 /** Between bars, a name is surely meant as a token. Other brackets are common in plain prompts too. */
 const BARRED = /^<[|｜].*[|｜]>$/;

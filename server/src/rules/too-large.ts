@@ -1,8 +1,8 @@
-import { LARGEST_FILE } from '../formats/source-file';
-import { DEEPEST_NESTING } from '../json/parser';
+import { LARGEST_FILE } from '../formats/facts';
+import { DEEPEST_NESTING } from '../syntax/json/parser';
 import { place } from '../text/span';
-import { checkedFiles } from './reporting';
 import type { Rule } from './rule';
+import { checkedFiles } from './support/reporting';
 
 const megabytes = (bytes: number): string => `${Math.ceil(bytes / 2 ** 20)} MB`;
 
@@ -11,12 +11,12 @@ export const tooLarge: Rule = {
   severity: 'error',
   when: `The file is larger than ${megabytes(LARGEST_FILE)}, or nested deeper than ${DEEPEST_NESTING} levels. It is not checked.`,
   check: (folder) =>
-    checkedFiles(folder).flatMap(({ name, facts: { obstacle } }) => {
-      if (obstacle?.cause !== 'too-large' && obstacle?.cause !== 'too-deep') return [];
+    checkedFiles(folder).flatMap(({ name, facts: { fileProblem } }) => {
+      if (fileProblem?.cause !== 'too-large' && fileProblem?.cause !== 'too-deep') return [];
       const problem =
-        obstacle.cause === 'too-large'
-          ? `has ${megabytes(obstacle.size)}, and the limit is ${megabytes(LARGEST_FILE)}`
+        fileProblem.cause === 'too-large'
+          ? `has ${megabytes(fileProblem.size)}, and the limit is ${megabytes(LARGEST_FILE)}`
           : `is nested deeper than ${DEEPEST_NESTING} levels`;
-      return [{ at: place(name, obstacle.at), message: `This file ${problem}, so it is not checked.` }];
+      return [{ at: place(name, fileProblem.at), message: `This file ${problem}, so it is not checked.` }];
     }),
 };

@@ -1,21 +1,22 @@
+import { familyOf } from '../analysis/placeholders/families';
+import { splitAnyNumber } from '../analysis/placeholders/placeholder-names';
+import { conflictsOf } from '../analysis/tokens/conflicts';
+import { duplicatedTokens } from '../analysis/tokens/duplicates';
+import { nameMentions, placeOf } from '../analysis/tokens/mentions';
 import { add, claimable } from '../edits/add';
 import { changeTokens } from '../edits/change-tokens';
-import type { NameMention } from '../formats/facts';
-import { isOwnToken } from '../model/class-choice';
-import { conflictsOf } from '../model/conflicts';
-import { duplicatedTokens } from '../model/duplicates';
-import { familyOf } from '../model/families';
-import type { Folder } from '../model/folder';
-import { allRoles, loadsOf, type Load } from '../model/load';
-import { nameMentions, placeOf } from '../model/mentions';
-import { splitAnyNumber } from '../model/placeholder-names';
-import { slotsByContent } from '../model/slots';
+import type { Folder } from '../folder/folder';
+import { slotsByContent } from '../folder/slots';
+import type { NameMention } from '../formats/mention';
+import type { Load } from '../loaders/load';
+import { loadsOf } from '../loaders/loads';
+import { allRoles } from '../loaders/specials';
 import { groupBy, memoize, uniqueBy } from '../text/collections';
 import { isOneKeystroke, nearMatcher } from '../text/near-match';
 import { likewise, quote } from '../text/wording';
-import { otherWayRound } from './other-way-round';
-import { alsoAt } from './reporting';
-import { severityFor, type Fix, type Report, type Rule } from './rule';
+import { severityFor, type Draft, type Fix, type Rule } from './rule';
+import { otherWayRound } from './support/other-way-round';
+import { alsoAt } from './support/reporting';
 
 export const undefinedToken: Rule = {
   name: 'undefined-token',
@@ -28,11 +29,11 @@ export const undefinedToken: Rule = {
     const declared = slotsByContent(folder);
     const renamed = new Set([...conflictsOf(folder).flatMap(({ odd, usual }) => [odd.content, usual.content])]);
     const repeated = new Set([...duplicatedTokens(folder)].map((content) => familyOf(folder, content)?.pattern));
-    const found = loadsOf(folder).flatMap((load) => {
+    const found = loadsOf(folder).all.flatMap((load) => {
       const named = [...allRoles(load).flatMap(([, { mention }]) => mention ?? []), ...load.specials.listed];
 
       return named
-        .filter(({ content }) => load.known && content !== '' && !isOwnToken(load.choice, content))
+        .filter(({ content }) => load.known && content !== '' && !load.isOwnToken(content))
         .filter(
           ({ content }) =>
             !declared.has(content) && load.added.base?.idOf(content) === undefined && !renamed.has(content),
@@ -45,7 +46,7 @@ export const undefinedToken: Rule = {
       ({ mention: { kind, content } }) => (kind === 'list' && splitAnyNumber(content)?.pattern) || content,
     );
     const shared = { nearToken: nearMatcher(declared.keys(), true), free: groups.size ? claimable(folder) : [] };
-    return [...groups.values()].map((group) => report(folder, group, shared));
+    return [...groups.values()].map((group) => draft(folder, group, shared));
   },
 };
 
@@ -56,7 +57,7 @@ interface Shared {
   free: { content: string }[];
 }
 
-function report(folder: Folder, group: [Found, ...Found[]], { nearToken, free }: Shared): Report {
+function draft(folder: Folder, group: [Found, ...Found[]], { nearToken, free }: Shared): Draft {
   const [{ mention, load }] = group;
   const { content, key } = mention;
   const near = nearToken(content) ?? variantsIn(load, content)[0] ?? unusedNeighbour(folder, content);
@@ -75,7 +76,7 @@ function report(folder: Folder, group: [Found, ...Found[]], { nearToken, free }:
   const other = otherWayRound(folder, nameMentions(folder, content), near);
   fixes.push(...(other?.fixes ?? []));
   // An untrained row is a fine pad token, but no model stops on one.
-  const onRequest = group.some((found) => /^[be]os_token$/.test(found.mention.key));
+  const onRequest = group.some((found) => /^[be]os_token$/.test(found.mention.key!));
   if (free.length >= contents.length)
     fixes.push({ title: `Claim ${quote(free[0]!.content)} for it`, onRequest, plan: () => add(folder, contents, {}) });
   const at = placeOf(mention);

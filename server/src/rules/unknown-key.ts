@@ -1,12 +1,12 @@
 import { formMended } from '../edits/plan';
 import { removeFrom } from '../edits/settings';
-import type { OddKey } from '../formats/facts';
-import { inside, memberOf } from '../json/nodes';
+import type { KeyProblem } from '../formats/problems';
+import { inside, memberOf } from '../syntax/json/nodes';
 import { groupBy } from '../text/collections';
 import { place, replace } from '../text/span';
 import { likewise, quote } from '../text/wording';
-import { moreAt } from './reporting';
 import type { Rule } from './rule';
+import { moreAt } from './support/reporting';
 
 export const unknownKey: Rule = {
   name: 'unknown-key',
@@ -16,10 +16,10 @@ export const unknownKey: Rule = {
   fixes: 'Use the near name; remove the copy that does not count.',
   check: (folder) =>
     folder.documents.flatMap(({ name: file, facts }) =>
-      [...groupBy(facts.oddKeys, ({ member }) => member.key.value)].map(([key, all]) => {
+      [...groupBy(facts.keyProblems, ({ member }) => member.key.value)].map(([key, all]) => {
         const [first, ...others] = all;
         const { meant, repeatedBy } = first;
-        const renames = ({ object, member }: OddKey) =>
+        const renames = ({ object, member }: KeyProblem) =>
           !repeatedBy && !memberOf(object, meant) && memberOf(object, key) === member;
         const removals = groupBy(
           all.filter((odd) => !renames(odd)),

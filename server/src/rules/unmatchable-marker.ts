@@ -1,16 +1,16 @@
+import { templateMentions } from '../analysis/chat/template-mentions';
+import { groupKey } from '../analysis/placeholders/families';
+import { rolesOf } from '../analysis/tokens/catalog';
+import { flaggedTokens } from '../analysis/tokens/flags';
 import { flagAction } from '../edits/flags';
-import type { Flag, NameMention } from '../formats/facts';
-import { rolesOf } from '../model/catalog';
-import { groupKey } from '../model/families';
-import { flaggedTokens } from '../model/flags';
-import type { Folder } from '../model/folder';
-import { mainLoad } from '../model/load';
-import { isDelimited } from '../model/placeholder-names';
-import { templateMentions } from '../model/template-mentions';
+import type { Folder } from '../folder/folder';
+import type { Flag, NameMention } from '../formats/mention';
+import { loadsOf } from '../loaders/loads';
 import { groupBy } from '../text/collections';
+import { isDelimited } from '../text/token-shape';
 import { likewise, quote } from '../text/wording';
-import { onFlag } from './reporting';
-import type { Report, Rule } from './rule';
+import type { Draft, Rule } from './rule';
+import { onFlag } from './support/reporting';
 
 export const unmatchableMarker: Rule = {
   name: 'unmatchable-marker',
@@ -21,7 +21,7 @@ export const unmatchableMarker: Rule = {
   check: (folder) => [...singleWords(folder), ...normalizedMarkers(folder)],
 };
 
-function report(folder: Folder, tokens: NameMention[], flag: Flag, effect: string): Report {
+function draft(folder: Folder, tokens: NameMention[], flag: Flag, effect: string): Draft {
   const [{ content }] = tokens as [NameMention];
 
   return {
@@ -40,9 +40,9 @@ function report(folder: Folder, tokens: NameMention[], flag: Flag, effect: strin
   };
 }
 
-function singleWords(folder: Folder): Report[] {
+function singleWords(folder: Folder): Draft[] {
   const standsAlone = (content: string) => {
-    const roles = rolesOf(mainLoad(folder), content);
+    const roles = rolesOf(loadsOf(folder).main, content);
     const named = roles.length ? roles : (/^[<[]\|?(mask|pad|unk)\|?[>\]]$/i.exec(content)?.slice(1) ?? []);
     return named.some((role) => /^(mask|pad|unk)$/i.test(role)) && !roles.includes('bos') && !roles.includes('eos');
   };
@@ -51,7 +51,7 @@ function singleWords(folder: Folder): Report[] {
   );
   const groups = groupBy(tokens, ({ content }) => groupKey(folder, content));
   return [...groups.values()].map((group) =>
-    report(
+    draft(
       folder,
       group,
       'single_word',
@@ -60,7 +60,7 @@ function singleWords(folder: Folder): Report[] {
   );
 }
 
-function normalizedMarkers(folder: Folder): Report[] {
+function normalizedMarkers(folder: Folder): Draft[] {
   const pipeline = folder.facts('tokenizer')?.pipeline;
   const markers = new Set(templateMentions(folder).map(({ content }) => content));
   if (!pipeline || markers.size === 0) return [];
@@ -69,7 +69,7 @@ function normalizedMarkers(folder: Folder): Report[] {
   return flaggedTokens(folder, 'normalized')
     .filter(({ content }) => markers.has(content) && breaks(content))
     .map((token) =>
-      report(
+      draft(
         folder,
         [token],
         'normalized',

@@ -15,7 +15,7 @@ export interface Place extends Span {
 
 export interface Edit extends Place, Splice {
   /** Also removes the byte-order mark that stands on disk before the text. */
-  dropsMark?: boolean;
+  dropsBom?: boolean;
 }
 
 /** Bytes `start` to `oldEnd` of the previous text became `start` to `newEnd`. */

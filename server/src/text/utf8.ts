@@ -8,7 +8,7 @@ export const decode = (bytes: Uint8Array, start = 0, end = bytes.length): string
 export const encode = (text: string): Uint8Array => encoder.encode(text);
 
 /** The length of the byte-order mark at the start of `bytes`: 3 or 0. */
-export const markLength = (bytes: Uint8Array): number =>
+export const bomLength = (bytes: Uint8Array): number =>
   bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;
 
 const isSpace = (byte: number | undefined): boolean => byte === 0x20 || byte === 0x0a || byte === 0x0d || byte === 0x09;

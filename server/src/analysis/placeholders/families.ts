@@ -1,0 +1,173 @@
+import type { Configuration } from '../../folder/configuration';
+import type { Folder } from '../../folder/folder';
+import { slotsByContent, slotsById, slotsOf, type Slot } from '../../folder/slots';
+import { listsIn } from '../../formats/facts';
+import { hasName, type NameMention } from '../../formats/mention';
+import type { Vocabulary } from '../../formats/vocabulary';
+import { loadsOf } from '../../loaders/loads';
+import { allRoles } from '../../loaders/specials';
+import { groupBy, isDefined, memoize } from '../../text/collections';
+import { isDelimited } from '../../text/token-shape';
+import { encode } from '../../text/utf8';
+import { templateMentions } from '../chat/template-mentions';
+import { conflictsOf } from '../tokens/conflicts';
+import { bestContent, vocabularyOf } from '../tokens/ids';
+import type { Numbered } from './numbering';
+import { splitAnyNumber, splitConfigured, splitNumber, type NumberedName } from './placeholder-names';
+
+export interface FamilyMember extends Numbered {
+  content: string;
+  digits: string;
+  /** Absent in a list without IDs. */
+  id: number | undefined;
+  /** Where a finding about it points, and its copies. */
+  places: () => NameMention[];
+}
+
+/** Three or more placeholders that differ only in their number. */
+export interface Family extends Omit<NumberedName, 'digits'> {
+  members: FamilyMember[];
+}
+
+const SMALLEST_FAMILY = 3;
+
+type Candidate = { name: NumberedName } & Pick<FamilyMember, 'content' | 'id' | 'position' | 'places'>;
+
+/** The tokens that a role, a template, the pipeline or a model config relies on. */
+export const tokensInUse = memoize((folder: Folder): Set<string> => {
+  const mentions = folder.documents.flatMap(({ facts }) =>
+    facts.mentions.filter(({ kind }) => kind !== 'declaration' && kind !== 'list'),
+  );
+  return new Set([
+    ...[...mentions, ...templateMentions(folder)]
+      .map((mention) => (hasName(mention) ? mention.content : bestContent(folder, mention.id!)))
+      .filter(isDefined),
+    ...allRoles(loadsOf(folder).of('v5')!).map(([, { content }]) => content),
+  ]);
+});
+
+/** Where two tables contradict each other, only the likelier side is a member. */
+export const familiesOf = memoize((folder: Folder): Family[] => {
+  const odd = new Set(conflictsOf(folder).map((conflict) => conflict.odd));
+  const settled = () => slotsOf(folder).filter((slot) => !odd.has(slot));
+  return odd.size ? familiesAmong(folder, settled()) : writtenFamilies(folder);
+});
+
+/** With both sides of every contradiction. */
+export const writtenFamilies = memoize((folder: Folder): Family[] => familiesAmong(folder, slotsOf(folder)));
+
+function familiesAmong(folder: Folder, slots: Slot[]): Family[] {
+  const inUse = tokensInUse(folder);
+  const byPattern = groupBy(
+    [...declaredCandidates(folder, slots), ...vocabularyCandidates(folder)],
+    ({ name }) => name.pattern,
+  );
+  for (const list of listCandidates(folder)) {
+    for (const [pattern, members] of groupBy(list, ({ name }) => name.pattern))
+      if (!byPattern.has(pattern)) byPattern.set(pattern, members);
+  }
+  return [...byPattern.values()]
+    .filter((candidates) => candidates.length >= SMALLEST_FAMILY)
+    .map((candidates) => {
+      const { pattern, prefix, suffix } = candidates[0].name;
+      const members = candidates.map(({ name, content, id, position, places }) => ({
+        content,
+        id,
+        position,
+        places,
+        digits: name.digits,
+        pinned: inUse.has(content),
+      }));
+      return { pattern, prefix, suffix, members: members.sort((a, b) => a.position - b.position) };
+    });
+}
+
+const membership = memoize((folder: Folder) => {
+  const byContent = new Map<string, Family>();
+  for (const family of familiesOf(folder)) for (const { content } of family.members) byContent.set(content, family);
+  return byContent;
+});
+
+export const familyOf = (folder: Folder, content: string): Family | undefined => membership(folder).get(content);
+
+export const isFree = (folder: Folder, content: string): boolean =>
+  membership(folder).has(content) && !tokensInUse(folder).has(content);
+
+/** By ascending ID. */
+export const freePlaceholders = (folder: Folder): FamilyMember[] =>
+  familiesOf(folder)
+    .flatMap(({ members }) => members.filter(({ pinned }) => !pinned))
+    .sort((a, b) => a.position - b.position);
+
+/** Tokens that differ only in a number are one group for a finding, placeholders or not. */
+export const groupKey = (folder: Folder, content: string): string =>
+  tokensInUse(folder).has(content) ? content : (splitAnyNumber(content)?.pattern ?? content);
+
+/** Kept with the entry, so that it outlasts a keystroke elsewhere. */
+const nameOfEntry = memoize((configuration: Configuration) =>
+  memoize(({ content }: NameMention) => splitNumber(content, configuration)),
+);
+
+function declaredCandidates(folder: Folder, slots: Slot[]): Candidate[] {
+  const nameOf = nameOfEntry(folder.configuration);
+  const candidates: Candidate[] = [];
+  for (const { content, id, declarations } of slots) {
+    const name = nameOf(declarations[0]);
+    if (name) candidates.push({ name, content, id, position: id, places: () => declarations });
+  }
+  return candidates;
+}
+
+function listCandidates(folder: Folder): Candidate[][] {
+  const lists = folder.documents.flatMap(({ facts }) => listsIn(facts));
+  return lists.map(({ tokens }) =>
+    tokens.flatMap((mention, position) => {
+      const { content } = mention;
+      const name = splitNumber(content, folder.configuration);
+      return name ? [{ name, content, id: undefined, position, places: () => [mention] }] : [];
+    }),
+  );
+}
+
+/** Entries such as BERT's `[unused5]`. A bare `buffer1` is a word that the model has learnt. */
+const vocabularyCandidates = memoize((folder: Folder): Candidate[] => {
+  const vocabulary = vocabularyOf(folder);
+  if (!vocabulary || vocabulary.format === 'sentencepiece') return [];
+  const declared = slotsByContent(folder);
+  const initials = [
+    '<',
+    '[',
+    'madeupword',
+    ...folder.configuration.placeholders.map((pattern) => pattern.split('{n}')[0]!),
+  ];
+  const byId = slotsById(folder);
+  const rows = numberedRows(vocabulary, initials).filter((row) => !byId.has(vocabulary.idAt(row)));
+  const candidates = rows.flatMap((row) => {
+    const [content, id] = [vocabulary.contentAt(row), vocabulary.idAt(row)];
+    const setOff = isDelimited(content) || content.startsWith('madeupword');
+    const name = setOff ? splitNumber(content, folder.configuration) : splitConfigured(content, folder.configuration);
+    return name && !declared.has(content)
+      ? [{ name, content, id, position: id, places: () => [vocabulary.declarationAt(row)] }]
+      : [];
+  });
+  const merges = candidates.length ? folder.mergesFor(vocabulary.file) : undefined;
+  const isMerged = merges?.usage();
+  return candidates.filter(({ content }) => !isMerged?.(content));
+});
+
+/** The rows that begin with one of `initials` and hold a digit: a cheap sieve before any string is made. */
+function numberedRows({ rows }: Vocabulary, initials: string[]): number[] {
+  const { bytes, starts } = rows.pool;
+  const mayBegin = new Uint8Array(256).fill(Number(initials.includes('')));
+  for (const initial of initials) mayBegin[encode(initial)[0] ?? 0] = 1;
+  const found: number[] = [];
+  for (let row = 0; row < rows.count; row++) {
+    const symbol = rows.first(row);
+    let offset = starts[symbol]!;
+    if (!mayBegin[bytes[offset]!]) continue;
+    const end = starts[symbol + 1]!;
+    while (offset < end && (bytes[offset]! < 0x30 || bytes[offset]! > 0x39)) offset++;
+    if (offset < end) found.push(row);
+  }
+  return found;
+}

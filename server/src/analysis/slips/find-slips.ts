@@ -1,0 +1,66 @@
+import type { Folder } from '../../folder/folder';
+import { tablesAreWhole } from '../../folder/slots';
+import type { Facts } from '../../formats/facts';
+import type { Mention } from '../../formats/mention';
+import { TextFile } from '../../formats/text-file';
+import { groupBy, memoize } from '../../text/collections';
+import { duplicatesOf } from '../tokens/duplicates';
+import { findIdSlips, isPartOfBlock } from './id-slips';
+import { Ledger, MOST_REPEATS } from './ledger';
+import { findListSlips } from './list-slips';
+import { findNameSlips } from './name-slips';
+import { MOST_SLIPS, type Slip } from './slip';
+
+/** The single values whose correction explains what is wrong with the tables and lists. */
+export const slipsOf = memoize((folder: Folder): Slip[] => {
+  const { texts, ids: sharedIds } = duplicatesOf(folder);
+  if (!tablesAreWhole(folder) || texts.length + sharedIds.length > MOST_REPEATS) return [];
+  const ledger = new Ledger(folder);
+  const ids = findIdSlips(ledger);
+  const slips = [...ids.filter((slip) => !isPartOfBlock(slip, ids)), ...findNameSlips(ledger, ids)];
+  for (const inList of findListSlips(ledger)) {
+    const [mention] = inList.places;
+    const same = slips.find(
+      ({ places, meant }) => places[0].content === mention.content && meant.content === inList.meant.content,
+    );
+    if (!same) slips.push(inList);
+    else if (!same.places.includes(mention)) same.places = [...same.places, mention];
+  }
+  return slips.length > MOST_SLIPS ? [] : slips;
+});
+
+/**
+ * The folder as if its slips were taken back, though every span still points into the text as it is. Rules check this
+ * one, so nothing that merely follows from a slip is reported.
+ */
+export const asMeant = memoize((folder: Folder): Folder => {
+  const corrections = slipsOf(folder).flatMap(({ places, meant: { content, id } }) =>
+    places.map((mention) => ({ mention, meant: { content, id: mention.id === undefined ? undefined : id } })),
+  );
+  if (corrections.length === 0) return folder;
+  const byFile = groupBy(corrections, ({ mention }) => mention.file);
+  return folder.withFiles((file) => {
+    const inFile = byFile.get(file.name);
+    return inFile && file instanceof TextFile ? file.withFacts(corrected(file.facts, inFile)) : file;
+  });
+});
+
+function corrected(facts: Facts, corrections: { mention: Mention; meant: Slip['meant'] }[]): Facts {
+  const replacements = new Map(corrections.map(({ mention, meant }) => [mention, { ...mention, ...meant }]));
+  const replaced = <T extends Mention>(mentions: T[]) => mentions.map((one) => (replacements.get(one) ?? one) as T);
+  const { table, vocabulary, specials, mentions } = facts;
+  const entries = corrections
+    .filter(({ mention }) => mention.kind === 'vocabulary')
+    .map(({ mention, meant }) => ({
+      row: vocabulary!.rowAt(mention.nameAt!.start),
+      content: meant.content,
+      id: meant.id!,
+    }));
+  return {
+    ...facts,
+    mentions: replaced(mentions),
+    table: table && { ...table, entries: replaced(table.entries) },
+    specials: new Map([...specials].map(([key, setting]) => [key, { ...setting, tokens: replaced(setting.tokens) }])),
+    vocabulary: entries.length ? vocabulary!.with(entries) : vocabulary,
+  };
+}

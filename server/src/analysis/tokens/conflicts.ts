@@ -1,0 +1,103 @@
+import type { Folder } from '../../folder/folder';
+import { slotsByContent, slotsById, slotsOf, tablesAreWhole, type Slot } from '../../folder/slots';
+import type { Mention } from '../../formats/mention';
+import type { Vocabulary } from '../../formats/vocabulary';
+import type { Load } from '../../loaders/load';
+import { loadsOf } from '../../loaders/loads';
+import { memoize } from '../../text/collections';
+import { looksLikePlaceholder } from '../placeholders/placeholder-names';
+import { duplicatedTokens } from './duplicates';
+import { vocabularyOf } from './ids';
+
+/** Two tables give one token two IDs, or one ID two tokens. */
+export interface Conflict {
+  kind: 'two-ids' | 'two-names';
+  /** The side that was more likely edited, or left behind. */
+  odd: Slot;
+  usual: Slot;
+  /** The targets that read the odd side. */
+  readers: Load[];
+}
+
+/** So many conflicts with the vocabulary mean that it is another model's, and more would tell nothing. */
+const MOST_CONFLICTS = 20_000;
+
+export const conflictsOf = memoize((folder: Folder): Conflict[] => {
+  if (!tablesAreWhole(folder)) return [];
+  const duplicated = duplicatedTokens(folder);
+  const vocabulary = vocabularyOf(folder);
+  const conflicts: Conflict[] = [];
+  const paired = new Set<Slot>();
+  const explained = new Set<string>();
+  const slots = slotsOf(folder).filter(({ content }) => content !== '' && !duplicated.has(content));
+  const add = (kind: Conflict['kind'], a: Slot, b: Slot) => {
+    conflicts.push(orient(folder, kind, a, b));
+    paired.add(a).add(b);
+    if (kind === 'two-ids') explained.add(a.content);
+  };
+  const rank = (slot: Slot) => folder.tables.findIndex(({ file }) => file === slot.declarations[0].file);
+
+  for (const slot of slots) {
+    const rival = conflicts.length < MOST_CONFLICTS && vocabularyRival(folder, vocabulary, slot);
+    if (rival) add(rival.content === slot.content ? 'two-ids' : 'two-names', rival, slot);
+  }
+  for (const slot of slots) {
+    const first = slotsByContent(folder).get(slot.content)![0]!;
+    if (first !== slot && !explained.has(slot.content)) add('two-ids', first, slot);
+  }
+  for (const group of slotsById(folder).values()) {
+    if (group.length === 1) continue;
+    const [first, second] = group
+      .filter(({ content }) => !explained.has(content) && !duplicated.has(content))
+      .sort((a, b) => rank(a) - rank(b));
+    if (first && second && !paired.has(first) && !paired.has(second)) add('two-names', first, second);
+  }
+  return conflicts;
+});
+
+/** The vocabulary's entry that contradicts a slot, with the tables that agree with it. */
+function vocabularyRival(folder: Folder, vocabulary: Vocabulary | undefined, { content, id }: Slot): Slot | undefined {
+  if (!vocabulary || !folder.file(vocabulary.file)!.facts.whole) return undefined;
+  // The generic class renames the pieces of a SentencePiece model after the table, on purpose.
+  const base = vocabulary.format === 'sentencepiece' ? loadsOf(folder).known?.added.base : vocabulary;
+  const ownId = base?.idOf(content);
+  const rival = ownId === id ? undefined : ownId === undefined ? base?.contentOf(id) : content;
+  const entry = rival === undefined ? undefined : vocabulary.declarationOf(rival);
+  if (!entry) return undefined;
+  const agreeing =
+    slotsByContent(folder)
+      .get(entry.content)
+      ?.find((slot) => slot.id === entry.id)?.declarations ?? [];
+  return { content: entry.content, id: entry.id, declarations: [entry, ...agreeing] };
+}
+
+/** Whether a loader takes this entry into account. */
+export function isReadBy(folder: Folder, load: Load, { kind, file, id }: Mention): boolean {
+  if (kind === 'role' || kind === 'list') return load.files.includes(file);
+  if (kind === 'vocabulary') return load.vocabulary?.file === file;
+  const table = load.tables.find((candidate) => candidate.file === file);
+  // tokenizer.json's entry of an ID replaces that of added_tokens.json.
+  const replaced =
+    table?.kind === 'added' &&
+    slotsById(folder)
+      .get(id!)
+      ?.some(({ declarations }) => declarations[0].table === 'tokenizer');
+  return table !== undefined && !replaced;
+}
+
+function orient(folder: Folder, kind: Conflict['kind'], earlier: Slot, later: Slot): Conflict {
+  const readersOf = ({ declarations }: Slot) =>
+    loadsOf(folder).targeted.filter((load) => declarations.some((entry) => isReadBy(folder, load, entry)));
+  const isPlaceholder = ({ content }: Slot) => looksLikePlaceholder(content, folder.configuration);
+  // The first of these that tells the two apart decides which is odd.
+  const signs: ((slot: Slot) => boolean)[] = [
+    (slot) => readersOf(slot).length === 0,
+    (slot) => kind === 'two-names' && !isPlaceholder(slot),
+    (slot) => slot.declarations[0].kind !== 'vocabulary',
+    (slot) => kind === 'two-ids' && loadsOf(folder).known?.added.idOf(slot.content) !== slot.id,
+    (slot) => slot.declarations.length === 1,
+  ];
+  const telling = signs.find((sign) => sign(earlier) !== sign(later));
+  const [odd, usual] = telling?.(earlier) ? [earlier, later] : [later, earlier];
+  return { kind, odd, usual, readers: readersOf(odd) };
+}

@@ -1,0 +1,103 @@
+import type { Folder } from '../../folder/folder';
+import { slotsOf, tablesAreWhole, type Slot } from '../../folder/slots';
+import type { Load } from '../../loaders/load';
+import { loadsOf } from '../../loaders/loads';
+import { memoize } from '../../text/collections';
+import { splitNumber } from '../placeholders/placeholder-names';
+import { conflictsOf } from './conflicts';
+import { duplicatesOf } from './duplicates';
+import { vocabularyOf } from './ids';
+
+/** IDs `first` to `last` belong to no token, though a later one does. */
+export interface Gap {
+  first: number;
+  last: number;
+  below: Slot | undefined;
+  above: Slot;
+}
+
+export interface Shift {
+  slot: Slot;
+  /** The loaders that give it another ID than the written one, or none. */
+  outcomes: { load: Load; id: number | undefined }[];
+}
+
+/** The gaps among `slots`, which are sorted by ID, from `start` on. */
+export function gapsAmong(slots: Slot[], start: number): Gap[] {
+  const gaps: Gap[] = [];
+  let next = start;
+  slots.forEach((above, index) => {
+    if (above.id > next) gaps.push({ first: next, last: above.id - 1, below: slots[index - 1], above });
+    next = Math.max(next, above.id + 1);
+  });
+  return gaps;
+}
+
+/** Where the base vocabulary ends, if one is at hand. */
+export function baseEnd(folder: Folder): number | undefined {
+  const base = loadsOf(folder).all.find(({ known }) => known)?.added.base ?? vocabularyOf(folder);
+  return base && base.highestId + 1;
+}
+
+/** The first ID after all that the files declare. A config alone lists base IDs too, so it cannot tell. */
+export function nextId(folder: Folder): number | undefined {
+  const end = baseEnd(folder);
+  if (end === undefined && !folder.facts('addedTokens')?.table?.entries.length) return undefined;
+  return Math.max(end ?? 0, (slotsOf(folder).at(-1)?.id ?? -1) + 1);
+}
+
+/**
+ * With a vocabulary, every gap after it. Without one, only the gaps that no base token can explain: those in
+ * added_tokens.json, and those between two members of a family.
+ */
+export const gapsOf = memoize((folder: Folder): Gap[] => {
+  const slots = slotsOf(folder).filter(({ content, id }) => content !== '' && Number.isInteger(id));
+  const end = baseEnd(folder);
+  if (!tablesAreWhole(folder) || slots.length === 0) return [];
+  if (end !== undefined) return gapsAmong(slots, end);
+  const inAddedTokens = (slot: Slot) => slot.declarations.some(({ file }) => file === folder.nameOf('addedTokens'));
+  return gapsAmong(slots, slots[0]!.id).filter(({ first, last, below, above }) => {
+    // Some versions saved the base vocabulary's first few special tokens in added_tokens.json too.
+    const leavesBase = first < 1000 && last - first > 1000;
+
+    const [lower, upper] = [below!, above].map(({ content }) => splitNumber(content, folder.configuration));
+    const inOneFamily = lower !== undefined && lower.pattern === upper?.pattern;
+    return inOneFamily || (inAddedTokens(below!) && inAddedTokens(above) && !leavesBase);
+  });
+});
+
+/** A repeated or contradicted entry shifts those after it; that is no second fault. */
+export function shiftsAreExplained(folder: Folder): boolean {
+  const { texts, ids } = duplicatesOf(folder);
+  return texts.length + ids.length > 0 || conflictsOf(folder).some(({ readers }) => readers.length > 0);
+}
+
+export const shiftsOf = memoize((folder: Folder): Shift[] => {
+  if (!tablesAreWhole(folder) || shiftsAreExplained(folder)) return [];
+  const loads = loadsOf(folder).all.filter(({ known }) => known);
+  const stale = new Set(conflictsOf(folder).map(({ odd }) => odd));
+  const shifts: Shift[] = [];
+  for (const slot of slotsOf(folder)) {
+    const { content } = slot;
+    if (content === '' || stale.has(slot) || loads.every(({ added }) => added.idOf(content) === slot.id)) continue;
+    const outcomes = loads
+      .map((load) => ({ load, id: load.added.idOf(content) }))
+      // A class that adds tokens of its own may well have one that its tables lack.
+      .filter(({ load, id }) => id !== slot.id && (id !== undefined || !load.addsOwnTokens));
+    if (outcomes.length) shifts.push({ slot, outcomes });
+  }
+  return shifts;
+});
+
+const MOST_HOLES = 10_000;
+
+/** The IDs that the base vocabulary skips. */
+export function holesOf(folder: Folder): number[] {
+  const vocabulary = vocabularyOf(folder);
+  const missing = vocabulary ? vocabulary.highestId + 1 - vocabulary.size : 0;
+  const holes: number[] = [];
+  for (let id = 0; missing <= MOST_HOLES && holes.length < missing && id < vocabulary!.highestId; id++) {
+    if (!vocabulary!.hasId(id)) holes.push(id);
+  }
+  return holes;
+}

@@ -1,0 +1,26 @@
+export type Severity = 'error' | 'warning' | 'info';
+
+/** Every field that is given must match. */
+export interface IgnoreEntry {
+  rule?: string;
+  token?: string;
+  file?: string;
+}
+
+export interface Configuration {
+  targets: readonly string[];
+  rules: ReadonlyMap<string, Severity | 'off'>;
+  ignore: readonly IgnoreEntry[];
+  /** Names with `{n}` where the number stands. */
+  placeholders: readonly string[];
+  /** The folder's path from the configuration file, ending in `/` unless empty. */
+  folderPath: string;
+}
+
+export const DEFAULT_CONFIGURATION: Configuration = {
+  targets: ['v5', 'tokenizers'],
+  rules: new Map(),
+  ignore: [],
+  placeholders: [],
+  folderPath: '',
+};

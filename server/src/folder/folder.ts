@@ -1,0 +1,147 @@
+import { BinaryFile, type FolderFile } from '../formats/binary-file';
+import type { Facts } from '../formats/facts';
+import { FILE, formatOf, kindOfName, type FileKind, type TextKind } from '../formats/file-kinds';
+import type { TokenTable } from '../formats/mention';
+import type { Template } from '../formats/template';
+import { TextFile } from '../formats/text-file';
+import { get, type JsonNode } from '../syntax/json/nodes';
+import { groupBy, isDefined } from '../text/collections';
+import type { Edit } from '../text/span';
+import { TextBuffer } from '../text/text-buffer';
+import type { Configuration } from './configuration';
+import type { ProbeKinds, Probes } from './probes';
+
+/** What a folder and those that are derived from it have in common. */
+export interface Surroundings {
+  configuration: Configuration;
+  probes: Probes;
+}
+
+/** The tables of added tokens, in the order of their authority. */
+const TABLE_KINDS = ['tokenizer', 'tokenizerConfig', 'addedTokens'] as const;
+
+/** A snapshot of a model's tokenizer files. All that is derived from it is memoized by its identity. */
+export class Folder {
+  readonly configuration: Configuration;
+  private readonly opened = new Map<string, FolderFile>();
+  private byKind: Map<FileKind | undefined, string> | undefined;
+  private textFiles: TextFile[] | undefined;
+
+  constructor(
+    readonly names: readonly string[],
+    /** Called at most once for a name, and only if something needs that file. */
+    private readonly open: (name: string) => FolderFile,
+    private readonly surroundings: Surroundings,
+    /** The files that edits have touched since the folder was read. */
+    readonly editedNames: readonly string[] = [],
+    /** The answers that were asked for and not at hand. While there are any, what was derived is provisional. */
+    readonly awaited: Promise<unknown>[] = [],
+  ) {
+    this.configuration = surroundings.configuration;
+  }
+
+  file(name: string): FolderFile | undefined {
+    if (!this.opened.has(name) && this.names.includes(name)) this.opened.set(name, this.open(name));
+    return this.opened.get(name);
+  }
+
+  textFile(name: string): TextFile | undefined {
+    const file = this.file(name);
+    return file instanceof TextFile ? file : undefined;
+  }
+
+  /** The name under which the folder has this kind of file. A lone file may have any name. */
+  nameOf(kind: FileKind): string | undefined {
+    this.byKind ??= new Map(this.names.toReversed().map((name) => [kindOfName(name) ?? this.file(name)?.kind, name]));
+    return this.byKind.get(kind);
+  }
+
+  ofKind(kind: TextKind): TextFile | undefined {
+    return this.textFile(this.nameOf(kind) ?? '');
+  }
+
+  facts(kind: FileKind): Facts | undefined {
+    return this.file(this.nameOf(kind) ?? '')?.facts;
+  }
+
+  setting(kind: FileKind, key: string): JsonNode | undefined {
+    return get(this.facts(kind)?.root, key);
+  }
+
+  /** The merges that go with the vocabulary in this file. */
+  mergesFor(name: string): Facts['merges'] {
+    return this.file(name)?.facts.merges ?? this.facts('merges')?.merges;
+  }
+
+  textOf(name: string): TextBuffer {
+    const file = this.file(name);
+    return file instanceof BinaryFile ? file.head : (file?.text ?? TextBuffer.from(''));
+  }
+
+  /** Every text file but the separate vocabulary files, which are large and often unread. */
+  get documents(): TextFile[] {
+    const isBulk = (name: string) => formatOf(kindOfName(name))?.isBulk;
+    return (this.textFiles ??= this.names.filter((name) => !isBulk(name)).flatMap((name) => this.textFile(name) ?? []));
+  }
+
+  get tables(): TokenTable[] {
+    return TABLE_KINDS.map((kind) => this.facts(kind)?.table).filter(isDefined);
+  }
+
+  /** Every copy of every chat template. */
+  get templates(): Template[] {
+    return this.documents.flatMap(({ facts }) => facts.templates);
+  }
+
+  /** The file that has the roles, or would have them. */
+  get configName(): string {
+    return this.nameOf('tokenizerConfig') ?? FILE.tokenizerConfig;
+  }
+
+  /** Asks the host. There is no answer yet if it is slow: whoever runs the check then runs it again. */
+  probe<Kind extends keyof ProbeKinds>(
+    kind: Kind,
+    question: ProbeKinds[Kind]['question'],
+  ): ProbeKinds[Kind]['answer'] | undefined {
+    const answer = this.surroundings.probes[kind](question);
+    if (!(answer instanceof Promise)) return answer;
+    this.awaited.push(answer);
+    return undefined;
+  }
+
+  /** The same files, with nothing derived from them yet. */
+  anew(): Folder {
+    const opened = (name: string) => this.file(name)!;
+    return new Folder(this.names, opened, this.surroundings, this.editedNames);
+  }
+
+  withFiles(replace: (file: FolderFile) => FolderFile): Folder {
+    return new Folder(
+      this.names,
+      (name) => replace(this.file(name)!),
+      this.surroundings,
+      this.editedNames,
+      this.awaited,
+    );
+  }
+
+  /** The folder as it would be after these edits. An edit of a missing file creates it. */
+  edited(edits: Edit[]): Folder {
+    const changed = new Map<string, FolderFile>(this.opened);
+    const byFile = groupBy(edits, (edit) => edit.file);
+    for (const [name, inFile] of byFile) {
+      changed.set(name, (this.textFile(name) ?? new TextFile(name, TextBuffer.from(''))).edited(inFile));
+    }
+    const including = (names: readonly string[]) => [...new Set([...names, ...byFile.keys()])];
+    // It must not hold on to this folder, or a run of fixes would keep every step.
+    const next = new Folder(
+      including(this.names),
+      this.open,
+      this.surroundings,
+      including(this.editedNames),
+      this.awaited,
+    );
+    for (const [name, file] of changed) next.opened.set(name, file);
+    return next;
+  }
+}

@@ -1,0 +1,47 @@
+import { CONFIG_TABLE, type Declaration } from '../formats/mention';
+import { groupBy, memoize } from '../text/collections';
+import type { Folder } from './folder';
+
+/** A text with an ID, and every table's entry that says so. */
+export interface Slot {
+  content: string;
+  id: number;
+  declarations: [Declaration, ...Declaration[]];
+}
+
+export const slotsByContent = memoize((folder: Folder): Map<string, Slot[]> => {
+  const byContent = new Map<string, Slot[]>();
+  const slotOf = (declarations: Slot['declarations']): Slot => ({
+    content: declarations[0].content,
+    id: declarations[0].id,
+    declarations,
+  });
+  for (const [content, all] of groupBy(
+    folder.tables.flatMap(({ entries }) => entries),
+    (entry) => entry.content,
+  )) {
+    const agree = all.every(({ id }) => id === all[0].id);
+    byContent.set(content, agree ? [slotOf(all)] : [...groupBy(all, ({ id }) => id).values()].map(slotOf));
+  }
+  return byContent;
+});
+
+/** By ascending ID. */
+export const slotsOf = memoize((folder: Folder): Slot[] => {
+  const slots: Slot[] = [];
+  for (const group of slotsByContent(folder).values()) for (const slot of group) slots.push(slot);
+  return slots.sort((a, b) => a.id - b.id);
+});
+
+export const slotsById = memoize((folder: Folder) => groupBy(slotsOf(folder), ({ id }) => id));
+
+/** No fatal syntax problem hides an entry of any table, so what seems to be missing really is. */
+export const tablesAreWhole = (folder: Folder): boolean =>
+  (['tokenizer', 'tokenizerConfig', 'addedTokens'] as const).every((kind) => {
+    const facts = folder.facts(kind);
+    return !facts || facts.fileProblem || (facts.whole && facts.table?.complete !== false);
+  });
+
+/** With `added_tokens_decoder` in the config, transformers opens neither added_tokens.json nor the map. */
+export const configListsTokens = (folder: Folder): boolean =>
+  folder.setting('tokenizerConfig', CONFIG_TABLE) !== undefined;

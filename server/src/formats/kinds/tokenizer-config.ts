@@ -1,0 +1,104 @@
+import { get, inside, isSet, memberOf, stringOf, type JsonNode, type JsonObject } from '../../syntax/json/nodes';
+import { quote } from '../../text/wording';
+import type { JsonFormat } from '../format';
+import { CONFIG_TABLE, IN_JSON, type Declaration } from '../mention';
+import { PYTHON } from '../problems';
+import { meantInteger, valueProblem, wrongType, type Reading } from '../reading';
+import { readSpecialSettings } from '../special-settings';
+import { readTokenObject } from '../token-objects';
+import { readTemplateSetting } from './templates';
+
+/** What Python's `int()` takes. */
+const PYTHON_INTEGER = /^\s*[-+]?\d+(_\d+)*\s*$/;
+
+function readTokenizerConfig(reading: Reading, root: JsonObject): void {
+  const table = get(root, CONFIG_TABLE);
+  if (table) readConfigTable(reading, table);
+  readSpecialSettings(reading, root, false);
+  readTemplateSetting(reading, root);
+  checkSettings(reading, root);
+}
+
+function readConfigTable(reading: Reading, table: JsonNode): void {
+  const { file, facts } = reading;
+  if (table.type !== 'object') {
+    const wanted = 'an object with IDs as its keys';
+    facts.valueProblems.push(...wrongType(reading, table, { name: CONFIG_TABLE, wanted, raisesIn: PYTHON }));
+    return;
+  }
+  const entries: Declaration[] = [];
+  for (const member of table.members) {
+    const { key, value } = member;
+    if (value.type !== 'object') {
+      const [name, wanted] = [`An entry of ${CONFIG_TABLE}`, 'an object with "content" and the flags'];
+      facts.valueProblems.push(...wrongType(reading, value, { name, wanted, raisesIn: PYTHON }));
+      continue;
+    }
+    const { content, flags, valueProblems } = readTokenObject(reading, value, PYTHON);
+    for (const found of valueProblems) facts.valueProblems.push(found);
+    if (!PYTHON_INTEGER.test(key.value)) {
+      const problem = `The key ${quote(key.value)} of ${CONFIG_TABLE} is no whole number`;
+      facts.valueProblems.push(
+        valueProblem(file, key, {
+          problem,
+          remedy: "Write the token's ID.",
+          raisesIn: PYTHON,
+          group: 'config table key',
+        }),
+      );
+    } else if (content) {
+      const id = Number(key.value.replaceAll('_', ''));
+      if (!Number.isSafeInteger(id)) continue;
+      entries.push({
+        kind: 'declaration',
+        file,
+        key: CONFIG_TABLE,
+        table: 'config',
+        content: content.value,
+        nameAt: inside(content),
+        id,
+        idAt: inside(key),
+        quoting: IN_JSON,
+        entry: member,
+        object: value,
+        flags,
+      });
+    }
+  }
+  const complete = entries.length === table.members.length;
+  facts.table = { kind: 'config', file, label: CONFIG_TABLE, container: table, entries, complete };
+  facts.mentions = [...entries];
+}
+
+function checkSettings(reading: Reading, root: JsonObject): void {
+  const { valueProblems } = reading.facts;
+  for (const name of ['padding_side', 'truncation_side']) {
+    const side = get(root, name);
+    const spelling = stringOf(side);
+    if (!side || spelling === 'left' || spelling === 'right') continue;
+    const meant = /^(left|right)$/.exec(spelling?.trim().toLowerCase() ?? '')?.[0];
+    valueProblems.push(...wrongType(reading, side, { name, wanted: '"left" or "right"', raisesIn: PYTHON, meant }));
+  }
+  const length = memberOf(root, 'model_max_length')?.value;
+  if (length?.type === 'string') {
+    const details = { name: 'model_max_length', wanted: 'a number', raisesIn: PYTHON, meant: meantInteger(length) };
+    valueProblems.push(...wrongType(reading, length, details).map((found) => ({ ...found, late: true })));
+  }
+  const className = get(root, 'tokenizer_class');
+  if (isSet(className) && className.type !== 'string') {
+    valueProblems.push(
+      ...wrongType(reading, className, { name: 'tokenizer_class', wanted: "a class's name", raisesIn: PYTHON }),
+    );
+  }
+}
+
+export const tokenizerConfigFormat: JsonFormat = {
+  name: 'tokenizer_config.json',
+  content: 'json',
+  marksFolder: true,
+  hasShape: (members) =>
+    members.some(({ key }) =>
+      /^(added_tokens_decoder|tokenizer_class|model_max_length|chat_template)$/.test(key.value),
+    ),
+  read: readTokenizerConfig,
+};

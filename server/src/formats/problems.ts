@@ -1,0 +1,47 @@
+import type { JsonObject, Member } from '../syntax/json/nodes';
+import type { Span, Splice } from '../text/span';
+
+/**
+ * The code that a value trips. `rust` is the library reading all of tokenizer.json. `rust-outline` is what even a
+ * class that rebuilds the tokenizer lets it read. `python-entries` is transformers reading `added_tokens` itself.
+ */
+export type Reader = 'rust' | 'rust-outline' | 'python-entries' | 'v4' | 'v5';
+
+export const PYTHON: readonly Reader[] = ['v4', 'v5'];
+
+export interface Repair {
+  title: string;
+  safe: boolean;
+  splices: () => Splice[];
+}
+
+/** A value that makes a loader raise. */
+export interface ValueProblem extends Span {
+  file: string;
+  problem: string;
+  remedy: string;
+  raisesIn: readonly Reader[];
+  /** Defects of one group in one file are one finding. */
+  group?: string;
+  /** It raises on first use, not on loading. */
+  late?: boolean;
+  /** It is a form that the other major version writes or accepts. */
+  skew?: boolean;
+  repair?: Repair;
+}
+
+/** A key that loaders pass over, though it was meant to do something. */
+export interface KeyProblem {
+  object: JsonObject;
+  member: Member;
+  /** The key that was meant; for a repeated key, itself. */
+  meant: string;
+  repeatedBy?: Member;
+}
+
+/** Why nothing can be read from a file. */
+export type FileProblem =
+  | { cause: 'lfs-pointer' | 'html' | 'too-deep' | 'not-utf8' | 'utf-16'; at: Span }
+  | { cause: 'pasted'; at: Span; json: string | undefined }
+  | { cause: 'too-large'; at: Span; size: number }
+  | { cause: 'unopened'; at: Span; reason: string };

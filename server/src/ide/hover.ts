@@ -1,0 +1,142 @@
+import { familyOf, isFree } from '../analysis/placeholders/families';
+import { rolesOf } from '../analysis/tokens/catalog';
+import { decodedText } from '../analysis/tokens/decoded-text';
+import { stopIds } from '../analysis/tokens/generation';
+import { bestId, writtenId } from '../analysis/tokens/ids';
+import { allMentions, PARTS, pointedAt } from '../analysis/tokens/mentions';
+import type { Folder } from '../folder/folder';
+import { FLAGS, withDefaults, type Flags, type Mention } from '../formats/mention';
+import type { Load } from '../loaders/load';
+import { loadsOf } from '../loaders/loads';
+import { nameTargets, titleOf } from '../loaders/targets';
+import { groupBy } from '../text/collections';
+import type { Span } from '../text/span';
+import { count, grouped } from '../text/wording';
+import { FLAG_DOCS } from './key-docs';
+import { keyHover } from './key-hover';
+import { code } from './markdown';
+
+export function hover(folder: Folder, file: string, offset: number): { markdown: string; span: Span } | undefined {
+  const pointed = pointedAt(folder, file, offset);
+  if (!pointed) return keyHover(folder, file, offset);
+  const { mention, content, span } = pointed;
+  if (content === undefined) {
+    const known = loadsOf(folder).all.some((load) => load.known);
+    return {
+      span,
+      markdown: `**ID ${mention.id}** ${known ? 'belongs to no token.' : 'is no added token, and no vocabulary is at hand.'}`,
+    };
+  }
+  const sections = [
+    `${code(content)} · ${idLine(folder, content, mention)}`,
+    spelling(folder, content),
+    flagLines(folder, content, mention),
+    roleLine(folder, content),
+    familyLine(folder, content),
+    elsewhere(folder, content, mention),
+  ];
+  return { span, markdown: sections.filter(Boolean).join('\n\n') };
+}
+
+/** The targets, and any other loader whose answer we know. */
+const answering = (folder: Folder): Load[] =>
+  loadsOf(folder).all.filter(
+    (load) => load.known && (folder.configuration.targets.includes(load.target) || load.verdict === 'loads'),
+  );
+
+function idLine(folder: Folder, content: string, mention: Mention): string {
+  const written = mention.kind === 'config' ? writtenId(folder, content) : (mention.id ?? writtenId(folder, content));
+  const answerOf = (load: Load) =>
+    load.verdict === 'raises'
+      ? 'raises'
+      : (load.added.idOf(content) ?? (load.added.has(content) ? 'appended' : 'absent'));
+  const answers = [...groupBy(answering(folder), answerOf)];
+  if (answers.length === 0)
+    return written === undefined
+      ? 'ID unknown: no table here has it'
+      : `**ID ${written}** as written; what loads cannot be told from these files`;
+  if (answers.every(([answer]) => answer === written)) return `**ID ${written}**`;
+  const outcomes = answers.map(([answer, loads]) => {
+    const outcome =
+      { raises: '**does not load**', absent: '**is no token**', appended: '**is appended** as a new ID' }[answer] ??
+      `**loads as ${answer}**`;
+    return answers.length > 1 || answer === 'raises'
+      ? `${outcome} in ${nameTargets(loads.map(({ target }) => target))}`
+      : outcome;
+  });
+  return `${written === undefined ? 'in no table' : `written ${written}`}, ${outcomes.join('; ')}`;
+}
+
+function spelling(folder: Folder, content: string): string {
+  const decoded = decodedText(folder, content);
+  return decoded === undefined ? '' : `Stands for ${code(`"${decoded}"`)}`;
+}
+
+function flagLines(folder: Folder, content: string, mention: Mention): string {
+  const main = loadsOf(folder).main;
+  const loaded = main.added.tokens.get(content);
+  const source = loaded?.source ?? mention;
+  if (!loaded && !mention.object)
+    return mention.kind === 'vocabulary' ? 'An entry of the base vocabulary, not an added token: it has no flags.' : '';
+  const flags: Flags = loaded?.flags ?? withDefaults(mention.flags);
+  const others = answering(folder).filter((load) => load !== main && load.knowsFlagsOf(content));
+  const described = FLAGS.toReversed().map((flag) => {
+    const written = source.object ? source.flags?.[flag] : undefined;
+    const isOverruled = written === !flags[flag];
+    const differing = others
+      .filter(({ added }) => added.tokens.get(content)?.flags[flag] === !flags[flag])
+      .map(({ target }) => target);
+    const origin = isOverruled
+      ? ` (written ${written}; the loader sets it)`
+      : written === undefined
+        ? ' by default'
+        : '';
+    const state = flags[flag] ? `**\`${flag}\`**${origin}: ${FLAG_DOCS[flag]}` : `\`${flag}\` is off${origin}`;
+    const dissent = differing.length ? `; **${flags[flag] ? 'off' : 'on'}** in ${nameTargets(differing)}` : '';
+    return { flag, line: flags[flag] || isOverruled || dissent ? `- ${state}${dissent}` : undefined };
+  });
+  const off = described.filter(({ line }) => !line).map(({ flag }) => `\`${flag}\``);
+  const lines = [...described.flatMap(({ line }) => line ?? []), ...(off.length ? [`- Off: ${off.join(', ')}`] : [])];
+  const doubt =
+    main.known && !main.knowsFlagsOf(content) ? ["\nThe tokenizer's class may set these flags otherwise."] : [];
+  return [...lines, ...doubt].join('\n');
+}
+
+function roleLine(folder: Folder, content: string): string {
+  const main = loadsOf(folder).main;
+  const roles = rolesOf(main, content).map(
+    (role) =>
+      code(role) +
+      (main.specials.roles.get(role)?.mention || main.specials.named.has(role)
+        ? ''
+        : ` (the class's default in ${titleOf(main.target)})`),
+  );
+  const stops = stopIds(folder).includes(bestId(folder, content) ?? -1);
+  return [
+    roles.length ? `${roles.length > 1 ? 'Roles' : 'Role'}: ${roles.join(', ')}.` : '',
+    stops ? '`generate()` stops on it.' : '',
+  ]
+    .join(' ')
+    .trim();
+}
+
+function familyLine(folder: Folder, content: string): string {
+  const family = familyOf(folder, content);
+  if (!family) return '';
+  const free = family.members.filter(({ pinned }) => !pinned).length;
+  return `${isFree(folder, content) ? 'A free placeholder' : 'A placeholder in use'} of the family ${code(family.pattern)}: ${grouped(free)} of ${count(family.members.length, 'slot')} free.`;
+}
+
+function elsewhere(folder: Folder, content: string, here: Mention): string {
+  const others = allMentions(folder, content).filter(
+    ({ file, entry }) => file !== here.file || entry.start !== here.entry.start,
+  );
+  const files = [...groupBy(others, ({ file }) => file)].map(([file, mentions]) => {
+    // A file that is one table, or one template, needs no more words.
+    const parts = file.endsWith('.jinja')
+      ? []
+      : mentions.flatMap(({ key, kind }) => (key ? code(key) : (PARTS[kind] ?? [])));
+    return `${code(file)}${parts.length ? ` (${[...new Set(parts)].join(', ')})` : ''}`;
+  });
+  return files.length ? `Also in ${files.join(', ')}.` : '';
+}

@@ -1,0 +1,31 @@
+import { stopFile } from '../analysis/tokens/generation';
+import type { Folder } from '../folder/folder';
+import { loadsOf } from '../loaders/loads';
+import { titleOf } from '../loaders/targets';
+import { cursorAt } from '../syntax/json/nodes';
+import type { Span } from '../text/span';
+import { keysAt } from './key-docs';
+import { code } from './markdown';
+
+/** What a key does, and whether each target reads it in this folder. */
+export function keyHover(folder: Folder, file: string, offset: number): { markdown: string; span: Span } | undefined {
+  const source = folder.textFile(file)!;
+  const { path, node, onKey } = cursorAt(source.facts.root, offset);
+  const key = path.at(-1);
+  const docs = keysAt(source.kind, path.slice(0, -1));
+  if (!onKey || !node || key === undefined || !Object.hasOwn(docs, key)) return undefined;
+  const isModelConfig = source.kind === 'modelConfig' || source.kind === 'generationConfig';
+  const lines = isModelConfig
+    ? stopNote(folder, file, key)
+    : loadsOf(folder).targeted.map((load) => `- ${titleOf(load.target)}: ${load.fateOf(file, path[0]!)}`);
+  return { markdown: `${code(key)}\n\n${docs[key]}\n\n${lines.join('\n')}`.trim(), span: node };
+}
+
+function stopNote(folder: Folder, file: string, key: string): string[] {
+  if (key !== 'eos_token_id') return [];
+  return [
+    file === stopFile(folder)
+      ? 'This is the one that `generate()` reads.'
+      : '`generate()` does not read this one: `generation_config.json` wins.',
+  ];
+}

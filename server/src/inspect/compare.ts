@@ -1,0 +1,199 @@
+import { isFree } from '../analysis/placeholders/families';
+import { looksLikePlaceholder } from '../analysis/placeholders/placeholder-names';
+import { vocabSize } from '../analysis/tokens/generation';
+import { allTokens } from '../analysis/tokens/token-list';
+import { Refusal } from '../edits/plan';
+import type { Folder } from '../folder/folder';
+import { FLAGS, type Flag } from '../formats/mention';
+import { loadsOf } from '../loaders/loads';
+import { checkedFiles } from '../rules/support/reporting';
+import { count, grouped, quote } from '../text/wording';
+import { settingChanges, type SettingChange } from './compare-settings';
+
+/** Can weights that were trained with the old tokenizer be used with the new one? */
+export type Verdict = 'same' | 'as-is' | 'resize' | 'incompatible' | 'unknown';
+
+export interface Comparison {
+  verdict: Verdict;
+  reason: string;
+  /** The ID is null for a token that the class appends where we cannot tell. */
+  added: { content: string; id: number | null }[];
+  removed: { content: string; id: number | null }[];
+  renamed: { id: number; old: string; new: string }[];
+  moved: { content: string; old: number; new: number }[];
+  flags: { content: string; flag: Flag; old: boolean; new: boolean }[];
+  settings: SettingChange[];
+}
+
+type TokenChanges = Pick<Comparison, 'added' | 'removed' | 'renamed' | 'moved' | 'flags'>;
+
+export const VERDICTS: Record<Verdict, string> = {
+  same: 'No difference.',
+  'as-is': 'The old weights can be used as they are.',
+  resize: 'The old weights can be used after a resize.',
+  incompatible: 'The old weights cannot be used.',
+  unknown: 'Whether the old weights can be used cannot be told.',
+};
+
+export function compare(old: Folder, now: Folder): Comparison {
+  for (const [side, folder] of [
+    ['old', old],
+    ['new', now],
+  ] as const) {
+    const unreadable = checkedFiles(folder).find(({ facts }) => !facts.whole);
+    if (unreadable) throw new Refusal(`${unreadable.name} of the ${side} folder cannot be read: see its findings.`);
+  }
+  const tokens = tokenChanges(old, now);
+  const settings = settingChanges(old, now);
+  return { ...judge(old, now, tokens, settings), ...tokens, settings };
+}
+
+function tokenChanges(old: Folder, now: Folder): TokenChanges {
+  // With a vocabulary on one side only, its entries are not news.
+  const bothKnown = loadsOf(old).known !== undefined && loadsOf(now).known !== undefined;
+  const idsOf = (folder: Folder) => {
+    const entries = allTokens(folder).filter(
+      ({ content, id }) => id !== undefined && (bothKnown || loadsOf(folder).shown.added.tokens.has(content)),
+    );
+    return new Map(entries.map(({ content, id }) => [content, id!]));
+  };
+  const [was, is] = [idsOf(old), idsOf(now)];
+  const changes: TokenChanges = { added: [], removed: [], renamed: [], moved: [], flags: [] };
+  // A free placeholder's name means nothing, so under another ID it is no moved token.
+  const persists = (content: string) =>
+    was.has(content) &&
+    is.has(content) &&
+    (was.get(content) === is.get(content) || !isFree(old, content) || !isFree(now, content));
+  const arrivals = new Map([...is].filter(([content]) => !persists(content)).map(([content, id]) => [id, content]));
+
+  for (const [content, id] of was) {
+    const successor = persists(content) ? content : arrivals.get(id);
+    if (successor === undefined) changes.removed.push({ content, id });
+    else if (successor !== content) {
+      changes.renamed.push({ id, old: content, new: successor });
+      arrivals.delete(id);
+    } else if (is.get(content) !== id) changes.moved.push({ content, old: id, new: is.get(content)! });
+    const [before, after] = [
+      loadsOf(old).shown.added.tokens.get(content)?.flags,
+      loadsOf(now).shown.added.tokens.get(successor ?? '')?.flags,
+    ];
+    const comparable =
+      (before ?? after) && loadsOf(old).shown.knowsFlagsOf(content) && loadsOf(now).shown.knowsFlagsOf(successor ?? '');
+    for (const flag of comparable ? FLAGS : []) {
+      const [from, to] = [before?.[flag] ?? false, after?.[flag] ?? false];
+      if (successor !== undefined && from !== to) changes.flags.push({ content: successor, flag, old: from, new: to });
+    }
+  }
+  const unplaced = (folder: Folder, other: Folder) =>
+    allTokens(folder)
+      .filter(({ content, id }) => id === undefined && !loadsOf(other).shown.added.has(content))
+      .map(({ content }) => ({ content, id: null }));
+  changes.added = [...[...arrivals].map(([id, content]) => ({ content, id })), ...unplaced(now, old)];
+  changes.removed = [...changes.removed, ...unplaced(old, now)];
+  return changes;
+}
+
+function judge(
+  old: Folder,
+  now: Folder,
+  tokens: TokenChanges,
+  settings: SettingChange[],
+): Pick<Comparison, 'verdict' | 'reason'> {
+  const { moved, renamed, added, removed } = tokens;
+  const [first] = moved;
+  if (first)
+    return {
+      verdict: 'incompatible',
+      reason: `${count(moved.length, 'token')} moved to other rows: ${quote(first.content)} was ID ${first.old} and is ${first.new}.`,
+    };
+  const isLearnt = (content: string) =>
+    !loadsOf(old).shown.added.tokens.has(content) && !looksLikePlaceholder(content, old.configuration);
+  const replaced = renamed.filter((change) => isLearnt(change.old));
+  if (replaced[0]) {
+    return {
+      verdict: 'incompatible',
+      reason: `${count(replaced.length, 'row')} of the vocabulary now ${replaced.length > 1 ? 'stand' : 'stands'} for other text: ID ${replaced[0].id} was ${quote(replaced[0].old)} and is ${quote(replaced[0].new)}.`,
+    };
+  }
+  const [was, is] = [loadsOf(old).known, loadsOf(now).known];
+  if (!was || !is)
+    return {
+      verdict: 'unknown',
+      reason: `${was ? 'The new folder has no' : is ? 'The old folder has no' : 'Neither folder has a'} vocabulary whose IDs we know, so only added tokens and settings were compared.`,
+    };
+  if (is.verdict === 'raises') return { verdict: 'unknown', reason: 'The new folder does not load: see its findings.' };
+  if (settings.length === 0 && Object.values(tokens).every((changes) => changes.length === 0))
+    return { verdict: 'same', reason: 'Both folders load as the same tokenizer.' };
+
+  const rows = vocabSize(old)?.size ?? was.added.rows;
+  const needed = is.added.rows + added.filter(({ id }) => id === null).length;
+  const untrained =
+    added.length +
+    renamed.filter((change) => looksLikePlaceholder(change.old, old.configuration) && !isFree(now, change.new)).length;
+  const grows = needed > Math.max(rows, was.added.rows);
+  const cautions = [
+    grows && !vocabSize(old) ? 'The old folder has no config.json to tell whether it has spare rows already.' : '',
+    untrained ? `${count(untrained, 'new token')} ${untrained > 1 ? 'need' : 'needs'} training.` : '',
+    removed.length || settings.some(({ area }) => area === 'merges' || area === 'pipeline')
+      ? 'Some texts may be split differently than in training.'
+      : '',
+    settings.some(({ area }) => area === 'library')
+      ? 'Servers that use the tokenizers library may encode differently.'
+      : '',
+    settings.some(({ area }) => area === 'template') ? 'Chats are written in another form than before.' : '',
+  ];
+
+  const reason = grows
+    ? `No token moved, but the embedding must grow from ${grouped(rows)} to ${count(needed, 'row')}.`
+    : 'No token moved.';
+  return { verdict: grows ? 'resize' : 'as-is', reason: [reason, ...cautions].filter(Boolean).join(' ') };
+}
+
+export const differs = ({ added, removed, renamed, moved, flags, settings }: Comparison): boolean =>
+  [added, removed, renamed, moved, flags, settings].some((changes) => changes.length > 0);
+
+export interface Section {
+  title: string;
+  total: number;
+  /** The first few changes, each as a subject, its old state and its new one. */
+  rows: { subject: string; old: string; new: string }[];
+}
+
+const AREAS: Record<SettingChange['area'], string> = {
+  roles: 'Roles',
+  stop: 'Stop IDs',
+  merges: 'Merges',
+  pipeline: 'Pipeline',
+  library: 'Pipeline, in the tokenizers library only',
+  template: 'Chat template',
+};
+
+/** A comparison as people read it, the gravest changes first. */
+export function sectionsOf(comparison: Comparison, most: number): Section[] {
+  const section = <T>(title: string, changes: T[], row: (change: T) => [string, string, string]): Section => ({
+    title,
+    total: changes.length,
+    rows: changes
+      .slice(0, most)
+      .map(row)
+      .map(([subject, old, now]) => ({ subject, old, new: now })),
+  });
+  return [
+    section('Moved', comparison.moved, (change) => [quote(change.content), `ID ${change.old}`, `ID ${change.new}`]),
+    section('Renamed', comparison.renamed, (change) => [`ID ${change.id}`, quote(change.old), quote(change.new)]),
+    section('Added', comparison.added, ({ content, id }) => [`ID ${id ?? 'unknown'}`, 'none', quote(content)]),
+    section('Removed', comparison.removed, ({ content, id }) => [`ID ${id ?? 'unknown'}`, quote(content), 'none']),
+    section('Flags', comparison.flags, (change) => [
+      `${quote(change.content)} ${change.flag}`,
+      String(change.old),
+      String(change.new),
+    ]),
+    ...Object.entries(AREAS).map(([area, title]) =>
+      section(
+        title,
+        comparison.settings.filter((change) => change.area === area),
+        (change) => [change.name, change.old ?? 'none', change.new ?? 'none'],
+      ),
+    ),
+  ].filter(({ total }) => total > 0);
+}

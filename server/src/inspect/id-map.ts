@@ -1,0 +1,106 @@
+import { familiesOf, familyOf, isFree } from '../analysis/placeholders/families';
+import { conflictsOf } from '../analysis/tokens/conflicts';
+import { duplicatedTokens } from '../analysis/tokens/duplicates';
+import { vocabSize } from '../analysis/tokens/generation';
+import { vocabularyOf } from '../analysis/tokens/ids';
+import { baseEnd, gapsOf, holesOf, shiftsOf } from '../analysis/tokens/shifts';
+import { claimable } from '../edits/add';
+import type { Folder } from '../folder/folder';
+import { slotsByContent, slotsOf } from '../folder/slots';
+import { loadsOf } from '../loaders/loads';
+
+export type IdKind = 'base' | 'special' | 'added' | 'free' | 'claimed' | 'gap' | 'conflict' | 'spare' | 'unknown';
+
+/** Neighbouring IDs of one kind. */
+export interface IdRun {
+  kind: IdKind;
+  first: number;
+  last: number;
+  /** The first token's text. */
+  content?: string;
+}
+
+export interface Summary {
+  /** Without a vocabulary, only the added tokens are counted. */
+  hasVocabulary: boolean;
+  tokens: number;
+  free: number;
+  vocabSize?: number;
+}
+
+export function summaryOf(folder: Folder): Summary {
+  const added = loadsOf(folder).known?.added;
+  const vocabulary = vocabularyOf(folder);
+  const declared = new Set(
+    [...slotsOf(folder), ...loadsOf(folder).shown.added.tokens.values()].map(({ content }) => content),
+  );
+  const written =
+    (vocabulary?.size ?? 0) + [...declared].filter((content) => vocabulary?.idOf(content) === undefined).length;
+  return {
+    hasVocabulary: vocabulary !== undefined,
+    tokens: added ? added.base!.size + added.appended : written,
+    free: claimable(folder).length,
+    vocabSize: vocabSize(folder)?.size,
+  };
+}
+
+/** The whole range of written IDs, and the embedding's spare rows after it. */
+export function idMap(folder: Folder): IdRun[] {
+  const marks = new Map<number, Pick<IdRun, 'kind' | 'content'>>();
+  const faulty = new Set([
+    ...duplicatedTokens(folder),
+    ...[...conflictsOf(folder).map(({ odd }) => odd), ...shiftsOf(folder).map(({ slot }) => slot)].map(
+      ({ content }) => content,
+    ),
+  ]);
+  const families = familiesOf(folder).map(({ members }) => members.filter(({ id }) => id !== undefined));
+  // A named token is on a claimed slot when the numbers of the placeholders around it leave its number out.
+  const claimed = new Set(
+    families.flatMap((members) =>
+      members.flatMap(({ id, digits }, index) => {
+        const distance = id! - (members[index - 1]?.id ?? id!);
+        const counted =
+          distance > 1 && distance < 1000 && Math.abs(Number(digits) - Number(members[index - 1]!.digits)) === distance;
+        return counted ? Array.from({ length: distance - 1 }, (_, step) => id! - 1 - step) : [];
+      }),
+    ),
+  );
+  const kindOf = (content: string, id: number): IdKind => {
+    if (faulty.has(content)) return 'conflict';
+    if (isFree(folder, content)) return 'free';
+    if (claimed.has(id) || familyOf(folder, content)) return 'claimed';
+    return loadsOf(folder).shown.added.tokens.get(content)?.flags.special ? 'special' : 'added';
+  };
+  const loaded = [...(loadsOf(folder).known?.added.tokens.values() ?? [])];
+  for (const { content, id } of [...loaded, ...families.flat(), ...slotsOf(folder)]) {
+    const shifted =
+      faulty.has(content) &&
+      !slotsByContent(folder)
+        .get(content)
+        ?.some((slot) => slot.id === id);
+    if (id !== undefined && Number.isInteger(id) && id >= 0 && !shifted)
+      marks.set(id, { kind: kindOf(content, id), content });
+  }
+  for (const id of holesOf(folder)) if (!marks.has(id)) marks.set(id, { kind: 'gap' });
+
+  const end = baseEnd(folder);
+  const gapStarts = new Set(gapsOf(folder).map(({ first }) => first));
+  const runs: IdRun[] = [];
+  const push = (run: IdRun) => {
+    const previous = runs.at(-1);
+    if (previous?.kind === run.kind) previous.last = run.last;
+    else if (run.first <= run.last) runs.push(run);
+  };
+  const fillUpTo = (last: number, beyondBase: (first: number) => IdKind) => {
+    const next = () => (runs.at(-1)?.last ?? -1) + 1;
+    if (end !== undefined && next() < end && next() <= last)
+      push({ kind: 'base', first: next(), last: Math.min(last, end - 1) });
+    if (next() <= last) push({ kind: beyondBase(next()), first: next(), last });
+  };
+  for (const [id, mark] of [...marks].sort(([a], [b]) => a - b)) {
+    fillUpTo(id - 1, (first) => (end !== undefined || gapStarts.has(first) ? 'gap' : 'unknown'));
+    push({ ...mark, first: id, last: id });
+  }
+  fillUpTo(Math.max(end ?? 0, vocabSize(folder)?.size ?? 0) - 1, () => (end === undefined ? 'unknown' : 'spare'));
+  return runs;
+}

@@ -1,0 +1,54 @@
+// What all targets have in common: they raise on a file that cannot be parsed, a wrong value or a broken merge.
+import type { Folder } from '../folder/folder';
+import type { FolderFile } from '../formats/binary-file';
+import type { MergeCheck, Merges } from '../formats/merges';
+import type { Pipeline } from '../formats/pipeline';
+import type { Reader, ValueProblem } from '../formats/problems';
+import { TextFile } from '../formats/text-file';
+
+export interface CheckedMerges {
+  merges: Merges;
+  check: MergeCheck;
+}
+
+export const tripping = (problems: ValueProblem[], readers: readonly Reader[]): ValueProblem[] =>
+  problems.filter(({ raisesIn }) => raisesIn.some((reader) => readers.includes(reader)));
+
+export function checkedMerges(folder: Folder, vocabularyFiles: string[]): CheckedMerges | undefined {
+  const facts = vocabularyFiles.map((name) => folder.file(name)!.facts);
+  const [vocabulary, merges] = [facts[0]?.vocabulary, facts.at(-1)?.merges];
+  if (!merges || !vocabulary || vocabulary.malformed.length || !facts.every(({ whole }) => whole)) return undefined;
+  return { merges, check: merges.check(vocabulary) };
+}
+
+export const hasBrokenMerge = (checked: CheckedMerges | undefined, readers: readonly Reader[]): boolean =>
+  checked !== undefined &&
+  checked.check.malformed.length +
+    checked.check.stranded.length +
+    (readers.includes('rust') ? checked.check.otherForm.length : 0) >
+    0;
+
+/** What the files' form and values alone decide; nothing if they leave the way open. */
+export function outcomeOfFiles(
+  files: FolderFile[],
+  readers: readonly Reader[],
+  failures: ValueProblem[],
+): 'raises' | 'unknown' | undefined {
+  const causes = files.map(({ facts }) => facts.fileProblem?.cause);
+  if (causes.includes('too-large') || causes.includes('unopened')) return 'unknown';
+  return files.some((file) => cannotParse(file, readers)) || failures.some(({ late }) => !late) ? 'raises' : undefined;
+}
+
+function cannotParse(file: FolderFile, readers: readonly Reader[]): boolean {
+  const { fileProblem, syntaxProblems } = file.facts;
+  if (fileProblem) return true;
+  if (!(file instanceof TextFile) || !file.isJson) return false;
+  const inRust = file.kind === 'tokenizer' && readers.includes('rust');
+  return file.hasBom || syntaxProblems.some(({ kind }) => inRust || (kind !== 'non-finite' && kind !== 'surrogate'));
+}
+
+/** The tokens that tokenizer.json's post-processor puts around a text. */
+export const wrappingIn = ({ before, after }: Pipeline) => ({
+  before: before.map(({ content }) => content),
+  after: after.map(({ content }) => content),
+});

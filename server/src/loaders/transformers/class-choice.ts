@@ -1,0 +1,161 @@
+import data from './classes.json';
+import type { Folder } from '../../folder/folder';
+import type { ValueProblem } from '../../formats/problems';
+import { valueProblem } from '../../formats/reading';
+import { get, inside, isSet, stringOf, type JsonString } from '../../syntax/json/nodes';
+import { nearMatch } from '../../text/near-match';
+import { quote } from '../../text/wording';
+
+/** What `npm run generate:classes` saw a class do. */
+export interface ClassFacts {
+  /** `keeps` takes tokenizer.json as it is; `rebuilds` takes only its vocabulary and merges. */
+  kind: 'keeps' | 'rebuilds' | 'unmodelled';
+  roles?: Record<string, string>;
+  /** Without tokenizer.json: the file whose IDs load as they stand. */
+  reads?: string;
+  /** How many `<extra_id_N>` it puts after the pieces of a SentencePiece model. */
+  sentinels?: number;
+  /** It appends tokens of its own, so we cannot tell where an undefined one lands. */
+  addsOwn?: boolean;
+  /** Those tokens, but for T5's sentinels. */
+  ownTokens?: string[];
+  /** The settings of the config that change how it encodes, with their defaults. */
+  textSettings?: Record<string, boolean | null>;
+  padsAsSaved?: boolean;
+  resetsFlags?: boolean;
+  /** It replaces the post-processor: with its `own`, or from add_bos_token, which for `bos` is on by default. */
+  wraps?: 'own' | 'bos' | 'settings';
+  model?: string;
+  splitting?: string[];
+  byteFallback?: boolean;
+  /** With `add_prefix_space` set, it passes over tokenizer.json for the SentencePiece model. */
+  convertsOnPrefixSpace?: boolean;
+  /** Converting a SentencePiece model, it names the first pieces after these roles. */
+  firstPieces?: string[];
+  /** It takes `add_prefix_space: null` for true. */
+  prefixesSpace?: boolean;
+  /** Unless `legacy` is set, it puts `▁` only before the first part of a text. */
+  prefixesFirstOnly?: boolean;
+  /** Its patterns are spelt otherwise than those that it saves, and split alike. */
+  splitsAsSaved?: boolean;
+  /** It skips the first and the last line of merges.txt, whatever they hold. */
+  skipsOuterMerges?: boolean;
+}
+
+export type Version = 'v4' | 'v5';
+
+interface VersionData {
+  version: string;
+  /** The names that stand for no model's own class. */
+  genericClasses: string[];
+  methods: string[];
+  typesThatOverrule: string[];
+  typesThatCheckIds: string[];
+  byModelType: Record<string, string>;
+  classes: Record<string, ClassFacts>;
+}
+
+export const VERSIONS = data as Record<Version, VersionData>;
+export const GENERIC_CLASS = 'PreTrainedTokenizerFast';
+
+export interface ClassChoice extends ClassFacts {
+  /** Without `Fast`; absent where it depends on something that a folder cannot show. */
+  name?: string;
+  generic?: boolean;
+  /** config.json's `model_type` chose it over the class that is named. */
+  forced?: boolean;
+  valueProblem?: ValueProblem;
+}
+
+const lookUp = <T>(table: Record<string, T>, key = ''): T | undefined =>
+  Object.hasOwn(table, key) ? table[key] : undefined;
+const baseName = (name: string): string => name.replace(/Fast$/, '');
+const isGeneric = (name: string): boolean => VERSIONS.v5.genericClasses.includes(name);
+
+/** The `tokenizer_class` that counts, and the file that has it. */
+export function namedClass(folder: Folder): { file: string; node: JsonString } | undefined {
+  for (const kind of ['tokenizerConfig', 'modelConfig'] as const) {
+    const node = folder.setting(kind, 'tokenizer_class');
+    if (node?.type === 'string' && node.value) return { file: folder.nameOf(kind)!, node };
+  }
+  return undefined;
+}
+
+export function chooseClass(folder: Folder, version: Version): ClassChoice {
+  const autoMap = folder.setting('tokenizerConfig', 'auto_map');
+  const remoteCode = autoMap?.type === 'array' || isSet(get(autoMap, 'AutoTokenizer'));
+  const otherFiles = folder.setting('tokenizerConfig', 'fast_tokenizer_files');
+  if (remoteCode || otherFiles) return { kind: 'unmodelled' };
+  return version === 'v5' ? chooseInV5(folder) : chooseInV4(folder);
+}
+
+function chooseInV5(folder: Folder): ClassChoice {
+  const { classes, byModelType, typesThatOverrule } = VERSIONS.v5;
+  const written = namedClass(folder)?.node.value;
+  const named = written && baseName(written);
+  const type = stringOf(folder.setting('modelConfig', 'model_type')) ?? '';
+  const registered = lookUp(byModelType, type);
+  const forced = Boolean(
+    named && registered && named !== registered && (isGeneric(registered) || typesThatOverrule.includes(type)),
+  );
+  const name = forced ? registered : (named ?? registered);
+  const facts = name && !isGeneric(name) ? lookUp(classes, name) : undefined;
+  return facts
+    ? { ...facts, name, forced }
+    : { ...classes.TokenizersBackend!, name: 'TokenizersBackend', generic: true, forced };
+}
+
+function chooseInV4(folder: Folder): ClassChoice {
+  const { classes, byModelType } = VERSIONS.v4;
+  const named = namedClass(folder);
+  const inConfig = named?.file === folder.nameOf('tokenizerConfig');
+  if (!inConfig && isSet(get(folder.setting('modelConfig', 'auto_map'), 'AutoTokenizer')))
+    return { kind: 'unmodelled' };
+  const name = named
+    ? baseName(named.node.value)
+    : lookUp(byModelType, stringOf(folder.setting('modelConfig', 'model_type')));
+  const facts = lookUp(classes, name);
+  if (facts) return { ...facts, name, generic: isGeneric(name!) };
+  // With nothing named it guesses from the folder's path. Whichever class that gives starts from tokenizer.json.
+  const guessed: ClassChoice = { kind: 'keeps', addsOwn: true, wraps: 'own' };
+  return named ? { ...classes.PreTrainedTokenizer!, valueProblem: missingClass(named.file, named.node) } : guessed;
+}
+
+function missingClass(file: string, node: JsonString): ValueProblem {
+  const skew = lookUp(VERSIONS.v5.classes, baseName(node.value)) !== undefined;
+  const meant =
+    node.value === 'TokenizersBackend'
+      ? GENERIC_CLASS
+      : skew
+        ? undefined
+        : nearMatch(baseName(node.value), Object.keys(VERSIONS.v4.classes));
+  return valueProblem(file, node, {
+    problem: `The class ${quote(node.value)} ${skew ? 'is new in transformers 5' : 'does not exist'}`,
+    remedy: meant ? `Write "${meant}", which both versions read.` : 'Name a class that both versions have.',
+    raisesIn: ['v4'],
+    skew,
+    repair: meant
+      ? { title: `Write "${meant}"`, safe: false, splices: () => [{ ...inside(node), text: meant }] }
+      : undefined,
+  });
+}
+
+/** Whether the class adds a token of this name by itself. */
+export const isOwnToken = ({ ownTokens, sentinels }: ClassFacts, content: string): boolean =>
+  ownTokens?.includes(content) === true || (sentinels !== undefined && /^<extra_id_\d+>$/.test(content));
+
+export const classNames = (): string[] => [
+  GENERIC_CLASS,
+  ...Object.keys(VERSIONS.v5.classes).filter(
+    (name) => VERSIONS.v5.classes[name]!.roles && name !== 'PreTrainedTokenizer',
+  ),
+];
+
+/** Whether `model_type` makes version 5 take a class of its own even where the generic one is named. */
+export function overrulesGenericClass(folder: Folder): boolean {
+  const type = stringOf(folder.setting('modelConfig', 'model_type')) ?? '';
+  return (
+    VERSIONS.v5.typesThatOverrule.includes(type) &&
+    !isGeneric(lookUp(VERSIONS.v5.byModelType, type) ?? 'TokenizersBackend')
+  );
+}

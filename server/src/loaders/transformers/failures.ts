@@ -1,0 +1,95 @@
+import type { Folder } from '../../folder/folder';
+import type { SpecialSetting } from '../../formats/facts';
+import { ADDITIONAL_LIST, EXTRA_LIST } from '../../formats/mention';
+import type { Reader, ValueProblem } from '../../formats/problems';
+import { valueProblem } from '../../formats/reading';
+import { inside, memberOf, membersOf, stringOf, type JsonObject } from '../../syntax/json/nodes';
+import { removeEntries } from '../../syntax/json/splices';
+import { memoize } from '../../text/collections';
+import { quote } from '../../text/wording';
+import { tripping } from '../reading-files';
+import { VERSIONS } from './class-choice';
+import type { Tokens } from './tokens';
+import { addsRole } from './wrapping';
+
+/** The values that make one version of transformers raise, of those in the files that it opens and those of its own. */
+export function failuresOf(folder: Folder, tokens: Tokens, readers: Reader[]): ValueProblem[] {
+  const { version, choice, specials, files } = tokens;
+  const modelType = stringOf(folder.setting('modelConfig', 'model_type')) ?? '';
+  // Only some config classes check their fields.
+  const checked = files.filter(
+    (name) => name !== folder.nameOf('modelConfig') || VERSIONS.v5.typesThatCheckIds.includes(modelType),
+  );
+  const problems = [
+    ...checked.flatMap((name) => folder.file(name)!.facts.valueProblems),
+    ...specials.used.flatMap(({ valueProblems }) => valueProblems),
+    ...(choice.valueProblem ? [choice.valueProblem] : []),
+    ...(choice.kind === 'unmodelled' ? [] : settingProblems(folder)),
+    ...(version === 'v4' ? specials.used.flatMap((setting) => extrasInV4(folder, setting)) : []),
+    ...unsetWrapping(folder, tokens),
+  ];
+  return tripping(problems, readers);
+}
+
+const settingProblems = memoize((folder: Folder): ValueProblem[] => {
+  const config = folder.ofKind('tokenizerConfig');
+  const root = config?.facts.root as JsonObject;
+  return membersOf(root).flatMap((member) => {
+    const key = member.key.value;
+    const repair = {
+      title: `Remove ${quote(key)}`,
+      safe: true,
+      splices: () => removeEntries(root, (entry) => entry === member),
+    };
+    const details = { remedy: 'Remove it.', repair };
+    const raisesIn = (['v4', 'v5'] as const).filter((version) => VERSIONS[version].methods.includes(key));
+    if (raisesIn.length)
+      return valueProblem(config!.name, member.key, {
+        ...details,
+        problem: `${quote(key)} is the name of a tokenizer's method`,
+        raisesIn,
+      });
+    if (key !== 'tokenizer_file' || member.value.type !== 'string' || !folder.nameOf('tokenizer')) return [];
+    const problem = '"tokenizer_file" is a path that is looked for from the working directory, not from this folder';
+    return /^([/\\]|\w:)/.test(member.value.value)
+      ? []
+      : valueProblem(config!.name, member.key, { ...details, problem, raisesIn: ['v4'], skew: true });
+  });
+});
+
+function extrasInV4(folder: Folder, { key, file, shape, member }: SpecialSetting): ValueProblem[] {
+  const inMap = file === folder.nameOf('specialTokensMap');
+  if (key !== EXTRA_LIST || shape === 'other' || (shape === 'named' && !inMap)) return [];
+  const root = folder.file(file)!.facts.root as JsonObject;
+  const renames = shape === 'list' && !memberOf(root, ADDITIONAL_LIST);
+  const repair = renames
+    ? {
+        title: `Rename it to "${ADDITIONAL_LIST}"`,
+        safe: false,
+        splices: () => [{ ...inside(member.key), text: ADDITIONAL_LIST }],
+      }
+    : shape === 'null'
+      ? {
+          title: `Remove "${EXTRA_LIST}"`,
+          safe: false,
+          splices: () => removeEntries(root, (entry) => entry === member),
+        }
+      : undefined;
+  const problem = `${EXTRA_LIST} is ${shape === 'list' ? 'a list, as transformers 5 saves it' : shape === 'null' ? 'null' : `in ${file}`}`;
+  const remedy = shape === 'list' ? `Both versions read the list as "${ADDITIONAL_LIST}".` : 'Remove it here.';
+  return [valueProblem(file, member.key, { problem, remedy, raisesIn: ['v4'], skew: true, repair })];
+}
+
+/** A class that builds its post-processor from add_bos_token needs the token that it is to add. */
+function unsetWrapping(folder: Folder, { choice, specials }: Tokens): ValueProblem[] {
+  if (choice.wraps !== 'bos' && choice.wraps !== 'settings') return [];
+  return ['bos', 'eos'].flatMap((role) => {
+    const unset = specials.used.find(({ key, shape }) => key === `${role}_token` && shape === 'null');
+    if (!unset || !addsRole(folder, choice, role)) return [];
+    const details = {
+      problem: `${unset.key} is null, but the class is to add it to every text`,
+      remedy: `Write "add_${role}_token": false.`,
+    };
+    return valueProblem(unset.file, unset.member, { ...details, raisesIn: ['v4'] });
+  });
+}

@@ -1,0 +1,131 @@
+import path from 'node:path';
+import type { TextDocumentContentChangeEvent, TextDocumentItem } from 'vscode-languageserver';
+import { URI } from 'vscode-uri';
+import type { Folder } from '../folder/folder';
+import { CONFIGURATION_FILE, kindOfName } from '../formats/file-kinds';
+import { locate } from '../host/disk';
+import { LANGUAGE_ID } from '../protocol/messages';
+import { Workspace } from '../workspace/workspace';
+import { OpenDocument } from './documents';
+import { OpenFolder } from './open-folder';
+
+/** A file of ours, in the newest snapshot of its folder. */
+export interface OpenFile {
+  openFolder: OpenFolder;
+  folder: Folder;
+  file: string;
+}
+
+interface Address {
+  /** Tells folders apart; a lone file is a folder of its own. */
+  key: string;
+  directory: string | undefined;
+  name: string;
+  alone: boolean;
+}
+
+function addressOf(uri: string): Address {
+  const parsed = URI.parse(uri);
+  if (parsed.scheme !== 'file')
+    return { key: uri, directory: undefined, name: path.posix.basename(parsed.path) || 'untitled', alone: true };
+  const { directory, name } = locate(parsed.fsPath);
+  const alone = !kindOfName(name);
+  return { key: alone ? parsed.fsPath : directory, directory, name, alone };
+}
+
+/** The folders that have a file open, or that the client asks to keep. */
+export class OpenFolders {
+  readonly byKey = new Map<string, OpenFolder>();
+  private readonly configurations = new Map<string, OpenDocument>();
+  readonly workspace = new Workspace({ configurationBuffers: this.configurations });
+  private kept = new Set<string>();
+
+  constructor(
+    private readonly events: {
+      changed: (openFolder: OpenFolder, delay?: number) => void;
+      closed: (openFolder: OpenFolder) => void;
+    },
+  ) {}
+
+  open(item: TextDocumentItem): void {
+    const address = addressOf(item.uri);
+    const { key, directory, name, alone } = address;
+    if (name === CONFIGURATION_FILE) this.configurations.set(key, new OpenDocument(item, name, directory));
+    else if (!alone || kindOfName(name) || item.languageId === LANGUAGE_ID)
+      this.folderAt(address).open(name, new OpenDocument(item, name, directory));
+    this.touch(address);
+  }
+
+  change(uri: string, version: number, changes: TextDocumentContentChangeEvent[]): void {
+    const address = addressOf(uri);
+    (this.configurations.get(address.key) ?? this.byKey.get(address.key)?.documents.get(address.name))?.change(
+      version,
+      changes,
+    );
+    this.touch(address);
+  }
+
+  saved(uri: string): void {
+    const address = addressOf(uri);
+    this.byKey.get(address.key)?.model.invalidate();
+    this.touch(address);
+  }
+
+  close(uri: string): void {
+    const address = addressOf(uri);
+    this.configurations.delete(address.key);
+    this.byKey.get(address.key)?.close(address.name);
+    this.release();
+    this.touch(address);
+  }
+
+  keep(uris: string[]): void {
+    const addresses = uris.map(addressOf).filter(({ alone }) => !alone);
+    this.kept = new Set(addresses.map(({ key }) => key));
+    for (const address of addresses.filter(({ key }) => !this.byKey.has(key)))
+      this.events.changed(this.folderAt(address));
+    this.release();
+  }
+
+  fileAt(uri: string): OpenFile | undefined {
+    const { key, name } = addressOf(uri);
+    const openFolder = this.byKey.get(key);
+    const folder = openFolder?.snapshot().folder;
+    return openFolder && folder?.textFile(name) ? { openFolder, folder, file: name } : undefined;
+  }
+
+  /** For an edit, which must not build on what a watcher has yet to report. */
+  freshFileAt(uri: string): OpenFile | undefined {
+    this.byKey.get(addressOf(uri).key)?.model.invalidate();
+    return this.fileAt(uri);
+  }
+
+  private folderAt({ key, directory, name, alone }: Address): OpenFolder {
+    // A save or a checkout comes as a burst of events, with the file half written in between.
+    const settlingMs = 100;
+    const openFolder: OpenFolder =
+      this.byKey.get(key) ??
+      new OpenFolder(this.workspace, { directory, loneName: alone ? name : undefined }, () =>
+        this.events.changed(openFolder, settlingMs),
+      );
+    this.byKey.set(key, openFolder);
+    return openFolder;
+  }
+
+  private touch({ key, name }: Address): void {
+    for (const [other, openFolder] of this.byKey) {
+      if (name === CONFIGURATION_FILE) openFolder.model.invalidate();
+      if (other === key || name === CONFIGURATION_FILE) this.events.changed(openFolder);
+    }
+  }
+
+  private release(): void {
+    for (const [key, openFolder] of this.byKey) {
+      if (openFolder.documents.size > 0 || this.kept.has(key)) continue;
+      this.byKey.delete(key);
+      openFolder.dispose();
+      this.workspace.release();
+      this.events.closed(openFolder);
+    }
+  }
+}

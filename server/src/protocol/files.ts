@@ -1,0 +1,1 @@
+export { CONFIGURATION_FILE, globsOf, isTokenizerFile } from '../formats/file-kinds';

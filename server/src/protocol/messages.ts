@@ -1,0 +1,59 @@
+// The messages beyond LSP, which only our own extension uses. It imports this file, so this holds names and types alone.
+import type { Location, Position } from 'vscode-languageserver';
+import type { TokenRow } from '../analysis/tokens/token-list';
+import type { EditRequest } from '../edits/requests';
+import type { Section, Verdict } from '../inspect/compare';
+import type { IdRun, Summary } from '../inspect/id-map';
+import type { PlaygroundInput, PlaygroundResult } from '../inspect/playground';
+
+export type TokenFilter = 'all' | 'added' | 'special' | 'free';
+
+export interface Overview extends Summary {
+  folder: string;
+  runs: IdRun[];
+  hasTemplate: boolean;
+  errors: number;
+  warnings: number;
+}
+
+export type ComparisonView =
+  { verdict: Verdict; headline: string; reason: string; sections: Section[] } | { error: string };
+
+/** Each request also carries `uri`, any file of the folder. The answer is null for a file that is not ours. */
+export interface Requests {
+  summary: { params: object; result: Summary };
+  overview: { params: object; result: Overview };
+  tokens: {
+    params: { query: string; filter: TokenFilter; start: number; count: number };
+    result: { total: number; rows: TokenRow[] };
+  };
+  /** The row of the unfiltered table at which an ID, or the first one after it, stands. */
+  rowOfId: { params: { id: number }; result: number };
+  /** The token at a position, for a command to start from. */
+  tokenAt: { params: { position: Position }; result: string | null };
+  locate: { params: { token: string }; result: Location | null };
+  play: { params: { input: PlaygroundInput }; result: Omit<PlaygroundResult, 'encoding'> };
+  compare: { params: { old: string }; result: ComparisonView };
+  /** Applies an edit, and tells whether it was made. A refusal is shown by the server. */
+  edit: { params: { request: EditRequest }; result: boolean };
+}
+
+export const method = (name: keyof Requests | keyof Notifications): string => `tokenizerLens/${name}`;
+
+export interface Notifications {
+  /** To the server: files to check from disk though no document is open, such as those too large for VS Code to send. */
+  keep: { uris: string[] };
+  /** To the client: a folder was checked anew. */
+  checked: { uris: string[] };
+  /** To the client: these files are parts of one edit, and are to be saved together. */
+  linked: { uris: string[]; saveNow: boolean };
+}
+
+export interface InitializationOptions {
+  /** The client has the `tokenizerLens.*` commands, and takes the notifications above. */
+  ownClient?: boolean;
+}
+
+export const LANGUAGE_ID = 'tokenizer-json';
+export const CLAIM_COMMAND = 'tokenizerLens.addToken';
+export const SET_ROLE_COMMAND = 'tokenizerLens.setRole';

@@ -1,0 +1,97 @@
+import { flagPlace } from '../../analysis/tokens/flags';
+import { nameMentions } from '../../analysis/tokens/mentions';
+import { formMended, type Plan } from '../../edits/plan';
+import type { Folder } from '../../folder/folder';
+import type { FolderFile } from '../../formats/binary-file';
+import { withDefaults, type Flag, type NameMention } from '../../formats/mention';
+import type { ValueProblem } from '../../formats/problems';
+import type { TargetName } from '../../loaders/load';
+import { loadsOf } from '../../loaders/loads';
+import { nameTargets } from '../../loaders/targets';
+import { groupBy, uniqueBy } from '../../text/collections';
+import { inFile, place, type Place } from '../../text/span';
+import { count, likewise } from '../../text/wording';
+import { severityFor, type Draft, type Related } from '../rule';
+
+const MOST_RELATED = 8;
+
+/** The files whose form matters: all but the vocabulary files that no target reads. */
+export function checkedFiles(folder: Folder): FolderFile[] {
+  const read = loadsOf(folder).targeted.flatMap(({ vocabularyFiles }) =>
+    vocabularyFiles.map((name) => folder.file(name)!),
+  );
+  return [...new Set([...folder.documents, ...read])];
+}
+
+/** What a file that cannot be parsed leads to, as the end of a sentence. */
+export function consequence(folder: Folder, { name, kind }: FolderFile): string {
+  if (kind === 'generationConfig' || kind === 'modelConfig') return 'loading the model fails';
+  const opened =
+    loadsOf(folder).all.some(({ files }) => files.includes(name)) || !kind || !folder.nameOf('tokenizerConfig');
+  return opened ? 'loading the tokenizer fails' : 'whatever opens this file fails';
+}
+
+/** The other places with the same fault: the first in each other file. */
+export const alsoAt = (first: Place, places: Place[]): Related[] =>
+  uniqueBy(places, ({ file }) => file)
+    .filter(({ file }) => file !== first.file)
+    .map((at) => ({ at, message: 'The same here.', sameFault: true, isCopy: true }));
+
+/** Points at a flag in an entry, and at the copies that agree with it. */
+export function onFlag(folder: Folder, mention: NameMention, flag: Flag): Pick<Draft, 'at' | 'related'> {
+  const value = withDefaults(mention.flags)[flag];
+  const copies = nameMentions(folder, mention.content).filter(({ object, flags }) => object && flags?.[flag] === value);
+  const at = flagPlace(mention, flag);
+  return {
+    at,
+    related: alsoAt(
+      at,
+      copies.map((copy) => flagPlace(copy, flag)),
+    ),
+  };
+}
+
+export const moreAt = (places: Place[]): Related[] =>
+  places.slice(0, MOST_RELATED).map((at) => ({ at, message: 'Also here.' }));
+
+/** One finding for each kind of wrong value in each file, naming the loaders that raise. */
+export function valueDrafts(
+  folder: Folder,
+  wanted: (valueProblem: ValueProblem) => boolean,
+  finish = (plan: Plan) => plan,
+): Draft[] {
+  const harmed = new Map<ValueProblem, TargetName[]>();
+  for (const load of loadsOf(folder).all) {
+    for (const valueProblem of load.failures.filter(wanted))
+      harmed.set(valueProblem, [...(harmed.get(valueProblem) ?? []), load.target]);
+  }
+  return [...groupBy(harmed.keys(), ({ file, group, start }) => `${file}\n${group ?? start}`).values()].map(
+    (valueProblems) => {
+      const [first, ...others] = valueProblems;
+      const { file, repair } = first;
+      const targets = harmed.get(first)!;
+      const raise = targets.length > 1 ? 'raise' : 'raises';
+      const repairs = valueProblems.flatMap((valueProblem) => valueProblem.repair ?? []);
+      const plan = () =>
+        finish(
+          formMended(
+            inFile(
+              file,
+              repairs.flatMap(({ splices }) => splices()),
+            ),
+          ),
+        );
+      const title =
+        repairs.length > 1
+          ? `${repair?.title}, and mend ${count(repairs.length - 1, 'more like it', 'more like it')}`
+          : repair?.title;
+      return {
+        at: place(file, first),
+        severity: severityFor(folder, targets, 'error'),
+        message: `${first.problem}, so ${nameTargets(targets)} ${raise} ${first.late ? 'on first use' : 'on loading'}.${likewise(others.length, 'place')} ${first.remedy}`,
+        related: moreAt(others.map((other) => place(file, other))),
+        fixes: repair && title ? [{ title, safe: repairs.every(({ safe }) => safe), plan }] : [],
+      };
+    },
+  );
+}

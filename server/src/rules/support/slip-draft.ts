@@ -1,0 +1,154 @@
+import { familyOf } from '../../analysis/placeholders/families';
+import type { Slip } from '../../analysis/slips/slip';
+import { isReadBy } from '../../analysis/tokens/conflicts';
+import { idPlaceOf, placeOf, tableLabel } from '../../analysis/tokens/mentions';
+import { fillGaps } from '../../edits/fill-gap';
+import { renameEverywhere } from '../../edits/rename';
+import { renumberIds, renumberNames } from '../../edits/renumber';
+import { takeBack } from '../../edits/take-back';
+import type { Folder } from '../../folder/folder';
+import type { NameMention } from '../../formats/mention';
+import type { Load } from '../../loaders/load';
+import { loadsOf } from '../../loaders/loads';
+import { nameTargets } from '../../loaders/targets';
+import { groupBy } from '../../text/collections';
+import { idRange, quote } from '../../text/wording';
+import type { Draft, Fix, Related } from '../rule';
+import { alsoAt } from './reporting';
+
+/** One slip as a finding: on the mistyped value, with the fix that takes it back first. */
+export function slipDraft(folder: Folder, slip: Slip): Draft {
+  const { field, places, witness, rival, symptom } = slip;
+  const locate = field === 'id' ? idPlaceOf : placeOf;
+  const at = locate(places[0]);
+  const readers = loadsOf(folder).targeted.filter((load) => places.some((mention) => isReadBy(folder, load, mention)));
+  const isUnread = symptom === 'conflict' && readers.length === 0;
+  const isHarmless =
+    (symptom === 'conflict' && !readers.some(({ known }) => known)) || (symptom === 'repeated-name' && !places[0].idAt);
+  const other: Related[] =
+    rival && rival.places[0] !== places[0]
+      ? [{ at: locate(rival.places[0]), message: 'Or this one is mistyped.', sameFault: true }]
+      : witness
+        ? [{ at: locate(witness), message: witnessed(witness) }]
+        : [];
+  return {
+    at,
+    token: places[0].content,
+    others: [slip.meant.content, ...(witness ? [witness.content] : [])],
+    severity: isHarmless ? 'warning' : undefined,
+    message: [fact(folder, slip), isUnread ? UNREAD : effect(slip, readers), remedy(slip)].filter(Boolean).join(' '),
+    related: [...other, ...alsoAt(at, places.map(locate))],
+    fixes: fixesFor(folder, slip, isUnread),
+  };
+}
+
+export const UNREAD = 'No target reads that copy, but other tools do.';
+
+const witnessed = ({ content, id }: NameMention): string =>
+  id === undefined ? `${quote(content)} stands here.` : `Here ${quote(content)} is ID ${id}.`;
+
+function fact(folder: Folder, { field, places: [entry], meant, symptom, evidence, witness }: Slip): string {
+  const [name, label] = [quote(entry.content), tableLabel(folder, entry)];
+  const elsewhere = witness && tableLabel(folder, witness);
+  if (field === 'id') {
+    if (evidence === 'copy') return `${name} is ID ${entry.id} in ${label} but ${meant.id} in ${elsewhere}.`;
+    const place =
+      evidence === 'family'
+        ? `its place in the family is ${meant.id}`
+        : evidence === 'lines'
+          ? `its line stands where ${meant.id} belongs`
+          : `no token has ID ${meant.id}`;
+    return witness
+      ? `ID ${entry.id} is given to both ${quote(witness.content)} and ${name} in ${label}, though ${place}.`
+      : `${name} is written as ID ${entry.id}, but ${place}.`;
+  }
+  const wanted = quote(meant.content);
+  if (symptom === 'repeated-name') return `${name} stands twice in ${label}, here in the place of ${wanted}.`;
+  if (evidence === 'copy') return `ID ${entry.id} is ${name} in ${label} but ${wanted} in ${elsewhere}.`;
+  if (evidence === 'use') return `ID ${entry.id} is ${name}, which nothing uses, but ${elsewhere} names ${wanted}.`;
+  if (evidence === 'merge') return `No merge makes or uses ${name}, but several need ${wanted}, which ${label} lacks.`;
+  return symptom === 'misnumbered'
+    ? `${name} is out of order in its family, where ${wanted} would follow.`
+    : `${name} stands where its family has ${wanted}.`;
+}
+
+const EFFECTS: Record<Slip['symptom'], string> = {
+  'repeated-id': 'Loaders drop one of the two, or give it another ID.',
+  'repeated-name': 'A text counts only once, so a token is lost.',
+  conflict: '',
+  gap: 'Loaders number added tokens by their order and without gaps, so it does not load as written.',
+  shift: 'It does not load as written.',
+  misnumbered: 'It loads as written, and a new name keeps its ID.',
+  misspelt: 'It loads as written, so it is no longer one of the free placeholders.',
+  undefined: 'That name is no token, so it gets a new, untrained ID or falls into pieces.',
+  merge: 'So loading fails.',
+};
+
+/** Where the loaders put the token, if that is not where it is written. */
+function effect({ field, places: [entry], meant, symptom }: Slip, readers: Load[]): string {
+  if (symptom === 'repeated-id' && entry.kind === 'vocabulary')
+    return 'They share one row of weights, and decoding picks either.';
+  if (symptom === 'undefined' && entry.kind === 'list') return 'It is in no table, so it gets a new, untrained ID.';
+  if (symptom !== 'conflict' && symptom !== 'shift') return EFFECTS[symptom];
+  const results = readers
+    .filter(({ known }) => known)
+    .flatMap(({ target, added }) => {
+      const moved = [entry.content, meant.content].find((content) => (added.idOf(content) ?? entry.id) !== entry.id);
+      const row = field === 'name' ? 'the new, untrained ' : '';
+      return moved === undefined ? [] : [{ target, result: `${quote(moved)} loads as ${row}ID ${added.idOf(moved)}` }];
+    });
+  const sentences = [...groupBy(results, ({ result }) => result)].map(
+    ([result, same]) => `In ${nameTargets(same.map(({ target }) => target))}, ${result}.`,
+  );
+  return sentences.join(' ') || (entry.kind === 'vocabulary' ? 'The vocabulary decides, so it loads as mistyped.' : '');
+}
+
+function remedy({ field, meant, rival, orGap }: Slip): string {
+  if (rival) return 'Another repair is just as small: choose the fix that you meant.';
+  if (orGap)
+    return `It is mistyped, or ${idRange(orGap.first, orGap.last)} got deleted: choose the fix that you meant.`;
+  return field === 'id' ? `Write ${meant.id}.` : `Did you mean ${quote(meant.content)}?`;
+}
+
+function fixesFor(folder: Folder, slip: Slip, isUnread: boolean): Fix[] {
+  const { field, rival, orGap } = slip;
+  const isCertain = !rival && !orGap;
+  const writing = (one: Slip): Fix => {
+    const value = field === 'id' ? String(one.meant.id) : quote(one.meant.content);
+    return {
+      title: `Write ${value}${rival ? whereAmong(one, [slip, rival]) : ''}`,
+      safe: isCertain && isUnread,
+      plan: () => takeBack(folder, [one]),
+    };
+  };
+  if (isCertain) return [writing(slip), ...wider(folder, slip)];
+  const filling = orGap ? fillGaps(folder, [orGap]) : [];
+  // Of two repairs of one size, the one that moves no ID comes first.
+  const choices = rival
+    ? [writing(slip), writing(rival), ...wider(folder, slip).filter(() => slip.evidence === 'family')]
+    : orGap!.first === orGap!.last
+      ? [...filling, writing(slip)]
+      : [writing(slip), ...filling];
+  return choices.map((fix) => ({ ...fix, onRequest: true }));
+}
+
+/** What tells one of two rivals from the other in a title. */
+function whereAmong({ places: [entry] }: Slip, rivals: Slip[]): string {
+  const entries = rivals.map(({ places }) => places[0]);
+  if (entries.some(({ file }) => file !== entry.file)) return ` in ${entry.file}`;
+  if (entries.some(({ content }) => content !== entry.content)) return ` for ${quote(entry.content)}`;
+  return entries.some(({ id }) => id !== entry.id) ? ` at ID ${entry.id}` : '';
+}
+
+/** The larger edits that also end the fault. */
+function wider(folder: Folder, { field, places: [{ content }], meant, symptom }: Slip): Fix[] {
+  if (field === 'name' && symptom === 'conflict') {
+    const renames = new Map([[meant.content, content]]);
+    const intent = { renames, frees: [content, meant.content], realigns: true };
+    const plan = () => ({ edits: renameEverywhere(folder, renames), intent });
+    return [{ title: `Finish the rename to ${quote(content)}`, plan }];
+  }
+  const family = familyOf(folder, content);
+  if (!family || symptom === 'conflict' || symptom === 'undefined') return [];
+  return field === 'id' ? renumberIds(folder, family) : renumberNames(folder, family);
+}

@@ -1,0 +1,246 @@
+import type { Change, Span } from '../../text/span';
+import { bomLength, skipSpace, skipSpaceBack } from '../../text/utf8';
+import { EntryScanner } from './entry-scanner';
+import { Lexer } from './lexer';
+import { itemsOf, membersOf, type JsonNode, type JsonString, type JsonTable, type Member } from './nodes';
+import { isFatal, type JsonProblem } from './problems';
+import type { RowShape } from './rows';
+import { StringPool } from './string-pool';
+import { TableReader } from './table-reader';
+
+export const DEEPEST_NESTING = 128;
+/** Past this many fatal problems the text is no JSON at all, and reading on would only cost time. */
+const MOST_FATAL = 200;
+
+export interface JsonDocument {
+  root: JsonNode | undefined;
+  syntaxProblems: JsonProblem[];
+  pool: StringPool;
+}
+
+export interface ParseOptions {
+  /** The whole file is a vocabulary. Otherwise `model.vocab` and `model.merges` are the bulk tables. */
+  rootIsTable?: boolean;
+  /** The previous parse, and what has changed since: whatever the change missed is not read again. */
+  earlier?: { document: JsonDocument; change: Change };
+}
+
+/** Always gives a tree, however damaged the text. */
+export function parseJson(bytes: Uint8Array, { rootIsTable, earlier }: ParseOptions = {}): JsonDocument {
+  const parser = new Parser(bytes, earlier?.document.pool ?? new StringPool(bytes.length), earlier?.change);
+  const root = parser.document(rootIsTable ? 'vocab' : 'root', earlier?.document.root);
+  return { root, syntaxProblems: parser.syntaxProblems, pool: parser.pool };
+}
+
+/** One entry of a bulk table as nodes, for its exact spans. */
+export function parseRow(bytes: Uint8Array, table: JsonTable, row: number): Member | JsonNode {
+  return new Parser(bytes, table.rows.pool, undefined).entry(table.start + table.rows.from(row), table.rows.shape);
+}
+
+/** Where a value stands, as far as finding the bulk tables goes. */
+type Site = 'root' | 'model' | 'vocab' | 'merges' | 'other';
+
+const siteBelow = (site: Site, key: string): Site =>
+  (site === 'root' && key === 'model') || (site === 'model' && (key === 'vocab' || key === 'merges')) ? key : 'other';
+
+class Parser {
+  readonly syntaxProblems: JsonProblem[] = [];
+  private readonly lexer: Lexer;
+  private readonly entryScanner: EntryScanner;
+  private depth = 0;
+  private fatalCount = 0;
+  /** The end of the token before the current one. */
+  private passed = 0;
+
+  constructor(
+    private readonly bytes: Uint8Array,
+    readonly pool: StringPool,
+    private readonly change: Change | undefined,
+  ) {
+    this.lexer = new Lexer(bytes, (problem) => this.report(problem));
+    this.entryScanner = new EntryScanner(bytes);
+  }
+
+  document(site: Site, old: JsonNode | undefined): JsonNode | undefined {
+    this.jump(bomLength(this.bytes));
+    if (this.at('end')) {
+      this.reportFatal('The file is empty', { start: 0, end: 0 });
+      return undefined;
+    }
+    const root = this.value(site, old);
+    if (!this.at('end')) this.reportFatal('The JSON value has ended, but the file goes on');
+    return root;
+  }
+
+  entry(offset: number, shape: RowShape): Member | JsonNode {
+    this.jump(offset);
+    return shape === 'ids' ? this.member('other', undefined) : this.value('other', undefined);
+  }
+
+  private value(site: Site, old: JsonNode | undefined): JsonNode {
+    const { kind, start, end, value, integer } = this.lexer;
+    if (kind === '{' || kind === '[') return this.container(site, old);
+    if (kind === ',' || kind === '}' || kind === ']' || kind === 'end') {
+      if (kind !== 'end') this.reportFatal('A value is missing here');
+      return { type: 'hole', start: this.passed, end: start };
+    }
+    if (kind === ':') this.reportFatal('A value is missing before this colon');
+    this.advance();
+    if (kind === 'string') return { type: 'string', value: value as string, start, end };
+    if (kind === 'number') return { type: 'number', value: value as number, integer, start, end };
+    if (kind !== 'literal') return { type: 'hole', start, end };
+    return value === null ? { type: 'null', start, end } : { type: 'boolean', value: value === true, start, end };
+  }
+
+  private container(site: Site, old: JsonNode | undefined): JsonNode {
+    const { kind, start } = this.lexer;
+    const isObject = kind === '{';
+    if (site === 'vocab') return this.table(isObject ? 'ids' : 'scores', old);
+    if (site === 'merges' && !isObject) return this.table('merges', old);
+    if (
+      old &&
+      'sound' in old &&
+      old.sound &&
+      old.type !== 'table' &&
+      old.start === start &&
+      old.end <= this.change!.start
+    ) {
+      this.jump(old.end);
+      return old;
+    }
+    const entry = isObject && this.depth === 2 ? this.entryScanner.object(start) : undefined;
+    if (entry) {
+      this.jump(entry.end);
+      return entry;
+    }
+    if (isObject) {
+      const members: Member[] = [];
+      const earlier = membersOf(old);
+      const sound = this.entries('}', () => members.push(this.member(site, earlier, members.length)));
+      return { type: 'object', members, sound, start, end: this.passed };
+    }
+    const items: JsonNode[] = [];
+    const sound = this.entries(']', () => items.push(this.value('other', itemsOf(old)[items.length])));
+    return { type: 'array', items, sound, start, end: this.passed };
+  }
+
+  private table(shape: RowShape, old: JsonNode | undefined): JsonTable {
+    const { start } = this.lexer;
+    const earlier =
+      old?.type === 'table' && old.rows.shape === shape ? { table: old, change: this.change! } : undefined;
+    if (earlier?.table.sound) {
+      const { table, change } = earlier;
+      const shift = table.start >= change.oldEnd ? change.newEnd - change.oldEnd : table.end <= change.start ? 0 : NaN;
+      if (table.start + shift === start) {
+        this.jump(table.end + shift);
+        return { ...table, start, end: table.end + shift };
+      }
+    }
+    const reader = new TableReader(this.bytes, start, shape, this.pool, earlier);
+    const readEntry = () =>
+      reader.add(shape === 'ids' ? this.member('other', undefined) : this.value('other', undefined));
+    const sound = this.entries(shape === 'ids' ? '}' : ']', readEntry, reader);
+    return { type: 'table', rows: reader.rows, sound, start, end: this.passed };
+  }
+
+  /** Reads from the opening bracket past the closing one, and tells whether all between was sound. */
+  private entries(closer: '}' | ']', readEntry: () => void, table?: TableReader): boolean {
+    const { lexer } = this;
+    const problemsBefore = this.syntaxProblems.length;
+    if (++this.depth > DEEPEST_NESTING) this.report({ kind: 'too-deep', start: lexer.start, end: lexer.end });
+    let comma: number | undefined;
+    const passSeparator = () => {
+      const next = table && this.fatalCount <= MOST_FATAL ? table.readRun(lexer.end) : lexer.end;
+      if (next > lexer.end || this.at(',')) comma = next - 1;
+      this.jump(next);
+    };
+    passSeparator();
+    while (!this.at('}') && !this.at(']') && !this.at('end')) {
+      if (this.at(',')) this.report({ kind: 'extra-comma', replacement: '', start: lexer.start, end: lexer.end });
+      else {
+        comma = undefined;
+        readEntry();
+      }
+      if (this.at(',')) passSeparator();
+      else if (!this.at('}') && !this.at(']') && !this.at('end')) this.reportMissingComma(closer);
+    }
+    this.depth--;
+    if (this.at('end')) {
+      const end = skipSpaceBack(this.bytes, this.bytes.length);
+      const problem = `The file ends before its closing ${closer}: it is cut off, or a bracket is missing`;
+      this.reportFatal(problem, { start: this.bytes[end - 1]! < 0x80 ? end - 1 : end, end });
+      return false;
+    }
+    if (!this.at(closer)) this.reportFatal(`Expected ${closer} here`);
+    else if (comma !== undefined)
+      this.report({ kind: 'trailing-comma', replacement: '', start: comma, end: comma + 1 });
+    const sound = this.syntaxProblems.length === problemsBefore && this.fatalCount <= MOST_FATAL;
+    this.advance();
+    return sound;
+  }
+
+  private member(site: Site, earlier: Member[] | undefined, index = 0): Member {
+    const { kind, start, end, value } = this.lexer;
+    const key: JsonString = { type: 'string', value: kind === 'string' ? (value as string) : '', start, end };
+    if (kind !== 'string') this.reportFatal('A key in double quotes is missing here');
+    if (kind === '{' || kind === '[') {
+      const orphan = this.value('other', undefined);
+      return { key: { ...key, end: start }, value: orphan, start, end: orphan.end };
+    }
+    if (kind !== ':') this.advance();
+    if (!this.at(':')) {
+      if (!this.at('end')) this.reportFatal('A colon and a value must follow this key', key);
+      return { key, value: { type: 'hole', start: end, end }, start, end };
+    }
+    this.advance();
+    if (this.startsKey() && this.onNewLine()) {
+      this.reportFatal('A value is missing after this key', key);
+      return { key, value: { type: 'hole', start: this.passed, end: this.passed + 1 }, start, end: this.passed + 1 };
+    }
+    const below = siteBelow(site, key.value);
+    const old = below === 'other' ? earlier?.[index] : earlier?.find((member) => member.key.value === key.value);
+    const node = this.value(below, old?.key.value === key.value ? old.value : undefined);
+    return { key, value: node, start, end: node.end };
+  }
+
+  private reportMissingComma(closer: '}' | ']'): void {
+    const startsItem = this.at('{') || this.at('[') || (this.onNewLine() && !this.at('junk') && !this.startsKey());
+    if (!(closer === '}' ? this.startsKey() : startsItem))
+      return this.reportFatal(`Expected a comma or ${closer} here`);
+    const { passed } = this;
+    const repairAt = { start: passed, end: passed };
+    this.report({ kind: 'missing-comma', replacement: ',', repairAt, start: passed - 1, end: passed });
+  }
+
+  private startsKey(): boolean {
+    return this.at('string') && this.bytes[skipSpace(this.bytes, this.lexer.end)] === 0x3a;
+  }
+
+  private onNewLine(): boolean {
+    return this.bytes.subarray(this.passed, this.lexer.start).some((byte) => byte === 0x0a || byte === 0x0d);
+  }
+
+  private at(kind: Lexer['kind']): boolean {
+    return this.lexer.kind === kind;
+  }
+
+  private advance(): void {
+    this.jump(this.lexer.end);
+  }
+
+  private jump(offset: number): void {
+    this.passed = offset;
+    this.lexer.seek(this.fatalCount > MOST_FATAL ? this.bytes.length : offset);
+    this.lexer.advance();
+  }
+
+  private reportFatal(problem: string, { start, end }: Span = this.lexer): void {
+    this.report({ kind: 'fatal', problem, start, end });
+  }
+
+  private report(problem: JsonProblem): void {
+    if (this.fatalCount > MOST_FATAL && problem.kind !== 'too-deep') return;
+    this.syntaxProblems.push(problem);
+    if (isFatal(problem)) this.fatalCount += problem.kind === 'too-deep' ? Infinity : 1;
+  }
+}

@@ -1,0 +1,154 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { Refusal } from '../edits/plan';
+import type { ConfigurationProblem } from '../engine/configuration-file';
+import { DEFAULT_CONFIGURATION } from '../folder/configuration';
+import { Folder } from '../folder/folder';
+import type { FolderFile } from '../formats/binary-file';
+import { CONFIGURATION_FILE, isModelFolder } from '../formats/file-kinds';
+import type { TextFile } from '../formats/text-file';
+import { listFolder, readText, reasonOf, stampOf } from '../host/disk';
+import { configurationFor, nearestConfiguration } from './configuration';
+import { TOKENIZER_FILES, type FolderSite } from './sites';
+import type { EditorBuffer, Workspace } from './workspace';
+
+/** A watcher may miss a change, so the disk is looked at again after this long in any case. */
+const LONGEST_TRUST_MS = 2000;
+
+export interface ConfigurationFile {
+  path: string;
+  /** Present while an editor has it open. */
+  buffer: EditorBuffer | undefined;
+  source: TextFile;
+  problems: ConfigurationProblem[];
+}
+
+export interface Snapshot {
+  /** Absent while no tokenizer file is here: a config.json alone is not ours. */
+  folder: Folder | undefined;
+  configurationFile: ConfigurationFile | undefined;
+  /** Why the folder cannot be listed. */
+  trouble: string | undefined;
+}
+
+interface DiskView {
+  takenAt: number;
+  /** By name, for every file that counts. */
+  stamps: Map<string, string>;
+  configuration: { path: string; stamp: string } | undefined;
+  trouble: string | undefined;
+}
+
+/** A model's folder over time: the files on disk, the buffers that beat them, and the newest snapshot of both. */
+export class ModelFolder {
+  readonly buffers = new Map<string, EditorBuffer>();
+  private readonly cached = new Map<string, { stamp: string; file: FolderFile }>();
+  private view: DiskView | undefined;
+  private last: { state: unknown[]; snapshot: Snapshot } | undefined;
+
+  constructor(
+    private readonly workspace: Workspace,
+    readonly site: Partial<FolderSite>,
+  ) {}
+
+  pathOf(name: string): string | undefined {
+    return this.site.directory === undefined ? undefined : path.join(this.site.directory, name);
+  }
+
+  /** The next snapshot looks at the disk again. */
+  invalidate(): void {
+    this.view = undefined;
+  }
+
+  /** The next snapshot derives everything again, with the answers that have arrived. */
+  renew(): void {
+    this.last = undefined;
+  }
+
+  /** The same object for as long as nothing has changed, so all that is derived from it is kept. */
+  snapshot(): Snapshot {
+    if (!this.view || performance.now() - this.view.takenAt > LONGEST_TRUST_MS) this.view = this.lookAtDisk();
+    const { stamps, configuration, trouble } = this.view;
+    const names = [...new Set([...stamps.keys(), ...this.buffers.keys()])].sort();
+    const buffers = new Map([...this.buffers].map(([name, buffer]) => [name, buffer.current(stamps.get(name) ?? '')]));
+    const source = configuration && this.configurationSource(configuration);
+    const state = [
+      trouble,
+      configuration?.path,
+      source,
+      ...names.map((name) => buffers.get(name) ?? `${name} ${stamps.get(name)}`),
+      ...[...this.buffers.values()].map(({ version }) => version),
+    ];
+    if (this.last?.state.length === state.length && state.every((part, index) => part === this.last!.state[index]))
+      return this.last.snapshot;
+
+    for (const name of this.cached.keys()) if (buffers.has(name)) this.cached.delete(name);
+    const { directory, loneName } = this.site;
+    const read = source && configurationFor(directory!, configuration.path, source);
+    const configured = read?.configuration ?? DEFAULT_CONFIGURATION;
+    const { probes, targets = configured.targets } = this.workspace;
+    const open = (name: string) =>
+      buffers.get(name) ?? this.cachedFile(name, stamps.get(name)!, () => this.workspace.read(directory!, name));
+    const isOurs = loneName === undefined ? isModelFolder(names) : names.length > 0;
+    const snapshot = {
+      folder: isOurs ? new Folder(names, open, { configuration: { ...configured, targets }, probes }) : undefined,
+      configurationFile: read && {
+        path: configuration.path,
+        buffer: this.workspace.configurationBuffers.get(configuration.path),
+        source,
+        problems: read.problems,
+      },
+      trouble,
+    };
+    this.last = { state, snapshot };
+    return snapshot;
+  }
+
+  private configurationSource({ path: file, stamp }: { path: string; stamp: string }): TextFile {
+    const read = () => readText(path.dirname(file), CONFIGURATION_FILE);
+    return (
+      this.workspace.configurationBuffers.get(file)?.current(stamp) ?? (this.cachedFile(file, stamp, read) as TextFile)
+    );
+  }
+
+  private cachedFile(key: string, stamp: string, read: () => FolderFile): FolderFile {
+    if (this.cached.get(key)?.stamp !== stamp) this.cached.set(key, { stamp, file: read() });
+    return this.cached.get(key)!.file;
+  }
+
+  private lookAtDisk(): DiskView {
+    const { directory, loneName } = this.site;
+    const view: DiskView = {
+      takenAt: performance.now(),
+      stamps: new Map(),
+      configuration: undefined,
+      trouble: undefined,
+    };
+    if (directory === undefined) return view;
+    try {
+      const names = loneName === undefined ? listFolder(directory) : [loneName];
+      view.stamps = new Map(names.map((name) => [name, stampOf(path.join(directory, name))]));
+    } catch (error) {
+      view.trouble = (error as NodeJS.ErrnoException).code === 'ENOENT' ? 'it no longer exists' : reasonOf(error);
+    }
+    const exists = (file: string) => this.workspace.configurationBuffers.has(file) || fs.existsSync(file);
+    const file = nearestConfiguration(directory, exists);
+    return { ...view, configuration: file === undefined ? undefined : { path: file, stamp: stampOf(file) } };
+  }
+}
+
+/** A folder as it is on disk now, for a command. What an editor would underline in its configuration is refused. */
+export function readFolderNow(workspace: Workspace, site: FolderSite): Folder {
+  const { folder, configurationFile, trouble } = new ModelFolder(workspace, site).snapshot();
+  const [problem] = configurationFile?.problems ?? [];
+  if (problem) {
+    const { path: file, source } = configurationFile!;
+    throw new Refusal(`${file}:${source.text.positionAt(problem.at.start).line + 1}: ${problem.message}`);
+  }
+  if (!folder) throw new Refusal(`Cannot read ${site.directory}: ${trouble ?? 'it has no tokenizer files any more'}.`);
+  const lone = site.loneName === undefined ? undefined : folder.file(site.loneName)!;
+  if (lone && !lone.kind && !lone.facts.fileProblem && (lone.facts.whole || lone.facts.root?.type !== 'object')) {
+    throw new Refusal(`${path.join(site.directory, lone.name)} does not have the shape of ${TOKENIZER_FILES}.`);
+  }
+  return folder;
+}

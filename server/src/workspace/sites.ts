@@ -1,0 +1,69 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { Refusal } from '../edits/plan';
+import { isModelFolder, kindOfName } from '../formats/file-kinds';
+import { isDirectory, listFolder, locate, reasonOf } from '../host/disk';
+
+export interface FolderSite {
+  /** By its path as given. */
+  directory: string;
+  /** A file of another name than ours is taken alone. */
+  loneName?: string;
+}
+
+export const TOKENIZER_FILES = 'tokenizer.json, tokenizer_config.json, added_tokens.json or special_tokens_map.json';
+
+function attempt<T>(given: string, action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    throw new Refusal(`Cannot read ${given}: ${reasonOf(error)}.`);
+  }
+}
+
+/** The folder that a path names: itself, the one that it is in, or, for a file of another name, that file alone. */
+export function siteOf(given: string): FolderSite {
+  attempt(given, () => fs.lstatSync(given));
+  const { directory, name } = isDirectory(given) ? { directory: given, name: undefined } : locate(given);
+  if (name !== undefined && !kindOfName(name)) {
+    attempt(given, () => fs.statSync(given));
+    return { directory, loneName: name };
+  }
+  if (!isModelFolder(attempt(directory, () => listFolder(directory))))
+    throw new Refusal(`Found no tokenizer files in ${directory}: it has no ${TOKENIZER_FILES}.`);
+  return { directory };
+}
+
+/** Every tokenizer folder at or below the paths. Hidden folders and node_modules are passed over. */
+export function findSites(paths: string[], warn: (message: string) => void): FolderSite[] {
+  const sites = new Map<string, FolderSite>();
+  const visited = new Set<string>();
+  const add = (site: FolderSite) => sites.set(path.resolve(site.directory, site.loneName ?? ''), site);
+
+  function search(directory: string): void {
+    const real = fs.realpathSync(directory);
+    if (visited.has(real)) return;
+    visited.add(real);
+    const entries = fs
+      .readdirSync(directory, { withFileTypes: true })
+      .sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name));
+    if (isModelFolder(entries.map(({ name }) => name))) add({ directory });
+    for (const entry of entries) {
+      const inner = path.join(directory, entry.name);
+      if (entry.name.startsWith('.') || entry.name === 'node_modules') continue;
+      try {
+        if (entry.isDirectory() || (entry.isSymbolicLink() && isDirectory(inner))) search(inner);
+      } catch (error) {
+        warn(`Passed over ${inner}: ${reasonOf(error)}.`);
+      }
+    }
+  }
+
+  for (const given of paths) {
+    if (isDirectory(given)) attempt(given, () => search(given));
+    else add(siteOf(given));
+  }
+  if (sites.size === 0)
+    throw new Refusal(`Found no tokenizer files in ${paths.join(', ')}: no folder there has ${TOKENIZER_FILES}.`);
+  return [...sites.values()];
+}

@@ -1,0 +1,59 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { CONFIGURATION_FILE, kindOfName, SUBFOLDERS } from '../formats/file-kinds';
+import { linkTargets } from '../host/disk';
+
+/** Watches one model folder, the targets of its links, and the folders above it. */
+export class FolderWatcher {
+  private watchers: fs.FSWatcher[] = [];
+  private followed: string | undefined;
+
+  constructor(
+    private readonly directory: string | undefined,
+    private readonly changed: () => void,
+  ) {}
+
+  /** Starts to watch, unless the same files are watched already. */
+  follow(names: readonly string[]): void {
+    const { directory } = this;
+    if (directory === undefined || this.followed === names.join('\n')) return;
+    this.close();
+    this.followed = names.join('\n');
+    const targets = linkTargets(directory, names);
+    // The folders above tell when this one goes or comes back, and when a configuration appears.
+    const above = [directory];
+    while (path.dirname(above.at(-1)!) !== above.at(-1)) above.push(path.dirname(above.at(-1)!));
+    const onTheWay = new Set([...SUBFOLDERS, ...[...above, ...targets].map((file) => path.basename(file))]);
+    const directories = [
+      ...above,
+      ...SUBFOLDERS.map((name) => path.join(directory, name)),
+      ...targets.map((file) => path.dirname(file)),
+    ];
+    for (const watched of new Set(directories)) {
+      this.watch(watched, (name) => {
+        // A watcher dies with its folder, even if another of that name takes its place.
+        if (name === null || onTheWay.has(name)) this.followed = undefined;
+        // Training writes checkpoints and logs beside the tokenizer all the time.
+        else if (name !== CONFIGURATION_FILE && !kindOfName(name) && !kindOfName(`${path.basename(watched)}/${name}`))
+          return;
+        this.changed();
+      });
+    }
+  }
+
+  close(): void {
+    for (const watcher of this.watchers) watcher.close();
+    this.watchers = [];
+    this.followed = undefined;
+  }
+
+  private watch(directory: string, listener: (name: string | null) => void): void {
+    try {
+      this.watchers.push(
+        fs.watch(directory, { persistent: false }, (_, name) => listener(name)).on('error', () => listener(null)),
+      );
+    } catch {
+      // The folder is not there, or the system gives no watcher. A change is still seen at a later keystroke or request.
+    }
+  }
+}

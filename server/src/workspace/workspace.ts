@@ -1,0 +1,43 @@
+import type { FolderFile } from '../formats/binary-file';
+import { TextFile } from '../formats/text-file';
+import { readFile, sameContent } from '../host/disk';
+import { HostProbes } from '../host/probes';
+import type { TargetName } from '../loaders/load';
+
+/** A text that an editor holds. It beats the file on disk. */
+export interface EditorBuffer {
+  uri: string;
+  version: number;
+  /** `stamp` tells whether the file on disk has changed since the last call. */
+  current(stamp: string): TextFile;
+}
+
+/** What all folders of a run of the command, or of a server, share. */
+export class Workspace {
+  readonly probes = new HostProbes();
+  /** They overrule those of every configuration file. */
+  readonly targets: readonly TargetName[] | undefined;
+  /** The configuration files that an editor has open, by path. */
+  readonly configurationBuffers: ReadonlyMap<string, EditorBuffer>;
+  private readonly latest = new Map<string, TextFile>();
+
+  constructor({ targets, configurationBuffers }: Partial<Pick<Workspace, 'targets' | 'configurationBuffers'>> = {}) {
+    this.targets = targets;
+    this.configurationBuffers = configurationBuffers ?? new Map();
+  }
+
+  /** A file that equals the last one of its name, as in a run of checkpoints, is parsed once. */
+  read(directory: string, name: string): FolderFile {
+    const [file, previous] = [readFile(directory, name), this.latest.get(name)];
+    if (!(file instanceof TextFile)) return file;
+    if (previous && sameContent(previous, file)) return previous;
+    this.latest.set(name, file);
+    return file;
+  }
+
+  /** Lets go of all that no folder holds. */
+  release(): void {
+    this.latest.clear();
+    this.probes.release();
+  }
+}

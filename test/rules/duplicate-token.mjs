@@ -1,0 +1,60 @@
+import { AT, reserved, retyped, SM, TJ, without } from '../support/fixtures.mjs';
+import { bertFolder } from '../support/other-models.mjs';
+import { ADDED, folderWith, SOUND, withRole } from '../support/variations.mjs';
+
+export const faults = [
+  {
+    name: 'a placeholder, in every table',
+    files: without(folderWith({ '<|reserved_3|>': '<|reserved_2|>' }), AT),
+    level: 'error',
+    file: TJ,
+    underlined: '<|reserved_2|>',
+    fix: /Renumber/,
+    gives: without(SOUND, AT),
+  },
+  {
+    name: 'a key of added_tokens.json',
+    files: retyped(AT, 'reserved_0', 'reserved_1', ADDED),
+    level: 'error',
+    file: AT,
+    underlined: '<|reserved_1|>',
+    fix: /Renumber/,
+    gives: ADDED,
+  },
+  {
+    name: 'a list without IDs',
+    files: { [SM]: { additional_special_tokens: reserved(1, 2, 2, 4) } },
+    level: 'warning',
+    file: SM,
+    underlined: '<|reserved_2|>',
+    fix: /Renumber/,
+    gives: { [SM]: { additional_special_tokens: reserved(1, 2, 3, 4) } },
+  },
+  {
+    name: 'a line of vocab.txt',
+    files: retyped('vocab.txt', '##b', 'a', without(bertFolder(), TJ)),
+    level: 'warning',
+    file: 'vocab.txt',
+    underlined: 'a',
+  },
+  {
+    name: 'a named token in a list',
+    files: { [SM]: { additional_special_tokens: ['<a>', '<b>', '<a>'] } },
+    level: 'warning',
+    file: SM,
+    underlined: '<a>',
+    fix: /Remove/,
+    gives: { [SM]: { additional_special_tokens: ['<a>', '<b>'] } },
+  },
+  {
+    name: 'the vocabulary, in another spelling',
+    files: retyped(TJ, '"user": 261', '"user": 261,\n      "\\u0075ser": 261'),
+    level: 'error',
+    file: TJ,
+    underlined: `\\u0075ser`,
+    fix: /Remove/,
+    gives: SOUND,
+  },
+];
+
+export const quiet = [{ name: 'one token in two roles', files: withRole('bos_token', '<|pad|>') }];

@@ -1,0 +1,16 @@
+import { changed, TC } from '../support/fixtures.mjs';
+import { folderWith, SOUND } from '../support/variations.mjs';
+
+export const faults = [
+  {
+    name: 'rstrip in the config alone',
+    files: changed((files) => (files[TC].added_tokens_decoder[272].rstrip = true)),
+    level: 'warning',
+    file: TC,
+    underlined: '"rstrip": true',
+    fix: /from tokenizer.json/,
+    gives: SOUND,
+  },
+];
+
+export const quiet = [{ name: 'the same flag in both', files: folderWith({ '<|note|>': { rstrip: true } }) }];

@@ -1,0 +1,21 @@
+import { CHATML, TC } from '../support/fixtures.mjs';
+import { folderWith, SOUND, withTemplate } from '../support/variations.mjs';
+
+export const faults = [
+  {
+    name: 'the start of a turn',
+    files: folderWith({ '<|im_start|>': { special: false } }),
+    level: 'info',
+    file: TC,
+    underlined: '"special": false',
+    fix: /special/,
+    gives: SOUND,
+  },
+];
+
+export const quiet = [
+  {
+    name: 'a think tag',
+    files: withTemplate(`<think>${CHATML}`, folderWith({ '<|note|>': ['<think>', { special: false }] })),
+  },
+];

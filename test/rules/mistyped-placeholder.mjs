@@ -1,0 +1,28 @@
+import { AT, retyped, TJ } from '../support/fixtures.mjs';
+import { ADDED, folderWith, SOUND } from '../support/variations.mjs';
+
+export const faults = [
+  {
+    name: 'a dropped letter',
+    files: retyped(AT, 'reserved_2', 'reservd_2', ADDED),
+    level: 'warning',
+    file: AT,
+    underlined: '<|reservd_2|>',
+    says: 'Did you mean "<|reserved_2|>"?',
+    fix: /Write/,
+    gives: ADDED,
+  },
+  {
+    name: 'a dropped bar, in every table',
+    files: folderWith({ '<|reserved_2|>': '<|reserved_2>' }),
+    level: 'warning',
+    file: TJ,
+    underlined: '<|reserved_2>',
+    fix: /Write/,
+    gives: SOUND,
+  },
+];
+
+export const quiet = [
+  { name: 'a claimed slot that keeps its number', files: folderWith({ '<|reserved_2|>': '<|tool_2|>' }) },
+];

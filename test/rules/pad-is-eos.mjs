@@ -1,0 +1,15 @@
+import { GC, MC, TC, without } from '../support/fixtures.mjs';
+import { withRole } from '../support/variations.mjs';
+
+export const faults = [
+  {
+    name: 'one token in both roles',
+    files: without(withRole('pad_token', '<|im_end|>'), MC, GC),
+    level: 'info',
+    file: TC,
+    underlined: '<|im_end|>',
+    fix: /Pad with "<\|reserved_0/,
+  },
+];
+
+export const quiet = [{ name: 'pad is bos', files: withRole('bos_token', '<|pad|>') }];

@@ -1,0 +1,43 @@
+import { bosProcessor, TJ } from '../support/fixtures.mjs';
+import { withBos, withRole, withTokenizer } from '../support/variations.mjs';
+
+export const faults = [
+  {
+    name: 'a stale ID',
+    files: withTokenizer((json) => (json.post_processor = bosProcessor('<|endoftext|>', 0))),
+    level: 'error',
+    file: TJ,
+    underlined: '0',
+    says: '262',
+    fix: /262/,
+  },
+  {
+    name: 'the saved padding',
+    files: withTokenizer((json) => (json.padding = { pad_id: 0, pad_token: '<|pad|>' })),
+    level: 'warning',
+    file: TJ,
+    underlined: '0',
+    also: ['info saved-truncation'],
+    fix: /265/,
+    leaves: ['saved-truncation'],
+  },
+  {
+    name: 'an undeclared token',
+    files: withTokenizer((json) => (json.post_processor.special_tokens = {}), withBos()),
+    level: 'error',
+    file: TJ,
+    underlined: '<|endoftext|>',
+    fix: /Declare/,
+    gives: withBos(),
+  },
+  {
+    name: "another token than the role's",
+    files: withRole('bos_token', '<|note|>', withBos()),
+    level: 'warning',
+    file: TJ,
+    underlined: '<|endoftext|>',
+    fix: /add "<\|note/,
+  },
+];
+
+export const quiet = [{ name: 'the right ID', files: withBos() }];

@@ -1,0 +1,31 @@
+import { TC } from '../support/fixtures.mjs';
+import { llamaFolder } from '../support/other-models.mjs';
+import { folderWith, SOUND, withTemplate } from '../support/variations.mjs';
+
+export const faults = [
+  {
+    name: 'single_word on a marker',
+    files: folderWith({ '<|im_start|>': { single_word: true } }),
+    level: 'warning',
+    file: TC,
+    underlined: '"single_word": true',
+    fix: /single_word/,
+    gives: SOUND,
+  },
+  {
+    name: 'normalized under a normalizer that prepends',
+    files: withTemplate('{{ messages[0].content }}<|user|>', llamaFolder([{ content: '<|user|>', normalized: true }])),
+    level: 'warning',
+    file: TC,
+    underlined: '"normalized": true',
+    fix: /normalized/,
+  },
+];
+
+export const quiet = [
+  {
+    name: 'the pad token and a plain word',
+    files: folderWith({ '<|pad|>': { single_word: true }, '<|note|>': ['note', { single_word: true }] }),
+  },
+  { name: 'normalized with no normalizer', files: folderWith({ '<|im_start|>': { normalized: true } }) },
+];

@@ -1,0 +1,18 @@
+// The sound chat folder, and ways to vary it.
+import { AT, bosProcessor, changed, chatFolder, JINJA, only, SM, TC, TJ, tokensWith } from './fixtures.mjs';
+
+export const SOUND = chatFolder();
+export const ADDED = only(SOUND, AT);
+export const folderWith = (changes, options) => chatFolder(tokensWith(changes), options);
+export const withTemplate = (source, files = SOUND) => ({ ...files, [JINJA]: source });
+export const withRole = (key, value, files) =>
+  changed((all) => [TC, SM].forEach((name) => (all[name][key] = value)), files);
+export const withSettings = (settings, files) => changed((all) => Object.assign(all[TC], settings), files);
+export const withTokenizer = (change, files) => changed((all) => change(all[TJ]), files);
+export const withGap = () =>
+  folderWith({ '<|reserved_3|>': null, '<|reserved_4|>': ['<|reserved_4|>', 270], '<|note|>': null });
+export const withBos = () =>
+  withTokenizer(
+    (json) => (json.post_processor = bosProcessor('<|endoftext|>', 262)),
+    withRole('bos_token', '<|endoftext|>'),
+  );
