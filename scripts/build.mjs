@@ -32,6 +32,7 @@ const bundles = await Promise.all([
     plugins: [serverApart],
   }),
   build({ ...node, entryPoints: ['server/src/lsp/server.ts'] }),
+  build({ ...node, entryPoints: ['server/src/workspace/survey-child.ts'] }),
   build({ ...node, entryPoints: ['server/src/host/encoder-child.ts'], external: ['tokenizers'] }),
   build({ ...node, entryPoints: ['client/src/extension.ts'], external: ['vscode'] }),
   build({ ...shared, entryPoints: { inspector: 'client/src/webview/main.ts' }, target: 'es2022' }),

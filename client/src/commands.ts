@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { EditRequest } from '../../server/src/protocol/data';
 import { bare, FLAGS, ROLES } from '../../server/src/protocol/display';
+import { CHECK_FOLDERS_COMMAND } from '../../server/src/protocol/messages';
 import type { Inspector } from './inspector';
 import { activeFile } from './open-files';
 import type { ServerLink } from './server-link';
@@ -13,6 +14,7 @@ interface Arguments {
   name?: string;
   token?: string;
   role?: string;
+  request?: EditRequest;
 }
 
 export function registerCommands(server: ServerLink, inspector: Inspector): vscode.Disposable {
@@ -20,6 +22,7 @@ export function registerCommands(server: ServerLink, inspector: Inspector): vsco
     return vscode.commands.registerCommand(`tokenizerLens.${name}`, async (given?: Arguments | vscode.Uri) => {
       const { uri: named, ...rest } = given instanceof vscode.Uri ? { uri: given.toString() } : (given ?? {});
       const uri = named ? vscode.Uri.parse(named) : (activeFile() ?? inspector.file);
+      await server.start();
       if (uri && (await server.ask('summary', uri, {}))) return run(uri, rest);
       void vscode.window.showInformationMessage('Open a tokenizer file first, such as tokenizer_config.json.');
     });
@@ -42,6 +45,11 @@ export function registerCommands(server: ServerLink, inspector: Inspector): vsco
   }
 
   return vscode.Disposable.from(
+    vscode.commands.registerCommand('tokenizerLens.checkWorkspace', async () => {
+      await server.start();
+      return vscode.commands.executeCommand(CHECK_FOLDERS_COMMAND);
+    }),
+    editing('edit', (_, { request }) => Promise.resolve(request)),
     command('inspect', (uri) => inspector.show(uri)),
     command('goToToken', async (uri) => {
       const token = await pickToken(server, uri, 'Go to token', 'all');

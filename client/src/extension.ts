@@ -1,22 +1,33 @@
-import type * as vscode from 'vscode';
+import * as vscode from 'vscode';
+import { REVERT_EDIT_COMMAND, SAVE_EDIT_COMMAND } from '../../server/src/protocol/messages';
 import { registerCommands } from './commands';
 import { Inspector } from './inspector';
+import { showMessage } from './messages';
 import { keepOpenTabs } from './open-files';
-import { saveTogether } from './save-together';
+import { PendingEditWatch } from './pending-edits';
 import { ServerLink } from './server-link';
+import { startOnDemand } from './start-on-demand';
 import { showStatus } from './status-item';
 
 let server: ServerLink | undefined;
 
-export async function activate(context: vscode.ExtensionContext): Promise<void> {
-  server = new ServerLink(context);
+export function activate(context: vscode.ExtensionContext): void {
+  const link = (server = new ServerLink(context));
+  const pendingEdits = new PendingEditWatch(link);
+  const waiting = startOnDemand(() => void link.start());
   context.subscriptions.push(
-    registerCommands(server, new Inspector(context, server)),
-    saveTogether(server),
-    showStatus(server),
+    waiting,
+    pendingEdits,
+    registerCommands(link, new Inspector(context, link)),
+    vscode.commands.registerCommand(SAVE_EDIT_COMMAND, () => pendingEdits.saveAll()),
+    vscode.commands.registerCommand(REVERT_EDIT_COMMAND, () => pendingEdits.revertAll()),
+    link.on('message', (message) => void showMessage(message)),
+    link.onStarted(() => {
+      waiting.dispose();
+      context.subscriptions.push(keepOpenTabs(link), showStatus(link));
+      pendingEdits.schedule();
+    }),
   );
-  await server.start();
-  context.subscriptions.push(keepOpenTabs(server));
 }
 
 export const deactivate = (): Promise<void> | undefined => server?.stop();

@@ -1,23 +1,57 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import * as vscode from 'vscode';
-import { isTokenizerFile } from '../../server/src/protocol/files';
+import { isModelFolder, isTokenizerFile, kindOfName, locate } from '../../server/src/protocol/files';
 import type { ServerLink } from './server-link';
 
 const uriOf = (tab: vscode.Tab | undefined): vscode.Uri | undefined =>
   tab?.input instanceof vscode.TabInputText ? tab.input.uri : undefined;
 
+const allTabs = (): vscode.Tab[] => vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs);
+
+export const filesInTabs = (): vscode.Uri[] => allTabs().flatMap((tab) => uriOf(tab) ?? []);
+
 /** The file in front. A very large one has a tab but no text editor. */
 export const activeFile = (): vscode.Uri | undefined =>
   vscode.window.activeTextEditor?.document.uri ?? uriOf(vscode.window.tabGroups.activeTabGroup.activeTab);
 
+/** The folder that a file belongs to. */
+export const directoryOf = ({ fsPath }: vscode.Uri): string => locate(fsPath).directory;
+
+/** By its name alone. */
+export const isOurs = ({ scheme, fsPath }: vscode.Uri): boolean =>
+  scheme === 'file' && kindOfName(locate(fsPath).name) !== undefined;
+
+export const isInModelFolder = async (uri: vscode.Uri): Promise<boolean> =>
+  isOurs(uri) && isModelFolder(await fs.promises.readdir(directoryOf(uri)).catch(() => []));
+
+/** After a reload, a tab in the background has unsaved text but no document, until it is opened. */
+export async function unsavedFiles(): Promise<string[]> {
+  const inTabs = allTabs().flatMap((tab) => (tab.isDirty ? (uriOf(tab) ?? []) : []));
+  await Promise.allSettled(inTabs.filter(isOurs).map(async (uri) => vscode.workspace.openTextDocument(uri)));
+  return vscode.workspace.textDocuments
+    .filter(({ uri, isDirty }) => isDirty && isOurs(uri))
+    .map(({ uri }) => uri.toString());
+}
+
+/** Gives those that could not be saved. */
+export async function saveFiles(uris: string[]): Promise<string[]> {
+  const wanted = new Set(uris.map((uri) => vscode.Uri.parse(uri).toString()));
+  const documents = vscode.workspace.textDocuments.filter(({ uri }) => wanted.has(uri.toString()));
+  const failed: string[] = [];
+  for (const document of documents) {
+    if (document.isDirty && !(await document.save()) && document.isDirty) failed.push(document.uri.toString());
+  }
+  return failed;
+}
+
 /** VS Code hands extensions no document past 50 MB, so the server checks the files of open tabs from disk. */
 export function keepOpenTabs(server: ServerLink): vscode.Disposable {
-  const update = () => {
-    const files = vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs.flatMap((tab) => uriOf(tab) ?? []));
+  const update = () =>
     void server.keep(
       'tabs',
-      files.filter(({ scheme, path }) => scheme === 'file' && isTokenizerFile(path.slice(path.lastIndexOf('/') + 1))),
+      filesInTabs().filter((uri) => isOurs(uri) && isTokenizerFile(path.basename(uri.fsPath))),
     );
-  };
   update();
   return vscode.window.tabGroups.onDidChangeTabs(update);
 }

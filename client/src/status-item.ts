@@ -20,6 +20,7 @@ export function showStatus(server: ServerLink): vscode.Disposable {
   }
 
   const refresh = () => void update();
+  refresh();
   return vscode.Disposable.from(
     item,
     server.onChecked(refresh),

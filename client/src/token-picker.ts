@@ -1,20 +1,17 @@
 import * as vscode from 'vscode';
 import type { TokenRow } from '../../server/src/protocol/data';
-import { bare } from '../../server/src/protocol/display';
 import type { TokenFilter } from '../../server/src/protocol/messages';
+import { literal } from './messages';
 import type { ServerLink } from './server-link';
 
 type Item = vscode.QuickPickItem & { token: TokenRow };
-
-/** `$(name)` in a label would be drawn as an icon. */
-const literal = (text: string): string => bare(text).replaceAll('$(', '\\$(');
 
 const toItem = (token: TokenRow): Item => ({
   token,
   label: literal(token.content),
   description: [
     `ID ${token.id ?? token.writtenId ?? 'unknown'}`,
-    ...token.roles.map(literal),
+    ...token.roles.map((role) => literal(role)),
     token.free && 'free',
     token.decoded && literal(`"${token.decoded}"`),
   ]

@@ -217,7 +217,7 @@ describe('editing', () => {
       roles: ['eos'],
       placeholder: false,
     });
-    expect(tokens.at(-1)).toMatchObject({ content: '<|reserved_5|>', id: 272, placeholder: true });
+    expect(tokens.at(-1)).toMatchObject({ content: '<|reserved_4|>', id: 271, placeholder: true });
     expect(JSON.parse(readFolder(cwd)[GC]).eos_token_id).toContain(268);
   });
 

@@ -1,4 +1,5 @@
 // Drives the packed extension, installed into an empty profile, in Restricted Mode.
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
@@ -54,12 +55,13 @@ async function inspect(tab) {
   await user.inspector.getByRole('tab', { name: tab }).click();
 }
 
-test('it starts only for tokenizer files', async () => {
+test('no server starts for other JSON', async () => {
   await user.openFile(path.join(root, 'notes.json'));
   await user.command('Developer: Show Running Extensions');
-  const running = page.locator('.runtime-extensions-editor');
-  await running.getByText('JSON Language Features').waitFor();
-  expect(await running.innerText()).not.toContain('Tokenizer Lens');
+  await page.locator('.runtime-extensions-editor').getByText('Tokenizer Lens').waitFor();
+  expect(execFileSync('ps', ['-ww', '-eo', 'args'], { encoding: 'utf8' })).not.toMatch(
+    new RegExp(`${workbench.home}.*cli.js lsp`),
+  );
 });
 
 test('a fault is underlined, explained on hover, and renumbered in every file', async () => {
@@ -96,9 +98,7 @@ test('F2 renames across unopened files, and undo takes it back', async () => {
   const folder = await open('rename', files, TC);
   const before = readFolder(folder);
   await user.goTo(textOf(files[TC]), '<|im_end|>');
-  await user.keyboard.press('F2');
-  await page.locator('.rename-box input').fill('<|eot|>');
-  await user.keyboard.press('Enter');
+  await user.rename('<|eot|>');
   await eventually(() => JSON.stringify(readFolder(folder))).toBe(
     JSON.stringify(before).replaceAll('<|im_end|>', '<|eot|>'),
   );
@@ -146,7 +146,7 @@ test('a free slot is claimed from the table', async () => {
   await inspect('Map');
   await user.inspector.getByRole('combobox', { name: 'Which tokens' }).selectOption('free');
   await user.inspector.locator('.row', { hasText: '<|reserved_3|>' }).getByRole('button', { name: 'Claim' }).click();
-  await user.answer('<|tool|>');
+  await user.answer('<|tool|>', "The new token's text");
   await user.pick('Special');
   await user.inspector.getByText('273 tokens · 5 free').waitFor();
   await user.saveAll();

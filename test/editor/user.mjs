@@ -57,7 +57,9 @@ export class User {
     return titles;
   }
 
-  async answer(text) {
+  /** `prompt` tells the box that asks from the palette that it replaces. */
+  async answer(text, prompt) {
+    await this.page.locator('.quick-input-widget', { hasText: prompt }).waitFor();
     await this.quickInput.fill(text);
     await this.keyboard.press('Enter');
   }
@@ -68,6 +70,31 @@ export class User {
       await this.command('File: Save All');
       await this.page.waitForTimeout(1000);
     } while ((await this.page.locator('.tab.dirty').count()) > 0);
+  }
+
+  save() {
+    return this.keyboard.press('Control+s');
+  }
+
+  async rename(name) {
+    await this.keyboard.press('F2');
+    await this.page.locator('.rename-box input').fill(name);
+    await this.keyboard.press('Enter');
+  }
+
+  async closeWithoutSaving(name) {
+    const tab = this.page.locator(`.tab[data-resource-name="${name}"]`);
+    await tab.click({ button: 'middle' });
+    await this.page.getByRole('button', { name: "Don't Save" }).click();
+    await tab.waitFor({ state: 'detached' });
+  }
+
+  notification(text) {
+    return this.page.locator('.notification-toast', { hasText: text });
+  }
+
+  pendingItem(text = '') {
+    return this.page.locator('.statusbar-item', { hasText: new RegExp(`Sav(e all|ing) \\(?${text}`) });
   }
 
   statusItem() {

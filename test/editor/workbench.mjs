@@ -97,6 +97,7 @@ export async function startWorkbench({
   return {
     page,
     host,
+    home,
     open: (query) => page.goto(`http://${host}/?${new URLSearchParams(query)}`),
     async stop() {
       await browser.close();

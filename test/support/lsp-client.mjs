@@ -29,7 +29,13 @@ export class LspClient {
   #versions = new Map();
   #events = new EventEmitter();
 
-  static async start({ capabilities = {}, initializationOptions, args = [CLI, 'lsp', '--stdio'], requests = {} } = {}) {
+  static async start({
+    capabilities = {},
+    initializationOptions,
+    root,
+    args = [CLI, 'lsp', '--stdio'],
+    requests = {},
+  } = {}) {
     const client = new LspClient();
     client.process = spawn(process.execPath, args, { stdio: ['pipe', 'pipe', 'inherit'] });
     const { stdin, stdout } = client.process;
@@ -46,7 +52,7 @@ export class LspClient {
     connection.listen();
     await connection.sendRequest('initialize', {
       processId: process.pid,
-      rootUri: null,
+      rootUri: root ? uriOf(root) : null,
       capabilities,
       initializationOptions,
     });

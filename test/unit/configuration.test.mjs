@@ -18,6 +18,7 @@ const FIRST_FORMAT = `{
 
 test('the first format opens whole', () => {
   expect(read(FIRST_FORMAT)).toEqual({
+    ignoreSpans: [expect.anything()],
     problems: [],
     configuration: {
       targets: ['v5', 'tokenizers'],

@@ -40,7 +40,8 @@ test('after any edits the folder loads, no other token has moved, and there is n
         context,
       ).toEqual(kept.map((content) => old.tokenToId(content)));
       if (request.kind === 'rename') expect(now.tokenToId(request.name), context).toBe(old.tokenToId(request.token));
-      if (request.kind !== 'add') expect(now.getVocabSize(), context).toBe(old.getVocabSize());
+      if (request.kind !== 'add' && request.kind !== 'remove')
+        expect(now.getVocabSize(), context).toBe(old.getVocabSize());
     }
   }
   expect(kinds.size).toBe(7);

@@ -128,9 +128,9 @@ describe('add', () => {
     expect(notesOf(chatFolder(NO_PLACEHOLDERS), request)).toMatch(/keeps its size.*never been trained/);
   });
 
-  test('with neither, it refuses and names --append, which says how far the embedding must grow', () => {
+  test('with neither, it refuses and points to appending, which says how far the embedding must grow', () => {
     const files = changed((all) => (all[MC].vocab_size = 266), chatFolder(NO_PLACEHOLDERS));
-    expect(() => add(files, '<a>')).toThrow(/--append/);
+    expect(() => add(files, '<a>')).toThrow(expect.objectContaining({ next: 'append' }));
     expect(notesOf(files, { kind: 'add', tokens: ['<a>'], append: true })).toContain('from 266 to 267 rows');
   });
 

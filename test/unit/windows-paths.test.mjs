@@ -1,7 +1,7 @@
 // Windows' rules for paths and URIs, on any platform.
 import { expect, test, vi } from 'vitest';
 import { TextFile } from '../../server/src/formats/text-file';
-import { locate } from '../../server/src/host/disk';
+import { locate } from '../../server/src/host/paths';
 import { OpenFolders } from '../../server/src/lsp/open-folders';
 import { TextBuffer } from '../../server/src/text/text-buffer';
 import { configurationFor, nearestConfiguration } from '../../server/src/workspace/configuration';

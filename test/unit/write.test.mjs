@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { changesBetween, writeAll } from '../../server/src/host/write';
+import { changesBetween, writeChanges } from '../../server/src/host/write';
 import { readFolderNow } from '../../server/src/workspace/model-folder';
 import { siteOf } from '../../server/src/workspace/sites';
 import { Workspace } from '../../server/src/workspace/workspace';
@@ -14,7 +14,7 @@ function renameIn(directory) {
   const folder = readFolderNow(new Workspace(), siteOf(directory));
   const changes = changesBetween(folder, edited(folder, { kind: 'rename', token: '<|im_end|>', name: '<|eot|>' }));
   expect(changes).toHaveLength(FILES_CHANGED);
-  return () => writeAll(directory, changes);
+  return () => writeChanges(directory, changes);
 }
 
 function linked(names) {

@@ -1,45 +1,65 @@
-import { createTwoFilesPatch } from 'diff';
 import path from 'node:path';
-import { Refusal } from '../edits/plan';
+import { Refusal, type NextStep } from '../edits/plan';
 import { planRequest, type EditRequest } from '../edits/requests';
 import { withAnswers } from '../engine/answers';
-import { isSerious } from '../engine/check';
-import { fixAll } from '../engine/fix';
 import { vet } from '../engine/gate';
 import type { Folder } from '../folder/folder';
 import { FLAGS, type Flags } from '../formats/mention';
-import type { TextFile } from '../formats/text-file';
-import { changesBetween, writeAll } from '../host/write';
-import type { TargetName } from '../loaders/load';
+import { allowInterrupt, withLock } from '../host/lock';
+import { changesBetween, writeChanges } from '../host/write';
+import { tokenChanges } from '../inspect/token-changes';
+import type { Edit } from '../text/span';
 import { list, quote, visible } from '../text/wording';
 import { readFolderNow } from '../workspace/model-folder';
-import { findSites, siteOf } from '../workspace/sites';
+import { siteOf, type FolderSite } from '../workspace/sites';
 import { Workspace } from '../workspace/workspace';
-import { listFindings, printFindings, type Listed } from './findings-output';
-import { paint, print, warn } from './terminal';
+import { readInput } from './input';
+import { patchOf } from './patch';
+import { paint, print, printJson } from './terminal';
 
-/** Writes the edited files, or with `diff` prints what would change. Returns their names. */
-function deliver(directory: string, before: Folder, after: Folder, diff: boolean | undefined): string[] {
-  const changes = changesBetween(before, after);
-  if (!diff) writeAll(directory, changes);
-  for (const change of diff ? changes : []) {
-    const file = path.join(directory, change.after.name).split(path.sep).join('/');
-    const content = (source: TextFile | undefined) =>
-      (source?.disk.hiddenBom ? '\uFEFF' : '') + (source?.text.toString() ?? '');
-    const patch = createTwoFilesPatch(
-      change.before ? file : '/dev/null',
-      file,
-      content(change.before),
-      content(change.after),
-      undefined,
-      undefined,
-      { context: 3 },
-    );
-    const lines = patch.slice(patch.indexOf('--- '), -1).split('\n');
-    // For a pipe, the patch stays exact so that it applies.
-    print((process.stdout.isTTY ? lines.map(forTerminal) : lines).join('\n'));
-  }
-  return changes.map((change) => change.after.name);
+export interface EditOptions {
+  diff?: boolean;
+  format: 'text' | 'json';
+}
+
+interface Edited {
+  after: Folder;
+  rounds: Edit[][];
+}
+
+const NEXT_STEPS: Record<NextStep, string> = {
+  append: "Use --append, then resize the model's embedding.",
+  'renumber-ids': 'Use --ids.',
+};
+
+export const explain = ({ message, next }: Refusal): string => (next ? `${message} ${NEXT_STEPS[next]}` : message);
+
+/** Reads a folder, edits it and writes it, under its lock. With `diff` it only says what would change. */
+export function editFolder<T extends Edited>(
+  workspace: Workspace,
+  site: FolderSite,
+  { diff }: EditOptions,
+  edit: (folder: Folder) => T,
+): Promise<T & { before: Folder; files: string[]; patch: string[] }> {
+  const run = async () => {
+    const before = readFolderNow(workspace, site);
+    const result = await withAnswers(() => before, edit);
+    const changes = changesBetween(before, result.after);
+    await allowInterrupt();
+    if (!diff) writeChanges(site.directory, changes);
+    const patch = (diff ? changes : []).flatMap((change) => {
+      const { name } = change.after;
+      const rounds = result.rounds.map((edits) => edits.filter(({ file }) => file === name));
+      return patchOf(path.join(site.directory, name).split(path.sep).join('/'), change, rounds);
+    });
+    return { ...result, before, files: changes.map(({ after }) => after.name), patch };
+  };
+  return diff ? run() : withLock(site.directory, run);
+}
+
+/** For a pipe, the patch stays exact so that it applies. */
+export function printPatch(lines: string[]): void {
+  if (lines.length) print((process.stdout.isTTY ? lines.map(forTerminal) : lines).join('\n'));
 }
 
 function forTerminal(line: string): string {
@@ -47,51 +67,32 @@ function forTerminal(line: string): string {
   return line.startsWith('+') ? paint('green', shown) : line.startsWith('-') ? paint('red', shown) : shown;
 }
 
-export async function runEdit(given: string, request: EditRequest, { diff }: { diff?: boolean }): Promise<number> {
-  const [site, workspace] = [siteOf(given), new Workspace()];
-  const folder = readFolderNow(workspace, site);
-  const { after, notes } = await withAnswers(
-    () => folder,
-    (current) => vet(current, () => planRequest(current, request)),
-  ).finally(() => workspace.release());
-  const written = deliver(site.directory, folder, after, diff);
-  if (!diff)
-    print([...notes, written.length ? `Wrote ${list(written, 12)}.` : 'Nothing changed.'].map(visible).join('\n'));
+export async function runEdit(given: string, request: EditRequest, options: EditOptions): Promise<number> {
+  const workspace = new Workspace();
+  const { before, after, notes, files, patch } = await editFolder(workspace, siteOf(given), options, (folder) => {
+    const vetted = vet(folder, () => planRequest(folder, request));
+    return { ...vetted, rounds: [vetted.edits] };
+  }).finally(() => workspace.release());
+
+  if (options.format === 'json')
+    printJson({
+      written: !options.diff,
+      files,
+      tokens: tokenChanges(before, after),
+      notes,
+      patch: patch.length ? `${patch.join('\n')}\n` : null,
+    });
+  else if (options.diff) printPatch(patch);
+  else print([...notes, files.length ? `Wrote ${list(files, 12)}.` : 'Nothing changed.'].map(visible).join('\n'));
   return 0;
 }
 
-export async function runFix(
-  paths: string[],
-  options: { unsafe?: boolean; rule?: string[]; target?: TargetName[]; diff?: boolean },
-): Promise<number> {
-  const sites = findSites(paths, warn);
-  const workspace = new Workspace({ targets: options.target });
-  const remaining: Listed[] = [];
-  for (const site of sites) {
-    const folder = readFolderNow(workspace, site);
-    const { after, applied, refused } = await withAnswers(
-      () => folder,
-      (current) => fixAll(current, { unsafe: options.unsafe, rules: options.rule }),
-    );
-    deliver(site.directory, folder, after, options.diff);
-    const where = (file: string) => visible(path.join(site.directory, file));
-    for (const { finding, title, notes } of options.diff ? [] : applied) {
-      print(
-        `${paint('green', 'Fixed')} ${where(finding.at.file)} [${finding.rule}] ${visible([`${title}.`, ...notes].join(' '))}`,
-      );
-    }
-    for (const { finding, title, reason } of refused)
-      warn(`${where(finding.at.file)} [${finding.rule}] ${title}: ${reason}`);
-    remaining.push(
-      ...(await withAnswers(
-        () => after,
-        (current) => listFindings(site.directory, current),
-      )),
-    );
-  }
-  workspace.release();
-  if (!options.diff) printFindings(remaining, sites.length, 'text');
-  return remaining.some(isSerious) ? 1 : 0;
+/** The tokens on the command line, and those of a file with one on each line. */
+export async function tokensToAdd(given: string[], from: string | undefined): Promise<string[]> {
+  const listed = from === undefined ? [] : (await readInput(from)).split(/\r\n|\r|\n/).filter((line) => line.trim());
+  if (given.length + listed.length === 0)
+    throw new Refusal(from === undefined ? 'Name a token to add, or use --from.' : `${from} holds no token.`);
+  return [...given, ...listed];
 }
 
 export function parseFlags(settings: string[]): Partial<Flags> {

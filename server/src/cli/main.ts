@@ -1,5 +1,6 @@
 import { CommanderError } from 'commander';
 import { Refusal } from '../edits/plan';
+import { explain } from './editing';
 import { createProgram } from './program';
 import { warn } from './terminal';
 
@@ -15,7 +16,7 @@ for (const stream of [process.stdout, process.stderr]) {
 createProgram((status) => (process.exitCode = status))
   .parseAsync()
   .catch((error: unknown) => {
-    if (error instanceof Refusal) warn(error.message);
+    if (error instanceof Refusal) warn(explain(error));
     else if (!(error instanceof CommanderError)) warn(`Internal error: ${String(error)}. Please report this.`);
     process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : COULD_NOT_RUN;
   });

@@ -2,13 +2,12 @@ import { Command, Option } from 'commander';
 import { version } from '../../../package.json';
 import type { AddOptions } from '../edits/add';
 import type { RenumberOptions } from '../edits/renumber';
-import { readNamedFile } from '../host/disk';
 import { TARGET_NAMES } from '../loaders/targets';
 import { RULE_NAMES } from '../rules';
-import { parseFlags, runEdit, runFix } from './editing';
+import { parseFlags, runEdit, tokensToAdd, type EditOptions } from './editing';
+import { runFix } from './fixing';
+import { readInput } from './input';
 import { runCheck, runDiff, runEncode, runTokens } from './reading';
-
-type Diff = { diff?: boolean };
 
 /** An option that takes one of `choices` each time that it is given. */
 function repeatable(flags: string, description: string, choices: readonly string[]): Option {
@@ -52,7 +51,9 @@ export function createProgram(setStatus: (status: number) => void): Command {
       .description(description)
       .addHelpText('after', examples(...shown));
   const editing = (usage: string, description: string, ...shown: string[]) =>
-    command(usage, description, ...shown).option('--diff', 'print the changes and write nothing');
+    command(usage, description, ...shown)
+      .option('--diff', 'print the changes and write nothing')
+      .addOption(format());
 
   command(
     'check [paths...]',
@@ -61,7 +62,8 @@ export function createProgram(setStatus: (status: number) => void): Command {
     'check my-model --target v4 --target v5',
     'check --format github',
   )
-    .addOption(format('github'))
+    .option('--changed', "the paths are changed files: check their folders, and pass over those that are no model's")
+    .addOption(format('github', 'sarif'))
     .addOption(target())
     .action((paths: string[], options: Parameters<typeof runCheck>[1]) => finish(runCheck(orHere(paths), options)));
   editing(
@@ -95,40 +97,43 @@ export function createProgram(setStatus: (status: number) => void): Command {
     .option('--family <name>', 'only the family with this member, or with this in its name')
     .option('--consecutive', 'number them first, first + 1, and so on')
     .addOption(new Option('--ids', 'keep the names, and give them the free IDs of their run').conflicts('consecutive'))
-    .action((path: string, options: RenumberOptions & Diff) =>
+    .action((path: string, options: RenumberOptions & EditOptions) =>
       finish(runEdit(path, { kind: 'renumber', ...options }, options)),
     );
   editing(
     'rename <path> <old> <new>',
     'rename a token in every file; its ID stays',
     'rename my-model "<|im_end|>" "<|eot|>"',
-  ).action((path: string, token: string, name: string, options: Diff) =>
+  ).action((path: string, token: string, name: string, options: EditOptions) =>
     finish(runEdit(path, { kind: 'rename', token, name }, options)),
   );
   editing(
-    'add <path> <tokens...>',
+    'add <path> [tokens...]',
     'claim a free placeholder, or a spare row, for each token',
     'add my-model "<|tool|>" "<|/tool|>"',
     'add my-model "<think>" --slot 128013 --no-special',
+    'add my-model --from tokens.txt --skip-existing',
   )
+    .option('--from <file>', 'also add the tokens of this file, one on each line; - is standard input')
+    .option('--skip-existing', 'pass over tokens that the folder has already')
     .option('--slot <name|id>', 'the placeholder to claim')
     .addOption(new Option('--append', 'take the next ID, even if the embedding must grow').conflicts('slot'))
     .option('--no-special', 'keep the token in decoded text')
-    .action((path: string, tokens: string[], options: AddOptions & Diff) =>
-      finish(runEdit(path, { kind: 'add', tokens, ...options }, options)),
+    .action(async (path: string, given: string[], options: AddOptions & EditOptions & { from?: string }) =>
+      finish(runEdit(path, { kind: 'add', tokens: await tokensToAdd(given, options.from), ...options }, options)),
     );
   editing(
     'remove <path> <tokens...>',
-    'turn tokens into placeholders, so that no other moves',
+    'turn tokens into placeholders, so that no other moves; the last appended ones are taken out',
     'remove my-model "<|tool|>"',
-  ).action((path: string, tokens: string[], options: Diff) =>
+  ).action((path: string, tokens: string[], options: EditOptions) =>
     finish(runEdit(path, { kind: 'remove', tokens }, options)),
   );
   editing(
     'set-role <path> <role> <token>',
     'make a token bos, eos, unk, sep, pad, cls or mask in every file',
     'set-role my-model eos "<|im_end|>"',
-  ).action((path: string, role: string, token: string, options: Diff) =>
+  ).action((path: string, role: string, token: string, options: EditOptions) =>
     finish(runEdit(path, { kind: 'set-role', role, token }, options)),
   );
   editing(
@@ -138,15 +143,15 @@ export function createProgram(setStatus: (status: number) => void): Command {
     'set-flag my-model "<|reserved_0|>" special=true --family',
   )
     .option('--family', 'set them for all tokens that differ from this one only in their number')
-    .action((path: string, token: string, settings: string[], options: Diff & { family?: boolean }) =>
+    .action((path: string, token: string, settings: string[], options: EditOptions & { family?: boolean }) =>
       finish(runEdit(path, { kind: 'set-flag', token, flags: parseFlags(settings), family: options.family }, options)),
     );
   editing(
     'set-template <path> <file>',
     'replace the chat template in all its places',
     'set-template my-model chatml.jinja',
-  ).action((path: string, file: string, options: Diff) =>
-    finish(runEdit(path, { kind: 'set-template', source: readNamedFile(file) }, options)),
+  ).action(async (path: string, file: string, options: EditOptions) =>
+    finish(runEdit(path, { kind: 'set-template', source: await readInput(file) }, options)),
   );
 
   command(

@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import type { Conversation } from '../analysis/chat/chat';
 import { addedTokensOf, type TokenInfo } from '../analysis/tokens/catalog';
 import { describeRows, searchTokens } from '../analysis/tokens/token-list';
@@ -14,29 +13,34 @@ import { loadsOf } from '../loaders/loads';
 import { TARGET_NAMES, titleOf } from '../loaders/targets';
 import { count, grouped, quote, visible } from '../text/wording';
 import { readFolderNow } from '../workspace/model-folder';
-import { findSites, siteOf } from '../workspace/sites';
+import { findSites, siteOf, sitesOfChanged } from '../workspace/sites';
+import { findingsAcross, reportOn, type FolderReport } from '../workspace/survey';
 import { Workspace } from '../workspace/workspace';
-import { listFindings, printFindings, type FindingsFormat, type Listed } from './findings-output';
+import { printFindings, type FindingsFormat } from './findings-output';
+import { readInput } from './input';
 import { paint, print, printJson, table, warn } from './terminal';
 
 type Format = 'text' | 'json';
 
 export async function runCheck(
   paths: string[],
-  { format, target }: { format: FindingsFormat; target?: TargetName[] },
+  { format, target, changed }: { format: FindingsFormat; target?: TargetName[]; changed?: boolean },
 ): Promise<number> {
-  const sites = findSites(paths, warn);
+  const sites = changed ? sitesOfChanged(paths) : findSites(paths, warn);
   const workspace = new Workspace({ targets: target });
-  const findings: Listed[] = [];
-  for (const site of sites) {
-    findings.push(
-      ...(await withAnswers(
-        () => readFolderNow(workspace, site),
-        (folder) => listFindings(site.directory, folder),
-      )),
-    );
+  const reports: FolderReport[] = [];
+  try {
+    for (const site of sites)
+      reports.push(
+        await withAnswers(
+          () => readFolderNow(workspace, site),
+          (folder) => reportOn(site, folder),
+        ),
+      );
+  } finally {
+    workspace.probes.release();
   }
-  workspace.release();
+  const findings = [...reports.flatMap((report) => report.findings), ...findingsAcross(workspace, reports)];
   printFindings(findings, sites.length, format);
   return findings.some(isSerious) ? 1 : 0;
 }
@@ -108,22 +112,22 @@ interface EncodeOptions {
   generationPrompt?: boolean;
 }
 
-function encodeInput(
+async function encodeInput(
   text: string | undefined,
   { messages, specialTokens, generationPrompt }: EncodeOptions,
-): PlaygroundInput {
+): Promise<PlaygroundInput> {
   if (messages !== undefined && text !== undefined) throw new Refusal('Give a text or --messages, not both.');
   // A template writes its own special tokens, and apply_chat_template adds none.
   if (messages !== undefined)
     return { conversation: { ...readConversation(messages), generationPrompt }, addSpecialTokens: false };
   if (generationPrompt) throw new Refusal('--generation-prompt needs --messages.');
   if (text === undefined && process.stdin.isTTY) throw new Refusal('Give a text, pipe one in, or use --messages.');
-  return { text: text ?? fs.readFileSync(0, 'utf8'), addSpecialTokens: specialTokens };
+  return { text: text ?? (await readInput('-')), addSpecialTokens: specialTokens };
 }
 
 export async function runEncode(given: string, text: string | undefined, options: EncodeOptions): Promise<number> {
   const workspace = new Workspace();
-  const [folder, input] = [readFolderNow(workspace, siteOf(given)), encodeInput(text, options)];
+  const [folder, input] = [readFolderNow(workspace, siteOf(given)), await encodeInput(text, options)];
   const result = await withAnswers(
     () => folder,
     (current) => play(current, input),

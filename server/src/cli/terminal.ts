@@ -1,3 +1,4 @@
+import stringWidth from 'string-width';
 import { visible } from '../text/wording';
 
 const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, blue: 34, cyan: 36 };
@@ -21,10 +22,8 @@ export const printJson = (value: unknown): void =>
     ),
   );
 
-const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60\p{Emoji_Presentation}]/gu;
-
 /** The columns that a text takes in a terminal. */
-export const widthOf = (text: string): number => [...text.replace(/\p{M}/gu, '').replace(WIDE, '  ')].length;
+export const widthOf = (text: string): number => stringWidth(text);
 
 /** Lines of cells, each column as wide as its widest cell. */
 export function table(rows: string[][]): string[] {

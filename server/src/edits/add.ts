@@ -9,8 +9,8 @@ import { loadsOf } from '../loaders/loads';
 import { insertEntries, layoutOf } from '../syntax/json/splices';
 import { memoize } from '../text/collections';
 import { inFile, type Edit } from '../text/span';
-import { count, quote } from '../text/wording';
-import { flagCaveats, nameCaveats } from './caveats';
+import { count, list, quote, summedUp } from '../text/wording';
+import { flagCaveats, nameCaveats, plainWordCaveats } from './caveats';
 import { declareTokens, MARKER_FLAGS, removeMentions, type NewToken } from './entries';
 import { flagEdits, listMentions, outsideOf } from './flags';
 import { plainPlaceholder } from './placeholder-name';
@@ -23,6 +23,8 @@ export interface AddOptions {
   slot?: string;
   append?: boolean;
   special?: boolean;
+  /** Tokens that the folder has already are passed over, and not refused. */
+  skipExisting?: boolean;
 }
 
 type FreeSlot = { content: string; id: number | undefined };
@@ -62,6 +64,15 @@ function requireNextId(folder: Folder): number {
 }
 
 export function add(folder: Folder, contents: string[], options: AddOptions): Plan {
+  if (!options.skipExisting) return addNew(folder, contents, options);
+  const fresh = [...new Set(contents)].filter((content) => !isDefinedToken(folder, content));
+  const existing = contents.filter((content) => isDefinedToken(folder, content));
+  const plan = fresh.length ? addNew(folder, fresh, options) : { edits: [] };
+  const skipped = existing.length ? [`The folder has ${list(existing.map(quote))} already.`] : [];
+  return { ...plan, notes: [...(plan.notes ?? []), ...skipped] };
+}
+
+function addNew(folder: Folder, contents: string[], options: AddOptions): Plan {
   if (new Set(contents).size < contents.length) throw new Refusal('A token is named twice.');
   for (const content of contents) requireUnusedName(folder, content);
   const flags = { ...MARKER_FLAGS, special: options.special ?? true };
@@ -76,9 +87,7 @@ export function add(folder: Folder, contents: string[], options: AddOptions): Pl
       rows === undefined
         ? 'no vocab_size in a config.json that shows a spare row'
         : `no spare row below vocab_size ${rows}`;
-    throw new Refusal(
-      `There is no free placeholder for ${quote(rest[0]!)}, and ${spare}. Use --append, then resize the model's embedding.`,
-    );
+    throw new Refusal(`There is no free placeholder for ${quote(rest[0]!)}, and ${spare}.`, 'append');
   }
 
   const undeclared = slots.flatMap(({ content, id }): NewToken[] =>
@@ -100,18 +109,26 @@ export function add(folder: Folder, contents: string[], options: AddOptions): Pl
       : []),
   ];
   const notes = [
-    ...slots.map(
+    ...summedUp(
+      slots,
       ({ content, id }) =>
         `${quote(renames.get(content)!)} takes the place of ${quote(content)}${id === undefined ? '' : `, ID ${bestId(folder, content) ?? id}`}.`,
+      (more) =>
+        `${count(more, 'more token')} take the next free places, up to that of ${quote(slots.at(-1)!.content)}.`,
     ),
-    ...appended.map(({ content, id }) => `${quote(content)} gets the new ID ${id}.`),
+    ...summedUp(
+      appended,
+      ({ content, id }) => `${quote(content)} gets the new ID ${id}.`,
+      (more) => `${count(more, 'more token')} get the next IDs, up to ${appended.at(-1)!.id}.`,
+    ),
     `${embeddingNote(appended.at(-1)?.id, rows)} The model has probably never been trained on ${contents.length > 1 ? 'these rows, so train them' : 'this row, so train it'} before use.`,
   ];
   // Defining a token that a role already names lets the other undefined ones move up.
   const realigns = contents.some((content) => loadsOf(folder).known?.added.tokens.has(content));
   const review = (after: Folder) => [
     ...flagCaveats(after, contents[0]!, flags),
-    ...contents.flatMap((content) => nameCaveats(after, content)),
+    ...nameCaveats(after, contents),
+    ...(flags.special ? plainWordCaveats(contents) : []),
   ];
   return { edits, intent: { renames, frees: contents, realigns }, notes, review };
 }

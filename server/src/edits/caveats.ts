@@ -31,10 +31,25 @@ export function flagCaveats(after: Folder, content: string, wanted: Partial<Flag
   return [`But in ${nameTargets(missed.map(({ target }) => target))}, ${quote(content)} loads with ${values}: ${why}.`];
 }
 
-/** A byte-level decoder takes the characters of an added token for bytes, if it knows them all. */
-export function nameCaveats(folder: Folder, name: string): string[] {
-  const decoded = folder.facts('tokenizer')?.pipeline?.byteLevel ? decodeByteLevel(name) : undefined;
-  return decoded === undefined || decoded === name
-    ? []
-    : [`The byte-level decoder will garble ${quote(name)}; a name in ASCII decodes as written.`];
+const about = (names: string[], say: (names: string) => string): string[] =>
+  names.length ? [say(list(names.map(quote)))] : [];
+
+export function nameCaveats(folder: Folder, names: string[]): string[] {
+  // A byte-level decoder takes the characters of an added token for bytes, if it knows them all.
+  const isByteLevel = folder.facts('tokenizer')?.pipeline?.byteLevel;
+  const garbled = isByteLevel ? names.filter((name) => (decodeByteLevel(name) ?? name) !== name) : [];
+  const padded = names.filter((name) => name.trim() !== name && name.trim() !== '');
+  return [
+    ...about(garbled, (named) => `The byte-level decoder will garble ${named}; a name in ASCII decodes as written.`),
+    ...about(
+      padded,
+      (named) => `White space at the edge of ${named} is part of the name, so text without it does not match.`,
+    ),
+  ];
 }
+
+export const plainWordCaveats = (names: string[]): string[] =>
+  about(
+    names.filter((name) => /^[\p{L}\p{M}\d\s'’-]+$/u.test(name)),
+    (named) => `A special token is left out of decoded text. If ${named} is meant as a word, clear its special flag.`,
+  );

@@ -5,7 +5,7 @@ import { FILE } from '../formats/file-kinds';
 import { FLAGS, type Declaration, type Flags, type Mention, type TokenTable } from '../formats/mention';
 import type { Vocabulary } from '../formats/vocabulary';
 import { membersOf } from '../syntax/json/nodes';
-import { entriesOf, insertEntries, Layout, layoutOf, removeEntry, reorderEntries } from '../syntax/json/splices';
+import { entriesOf, insertEntries, Layout, layoutOf, removeSpans, reorderEntries } from '../syntax/json/splices';
 import { firstIndex, groupBy } from '../text/collections';
 import { inFile, type Edit } from '../text/span';
 import { Refusal } from './plan';
@@ -111,7 +111,10 @@ export function removeMentions(folder: Folder, mentions: Mention[]): Edit[] {
       if (facts.vocabulary?.format !== 'json') throw new Refusal('Removing this entry would move every later one.');
       return inFile(
         file,
-        group.map(({ entry }) => removeEntry(text, entry)),
+        removeSpans(
+          text,
+          group.map(({ entry }) => entry),
+        ),
       );
     }
     const container = kind === 'list' ? facts.specials.get(key!)?.member.value : facts.table?.container;

@@ -1,8 +1,18 @@
 import type { Folder } from '../folder/folder';
 import type { Edit } from '../text/span';
 
+/** A way round a refusal. The command line names its flag, and the editor has a button for it. */
+export type NextStep = 'append' | 'renumber-ids';
+
 /** Why an edit is not made. Its message is for the user. */
-export class Refusal extends Error {}
+export class Refusal extends Error {
+  constructor(
+    message: string,
+    readonly next?: NextStep,
+  ) {
+    super(message);
+  }
+}
 
 /** What an edit means to change. The gate refuses whatever else would change. */
 export interface Intent {
@@ -39,3 +49,20 @@ export interface SizedAction extends Action {
 }
 
 export const formMended = (edits: Edit[]): Plan => ({ edits, intent: { mendsForm: true } });
+
+/** One plan of several whose edits do not touch. */
+export function joinPlans(plans: Plan[]): Plan {
+  const intents = plans.map(({ intent = {} }) => intent);
+  return {
+    edits: plans.flatMap(({ edits }) => edits),
+    intent: {
+      renames: new Map(intents.flatMap(({ renames = [] }) => [...renames])),
+      frees: intents.flatMap(({ frees = [] }) => frees),
+      realigns: intents.some(({ realigns }) => realigns),
+      rewraps: intents.some(({ rewraps }) => rewraps),
+      mendsForm: intents.every(({ mendsForm }) => mendsForm),
+    },
+    notes: plans.flatMap(({ notes = [] }) => notes),
+    review: (after) => plans.flatMap(({ review }) => review?.(after) ?? []),
+  };
+}

@@ -1,9 +1,11 @@
 import { familyOf, tokensInUse, type Family } from '../analysis/placeholders/families';
+import { vocabSize } from '../analysis/tokens/generation';
 import { isDefinedToken, writtenId } from '../analysis/tokens/ids';
-import { allMentions, PARTS } from '../analysis/tokens/mentions';
+import { allMentions, declarationsOf, PARTS } from '../analysis/tokens/mentions';
 import type { Folder } from '../folder/folder';
 import { slotsByContent } from '../folder/slots';
-import { quote } from '../text/wording';
+import { loadsOf } from '../loaders/loads';
+import { count, quote, summedUp } from '../text/wording';
 import { removeMentions } from './entries';
 import { flagsOfFamily, joinFamily, nearestFamily } from './fill-gap';
 import { flagEdits, listMentions, outsideOf } from './flags';
@@ -11,12 +13,13 @@ import { nameAfter, plainPlaceholder } from './placeholder-name';
 import { Refusal, type Plan } from './plan';
 import { renameEverywhere, requireToken } from './rename';
 
-/** Turns tokens into placeholders, so that no other token moves. */
+/** Turns tokens into placeholders, so that no other token moves. Those that no token follows are taken out. */
 export function remove(folder: Folder, named: string[]): Plan {
   const contents = [...new Set(named)];
   for (const content of contents) requireRemovable(folder, content);
+  const last = lastAppended(folder, contents);
   const declared = contents
-    .filter((content) => isDefinedToken(folder, content))
+    .filter((content) => isDefinedToken(folder, content) && !last.has(content))
     .sort((a, b) => writtenId(folder, a)! - writtenId(folder, b)!);
   const ids = declared.map((content) => writtenId(folder, content)!);
   const family = ids.length ? nearestFamily(folder, ids[0]!) : undefined;
@@ -28,16 +31,40 @@ export function remove(folder: Folder, named: string[]): Plan {
   const unlisted = listMentions(folder, contents);
   const flagged = declared.flatMap((content) => flagEdits(folder, content, flagsOfFamily(family)));
   const edits = [...renameEverywhere(folder, renames), ...flagged].filter(outsideOf(unlisted));
-  const notes = contents.map((content) =>
-    renames.has(content)
-      ? `${quote(content)} is now the placeholder ${quote(renames.get(content)!)}, ID ${writtenId(folder, content)}.`
-      : `${quote(content)} has left the lists.`,
+  const outcome = (content: string) => {
+    const id = writtenId(folder, content);
+    if (renames.has(content)) return `is now the placeholder ${quote(renames.get(content)!)}, ID ${id}`;
+    return last.has(content) ? `is taken out, since no token follows its ID ${id}` : 'has left the lists';
+  };
+  const notes = summedUp(
+    contents,
+    (content) => `${quote(content)} ${outcome(content)}.`,
+    (more) => `${count(more, 'more token')} are removed.`,
   );
+  const takenOut = [...last].flatMap((content) => declarationsOf(folder, content));
   return {
-    edits: [...edits, ...removeMentions(folder, unlisted)],
+    edits: [...edits, ...removeMentions(folder, [...unlisted, ...takenOut])],
     intent: { renames, frees: contents.filter((content) => !renames.has(content)) },
     notes,
   };
+}
+
+/** Those of the tokens that end the added ones. One that may have claimed a family's last slot gives it back instead. */
+function lastAppended(folder: Folder, contents: string[]): Set<string> {
+  const load = loadsOf(folder).known;
+  const [named, last] = [new Set(contents), new Set<string>()];
+  if (!load) return last;
+  for (let id = load.added.highestId; id > load.added.base!.highestId; id--) {
+    const content = load.added.contentOf(id);
+    if (
+      content === undefined ||
+      !named.has(content) ||
+      (id + 1 === vocabSize(folder)?.size && nearestFamily(folder, id))
+    )
+      break;
+    last.add(content);
+  }
+  return last;
 }
 
 function requireRemovable(folder: Folder, content: string): void {

@@ -87,9 +87,9 @@ export function rename(folder: Folder, content: string, name: string): Plan {
   ];
   if (!loadsOf(folder).all.some(({ added }) => added.tokens.has(content))) {
     notes.push(
-      'It is no added token, so text that holds the new name is split into pieces. Use `add` to claim a slot.',
+      'It is no added token, so text that holds the new name is split into pieces. Add a token instead, which claims a slot.',
     );
   }
   // A role or list may already hold the new name: that is how half a rename is finished.
-  return { edits, intent: { renames, frees: [name] }, notes: [...notes, ...nameCaveats(folder, name)] };
+  return { edits, intent: { renames, frees: [name] }, notes: [...notes, ...nameCaveats(folder, [name])] };
 }

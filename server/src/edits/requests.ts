@@ -1,5 +1,6 @@
 import type { Folder } from '../folder/folder';
 import type { Flags } from '../formats/mention';
+import { capitalized, list, quote } from '../text/wording';
 import { add, type AddOptions } from './add';
 import { setFlags, tokensNamed } from './flags';
 import type { Plan } from './plan';
@@ -35,5 +36,24 @@ export function planRequest(folder: Folder, request: EditRequest): Plan {
       return setTemplate(folder, request.source);
     case 'renumber':
       return renumber(folder, request);
+  }
+}
+
+/** The edit's name, for the editor's status bar and its undo list. */
+export function labelOf(request: EditRequest): string {
+  switch (request.kind) {
+    case 'rename':
+      return `Rename ${quote(request.token)}`;
+    case 'add':
+    case 'remove':
+      return `${capitalized(request.kind)} ${list(request.tokens.map(quote), 2)}`;
+    case 'set-role':
+      return `Set the ${request.role} token`;
+    case 'set-flag':
+      return `Set flags of ${quote(request.token)}`;
+    case 'set-template':
+      return 'Set the chat template';
+    case 'renumber':
+      return 'Renumber placeholders';
   }
 }

@@ -2,9 +2,11 @@ import { templateFor } from '../analysis/chat/chat';
 import type { Folder } from '../folder/folder';
 import { FILE } from '../formats/file-kinds';
 import type { Template } from '../formats/template';
+import { TextFile } from '../formats/text-file';
 import { replace, type Edit } from '../text/span';
+import { TextBuffer } from '../text/text-buffer';
 import { list } from '../text/wording';
-import type { Plan } from './plan';
+import { Refusal, type Plan } from './plan';
 import { escapeLike } from './spelling';
 
 export function overwrite(folder: Folder, { at, isFile }: Template, source: string): Edit {
@@ -13,8 +15,20 @@ export function overwrite(folder: Folder, { at, isFile }: Template, source: stri
   return replace(at, isFile ? lines.join(text.lineBreak) : escapeLike(text, lines.join('\n')));
 }
 
+/** The template in a file's text: all of it, or the `chat_template` of a JSON file. */
+function templateIn(text: string): string {
+  const { facts } = new TextFile(FILE.processorTemplate, TextBuffer.from(text));
+  const root = facts.whole ? facts.root : undefined;
+  if (root?.type === 'string') return root.value;
+  if (root?.type !== 'object') return text;
+  const template = facts.templates.find(({ name }) => name === 'default');
+  if (!template) throw new Refusal('This is a JSON file without a default chat_template.');
+  return template.source;
+}
+
 /** Replaces every copy of the default template. Where the loader would find none, chat_template.jinja is created. */
-export function setTemplate(folder: Folder, source: string): Plan {
+export function setTemplate(folder: Folder, text: string): Plan {
+  const source = templateIn(text);
   const copies = folder.templates.filter(({ name }) => name === 'default');
   const edits = copies.filter((copy) => copy.source !== source).map((copy) => overwrite(folder, copy, source));
   if (!templateFor(folder)) edits.push({ file: FILE.template, start: 0, end: 0, text: source });
@@ -22,7 +36,7 @@ export function setTemplate(folder: Folder, source: string): Plan {
     edits,
     notes: [
       edits.length
-        ? `Wrote the template to ${list(edits.map(({ file }) => file))}.`
+        ? `The template is now in ${list(edits.map(({ file }) => file))}.`
         : 'The folder has this template already.',
     ],
   };

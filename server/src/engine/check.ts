@@ -1,10 +1,12 @@
 import { asMeant, slipsOf } from '../analysis/slips/find-slips';
 import type { Plan } from '../edits/plan';
-import type { Severity } from '../folder/configuration';
+import type { IgnoreEntry, Severity } from '../folder/configuration';
 import type { Folder } from '../folder/folder';
 import { formatOf } from '../formats/file-kinds';
 import { RULES } from '../rules';
+import { oddCheckpoint } from '../rules/odd-checkpoint';
 import type { Draft, Fix, Related, Rule } from '../rules/rule';
+import { checkedFiles } from '../rules/support/reporting';
 import { slipDraft } from '../rules/support/slip-draft';
 import { get } from '../syntax/json/nodes';
 import { groupBy, memoize } from '../text/collections';
@@ -78,13 +80,29 @@ export function planFix(folder: Folder, { rule, index }: Finding, fix: number): 
   return draftsOf(folder)(RULES.find(({ name }) => name === rule)!)[index]!.fixes![fix]!.plan();
 }
 
-function isIgnored({ configuration: { ignore, folderPath } }: Folder, { rule, token, at }: Finding): boolean {
-  return ignore.some(
-    (entry) =>
-      (entry.rule ?? rule) === rule &&
-      (entry.token ?? token) === token &&
-      [undefined, at.file, folderPath + at.file].includes(entry.file),
+const matches = ({ configuration }: Folder, entry: IgnoreEntry, { rule, token, at }: Finding): boolean =>
+  (entry.rule ?? rule) === rule &&
+  (entry.token ?? token) === token &&
+  [undefined, at.file, configuration.folderPath + at.file].includes(entry.file);
+
+/** The indexes of the `ignore` entries that hide a finding here, or that might once all can be checked. */
+export function usedIgnoreEntries(folder: Folder): number[] {
+  const findings = RULES.flatMap((rule) => runRule(folder, rule));
+  const isPartial = checkedFiles(folder).some(({ facts }) => !facts.whole);
+  return folder.configuration.ignore.flatMap((entry, index) =>
+    isPartial || entry.rule === oddCheckpoint.name || findings.some((finding) => matches(folder, entry, finding))
+      ? [index]
+      : [],
   );
+}
+
+function configured(folder: Folder, rule: Rule, find: () => Finding[]): Finding[] {
+  const { rules, ignore } = folder.configuration;
+  const level = rules.get(rule.name);
+  if (level === 'off') return [];
+  return find()
+    .filter((finding) => !ignore.some((entry) => matches(folder, entry, finding)))
+    .map((finding) => ({ ...finding, severity: level ?? finding.severity }));
 }
 
 function capped(findings: Finding[]): Finding[] {
@@ -97,16 +115,18 @@ function capped(findings: Finding[]): Finding[] {
 }
 
 const resultsOf = memoize((folder: Folder) =>
-  memoize((rule: Rule): Finding[] => {
-    const level = folder.configuration.rules.get(rule.name);
-    if (level === 'off') return [];
-    const findings = runRule(folder, rule).filter((finding) => !isIgnored(folder, finding));
-    return capped(findings.map((finding) => ({ ...finding, severity: level ?? finding.severity })));
-  }),
+  memoize((rule: Rule) => configured(folder, rule, () => runRule(folder, rule))),
 );
 
-/** One rule's findings under the folder's configuration. */
-export const findingsOf = (folder: Folder, rule: Rule): Finding[] => resultsOf(folder)(rule);
+/** One rule's findings under the folder's configuration, however many they are. */
+export const everyFindingOf = (folder: Folder, rule: Rule): Finding[] => resultsOf(folder)(rule);
+
+/** Those that are listed. */
+export const findingsOf = (folder: Folder, rule: Rule): Finding[] => capped(everyFindingOf(folder, rule));
+
+/** The findings of drafts that were made from more than this folder. */
+export const findingsFrom = (folder: Folder, rule: Rule, drafts: Draft[]): Finding[] =>
+  configured(folder, rule, () => drafts.map((draft, index) => finished(folder, rule, draft, index)));
 
 /** Every finding, in the order of the rules. */
 export const check = (folder: Folder, rules: Rule[] = RULES): Finding[] =>

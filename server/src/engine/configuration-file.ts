@@ -22,6 +22,8 @@ export interface ConfigurationProblem {
 export function readConfiguration(text: TextBuffer): {
   configuration: Configuration;
   problems: ConfigurationProblem[];
+  /** Where each entry of `ignore` stands. */
+  ignoreSpans: Span[];
 } {
   const { root, syntaxProblems } = parseJson(text.bytes);
   const problems = syntaxProblems
@@ -31,7 +33,7 @@ export function readConfiguration(text: TextBuffer): {
       at: fault,
       message: 'problem' in fault ? `${fault.problem}.` : 'It is nested too deeply.',
     }));
-  if (problems.length) return { configuration: DEFAULT_CONFIGURATION, problems };
+  if (problems.length) return { configuration: DEFAULT_CONFIGURATION, problems, ignoreSpans: [] };
   const complain = (at: Span, message: string): never[] => (problems.push({ at, message }), []);
 
   function oneOf<T extends string>(node: JsonNode, what: string, allowed: readonly T[]): T[] {
@@ -74,16 +76,17 @@ export function readConfiguration(text: TextBuffer): {
       ? [stringOf(node)!]
       : complain(node, 'A placeholder pattern has {n} exactly once.'),
   );
-  const ignore = listAt(get(root, 'ignore')).flatMap(ignoreEntry);
+  const ignore = listAt(get(root, 'ignore')).flatMap((node) => ignoreEntry(node).map((entry) => ({ entry, node })));
   return {
     configuration: {
       targets: targets.length ? targets : DEFAULT_CONFIGURATION.targets,
       rules: new Map(rules),
-      ignore,
+      ignore: ignore.map(({ entry }) => entry),
       placeholders,
       folderPath: '',
     },
     problems,
+    ignoreSpans: ignore.map(({ node }) => node),
   };
 }
 

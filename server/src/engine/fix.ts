@@ -1,7 +1,10 @@
-import { Refusal } from '../edits/plan';
+import { joinPlans, Refusal, type Plan } from '../edits/plan';
 import type { Folder } from '../folder/folder';
 import { RULES } from '../rules';
-import { findingsOf, isSerious, planFix, type Finding } from './check';
+import type { Rule } from '../rules/rule';
+import { firstIndex } from '../text/collections';
+import { byStart, overlaps, type Edit } from '../text/span';
+import { everyFindingOf, isSerious, planFix, type Finding } from './check';
 import { vet } from './gate';
 
 export interface FixOptions {
@@ -12,8 +15,16 @@ export interface FixOptions {
 
 export interface FixResult {
   after: Folder;
+  /** The edits of each round. They refer to the files as the round before left them. */
+  rounds: Edit[][];
   applied: { finding: Finding; title: string; notes: string[] }[];
   refused: { finding: Finding; title: string; reason: string }[];
+}
+
+interface Candidate {
+  finding: Finding;
+  title: string;
+  plan: Plan;
 }
 
 function chosenFix(finding: Finding, { unsafe, rules }: FixOptions): Finding['fixes'][number] | undefined {
@@ -23,38 +34,85 @@ function chosenFix(finding: Finding, { unsafe, rules }: FixOptions): Finding['fi
   return finding.fixes.find(({ safe }) => safe) ?? (unsafe && (named || !first?.onRequest) ? first : undefined);
 }
 
-/** Applies one fix at a time, each through the gate, until none is left. */
+/** A finding that comes back as it was means that two fixes undo each other. */
+const keyOf = ({ at, message }: Finding): string => `${at.file} ${at.start} ${message}`;
+
+/** Applies fixes until none is left. A round takes all the independent fixes of one rule through the gate together. */
 export function fixAll(folder: Folder, options: FixOptions): FixResult {
-  const result: FixResult = { after: folder, applied: [], refused: [] };
+  const result: FixResult = { after: folder, rounds: [], applied: [], refused: [] };
   const tried = new Set<string>();
-  while (applyOne(result, options, tried));
+  const rules = RULES.filter(({ name }) => options.rules?.includes(name) ?? true);
+
+  function unlessRefused<T>(action: () => T, refused: (reason: string) => T): T {
+    try {
+      return action();
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      return refused(error.message);
+    }
+  }
+
+  function candidatesOf(rule: Rule): Candidate[] {
+    return everyFindingOf(result.after, rule).flatMap((finding) => {
+      const fix = chosenFix(finding, options);
+      if (!fix || tried.has(keyOf(finding))) return [];
+      const { title } = fix;
+      const plan = () => planFix(result.after, finding, finding.fixes.indexOf(fix));
+      return unlessRefused(
+        () => [{ finding, title, plan: plan() }].filter((candidate) => candidate.plan.edits.length > 0),
+        (reason) => (result.refused.push({ finding, title, reason }), []),
+      );
+    });
+  }
+
+  /** What the gate refuses is halved, until the fix that it objects to stands alone. */
+  function applySome(candidates: Candidate[]): boolean {
+    const batch = independent(candidates);
+    const [first] = batch;
+    if (!first) return false;
+    const apply = () => {
+      const { after, edits, notes } = vet(result.after, () => joinPlans(batch.map(({ plan }) => plan)), false);
+      const own = new Set(batch.flatMap(({ plan }) => plan.notes ?? []));
+      const shared = notes.filter((note) => !own.has(note));
+      for (const { finding, title, plan } of batch) {
+        tried.add(keyOf(finding));
+        result.applied.push({ finding, title, notes: [...(plan.notes ?? []), ...(plan === first.plan ? shared : [])] });
+      }
+      result.after = after;
+      result.rounds.push(edits);
+      return true;
+    };
+    return unlessRefused(apply, (reason) => {
+      if (batch.length === 1) result.refused.push({ finding: first.finding, title: first.title, reason });
+      const half = batch.length === 1 ? 1 : candidates.length >> 1;
+      return (batch.length > 1 && applySome(candidates.slice(0, half))) || applySome(candidates.slice(half));
+    });
+  }
+
+  do result.refused = [];
+  while (rules.some((rule) => applySome(candidatesOf(rule))));
   return result;
 }
 
-function applyOne(result: FixResult, options: FixOptions, tried: Set<string>): boolean {
-  result.refused = [];
-  for (const rule of RULES.filter(({ name }) => options.rules?.includes(name) ?? true)) {
-    for (const finding of findingsOf(result.after, rule)) {
-      const fix = chosenFix(finding, options);
-      // A finding that comes back as it was means that two fixes undo each other.
-      const key = `${finding.at.file} ${finding.at.start} ${finding.message}`;
-      if (!fix || tried.has(key)) continue;
-      try {
-        const { after, edits, notes } = vet(
-          result.after,
-          () => planFix(result.after, finding, finding.fixes.indexOf(fix)),
-          false,
-        );
-        if (edits.length === 0) continue;
-        tried.add(key);
-        result.after = after;
-        result.applied.push({ finding, title: fix.title, notes });
-        return true;
-      } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
-        result.refused.push({ finding, title: fix.title, reason: error.message });
-      }
+/** The first candidate, and each later one whose edits touch none of those before it. */
+function independent(candidates: Candidate[]): Candidate[] {
+  const taken = new Map<string, Edit[]>();
+  const placeFor = (edit: Edit) => {
+    const edits = taken.get(edit.file) ?? [];
+    taken.set(edit.file, edits);
+    return { edits, index: firstIndex(edits.length, (at) => edits[at]!.end >= edit.start) };
+  };
+  return candidates.filter(({ plan }) => {
+    const clashes = plan.edits.some((edit) => {
+      const { edits, index } = placeFor(edit);
+      return index < edits.length && overlaps(edits[index]!, edit);
+    });
+    // The gate holds a plan that mends form to less, so it shares a round only with its like.
+    if (clashes || Boolean(plan.intent?.mendsForm) !== Boolean(candidates[0]!.plan.intent?.mendsForm)) return false;
+    for (const edit of plan.edits.toSorted(byStart)) {
+      const { edits, index } = placeFor(edit);
+      edits.splice(index, 0, edit);
     }
-  }
-  return false;
+    return true;
+  });
 }

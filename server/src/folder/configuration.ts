@@ -24,3 +24,7 @@ export const DEFAULT_CONFIGURATION: Configuration = {
   placeholders: [],
   folderPath: '',
 };
+
+/** A group key: a token that an `ignore` entry names gets a finding of its own, so that the entry hides no other. */
+export const apartIfIgnored = ({ ignore }: Configuration, content: string): string =>
+  ignore.some(({ token }) => token === content) ? content : '';

@@ -58,8 +58,13 @@ export const formatOf = (kind: FileKind | undefined): FileFormat | undefined => 
 
 export const isTokenizerFile = (name: string): boolean => formatOf(kindOfName(name))?.marksFolder === true;
 
+/** With a model's config beside them, transformers loads these files alone. */
+export const BARE_VOCABULARIES = [FILE.vocabText, FILE.vocabJson];
+
 /** Whether a folder with these files is ours. */
-export const isModelFolder = (names: readonly string[]): boolean => names.some(isTokenizerFile);
+export const isModelFolder = (names: readonly string[]): boolean =>
+  names.some(isTokenizerFile) ||
+  (names.includes(FILE.modelConfig) && BARE_VOCABULARIES.some((name) => names.includes(name)));
 
 /** The kind of a JSON file whose name does not tell. A model's config has none: alone, it is not ours. */
 export function kindOfShape(root: JsonNode | undefined): FileKind | undefined {

@@ -1,7 +1,7 @@
 import { inside, type JsonNode, type JsonTable } from '../syntax/json/nodes';
 import { parseRow } from '../syntax/json/parser';
 import { RowKind, type Rows } from '../syntax/json/rows';
-import { removeEntry } from '../syntax/json/splices';
+import { removeSpans } from '../syntax/json/splices';
 import { memoize } from '../text/collections';
 import { touches, type Span, type Splice } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
@@ -126,5 +126,8 @@ function partSpans(text: TextBuffer, entry: JsonNode | Span): [Span, Span] {
 function removeRuns(text: TextBuffer, rows: number[], spanOf: (row: number) => Span): Splice[] {
   const firsts = rows.filter((row, index) => rows[index - 1] !== row - 1);
   const lasts = rows.filter((row, index) => rows[index + 1] !== row + 1);
-  return firsts.map((first, run) => removeEntry(text, { start: spanOf(first).start, end: spanOf(lasts[run]!).end }));
+  return removeSpans(
+    text,
+    firsts.map((first, run) => ({ start: spanOf(first).start, end: spanOf(lasts[run]!).end })),
+  );
 }

@@ -64,13 +64,6 @@ export function stampOf(file: string): string {
   return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : 'absent';
 }
 
-/** The folder that a file belongs to, by its path as given, and its name there. */
-export function locate(file: string): { directory: string; name: string } {
-  const [directory, name] = [path.dirname(file), path.basename(file)];
-  const nested = `${path.basename(directory)}/${name}`;
-  return kindOfName(nested) ? { directory: path.dirname(directory), name: nested } : { directory, name };
-}
-
 /** Never throws: a file that cannot be read carries the reason. */
 export const readFile = (directory: string, name: string): FolderFile =>
   formatOf(kindOfName(name))?.content === 'binary' ? openBinary(directory, name) : readText(directory, name);

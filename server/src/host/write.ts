@@ -2,10 +2,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Refusal } from '../edits/plan';
 import type { Folder } from '../folder/folder';
+import { kindOfName } from '../formats/file-kinds';
 import type { TextFile } from '../formats/text-file';
-import { readText, reasonOf, sameContent } from './disk';
+import { isSymbolicLink, readText, reasonOf, sameContent } from './disk';
 
 const BOM = Uint8Array.of(0xef, 0xbb, 0xbf);
+const OWNER_MAY_WRITE = 0o200;
+const STAGED = /^(\..+\.\d+)\.new$/;
 
 export interface FileChange {
   /** Absent for a new file. */
@@ -19,31 +22,51 @@ export function changesBetween(before: Folder, after: Folder): FileChange[] {
     .filter((change) => !change.before || !sameContent(change.before, change.after));
 }
 
+export const bytesOnDisk = ({ disk, text }: TextFile): Uint8Array =>
+  disk.hiddenBom ? Buffer.concat([BOM, text.bytes]) : text.bytes;
+
+const failure = (name: string, reason: string) =>
+  new Refusal(`Could not write ${name}: ${reason}. Nothing was changed.`);
+
+/** Writes the changes, unless one of their files has changed since it was read. */
+export function writeChanges(directory: string, changes: FileChange[]): void {
+  for (const {
+    before,
+    after: { name },
+  } of changes) {
+    if (before ? !sameContent(before, readText(directory, name)) : fs.existsSync(path.join(directory, name)))
+      throw failure(name, 'it has changed since it was read');
+  }
+  writeAll(
+    directory,
+    changes.map(({ after }) => ({ name: after.name, bytes: bytesOnDisk(after) })),
+  );
+}
+
 /**
  * Writes all of the files or none. Each is written beside its place and then renamed into it, so a symbolic link is
  * replaced and its target, which other revisions may share, is left alone.
  */
-export function writeAll(directory: string, changes: FileChange[]): void {
-  const steps = changes.map((change) => {
-    const file = path.join(directory, change.after.name);
+export function writeAll(directory: string, files: { name: string; bytes: Uint8Array }[]): void {
+  const steps = files.map(({ name, bytes }) => {
+    const file = path.join(directory, name);
     const beside = (ending: string) =>
       path.join(path.dirname(file), `.${path.basename(file)}.${process.pid}.${ending}`);
-    return { ...change, file, fresh: beside('new'), backup: beside('old') };
+    return { name, bytes, file, exists: fs.existsSync(file), fresh: beside('new'), backup: beside('old') };
   });
   const placed: typeof steps = [];
   let current = steps[0];
   try {
     for (current of steps) {
-      const { before, after, file, fresh, backup } = current;
-      if (before ? !sameContent(before, readText(directory, before.name)) : fs.existsSync(file))
-        throw new Error('it has changed since it was read');
-      fs.writeFileSync(fresh, after.disk.hiddenBom ? Buffer.concat([BOM, after.text.bytes]) : after.text.bytes, {
-        flag: 'wx',
-        flush: true,
-      });
-      if (!before) continue;
-      fs.chmodSync(fresh, fs.statSync(file).mode);
-      if (fs.lstatSync(file).isSymbolicLink()) fs.symlinkSync(fs.readlinkSync(file), backup);
+      const { bytes, exists, file, fresh, backup } = current;
+      const { mode, uid, gid } = fs.statSync(exists ? file : directory);
+      const isLink = isSymbolicLink(file);
+      if (!isLink && !(mode & OWNER_MAY_WRITE)) throw new Error(`${exists ? 'it' : 'its folder'} is read-only`);
+      fs.writeFileSync(fresh, bytes, { flag: 'wx', flush: true });
+      if (process.getuid?.() === 0) fs.chownSync(fresh, uid, gid);
+      if (!exists) continue;
+      fs.chmodSync(fresh, mode);
+      if (isLink) fs.symlinkSync(fs.readlinkSync(file), backup);
       else fs.copyFileSync(file, backup, fs.constants.COPYFILE_FICLONE);
     }
     for (current of steps) {
@@ -52,16 +75,25 @@ export function writeAll(directory: string, changes: FileChange[]): void {
     }
   } catch (error) {
     // Should a rollback fail too, its backup stays on disk.
-    for (const { before, file, backup } of placed) {
-      if (before) fs.renameSync(backup, file);
+    for (const { exists, file, backup } of placed) {
+      if (exists) fs.renameSync(backup, file);
       else fs.rmSync(file);
     }
     removeLeftovers(steps);
-    throw new Refusal(`Could not write ${current?.after.name}: ${reasonOf(error)}. Nothing was changed.`);
+    throw failure(current!.name, reasonOf(error));
   }
   removeLeftovers(steps);
 }
 
 function removeLeftovers(steps: { fresh: string; backup: string }[]): void {
   for (const file of steps.flatMap(({ fresh, backup }) => [fresh, backup])) fs.rmSync(file, { force: true });
+}
+
+/** Removes what a killed command wrote beside files that it never replaced. The caller holds the folder's lock. */
+export function removeAbandoned(directory: string): void {
+  const stems = fs.readdirSync(directory).flatMap((name) => STAGED.exec(name)?.[1] ?? []);
+  const ours = stems.filter((stem) => kindOfName(stem.slice(1, stem.lastIndexOf('.'))));
+  removeLeftovers(
+    ours.map((stem) => ({ fresh: path.join(directory, `${stem}.new`), backup: path.join(directory, `${stem}.old`) })),
+  );
 }

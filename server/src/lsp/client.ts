@@ -9,9 +9,28 @@ export class Client {
   resolvesActions = false;
   hasSnippets = false;
   refreshesHints = false;
+  watchesFiles = false;
+  tellsSettings = false;
+  registersSettings = false;
+  tellsRoots = false;
+  roots: { uri: string }[] = [];
+  /** Where the server may keep files of its own. */
+  storage: string | undefined;
 
-  learn({ capabilities: { workspace, textDocument }, initializationOptions }: InitializeParams): void {
-    this.isOwn = (initializationOptions as InitializationOptions | undefined)?.ownClient === true;
+  learn({
+    capabilities: { workspace, textDocument },
+    initializationOptions,
+    workspaceFolders,
+    rootUri,
+  }: InitializeParams): void {
+    const options = initializationOptions as InitializationOptions | undefined;
+    this.isOwn = options?.ownClient === true;
+    this.storage = options?.storage;
+    this.roots = workspaceFolders ?? (rootUri ? [{ uri: rootUri }] : []);
+    this.watchesFiles = workspace?.didChangeWatchedFiles?.dynamicRegistration === true;
+    this.tellsSettings = workspace?.configuration === true;
+    this.registersSettings = workspace?.didChangeConfiguration?.dynamicRegistration === true;
+    this.tellsRoots = workspace?.workspaceFolders === true;
     this.hasVersionedEdits = workspace?.workspaceEdit?.documentChanges === true;
     this.createsFiles = workspace?.workspaceEdit?.resourceOperations?.includes('create') === true;
     this.resolvesActions = textDocument?.codeAction?.resolveSupport?.properties.includes('edit') === true;

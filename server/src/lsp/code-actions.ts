@@ -16,12 +16,16 @@ import { memoize } from '../text/collections';
 import { quote } from '../text/wording';
 import type { Client } from './client';
 import { toDiagnostic, toRange } from './convert';
+import type { Editing } from './editing';
 import { answering, type FileRequest } from './language-features';
 import { offersAt, wantsRefactors, type Offer } from './offers';
 import type { OpenFolders } from './open-folders';
-import { preparePlan, type Editing, type Prepared } from './workspace-edits';
+import { preparePlan, type Prepared } from './prepared';
 
 export const APPLY_COMMAND = 'tokenizerLens.applyAction';
+
+/** What `workspace/executeCommand` runs, by name. */
+export type Commands = Map<string, (argument: unknown) => Promise<unknown>>;
 
 /** Finds an action again, as long as its folder is unchanged. */
 interface Ticket {
@@ -59,7 +63,13 @@ function questionsAt({ folder, file }: FileRequest, uri: string, offset: number)
   ];
 }
 
-export function provideEdits(connection: Connection, folders: OpenFolders, client: Client, editing: Editing): void {
+export function provideEdits(
+  connection: Connection,
+  folders: OpenFolders,
+  client: Client,
+  editing: Editing,
+  commands: Commands,
+): void {
   function redeem({ uri, range, kind, title, snapshot }: Ticket): Prepared {
     const openFile = folders.freshFileAt(uri);
     const offer =
@@ -118,7 +128,7 @@ export function provideEdits(connection: Connection, folders: OpenFolders, clien
       .then((prepared) => ({ ...action, ...(prepared && withEdit(prepared, ticket)) }));
     return resolved.catch(asResponseError);
   });
-  connection.onExecuteCommand(({ arguments: [ticket] = [] }) => editing.apply(() => redeem(ticket as Ticket)));
+  commands.set(APPLY_COMMAND, (ticket) => editing.apply((ticket as Ticket).title, () => redeem(ticket as Ticket)));
 
   connection.onPrepareRename(
     answering(folders, ({ folder, file, text, offset }) => {
@@ -138,7 +148,8 @@ export function provideEdits(connection: Connection, folders: OpenFolders, clien
       };
       const renamed = editing.consented(prepare).then((prepared) => {
         if (!prepared) throw new Refusal('Nothing was renamed: the files are symbolic links.');
-        editing.link(prepared);
+        editing.record(`Rename ${quote(content!)}`, prepared);
+        editing.announce(prepared);
         return editing.toWorkspaceEdit(prepared);
       });
       return renamed.catch(asResponseError);

@@ -1,8 +1,10 @@
 import { DiagnosticSeverity, type Diagnostic, type Location, type Range, type TextEdit } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
 import type { Finding } from '../engine/check';
+import { groupBy } from '../text/collections';
 import { byStart, type Place, type Span, type Splice } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
+import type { Listed, Located } from '../workspace/listing';
 import type { ConfigurationFile } from '../workspace/model-folder';
 import type { OpenFile } from './open-folders';
 
@@ -51,4 +53,26 @@ export function toDiagnostic(context: Context, finding: Finding, at = finding.at
     message: finding.message,
     relatedInformation: others.map((other) => ({ location: toLocation(context, other.at), message: other.message })),
   };
+}
+
+/** Findings from disk, by the file that each stands in. */
+export function listedDiagnostics(findings: Listed[]): Map<string, Diagnostic[]> {
+  const locationOf = ({ file, line, column, endLine, endColumn }: Located): Location => ({
+    uri: URI.file(file).toString(),
+    range: { start: { line: line - 1, character: column - 1 }, end: { line: endLine - 1, character: endColumn - 1 } },
+  });
+  const diagnosticOf = (finding: Listed): Diagnostic => ({
+    range: locationOf(finding).range,
+    severity: SEVERITIES[finding.severity],
+    code: finding.rule,
+    source: SOURCE,
+    message: finding.message,
+    relatedInformation: finding.related.map((other) => ({ location: locationOf(other), message: other.message })),
+  });
+  return new Map(
+    [...groupBy(findings, (finding) => locationOf(finding).uri)].map(([uri, inFile]) => [
+      uri,
+      inFile.map(diagnosticOf),
+    ]),
+  );
 }

@@ -7,6 +7,8 @@ import { RULES } from '../rules';
 import type { Snapshot } from '../workspace/model-folder';
 import { SOURCE, toDiagnostic, toRange, uriOfConfiguration } from './convert';
 import type { OpenFolder } from './open-folder';
+import type { Problems } from './problems';
+import { beginProgress } from './progress';
 
 /** Long enough for a request that follows a keystroke to be answered first. */
 const KEYSTROKE_DELAY_MS = 3;
@@ -17,8 +19,7 @@ interface Progress {
   timer?: NodeJS.Timeout;
   /** Counts changes; a check that sees it rise is for a superseded version, and stops. */
   revision: number;
-  /** The files that show findings now. */
-  showing: Set<string>;
+
   published?: Snapshot;
 }
 
@@ -28,11 +29,12 @@ export class Diagnostics {
 
   constructor(
     private readonly connection: Connection,
+    private readonly problems: Problems,
     private readonly checked: (uris: string[]) => void,
   ) {}
 
   schedule(openFolder: OpenFolder, delay = KEYSTROKE_DELAY_MS): void {
-    const progress = this.folders.get(openFolder) ?? { revision: 0, showing: new Set() };
+    const progress = this.folders.get(openFolder) ?? { revision: 0 };
     this.folders.set(openFolder, progress);
     progress.revision++;
     clearTimeout(progress.timer);
@@ -42,26 +44,20 @@ export class Diagnostics {
     );
   }
 
-  republish(openFolder: OpenFolder): void {
-    const progress = this.folders.get(openFolder);
-    if (progress?.published?.configurationFile?.problems.length)
-      this.publish(openFolder, openFolder.snapshot(), progress);
-  }
-
-  clear(openFolder: OpenFolder): void {
+  forget(openFolder: OpenFolder): void {
     const progress = this.folders.get(openFolder);
     if (!progress) return;
     progress.revision++;
     clearTimeout(progress.timer);
     this.folders.delete(openFolder);
-    for (const uri of progress.showing) void this.connection.sendDiagnostics({ uri, diagnostics: [] });
   }
 
   private async run(openFolder: OpenFolder, progress: Progress): Promise<void> {
     const { revision } = progress;
     const reporter =
-      !progress.published && isLarge(openFolder) ? await this.connection.window.createWorkDoneProgress() : undefined;
-    reporter?.begin('Tokenizer Lens', undefined, 'reading the tokenizer');
+      !progress.published && isLarge(openFolder)
+        ? await beginProgress(this.connection, 'reading the tokenizer')
+        : undefined;
     try {
       if (reporter) await nextTurn();
       if (progress.revision !== revision) return;
@@ -91,15 +87,9 @@ export class Diagnostics {
   }
 
   private publish(openFolder: OpenFolder, snapshot: Snapshot, progress: Progress): void {
-    const byUri = diagnosticsOf(openFolder, snapshot);
     const versions = new Map([...openFolder.documents.values()].map(({ uri, version }) => [uri, version]));
-    for (const uri of new Set([...byUri.keys(), ...progress.showing])) {
-      const diagnostics = (byUri.get(uri) ?? []).sort((a, b) => a.severity! - b.severity!);
-      void this.connection.sendDiagnostics({ uri, version: versions.get(uri), diagnostics });
-    }
-    progress.showing = new Set([...byUri].filter(([, diagnostics]) => diagnostics.length > 0).map(([uri]) => uri));
-    if (progress.published !== snapshot)
-      this.checked(snapshot.folder?.names.map((name) => openFolder.uriOf(name)) ?? []);
+    this.problems.show(openFolder.key, diagnosticsOf(openFolder, snapshot), versions);
+    this.checked(snapshot.folder?.names.map((name) => openFolder.uriOf(name)) ?? []);
     progress.published = snapshot;
   }
 }

@@ -27,6 +27,10 @@ export class OpenDocument implements EditorBuffer {
     this.showsBom = bomLength(this.source.text.bytes) > 0;
   }
 
+  get text(): TextBuffer {
+    return this.source.text;
+  }
+
   change(version: number, changes: TextDocumentContentChangeEvent[]): void {
     this.version = version;
     for (const change of changes) {

@@ -4,8 +4,8 @@ import { URI } from 'vscode-uri';
 import { templateFor } from '../analysis/chat/chat';
 import { allTokens, describeRows, searchTokens, type Entry } from '../analysis/tokens/token-list';
 import { claimable } from '../edits/add';
-import { Refusal } from '../edits/plan';
-import { planRequest } from '../edits/requests';
+import { Refusal, type NextStep } from '../edits/plan';
+import { labelOf, planRequest } from '../edits/requests';
 import { withAnswers } from '../engine/answers';
 import { check } from '../engine/check';
 import type { Folder } from '../folder/folder';
@@ -15,17 +15,22 @@ import { compare, sectionsOf, VERDICTS } from '../inspect/compare';
 import { idMap, summaryOf } from '../inspect/id-map';
 import { play } from '../inspect/playground';
 import { loadsOf } from '../loaders/loads';
-import { method, type ComparisonView, type Requests, type TokenFilter } from '../protocol/messages';
+import { EDIT_COMMAND, method, type ComparisonView, type Requests, type TokenFilter } from '../protocol/messages';
 import { firstIndex, memoize } from '../text/collections';
 import { readFolderNow } from '../workspace/model-folder';
 import { siteOf } from '../workspace/sites';
 import { Workspace } from '../workspace/workspace';
 import { toLocation } from './convert';
+import type { Editing } from './editing';
 import type { OpenFile, OpenFolders } from './open-folders';
-import { preparePlan, type Editing } from './workspace-edits';
+import { preparePlan } from './prepared';
 
 const MOST_ROWS = 500;
 const MOST_CHANGES = 200;
+const WAYS_ROUND: Record<NextStep, { title: string; change: object }> = {
+  append: { title: 'Append After the Last ID', change: { append: true } },
+  'renumber-ids': { title: 'Renumber the IDs', change: { ids: true } },
+};
 
 /** The table asks for one page after another of the same search. */
 const lastSearch = memoize<Folder, { key?: string; entries: Entry[] }>(() => ({ entries: [] }));
@@ -117,10 +122,14 @@ export function provideInspector(connection: Connection, folders: OpenFolders, e
     return { ...(await withAnswers(open, (current) => play(current, input))), encoding: undefined };
   });
   on('compare', ({ folder }, { old }) => comparisonView(folders, folder, old));
-  on('edit', (first, { uri, request }) =>
-    editing.apply(() => {
+  on('edit', (first, { uri, request }) => {
+    const prepare = () => {
       const openFile = folders.freshFileAt(uri) ?? first;
       return preparePlan(openFile, () => planRequest(openFile.folder, request), true);
-    }),
-  );
+    };
+    return editing.apply(labelOf(request), prepare, (next) => {
+      const { title, change } = WAYS_ROUND[next];
+      return { title, command: EDIT_COMMAND, argument: { uri, request: { ...request, ...change } } };
+    });
+  });
 }

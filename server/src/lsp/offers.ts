@@ -11,7 +11,7 @@ import { TextBuffer } from '../text/text-buffer';
 import { quote } from '../text/wording';
 import { toSpan, toTextEdits, uriOfConfiguration } from './convert';
 import type { OpenFile } from './open-folders';
-import { prepareEdits, preparePlan, type Prepared } from './workspace-edits';
+import { prepareEdits, preparePlan, type Prepared } from './prepared';
 
 export const FIX_ALL = `${CodeActionKind.SourceFixAll}.tokenizerLens`;
 

@@ -1,22 +1,27 @@
 import { URI } from 'vscode-uri';
-import { ModelFolder, type Snapshot } from '../workspace/model-folder';
-import type { FolderSite } from '../workspace/sites';
+import type { ModelFolder, Snapshot } from '../workspace/model-folder';
 import { FolderWatcher } from '../workspace/watcher';
-import type { Workspace } from '../workspace/workspace';
 import type { OpenDocument } from './documents';
 
 /** A folder with a file open in the editor, in the editor's terms. */
 export class OpenFolder {
   readonly documents = new Map<string, OpenDocument>();
-  readonly model: ModelFolder;
+
   private readonly watcher: FolderWatcher;
 
-  constructor(workspace: Workspace, site: Partial<FolderSite>, changedOnDisk: () => void) {
-    this.model = new ModelFolder(workspace, site);
-    this.watcher = new FolderWatcher(site.directory, () => {
-      this.model.invalidate();
-      changedOnDisk();
-    });
+  constructor(
+    /** Its directory; for a lone file, that file. */
+    readonly key: string,
+    readonly model: ModelFolder,
+    private readonly changed: () => void,
+    private readonly watchedByClient: () => string[],
+  ) {
+    this.watcher = new FolderWatcher(model.site.directory, () => this.changedOnDisk());
+  }
+
+  changedOnDisk(): void {
+    this.model.invalidate();
+    this.changed();
   }
 
   /** Absent for a document that is not on disk. */
@@ -42,7 +47,7 @@ export class OpenFolder {
 
   snapshot(): Snapshot {
     const snapshot = this.model.snapshot();
-    this.watcher.follow(snapshot.folder?.names ?? []);
+    this.watcher.follow(snapshot.folder?.names ?? [], this.watchedByClient());
     return snapshot;
   }
 

@@ -2,9 +2,10 @@ import path from 'node:path';
 import type { TextDocumentContentChangeEvent, TextDocumentItem } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
 import type { Folder } from '../folder/folder';
-import { CONFIGURATION_FILE, kindOfName } from '../formats/file-kinds';
-import { locate } from '../host/disk';
+import { CONFIGURATION_FILE, kindOfName, SUBFOLDERS } from '../formats/file-kinds';
+import { isWithin, locate } from '../host/paths';
 import { LANGUAGE_ID } from '../protocol/messages';
+import { ModelFolder } from '../workspace/model-folder';
 import { Workspace } from '../workspace/workspace';
 import { OpenDocument } from './documents';
 import { OpenFolder } from './open-folder';
@@ -39,6 +40,8 @@ export class OpenFolders {
   private readonly configurations = new Map<string, OpenDocument>();
   readonly workspace = new Workspace({ configurationBuffers: this.configurations });
   private kept = new Set<string>();
+  /** The folders below which the editor tells of changes on disk. */
+  watchedByClient = (): string[] => [];
 
   constructor(
     private readonly events: {
@@ -58,10 +61,7 @@ export class OpenFolders {
 
   change(uri: string, version: number, changes: TextDocumentContentChangeEvent[]): void {
     const address = addressOf(uri);
-    (this.configurations.get(address.key) ?? this.byKey.get(address.key)?.documents.get(address.name))?.change(
-      version,
-      changes,
-    );
+    (this.configurations.get(address.key) ?? this.documentAt(uri))?.change(version, changes);
     this.touch(address);
   }
 
@@ -87,6 +87,20 @@ export class OpenFolders {
     this.release();
   }
 
+  /** The editor says that a file or a folder came, changed or went. */
+  changedOnDisk(file: string): void {
+    const { directory, name } = locate(file);
+    for (const [key, openFolder] of this.byKey) {
+      const isInside = key === directory && (kindOfName(name) || SUBFOLDERS.includes(name));
+      if (isInside || isWithin(key, name === CONFIGURATION_FILE ? directory : file)) openFolder.changedOnDisk();
+    }
+  }
+
+  documentAt(uri: string): OpenDocument | undefined {
+    const { key, name } = addressOf(uri);
+    return this.byKey.get(key)?.documents.get(name);
+  }
+
   fileAt(uri: string): OpenFile | undefined {
     const { key, name } = addressOf(uri);
     const openFolder = this.byKey.get(key);
@@ -105,8 +119,11 @@ export class OpenFolders {
     const settlingMs = 100;
     const openFolder: OpenFolder =
       this.byKey.get(key) ??
-      new OpenFolder(this.workspace, { directory, loneName: alone ? name : undefined }, () =>
-        this.events.changed(openFolder, settlingMs),
+      new OpenFolder(
+        key,
+        new ModelFolder(this.workspace, { directory, loneName: alone ? name : undefined }),
+        () => this.events.changed(openFolder, settlingMs),
+        () => this.watchedByClient(),
       );
     this.byKey.set(key, openFolder);
     return openFolder;

@@ -9,16 +9,24 @@ import {
   TextDocumentSyncKind,
   type ServerCapabilities,
 } from 'vscode-languageserver/node';
+import { URI } from 'vscode-uri';
 import { version } from '../../../package.json';
-import { LANGUAGE_ID, method, type Notifications } from '../protocol/messages';
+import { CHECK_FOLDERS_COMMAND, LANGUAGE_ID, method, type Notifications } from '../protocol/messages';
+import { Journal } from '../workspace/journal';
+import { PendingEdits } from '../workspace/pending-edits';
 import { Client } from './client';
-import { APPLY_COMMAND, provideEdits } from './code-actions';
+import { APPLY_COMMAND, provideEdits, type Commands } from './code-actions';
 import { Diagnostics } from './diagnostics';
+import { Editing } from './editing';
 import { provideInspector } from './inspector';
 import { provideLanguageFeatures } from './language-features';
+import { Messages } from './messages';
 import { FIX_ALL } from './offers';
 import { OpenFolders } from './open-folders';
-import { Editing } from './workspace-edits';
+import { providePending } from './pending';
+import { Problems } from './problems';
+import { WorkspaceCheck } from './workspace-check';
+import { checkWorkspace, followWorkspace } from './workspace-features';
 
 const CAPABILITIES: ServerCapabilities = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
@@ -34,15 +42,20 @@ const CAPABILITIES: ServerCapabilities = {
     codeActionKinds: [CodeActionKind.QuickFix, CodeActionKind.Refactor, FIX_ALL],
     resolveProvider: true,
   },
-  executeCommandProvider: { commands: [APPLY_COMMAND] },
+  executeCommandProvider: { commands: [APPLY_COMMAND, CHECK_FOLDERS_COMMAND] },
+  workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
 };
 
 export function serve(): void {
   const connection = createConnection(new StreamMessageReader(process.stdin), new StreamMessageWriter(process.stdout));
   process.stdin.on('end', () => process.exit());
   const client = new Client();
-  const editing = new Editing(connection, client);
-  const diagnostics = new Diagnostics(connection, (uris) => {
+  const messages = new Messages(connection, client);
+  const editing = new Editing(connection, client, messages);
+  const problems = new Problems(connection);
+  const workspaceCheck = new WorkspaceCheck(connection, problems, (directory) => folders.byKey.has(directory));
+  const commands: Commands = new Map([[CHECK_FOLDERS_COMMAND, () => checkWorkspace(workspaceCheck, messages)]]);
+  const diagnostics = new Diagnostics(connection, problems, (uris) => {
     if (client.isOwn) void connection.sendNotification(method('checked'), { uris } satisfies Notifications['checked']);
     // A hint in one file shows an ID from another.
     if (client.refreshesHints && uris.length > 1) connection.languages.inlayHint.refresh().catch(() => undefined);
@@ -50,14 +63,17 @@ export function serve(): void {
   const folders: OpenFolders = new OpenFolders({
     changed: (openFolder, delay) => diagnostics.schedule(openFolder, delay),
     closed(openFolder) {
-      diagnostics.clear(openFolder);
-      // They may share its configuration file, whose findings have just been cleared.
-      for (const other of folders.byKey.values()) diagnostics.republish(other);
+      diagnostics.forget(openFolder);
+      workspaceCheck.restore(openFolder.key);
     },
   });
 
   connection.onInitialize((params) => {
     client.learn(params);
+    if (client.storage !== undefined) {
+      editing.journal = new Journal(client.storage);
+      providePending(connection, folders, editing, new PendingEdits(editing.journal));
+    }
     const structure = { documentSymbolProvider: true, foldingRangeProvider: true, documentFormattingProvider: true };
     return {
       capabilities: { ...CAPABILITIES, ...(!client.isOwn && structure) },
@@ -65,6 +81,7 @@ export function serve(): void {
     };
   });
   connection.onInitialized(() => {
+    void followWorkspace(connection, client, folders, workspaceCheck);
     // In VS Code these would compete with the built-in ones in config.json, so they are claimed for our language alone.
     const ours = { documentSelector: [{ language: LANGUAGE_ID }] };
     if (!client.isOwn) return;
@@ -76,13 +93,20 @@ export function serve(): void {
   connection.onDidChangeTextDocument(({ textDocument, contentChanges }) =>
     folders.change(textDocument.uri, textDocument.version, contentChanges),
   );
-  connection.onDidSaveTextDocument(({ textDocument }) => folders.saved(textDocument.uri));
+  connection.onDidSaveTextDocument(({ textDocument: { uri } }) => {
+    folders.saved(uri);
+    workspaceCheck.changed(URI.parse(uri).fsPath);
+  });
   connection.onDidCloseTextDocument(({ textDocument }) => folders.close(textDocument.uri));
   connection.onNotification(method('keep'), ({ uris }: Notifications['keep']) => folders.keep(uris));
-  connection.onShutdown(() => folders.workspace.release());
+  connection.onExecuteCommand(({ command, arguments: [argument] = [] }) => commands.get(command)?.(argument));
+  connection.onShutdown(() => {
+    workspaceCheck.stop();
+    folders.workspace.release();
+  });
 
   provideLanguageFeatures(connection, folders, () => client.hasSnippets);
-  provideEdits(connection, folders, client, editing);
+  provideEdits(connection, folders, client, editing, commands);
   provideInspector(connection, folders, editing);
   connection.listen();
 }

@@ -5,3 +5,6 @@ export type { EditRequest } from '../edits/requests';
 export type { Section } from '../inspect/compare';
 export type { IdKind, IdRun } from '../inspect/id-map';
 export type { Note, Piece, PlaygroundResult } from '../inspect/playground';
+
+export type { EditSide } from '../workspace/journal';
+export type { PartState } from '../workspace/pending-edits';

@@ -1,1 +1,9 @@
-export { CONFIGURATION_FILE, globsOf, isTokenizerFile } from '../formats/file-kinds';
+export {
+  BARE_VOCABULARIES,
+  CONFIGURATION_FILE,
+  globsOf,
+  isModelFolder,
+  isTokenizerFile,
+  kindOfName,
+} from '../formats/file-kinds';
+export { locate } from '../host/paths';

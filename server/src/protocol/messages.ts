@@ -5,6 +5,8 @@ import type { EditRequest } from '../edits/requests';
 import type { Section, Verdict } from '../inspect/compare';
 import type { IdRun, Summary } from '../inspect/id-map';
 import type { PlaygroundInput, PlaygroundResult } from '../inspect/playground';
+import type { EditSide } from '../workspace/journal';
+import type { PendingEdit } from '../workspace/pending-edits';
 
 export type TokenFilter = 'all' | 'added' | 'special' | 'free';
 
@@ -38,22 +40,53 @@ export interface Requests {
   edit: { params: { request: EditRequest }; result: boolean };
 }
 
-export const method = (name: keyof Requests | keyof Notifications): string => `tokenizerLens/${name}`;
+export interface PendingView extends PendingEdit {
+  files: (PendingEdit['files'][number] & { uri: string })[];
+}
+
+/** About the edits that are not yet whole on disk. `unsaved` lists the editor's dirty files. */
+export interface PendingRequests {
+  pending: { params: { unsaved: string[]; undone: boolean }; result: PendingView[] };
+  /** The files with later changes, which reverting would lose. */
+  changedSince: { params: { directory: string; unsaved: string[] }; result: string[] };
+  /** Finishes or reverts a folder's edits: in the unsaved buffers, and for all other files on disk. */
+  settle: { params: { directory: string; side: EditSide; unsaved: string[] }; result: boolean };
+  forget: { params: { directory: string }; result: null };
+}
+
+export interface Button {
+  title: string;
+  command: string;
+  argument?: object;
+}
+
+export const method = (name: keyof Requests | keyof PendingRequests | keyof Notifications): string =>
+  `tokenizerLens/${name}`;
 
 export interface Notifications {
   /** To the server: files to check from disk though no document is open, such as those too large for VS Code to send. */
   keep: { uris: string[] };
   /** To the client: a folder was checked anew. */
   checked: { uris: string[] };
-  /** To the client: these files are parts of one edit, and are to be saved together. */
-  linked: { uris: string[]; saveNow: boolean };
+  /** To the client: an edit was made. It names the files to save at once, and a new one to show. */
+  edited: { save: string[]; show?: string };
+  /** To the client: something to tell the user. */
+  message: { level: 'info' | 'warning'; notes: string[]; button?: Button };
 }
 
 export interface InitializationOptions {
   /** The client has the `tokenizerLens.*` commands, and takes the notifications above. */
   ownClient?: boolean;
+  /** A folder for the journal of pending edits. */
+  storage?: string;
 }
 
 export const LANGUAGE_ID = 'tokenizer-json';
 export const CLAIM_COMMAND = 'tokenizerLens.addToken';
 export const SET_ROLE_COMMAND = 'tokenizerLens.setRole';
+
+export const EDIT_COMMAND = 'tokenizerLens.edit';
+export const SAVE_EDIT_COMMAND = 'tokenizerLens.saveEdit';
+export const REVERT_EDIT_COMMAND = 'tokenizerLens.revertEdit';
+/** The server's own. */
+export const CHECK_FOLDERS_COMMAND = 'tokenizerLens.checkFolders';

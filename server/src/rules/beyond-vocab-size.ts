@@ -5,6 +5,7 @@ import { shiftsAreExplained } from '../analysis/tokens/shifts';
 import { loadsOf } from '../loaders/loads';
 import { likewise, quote } from '../text/wording';
 import type { Rule } from './rule';
+import { sharingFinding } from './support/reporting';
 
 export const beyondVocabSize: Rule = {
   name: 'beyond-vocab-size',
@@ -18,24 +19,19 @@ export const beyondVocabSize: Rule = {
     const added = [...tokens.values()].filter(
       ({ content, id = 0 }) => id >= limit.size && id > base!.highestId && isDefinedToken(folder, content),
     );
-    const beyond = Math.max(0, base!.highestId + 1 - limit.size) + added.length;
-    if (beyond === 0) return [];
-    const firstId =
-      base!.highestId >= limit.size
-        ? base!.contentOf(limit.size) === undefined
-          ? base!.highestId
-          : limit.size
-        : added[0]!.id!;
-    const token = load.added.contentOf(firstId)!;
-    const source = tokens.get(token)?.source;
-    const rows = added.reduce((most, { id }) => Math.max(most, id!), base!.highestId) + 1;
-    return [
-      {
+    const inBase = Math.max(0, base!.highestId + 1 - limit.size);
+    const firstInBase = base!.contentOf(limit.size) === undefined ? base!.highestId : limit.size;
+    const beyond = [...(inBase ? [{ content: base!.contentOf(firstInBase)!, id: firstInBase }] : []), ...added];
+    return sharingFinding(folder, beyond).map(([{ content: token, id }, ...others]) => {
+      const source = tokens.get(token)?.source;
+      const more = others.length + (inBase && id === firstInBase ? inBase - 1 : 0);
+      const rows = added.reduce((most, other) => Math.max(most, other.id!), base!.highestId) + 1;
+      return {
         at: limit.at,
         token,
-        message: `vocab_size is ${limit.size}, but ${quote(token)} loads as ID ${firstId}: the model has no row for it, and fails on text that holds it.${likewise(beyond - 1, 'token')} Resize the embedding to ${rows} rows.`,
+        message: `vocab_size is ${limit.size}, but ${quote(token)} loads as ID ${id}: the model has no row for it, and fails on text that holds it.${likewise(more, 'token')} Resize the embedding to ${rows} rows.`,
         related: source ? [{ at: placeOf(source), message: 'The first token without a row.', sameFault: true }] : [],
-      },
-    ];
+      };
+    });
   },
 };

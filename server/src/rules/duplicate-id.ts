@@ -2,6 +2,7 @@ import { familyOf, groupKey } from '../analysis/placeholders/families';
 import { duplicatesOf } from '../analysis/tokens/duplicates';
 import { idPlaceOf } from '../analysis/tokens/mentions';
 import { renumberIds } from '../edits/renumber';
+import { apartIfIgnored } from '../folder/configuration';
 import { groupBy, uniqueBy } from '../text/collections';
 import { likewise, quote } from '../text/wording';
 import type { Rule } from './rule';
@@ -15,7 +16,11 @@ export const duplicateId: Rule = {
   symptom: 'repeated-id',
   check(folder) {
     const { ids, more } = duplicatesOf(folder);
-    const groups = groupBy(ids, ({ again }) => (again.kind === 'vocabulary' ? '' : groupKey(folder, again.content)));
+    const groups = groupBy(ids, ({ again }) =>
+      again.kind === 'vocabulary'
+        ? apartIfIgnored(folder.configuration, again.content)
+        : groupKey(folder, again.content),
+    );
     return [...groups.values()].map((group) => {
       const [{ label, first, again }] = group;
       const inVocabulary = again.kind === 'vocabulary';

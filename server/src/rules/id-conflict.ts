@@ -4,6 +4,7 @@ import { idPlaceOf, placeOf, tableLabel } from '../analysis/tokens/mentions';
 import { changeTokens } from '../edits/change-tokens';
 import { renameEverywhere } from '../edits/rename';
 import { respell } from '../edits/spelling';
+import { apartIfIgnored } from '../folder/configuration';
 import type { Folder } from '../folder/folder';
 import type { Slot } from '../folder/slots';
 import { nameTargets } from '../loaders/targets';
@@ -26,7 +27,7 @@ export const idConflict: Rule = {
     const groups = groupBy(
       conflictsOf(folder),
       ({ kind, odd, readers }) =>
-        `${kind} ${readers.length} ${odd.declarations[0].file} ${kind === 'two-ids' ? '' : groupKey(folder, odd.content)}`,
+        `${kind} ${readers.length} ${odd.declarations[0].file} ${kind === 'two-ids' ? apartIfIgnored(folder.configuration, odd.content) : groupKey(folder, odd.content)}`,
     );
     return [...groups.values()].map((group) => draft(folder, group));
   },

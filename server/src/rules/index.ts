@@ -17,6 +17,7 @@ import { markerNotSpecial } from './marker-not-special';
 import { missingStopToken } from './missing-stop-token';
 import { missingUnk } from './missing-unk';
 import { mistypedPlaceholder } from './mistyped-placeholder';
+import { oddCheckpoint } from './odd-checkpoint';
 import { padIsEos } from './pad-is-eos';
 import { pastedPage } from './pasted-page';
 import { placeholderNumbering } from './placeholder-numbering';
@@ -34,6 +35,7 @@ import { undefinedToken } from './undefined-token';
 import { unknownKey } from './unknown-key';
 import { unmatchableMarker } from './unmatchable-marker';
 import { unreadableFile } from './unreadable-file';
+import { unusedIgnore } from './unused-ignore';
 
 /** Causes come before their effects: `fix` works through them in this order. */
 export const RULE_GROUPS: Record<string, Rule[]> = {
@@ -78,6 +80,7 @@ export const RULE_GROUPS: Record<string, Rule[]> = {
     markerNotSpecial,
     doubleBos,
   ],
+  'Several folders': [oddCheckpoint, unusedIgnore],
 };
 
 export const RULES: Rule[] = Object.values(RULE_GROUPS).flat();

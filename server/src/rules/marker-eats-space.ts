@@ -3,7 +3,7 @@ import { flaggedTokens } from '../analysis/tokens/flags';
 import { flagAction } from '../edits/flags';
 import { likewise, quote } from '../text/wording';
 import type { Draft, Rule } from './rule';
-import { onFlag } from './support/reporting';
+import { onFlag, sharingFinding } from './support/reporting';
 
 export const markerEatsSpace: Rule = {
   name: 'marker-eats-space',
@@ -20,23 +20,20 @@ export const markerEatsSpace: Rule = {
           .filter((marker) => marker.content === content)
           .map(({ start, end }) => text.charAt(flag === 'lstrip' ? start - 1 : end))
           .find((next) => /\s/.test(next));
-      const [first, ...others] = flaggedTokens(folder, flag).filter(({ content }) => eaten(content));
-      if (!first) return [];
-      return [
-        {
-          ...onFlag(folder, first, flag),
-          token: first.content,
-          message: `${quote(first.content)} has ${flag} set, so the ${quote(eaten(first.content)!)} that the template writes ${flag === 'lstrip' ? 'before' : 'after'} it never reaches the model.${likewise(others.length, 'marker')} Clear the flag, unless the model was trained so.`,
-          fixes: [
-            flagAction(
-              folder,
-              [first, ...others].map(({ content }) => content),
-              flag,
-              false,
-            ),
-          ],
-        },
-      ];
+      const eating = flaggedTokens(folder, flag).filter(({ content }) => eaten(content));
+      return sharingFinding(folder, eating).map(([first, ...others]) => ({
+        ...onFlag(folder, first, flag),
+        token: first.content,
+        message: `${quote(first.content)} has ${flag} set, so the ${quote(eaten(first.content)!)} that the template writes ${flag === 'lstrip' ? 'before' : 'after'} it never reaches the model.${likewise(others.length, 'marker')} Clear the flag, unless the model was trained so.`,
+        fixes: [
+          flagAction(
+            folder,
+            [first, ...others].map(({ content }) => content),
+            flag,
+            false,
+          ),
+        ],
+      }));
     });
   },
 };

@@ -6,7 +6,7 @@ import { loadsOf } from '../loaders/loads';
 import { isDelimited } from '../text/token-shape';
 import { likewise, quote } from '../text/wording';
 import type { Rule } from './rule';
-import { onFlag } from './support/reporting';
+import { onFlag, sharingFinding } from './support/reporting';
 
 /** Applications parse these out of the decoded text, so they must stay in it. */
 const MEANT_TO_SHOW = /think|thought|reason|tool|function|answer|response/i;
@@ -21,7 +21,7 @@ export const markerNotSpecial: Rule = {
     const chat = sampleChat(folder);
     if (!chat) return [];
     const printed = new Set(chat.markers.map(({ content }) => content));
-    const [first, ...others] = flaggedTokens(folder, 'special', false).filter(
+    const plain = flaggedTokens(folder, 'special', false).filter(
       ({ content, object }) =>
         printed.has(content) &&
         object &&
@@ -29,21 +29,18 @@ export const markerNotSpecial: Rule = {
         !MEANT_TO_SHOW.test(content) &&
         rolesOf(loadsOf(folder).main, content).length === 0,
     );
-    if (!first) return [];
-    return [
-      {
-        ...onFlag(folder, first, 'special'),
-        token: first.content,
-        message: `${quote(first.content)} marks a turn but is not special, so it stays in text decoded with skip_special_tokens.${likewise(others.length, 'marker')} Set the flag, unless that is meant.`,
-        fixes: [
-          flagAction(
-            folder,
-            [first, ...others].map(({ content }) => content),
-            'special',
-            true,
-          ),
-        ],
-      },
-    ];
+    return sharingFinding(folder, plain).map(([first, ...others]) => ({
+      ...onFlag(folder, first, 'special'),
+      token: first.content,
+      message: `${quote(first.content)} marks a turn but is not special, so it stays in text decoded with skip_special_tokens.${likewise(others.length, 'marker')} Set the flag, unless that is meant.`,
+      fixes: [
+        flagAction(
+          folder,
+          [first, ...others].map(({ content }) => content),
+          'special',
+          true,
+        ),
+      ],
+    }));
   },
 };

@@ -5,6 +5,7 @@ import { duplicatedTokens } from '../analysis/tokens/duplicates';
 import { nameMentions, placeOf } from '../analysis/tokens/mentions';
 import { add, claimable } from '../edits/add';
 import { changeTokens } from '../edits/change-tokens';
+import { apartIfIgnored } from '../folder/configuration';
 import type { Folder } from '../folder/folder';
 import { slotsByContent } from '../folder/slots';
 import type { NameMention } from '../formats/mention';
@@ -43,7 +44,9 @@ export const undefinedToken: Rule = {
     });
     const groups = groupBy(
       found,
-      ({ mention: { kind, content } }) => (kind === 'list' && splitAnyNumber(content)?.pattern) || content,
+      ({ mention: { kind, content } }) =>
+        (kind === 'list' && !apartIfIgnored(folder.configuration, content) && splitAnyNumber(content)?.pattern) ||
+        content,
     );
     const shared = { nearToken: nearMatcher(declared.keys(), true), free: groups.size ? claimable(folder) : [] };
     return [...groups.values()].map((group) => draft(folder, group, shared));

@@ -41,3 +41,13 @@ export const likewise = (others: number, one: string, many?: string): string =>
   others > 0 ? ` The same holds for ${count(others, `more ${one}`, many && `more ${many}`)}.` : '';
 
 export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** A line for each item; of a long list the first few, and one that counts the rest. */
+export function summedUp<T>(
+  items: readonly T[],
+  line: (item: T) => string,
+  rest: (more: number) => string,
+  most = 6,
+): string[] {
+  return items.length > most ? [...items.slice(0, most - 1).map(line), rest(items.length - most + 1)] : items.map(line);
+}

@@ -65,6 +65,12 @@ export class ModelFolder {
     this.last = undefined;
   }
 
+  /** Changes whenever a file that counts does, on disk. */
+  stamp(): string {
+    const { stamps, configuration } = this.lookAtDisk();
+    return JSON.stringify([...stamps, configuration]);
+  }
+
   /** The same object for as long as nothing has changed, so all that is derived from it is kept. */
   snapshot(): Snapshot {
     if (!this.view || performance.now() - this.view.takenAt > LONGEST_TRUST_MS) this.view = this.lookAtDisk();

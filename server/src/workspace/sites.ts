@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Refusal } from '../edits/plan';
 import { isModelFolder, kindOfName } from '../formats/file-kinds';
-import { isDirectory, listFolder, locate, reasonOf } from '../host/disk';
+import { isDirectory, listFolder, reasonOf } from '../host/disk';
+import { locate } from '../host/paths';
 
 export interface FolderSite {
   /** By its path as given. */
@@ -34,8 +35,10 @@ export function siteOf(given: string): FolderSite {
   return { directory };
 }
 
-/** Every tokenizer folder at or below the paths. Hidden folders and node_modules are passed over. */
-export function findSites(paths: string[], warn: (message: string) => void): FolderSite[] {
+export const isPassedOver = (name: string): boolean => name.startsWith('.') || name === 'node_modules';
+
+/** Every tokenizer folder at or below the paths. */
+export function sitesBelow(paths: string[], warn?: (message: string) => void): FolderSite[] {
   const sites = new Map<string, FolderSite>();
   const visited = new Set<string>();
   const add = (site: FolderSite) => sites.set(path.resolve(site.directory, site.loneName ?? ''), site);
@@ -50,11 +53,11 @@ export function findSites(paths: string[], warn: (message: string) => void): Fol
     if (isModelFolder(entries.map(({ name }) => name))) add({ directory });
     for (const entry of entries) {
       const inner = path.join(directory, entry.name);
-      if (entry.name.startsWith('.') || entry.name === 'node_modules') continue;
+      if (isPassedOver(entry.name)) continue;
       try {
         if (entry.isDirectory() || (entry.isSymbolicLink() && isDirectory(inner))) search(inner);
       } catch (error) {
-        warn(`Passed over ${inner}: ${reasonOf(error)}.`);
+        warn?.(`Passed over ${inner}: ${reasonOf(error)}.`);
       }
     }
   }
@@ -63,7 +66,21 @@ export function findSites(paths: string[], warn: (message: string) => void): Fol
     if (isDirectory(given)) attempt(given, () => search(given));
     else add(siteOf(given));
   }
-  if (sites.size === 0)
-    throw new Refusal(`Found no tokenizer files in ${paths.join(', ')}: no folder there has ${TOKENIZER_FILES}.`);
   return [...sites.values()];
+}
+
+/** The same, for a command: it is refused if there are none. */
+export function findSites(paths: string[], warn: (message: string) => void): FolderSite[] {
+  const sites = sitesBelow(paths, warn);
+  if (sites.length === 0)
+    throw new Refusal(`Found no tokenizer files in ${paths.join(', ')}: no folder there has ${TOKENIZER_FILES}.`);
+  return sites;
+}
+
+/** The tokenizer folders that hold these files, which may have been deleted. */
+export function sitesOfChanged(files: string[]): FolderSite[] {
+  const directories = new Set(files.map((file) => (isDirectory(file) ? file : locate(file).directory)));
+  return [...directories]
+    .filter((directory) => isDirectory(directory) && isModelFolder(attempt(directory, () => listFolder(directory))))
+    .map((directory) => ({ directory }));
 }

@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { CONFIGURATION_FILE, kindOfName, SUBFOLDERS } from '../formats/file-kinds';
-import { linkTargets } from '../host/disk';
+import { isSymbolicLink, linkTargets } from '../host/disk';
+import { isWithin } from '../host/paths';
 
-/** Watches one model folder, the targets of its links, and the folders above it. */
+/** Watches one model folder, the targets of its links, and the folders above it, as far as the editor does not. */
 export class FolderWatcher {
   private watchers: fs.FSWatcher[] = [];
   private followed: string | undefined;
@@ -13,23 +14,27 @@ export class FolderWatcher {
     private readonly changed: () => void,
   ) {}
 
-  /** Starts to watch, unless the same files are watched already. */
-  follow(names: readonly string[]): void {
+  /** Starts to watch, unless the same files are watched already. The editor reports changes below `clientRoots`. */
+  follow(names: readonly string[], clientRoots: readonly string[]): void {
     const { directory } = this;
-    if (directory === undefined || this.followed === names.join('\n')) return;
+    const wanted = [...names, ...clientRoots].join('\n');
+    if (directory === undefined || this.followed === wanted) return;
     this.close();
-    this.followed = names.join('\n');
+    this.followed = wanted;
+
     const targets = linkTargets(directory, names);
     // The folders above tell when this one goes or comes back, and when a configuration appears.
     const above = [directory];
     while (path.dirname(above.at(-1)!) !== above.at(-1)) above.push(path.dirname(above.at(-1)!));
     const onTheWay = new Set([...SUBFOLDERS, ...[...above, ...targets].map((file) => path.basename(file))]);
-    const directories = [
-      ...above,
-      ...SUBFOLDERS.map((name) => path.join(directory, name)),
-      ...targets.map((file) => path.dirname(file)),
-    ];
-    for (const watched of new Set(directories)) {
+    // On Windows, the parents of a watched folder cannot be renamed. Editors do not watch through links.
+    const isCovered = clientRoots.some(
+      (root) =>
+        isWithin(directory, root) &&
+        !above.some((step) => step !== root && isWithin(step, root) && isSymbolicLink(step)),
+    );
+    const own = isCovered ? [] : [...above, ...SUBFOLDERS.map((name) => path.join(directory, name))];
+    for (const watched of new Set([...own, ...targets.map((file) => path.dirname(file))])) {
       this.watch(watched, (name) => {
         // A watcher dies with its folder, even if another of that name takes its place.
         if (name === null || onTheWay.has(name)) this.followed = undefined;

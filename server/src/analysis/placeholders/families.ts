@@ -1,4 +1,4 @@
-import type { Configuration } from '../../folder/configuration';
+import { apartIfIgnored, type Configuration } from '../../folder/configuration';
 import type { Folder } from '../../folder/folder';
 import { slotsByContent, slotsById, slotsOf, type Slot } from '../../folder/slots';
 import { listsIn } from '../../formats/facts';
@@ -101,7 +101,9 @@ export const freePlaceholders = (folder: Folder): FamilyMember[] =>
 
 /** Tokens that differ only in a number are one group for a finding, placeholders or not. */
 export const groupKey = (folder: Folder, content: string): string =>
-  tokensInUse(folder).has(content) ? content : (splitAnyNumber(content)?.pattern ?? content);
+  tokensInUse(folder).has(content) || apartIfIgnored(folder.configuration, content)
+    ? content
+    : (splitAnyNumber(content)?.pattern ?? content);
 
 /** Kept with the entry, so that it outlasts a keystroke elsewhere. */
 const nameOfEntry = memoize((configuration: Configuration) =>

@@ -1,6 +1,7 @@
 import { flagPlace } from '../../analysis/tokens/flags';
 import { nameMentions } from '../../analysis/tokens/mentions';
 import { formMended, type Plan } from '../../edits/plan';
+import { apartIfIgnored } from '../../folder/configuration';
 import type { Folder } from '../../folder/folder';
 import type { FolderFile } from '../../formats/binary-file';
 import { withDefaults, type Flag, type NameMention } from '../../formats/mention';
@@ -50,6 +51,11 @@ export function onFlag(folder: Folder, mention: NameMention, flag: Flag): Pick<D
     ),
   };
 }
+
+/** The tokens that share a finding: all of them, but for those that an `ignore` entry names. */
+export const sharingFinding = <T extends { content: string }>(folder: Folder, tokens: T[]): [T, ...T[]][] => [
+  ...groupBy(tokens, ({ content }) => apartIfIgnored(folder.configuration, content)).values(),
+];
 
 export const moreAt = (places: Place[]): Related[] =>
   places.slice(0, MOST_RELATED).map((at) => ({ at, message: 'Also here.' }));

@@ -11,7 +11,7 @@ import { RowKind } from '../../syntax/json/rows';
 import { place, type Edit } from '../../text/span';
 import { likewise, list, quote } from '../../text/wording';
 import { severityFor, type Draft, type Fix, type Rule } from '../rule';
-import { valueDrafts } from '../support/reporting';
+import { sharingFinding, valueDrafts } from '../support/reporting';
 
 export const versionSkew: Rule = {
   name: 'version-skew',
@@ -56,18 +56,21 @@ function droppedList(folder: Folder): Draft[] {
     v4.known && v5.known && !v5.addsOwnTokens
       ? v4.specials.listed.filter(({ content }) => content !== '' && !v5.added.has(content))
       : [];
-  const [first] = lost.filter(({ key }) => key === ADDITIONAL_LIST);
-  if (!first) return [];
-  const rival =
-    first.file === folder.configName ? `${EXTRA_LIST} stands beside it` : `${folder.configName} has a list of its own`;
-  return [
-    {
+  return sharingFinding(
+    folder,
+    lost.filter(({ key }) => key === ADDITIONAL_LIST),
+  ).map(([first, ...others]) => {
+    const rival =
+      first.file === folder.configName
+        ? `${EXTRA_LIST} stands beside it`
+        : `${folder.configName} has a list of its own`;
+    return {
       at: placeOf(first),
       token: first.content,
       severity: severityFor(folder, ['v5'], 'error'),
-      message: `transformers 5 passes over this ${ADDITIONAL_LIST} because ${rival}, so ${quote(first.content)} is a token only in transformers 4.${likewise(lost.length - 1, 'token')} Declare it in a table, with "add".`,
-    },
-  ];
+      message: `transformers 5 passes over this ${ADDITIONAL_LIST} because ${rival}, so ${quote(first.content)} is a token only in transformers 4.${likewise(others.length, 'token')} Add it as a token.`,
+    };
+  });
 }
 
 function droppedMerges(folder: Folder): Draft[] {

@@ -1,5 +1,5 @@
 import { groupBy } from '../../text/collections';
-import type { Span, Splice } from '../../text/span';
+import { byStart, type Span, type Splice } from '../../text/span';
 import type { TextBuffer } from '../../text/text-buffer';
 import { skipSpace, skipSpaceBack } from '../../text/utf8';
 import { memberOf, type JsonArray, type JsonNode, type JsonObject } from './nodes';
@@ -97,8 +97,18 @@ export function removeEntries(container: JsonObject | JsonArray, removed: (entry
   return [...leading, ...later];
 }
 
-/** Removes one entry and its comma, where no list of its neighbours is at hand. */
-export function removeEntry({ bytes }: TextBuffer, entry: Span): Splice {
+/** Removes entries and their commas, where no list of their neighbours is at hand. */
+export function removeSpans(text: TextBuffer, entries: Span[]): Splice[] {
+  const runs: Span[] = [];
+  for (const { start, end } of entries.toSorted(byStart)) {
+    const last = runs.at(-1);
+    if (last && skipSpace(text.bytes, skipSpace(text.bytes, last.end) + 1) === start) last.end = end;
+    else runs.push({ start, end });
+  }
+  return runs.map((run) => removeRun(text, run));
+}
+
+function removeRun({ bytes }: TextBuffer, entry: Span): Splice {
   const following = skipSpace(bytes, entry.end);
   if (bytes[following] === 0x2c) return { start: skipSpaceBack(bytes, entry.start), end: following + 1, text: '' };
   const preceding = skipSpaceBack(bytes, entry.start);

@@ -1,0 +1,95 @@
+import path from 'node:path';
+import { Refusal } from '../edits/plan';
+import { withAnswers } from '../engine/answers';
+import { isSerious, type Finding } from '../engine/check';
+import { fixAll } from '../engine/fix';
+import type { TargetName } from '../loaders/load';
+import { groupBy } from '../text/collections';
+import { count, summedUp, visible } from '../text/wording';
+import { listFindings, type Listed } from '../workspace/listing';
+import { findSites, type FolderSite } from '../workspace/sites';
+import { Workspace } from '../workspace/workspace';
+import { editFolder, printPatch, type EditOptions } from './editing';
+import { forJson, printFindings } from './findings-output';
+import { paint, print, printJson, warn } from './terminal';
+
+/** More fixes of one rule in one file than this are counted. */
+const MOST_LISTED = 5;
+
+interface Done {
+  rule: string;
+  file: string;
+  title: string;
+  notes: string[];
+}
+
+function printFixed(fixed: Done[]): void {
+  for (const same of groupBy(fixed, ({ rule, file }) => `${rule} ${file}`).values()) {
+    const lines = summedUp(
+      same,
+      ({ title, notes }) => [`${title}.`, ...notes].join(' '),
+      (more) => `… and ${count(more, 'more fix', 'more fixes')}.`,
+      MOST_LISTED,
+    );
+    for (const line of lines)
+      print(`${paint('green', 'Fixed')} ${visible(`${same[0].file} [${same[0].rule}] ${line}`)}`);
+  }
+}
+
+export async function runFix(
+  paths: string[],
+  options: EditOptions & { unsafe?: boolean; rule?: string[]; target?: TargetName[] },
+): Promise<number> {
+  const sites = findSites(paths, warn);
+  const workspace = new Workspace({ targets: options.target });
+  const isText = options.format === 'text';
+  const [fixed, findings, failed, patches]: [Done[], Listed[], string[], string[]] = [[], [], [], []];
+
+  async function fixFolder(site: FolderSite): Promise<void> {
+    const where = ({ at }: Finding) => path.join(site.directory, at.file);
+    const { after, applied, refused, patch } = await editFolder(workspace, site, options, (folder) =>
+      fixAll(folder, { unsafe: options.unsafe, rules: options.rule }),
+    );
+    const done = applied.map(({ finding, title, notes }) => ({
+      rule: finding.rule,
+      file: where(finding),
+      title,
+      notes,
+    }));
+    if (isText && options.diff) printPatch(patch);
+    else if (isText) printFixed(done);
+    for (const { finding, title, reason } of refused) warn(`${where(finding)} [${finding.rule}] ${title}: ${reason}`);
+    for (const fix of done) fixed.push(fix);
+    if (patch.length) patches.push(`${patch.join('\n')}\n`);
+    findings.push(
+      ...(await withAnswers(
+        () => after,
+        (folder) => listFindings(site.directory, folder),
+      )),
+    );
+  }
+
+  for (const site of sites) {
+    await fixFolder(site)
+      .catch((error: unknown) => {
+        if (!(error instanceof Refusal) || sites.length === 1) throw error;
+        warn(
+          `${site.directory}: ${error.message.replace(/\.$/, '')}${error.message.endsWith('changed.') ? ' in this folder' : ''}.`,
+        );
+        failed.push(site.directory);
+      })
+      .finally(() => workspace.probes.release());
+  }
+
+  if (!isText)
+    printJson({
+      written: !options.diff,
+      fixed,
+      failed,
+      findings: findings.map(forJson),
+      patch: patches.join('') || null,
+    });
+  else if (!options.diff) printFindings(findings, sites.length - failed.length, 'text');
+  if (failed.length) throw new Refusal(`${count(failed.length, 'folder')} of ${sites.length} could not be fixed.`);
+  return findings.some(isSerious) ? 1 : 0;
+}

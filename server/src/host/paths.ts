@@ -1,0 +1,13 @@
+import path from 'node:path';
+import { kindOfName } from '../formats/file-kinds';
+
+/** The folder that a file belongs to, by its path as given, and its name there. */
+export function locate(file: string): { directory: string; name: string } {
+  const [directory, name] = [path.dirname(file), path.basename(file)];
+  const nested = `${path.basename(directory)}/${name}`;
+  return kindOfName(nested) ? { directory: path.dirname(directory), name: nested } : { directory, name };
+}
+
+/** Whether a path is a folder's own, or below it. */
+export const isWithin = (file: string, directory: string): boolean =>
+  file === directory || file.startsWith(directory.endsWith(path.sep) ? directory : directory + path.sep);

@@ -1,0 +1,29 @@
+import { MessageType, ShowMessageNotification, type Connection } from 'vscode-languageserver';
+import { method, type Button, type Notifications } from '../protocol/messages';
+import type { Client } from './client';
+
+/** Notifications turn `[text](command:...)` into a link, and a token may be spelt so. */
+const unlinked = (text: string): string => text.replaceAll('](', ']\u200b(');
+
+/** What the server says to the user. Only our own client has buttons. */
+export class Messages {
+  constructor(
+    private readonly connection: Connection,
+    private readonly client: Client,
+  ) {}
+
+  inform(notes: string[], button?: Button): void {
+    this.tell({ level: 'info', notes, button });
+  }
+
+  warn(message: string, button?: Button): void {
+    this.tell({ level: 'warning', notes: [message], button });
+  }
+
+  private tell({ level, notes, button }: Notifications['message']): void {
+    if (this.client.isOwn)
+      return void this.connection.sendNotification(method('message'), { level, notes: notes.map(unlinked), button });
+    const type = level === 'info' ? MessageType.Info : MessageType.Warning;
+    void this.connection.sendNotification(ShowMessageNotification.type, { type, message: unlinked(notes.join(' ')) });
+  }
+}

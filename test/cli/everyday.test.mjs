@@ -1,0 +1,96 @@
+// Edits as people make them: at once, interrupted, from lists and through pipes.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, test } from 'vitest';
+import { run, runJson } from '../support/cli.mjs';
+import { AT, CHATML, chatFolder, JINJA, readFolder, retyped, TC, TJ, writeFolder } from '../support/fixtures.mjs';
+import { CLI } from '../support/lsp-client.mjs';
+
+const start = (args, nodeFlags = []) => spawn(process.execPath, [...nodeFlags, CLI, ...args]);
+const statusOf = async (child) => (await once(child, 'close'))[0];
+
+test('edits that run at once all land, each in its own slot', async () => {
+  const [folder, names] = [writeFolder(chatFolder()), ['<|a|>', '<|b|>', '<|c|>']];
+  expect(await Promise.all(names.map((name) => statusOf(start(['add', folder, name]))))).toEqual([0, 0, 0]);
+  const files = readFolder(folder);
+  expect(names.map((name) => JSON.parse(files[AT])[name]).sort()).toEqual([266, 267, 268]);
+  expect([Object.keys(files), run(['check', folder]).status]).toEqual([Object.keys(chatFolder()).sort(), 0]);
+});
+
+test.each(['writeFileSync', 'renameSync'])('Ctrl-C during %s leaves the whole edit and nothing else', async (step) => {
+  const folder = writeFolder(chatFolder());
+  const before = JSON.stringify(readFolder(folder));
+  const interrupt = `import fs from 'node:fs'; const real = fs.${step}; fs.${step} = (...args) => (real(...args), process.kill(process.pid, 'SIGINT'));`;
+  await statusOf(start(['rename', folder, '<|im_end|>', '<|eot|>'], ['--import', `data:text/javascript,${interrupt}`]));
+  expect(JSON.stringify(readFolder(folder))).toBe(before.replaceAll('<|im_end|>', '<|eot|>'));
+});
+
+test('what a killed command left is cleared by the next', () => {
+  const folder = writeFolder({ ...chatFolder(), [`.${TJ}.7.new`]: 'x', [`.${TJ}.7.old`]: 'x', '.notes.7.new': 'mine' });
+  fs.mkdirSync(path.join(folder, '.tokenizer-lens.lock'));
+  fs.utimesSync(path.join(folder, '.tokenizer-lens.lock'), 0, 0);
+  expect(run(['add', folder, '<|a|>']).status).toBe(0);
+  expect(fs.readdirSync(folder).filter((name) => name.startsWith('.'))).toEqual(['.notes.7.new']);
+});
+
+test.runIf(process.getuid?.() === 0)('root leaves the files to their owner', () => {
+  const folder = writeFolder(chatFolder());
+  fs.chownSync(path.join(folder, AT), 1234, 1235);
+  run(['add', folder, '<|a|>']);
+  expect(fs.statSync(path.join(folder, AT))).toMatchObject({ uid: 1234, gid: 1235 });
+});
+
+test('encode waits for a pipe that is slow to fill', async () => {
+  const child = start(['encode', writeFolder(chatFolder())]);
+  await sleep(500);
+  child.stdin.end('user');
+  expect(String((await once(child.stdout, 'data'))[0])).toMatch(/^261/);
+});
+
+test('repeats at the end of a vocabulary are removed', () => {
+  const folder = writeFolder(retyped(TJ, '"user": 261', '"user": 261,\n      "user": 261,\n      "user": 261'));
+  expect(run(['fix', folder, '--unsafe']).status).toBe(0);
+  expect(readFolder(folder)).toEqual(readFolder(writeFolder(chatFolder())));
+});
+
+test('a list of tokens is added, summed up, and skipped the second time', () => {
+  const folder = writeFolder(chatFolder());
+  const input = `${[...'abcdefghijkl'].map((letter) => `<|${letter}|>\r\n`).join('')}\r\n<|im_end|>\r\n`;
+  const args = ['add', folder, '--from', '-', '--skip-existing', '--append'];
+  expect(run(args, { input }).stdout).toMatch(
+    /7 more tokens get the next IDs, up to 284[^]*has "<\|im_end\|>" already/,
+  );
+  expect(run(args, { input }).stdout).toContain('Nothing changed.');
+});
+
+test('an edit tells in JSON what changed', () => {
+  const { written, files, tokens } = runJson(['add', writeFolder(chatFolder()), '<|tool|>']);
+  expect([written, files.sort()]).toEqual([true, [AT, TJ, TC]]);
+  expect(tokens).toMatchObject([
+    { id: 266, content: '<|tool|>', previous: '<|reserved_0|>', flags: { special: true } },
+  ]);
+});
+
+test('add warns of a special word and of white space at an edge', () => {
+  const { stdout } = run(['add', writeFolder(chatFolder()), 'hello', '<|a|> ']);
+  expect(stdout).toMatch(/edge of "<\|a\|> "[^]*left out of decoded text. If "hello"/);
+});
+
+test('removing the last appended token takes it out', () => {
+  const folder = writeFolder(chatFolder());
+  const before = readFolder(folder);
+  run(['add', folder, '<|a|>', '<|b|>', '--append']);
+  run(['remove', folder, '<|a|>', '<|b|>']);
+  expect(readFolder(folder)).toEqual(before);
+});
+
+test('set-template takes the template out of a JSON file', () => {
+  const folder = writeFolder(chatFolder());
+  const source = CHATML.replace('message.content', 'message.content | trim');
+  run(['set-template', folder, '-'], { input: JSON.stringify({ chat_template: source }) });
+  expect(readFolder(folder)[JINJA]).toBe(source);
+  expect(run(['set-template', folder, '-'], { input: '{"a": 1}' }).stderr).toContain('without a default chat_template');
+});

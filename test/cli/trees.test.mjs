@@ -1,0 +1,110 @@
+// The command line on many folders at once.
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { run, runJson } from '../support/cli.mjs';
+import {
+  AT,
+  chatFolder,
+  JINJA,
+  MC,
+  readFolder,
+  retyped,
+  scratchFolder,
+  TC,
+  without,
+  GC,
+  writeFolder,
+} from '../support/fixtures.mjs';
+import { folderWith, withRole, withTemplate } from '../support/variations.mjs';
+
+const PAD_IS_EOS = withRole('pad_token', '<|im_end|>', without(chatFolder(), MC, GC));
+const TRAILING_COMMA = retyped(AT, '272', '272,');
+
+function tree(folders) {
+  const root = scratchFolder();
+  for (const [name, files] of Object.entries(folders)) writeFolder(files, path.join(root, name));
+  return root;
+}
+
+const checkpoints = (...all) => tree(Object.fromEntries(all.map((files, index) => [`checkpoint-${index}`, files])));
+const rulesOf = (args, cwd) => runJson(['check', ...args], { cwd }).findings.map(({ rule }) => rule);
+
+test('a finding that checkpoints share is printed once, and JSON has every one', () => {
+  const cwd = checkpoints(...Array(4).fill(TRAILING_COMMA));
+  const { stdout } = run(['check'], { cwd });
+  expect(stdout.match(/\[json-syntax\]/g)).toHaveLength(1);
+  expect(stdout).toContain('The same in 3 more folders: checkpoint-1, checkpoint-2 and checkpoint-3');
+  expect(rulesOf([], cwd)).toHaveLength(4);
+});
+
+test("the checkpoint whose tokens differ from most of its siblings' is pointed out", () => {
+  const other = folderWith({ '<|note|>': '<|tool|>' });
+  const { findings } = runJson(['check'], { cwd: checkpoints(chatFolder(), other, chatFolder()) });
+  expect(findings).toMatchObject([{ rule: 'odd-checkpoint', file: expect.stringMatching(/^checkpoint-1/) }]);
+  expect(findings[0].message).toContain('"<|tool|>" is ID 272 (special) here, but no token in 2 other checkpoints');
+  expect(rulesOf([], checkpoints(chatFolder(), other))).toEqual([]);
+  expect(rulesOf([], tree({ a: chatFolder(), b: other, c: chatFolder() }))).toEqual([]);
+});
+
+test('an ignore entry is unused only if every folder that it covers was checked', () => {
+  const cwd = tree({ a: chatFolder(), b: PAD_IS_EOS });
+  writeFolder({ '.tokenizer-lens.json': { ignore: [{ rule: 'pad-is-eos' }, { rule: 'double-bos' }] } }, cwd);
+  expect(runJson(['check'], { cwd }).findings).toMatchObject([
+    { rule: 'unused-ignore', file: '.tokenizer-lens.json', line: 6 },
+  ]);
+  expect(rulesOf(['a'], cwd)).toEqual([]);
+});
+
+test('ignoring one token hides no other that shared its finding', () => {
+  const files = withTemplate(
+    '{% for m in messages %}<|im_start|> {{ m.content }}<|im_end|> {% endfor %}',
+    folderWith({ '<|im_start|>': { rstrip: true }, '<|im_end|>': { rstrip: true } }),
+  );
+  const cwd = writeFolder({ ...files, '.tokenizer-lens.json': { ignore: [{ token: '<|im_start|>' }] } });
+  expect(runJson(['check'], { cwd }).findings).toMatchObject([{ rule: 'marker-eats-space', token: '<|im_end|>' }]);
+});
+
+test('a vocabulary is ours beside a config.json, and not alone', () => {
+  const vocabulary = { 'vocab.txt': '[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\na\nb\n' };
+  const cwd = tree({ bert: { ...vocabulary, [MC]: { model_type: 'bert', vocab_size: 6 } }, words: vocabulary });
+  expect(run(['check'], { cwd }).stdout).toMatch(/beyond-vocab-size[^]*in 1 folder\./);
+});
+
+test('--changed checks only the folders of the files, and passes over what is no model', () => {
+  const cwd = tree({
+    model: chatFolder(),
+    'model/checkpoint-1': TRAILING_COMMA,
+    app: { [MC]: {} },
+    bad: TRAILING_COMMA,
+  });
+  const status = (...files) => run(['check', '--changed', ...files], { cwd }).status;
+  expect([status(`model/${TC}`, `app/${MC}`), status(`app/${MC}`, 'gone/vocab.txt'), status(`bad/${JINJA}`)]).toEqual([
+    0, 0, 1,
+  ]);
+});
+
+test("annotations and SARIF give paths from the repository's root", () => {
+  const root = tree({ 'my model': TRAILING_COMMA });
+  const options = { cwd: path.join(root, 'my model'), env: { GITHUB_WORKSPACE: root } };
+  expect(run(['check', '--format', 'github'], options).stdout).toContain(`file=my model/${AT},`);
+  const [result] = JSON.parse(run(['check', '--format', 'sarif'], options).stdout).runs[0].results;
+  expect([result.ruleId, result.level, result.locations[0].physicalLocation.artifactLocation.uri]).toEqual([
+    'json-syntax',
+    'error',
+    `my%20model/${AT}`,
+  ]);
+});
+
+test('fix goes on past a folder that it cannot write, and says which', () => {
+  const cwd = tree({ a: TRAILING_COMMA, b: TRAILING_COMMA, c: TRAILING_COMMA });
+  fs.chmodSync(path.join(cwd, 'b', AT), 0o444);
+  const { status, stderr } = run(['fix'], { cwd });
+  expect([status, ...['a', 'b', 'c'].map((name) => readFolder(path.join(cwd, name))[AT].includes('272,'))]).toEqual([
+    2,
+    false,
+    true,
+    false,
+  ]);
+  expect(stderr).toContain(`b: Could not write ${AT}: it is read-only. Nothing was changed in this folder.`);
+});
