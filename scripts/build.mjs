@@ -35,7 +35,12 @@ const bundles = await Promise.all([
   build({ ...node, entryPoints: ['server/src/workspace/survey-child.ts'] }),
   build({ ...node, entryPoints: ['server/src/host/encoder-child.ts'], external: ['tokenizers'] }),
   build({ ...node, entryPoints: ['client/src/extension.ts'], external: ['vscode'] }),
-  build({ ...shared, entryPoints: { inspector: 'client/src/webview/main.ts' }, target: 'es2022' }),
+  build({
+    ...shared,
+    entryPoints: { inspector: 'client/src/webview/main.ts' },
+    mainFields: ['module', 'main'],
+    target: 'es2022',
+  }),
   build({ ...shared, entryPoints: ['client/src/webview/inspector.css'] }),
 ]);
 fs.chmodSync('dist/cli.js', 0o755);

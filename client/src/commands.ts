@@ -51,6 +51,8 @@ export function registerCommands(server: ServerLink, inspector: Inspector): vsco
     }),
     editing('edit', (_, { request }) => Promise.resolve(request)),
     command('inspect', (uri) => inspector.show(uri)),
+    command('previewTemplate', (uri) => inspector.show(uri, 'Playground')),
+    editing('markReplies', () => ({ kind: 'mark-replies' })),
     command('goToToken', async (uri) => {
       const token = await pickToken(server, uri, 'Go to token', 'all');
       return token && server.reveal(uri, token.content);

@@ -8,6 +8,7 @@ import type { ServerLink } from './server-link';
 export class Inspector {
   file: vscode.Uri | undefined;
   private panel: vscode.WebviewPanel | undefined;
+  private firstTab: string | undefined;
   private sourceColumn = vscode.ViewColumn.One;
 
   constructor(
@@ -19,12 +20,13 @@ export class Inspector {
     );
   }
 
-  async show(file: vscode.Uri): Promise<void> {
+  async show(file: vscode.Uri, tab?: string): Promise<void> {
+    this.firstTab = tab;
     this.file = file;
     this.sourceColumn = vscode.window.activeTextEditor?.viewColumn ?? this.sourceColumn;
     await this.server.keep('inspector', [file]);
     this.panel?.reveal();
-    this.post({ changed: true });
+    this.post({ changed: true, tab });
     this.panel ??= this.createPanel();
   }
 
@@ -51,7 +53,7 @@ export class Inspector {
           <title>Tokenizer Inspector</title>
           <link rel="stylesheet" nonce="${nonce}" href="${style}">
         </head>
-        <body><script nonce="${nonce}" src="${script}"></script></body>
+        <body data-tab="${this.firstTab ?? ''}"><script nonce="${nonce}" src="${script}"></script></body>
       </html>`;
     webview.onDidReceiveMessage(async (message: FromPage) =>
       this.post({ id: message.id, result: await this.answer(message, this.file!).catch(() => null) }),
@@ -71,6 +73,10 @@ export class Inspector {
     switch (message.name) {
       case 'reveal':
         return this.server.reveal(file, message.params.token, this.sourceColumn);
+      case 'revealPlace': {
+        const location = await this.server.ask('locatePlace', file, message.params);
+        return location && this.server.show(location, this.sourceColumn);
+      }
       case 'claim':
         return vscode.commands.executeCommand(CLAIM_COMMAND, { uri: file.toString(), slot: message.params.slot });
       case 'chooseFolder': {

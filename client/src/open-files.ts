@@ -45,6 +45,16 @@ export async function saveFiles(uris: string[]): Promise<string[]> {
   return failed;
 }
 
+/** Drops their unsaved text. Only the editor in front can be told to. */
+export async function reloadFiles(uris: string[]): Promise<void> {
+  for (const document of vscode.workspace.textDocuments.filter(
+    ({ uri, isDirty }) => isDirty && uris.includes(uri.toString()),
+  )) {
+    await vscode.window.showTextDocument(document);
+    await vscode.commands.executeCommand('workbench.action.files.revert');
+  }
+}
+
 /** VS Code hands extensions no document past 50 MB, so the server checks the files of open tabs from disk. */
 export function keepOpenTabs(server: ServerLink): vscode.Disposable {
   const update = () =>

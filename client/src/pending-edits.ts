@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { EditSide, PartState } from '../../server/src/protocol/data';
 import { list } from '../../server/src/protocol/display';
 import type { Notifications, PendingView } from '../../server/src/protocol/messages';
-import { directoryOf, isOurs, saveFiles, unsavedFiles } from './open-files';
+import { directoryOf, isOurs, reloadFiles, saveFiles, unsavedFiles } from './open-files';
 import { PendingStatus } from './pending-status';
 import type { ServerLink } from './server-link';
 
@@ -118,6 +118,7 @@ export class PendingEditWatch implements vscode.Disposable {
     const { directory } = edit;
     if (!(await this.server.askPending('settle', { directory, side, unsaved: await unsavedFiles() }))) return;
     this.saving.clear();
+    await reloadFiles(edit.files.filter(({ state }) => state === 'cut-off').map(({ uri }) => uri));
     if (side === 'old') await this.server.askPending('forget', { directory });
     await this.save(edit);
   }

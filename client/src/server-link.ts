@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import * as vscode from 'vscode';
-import { LanguageClient, TransportKind } from 'vscode-languageclient/node';
+import { LanguageClient, TransportKind, type Location } from 'vscode-languageclient/node';
 import { CONFIGURATION_FILE, globsOf } from '../../server/src/protocol/files';
 import {
   LANGUAGE_ID,
@@ -94,6 +94,10 @@ export class ServerLink {
       return void vscode.window.showInformationMessage(
         'This token is in a binary model file, or only the class adds it.',
       );
+    await this.show(location, viewColumn);
+  }
+
+  async show(location: Location, viewColumn?: vscode.ViewColumn): Promise<void> {
     const { uri: target, range } = this.client.protocol2CodeConverter.asLocation(location);
     await vscode.commands.executeCommand('vscode.open', target, { selection: range, viewColumn });
   }

@@ -160,13 +160,13 @@ test.each([
     'a template that raises',
     { ...chatFolder(), [JINJA]: "{{ raise_exception('No!') }}", chat: [] },
     ['encode', '.', '--messages', 'chat'],
-    /failed: No!/,
+    /jinja:1: .*refuses this conversation: No/,
   ],
   [
     'a range that would fill the memory',
     { ...chatFolder(), [JINJA]: '{{ range(10000000000) }}', chat: [] },
     ['encode', '.', '--messages', 'chat'],
-    /limited/,
+    /Range too big/,
   ],
 ])('%s is one line on standard error, and changes nothing', (_, files, args, reason) => {
   const cwd = writeFolder(files);
@@ -185,7 +185,7 @@ test('a closed pipe is no crash', async () => {
 
 test('the help of every command has examples', () => {
   const commands = [...run(['--help']).stdout.matchAll(/^ {2}([a-z-]+) \[options\]/gm)].map((match) => match[1]);
-  expect(commands).toHaveLength(13);
+  expect(commands).toHaveLength(14);
   for (const command of commands)
     expect(run([command, '--help']).stdout).toContain(`Examples:\n  tokenizer-lens ${command}`);
 });
@@ -268,6 +268,8 @@ describe('encode', () => {
         [0, 1],
         [1, 5],
       ],
+      trained: null,
+      mask: null,
       notes: [],
     });
     expect(runJson(['encode', writeFolder(withBos), '--no-special-tokens'], { input: 'user' }).ids).toEqual([261]);

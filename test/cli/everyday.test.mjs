@@ -50,6 +50,24 @@ test('encode waits for a pipe that is slow to fill', async () => {
   expect(String((await once(child.stdout, 'data'))[0])).toMatch(/^261/);
 });
 
+test('encode answers each line of a file, also one that fails', () => {
+  const cwd = writeFolder(chatFolder());
+  run(['mark-replies', '.'], { cwd });
+  const input = '{"text": "user"}\r\n\r\n{"messages": [{"role": "assistant", "content": "😀"}]}\r\n{"messages": 1}\r\n';
+  const { status, stdout } = run(['encode', '.', '--jsonl', '-', '--format', 'json'], { cwd, input });
+  const [text, chat, broken] = stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  expect([status, text.ids, chat.trained, chat.mask.join(''), broken]).toEqual([
+    1,
+    [261],
+    [[22, 34]],
+    '00000000000111111',
+    { error: expect.any(String) },
+  ]);
+});
+
 test('repeats at the end of a vocabulary are removed', () => {
   const folder = writeFolder(retyped(TJ, '"user": 261', '"user": 261,\n      "user": 261,\n      "user": 261'));
   expect(run(['fix', folder, '--unsafe']).status).toBe(0);

@@ -9,7 +9,7 @@ os.environ.update(HF_HUB_OFFLINE="1", TRANSFORMERS_VERBOSITY="critical", TOKENIZ
 warnings.simplefilter("ignore")
 
 from transformers import AutoTokenizer
-from transformers.utils.chat_template_utils import _compile_jinja_template
+from transformers.utils.chat_template_utils import _compile_jinja_template, render_jinja_template
 
 FLAGS = ["single_word", "lstrip", "rstrip", "normalized", "special"]
 CHAT = [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Hello"}]
@@ -38,7 +38,29 @@ def load(folder, text):
     }
 
 
+def render(template, chat):
+    texts, spans = render_jinja_template(
+        [chat["messages"]],
+        tools=chat["tools"],
+        chat_template=template,
+        add_generation_prompt=chat["add_generation_prompt"],
+        return_assistant_tokens_mask=True,
+        **chat["chat_template_kwargs"],
+    )
+    return {"text": texts[0], "trained": spans[0]}
+
+
+def mask(folder, messages):
+    tokenizer = AutoTokenizer.from_pretrained(folder)
+    encoded = tokenizer.apply_chat_template(messages, return_dict=True, return_assistant_tokens_mask=True)
+    return {"ids": encoded["input_ids"], "mask": encoded["assistant_masks"]}
+
+
 def judge(job):
+    if "conversation" in job:
+        return attempt(lambda: render(job["template"], json.loads(job["conversation"])))
+    if "messages" in job:
+        return mask(job["folder"], job["messages"])
     if "template" in job:
         return attempt(lambda: _compile_jinja_template(job["template"]) and {})
     return attempt(lambda: load(job["folder"], job.get("text", "a")))

@@ -172,11 +172,23 @@ test('a marker falls apart when single_word is set, and heals when it is cleared
   }
 });
 
+test('the preview follows the template, and a click selects what printed a piece', async () => {
+  await open('preview', chatFolder(), 'chat_template.jinja');
+  await user.command('Tokenizer Lens: Preview Chat Template');
+  await user.inspector.getByText('the template marks no replies').waitFor();
+  await user.inspector.getByRole('combobox', { name: 'Start from' }).selectOption('A tool call');
+  await user.inspector.getByText('ignores the tools').waitFor();
+  await user.inspector.locator('pre .traced', { hasText: '22 °C' }).first().click();
+  await page.locator('.statusbar-item', { hasText: '(15 selected)' }).waitFor();
+  await user.command('Tokenizer Lens: Mark Replies');
+  await user.inspector.locator('pre .trained', { hasText: 'Yes, 22 °C.' }).waitFor();
+});
+
 test('a template that loops gives a message, and the server goes on', async () => {
   const endless = '{% for a in range(100000) %}{% for b in range(100000) %}{% endfor %}{% endfor %}';
   await open('loop', { ...chatFolder(), 'chat_template.jinja': endless }, TC);
   await inspect('Playground');
-  await user.inspector.getByText('did not finish within a second').waitFor();
+  await user.inspector.getByText('it takes too many steps').waitFor();
   await user.inspector.getByRole('combobox', { name: 'What to encode' }).selectOption('text');
   await user.inspector.getByRole('textbox', { name: 'Text to encode' }).fill('user the');
   await eventually(() => user.inspector.locator('.piece-id').allInnerTexts()).toEqual(['261', '258']);

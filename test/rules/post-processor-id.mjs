@@ -1,5 +1,7 @@
-import { bosProcessor, TJ } from '../support/fixtures.mjs';
+import { bosProcessor, JINJA, TJ, without } from '../support/fixtures.mjs';
 import { withBos, withRole, withTokenizer } from '../support/variations.mjs';
+
+const PLAIN = without(withBos(), JINJA);
 
 export const faults = [
   {
@@ -23,16 +25,16 @@ export const faults = [
   },
   {
     name: 'an undeclared token',
-    files: withTokenizer((json) => (json.post_processor.special_tokens = {}), withBos()),
+    files: withTokenizer((json) => (json.post_processor.special_tokens = {}), PLAIN),
     level: 'error',
     file: TJ,
     underlined: '<|endoftext|>',
     fix: /Declare/,
-    gives: withBos(),
+    gives: PLAIN,
   },
   {
     name: "another token than the role's",
-    files: withRole('bos_token', '<|note|>', withBos()),
+    files: withRole('bos_token', '<|note|>', PLAIN),
     level: 'warning',
     file: TJ,
     underlined: '<|endoftext|>',
@@ -40,4 +42,4 @@ export const faults = [
   },
 ];
 
-export const quiet = [{ name: 'the right ID', files: withBos() }];
+export const quiet = [{ name: 'the right ID', files: PLAIN }];

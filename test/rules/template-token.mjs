@@ -18,8 +18,21 @@ export const faults = [
     file: JINJA,
     underlined: '<|system|>',
   },
+  {
+    name: "another model's closer",
+    files: withTemplate(CHATML.replace('<|im_end|>', '<end_of_turn>')),
+    level: 'warning',
+    file: JINJA,
+    underlined: '<end_of_turn>',
+    says: 'cannot stop',
+    fix: /Claim/,
+    leaves: ['missing-stop-token'],
+  },
 ];
 
 export const quiet = [
-  { name: 'tags in a prompt, and a comment', files: withTemplate(`<tools></tools>{# <|im_strat|> #}${CHATML}`) },
+  {
+    name: 'tags in a prompt for tools, and a comment',
+    files: withTemplate(`{% if documents %}<docs></docs>{% endif %}{# <|im_strat|> #}${CHATML}`),
+  },
 ];

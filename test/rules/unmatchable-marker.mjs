@@ -14,7 +14,7 @@ export const faults = [
   },
   {
     name: 'normalized under a normalizer that prepends',
-    files: withTemplate('{{ messages[0].content }}<|user|>', llamaFolder([{ content: '<|user|>', normalized: true }])),
+    files: withTemplate('{{ messages }}<|user|>', llamaFolder([{ content: '<|user|>', normalized: true }])),
     level: 'warning',
     file: TC,
     underlined: '"normalized": true',

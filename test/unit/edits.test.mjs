@@ -346,7 +346,10 @@ describe('edits that look right and are not', () => {
       /transformers 4 would add nothing/,
     );
     const { after } = fixAll(folderOf(files, { targets: ['v4', 'v5'] }), { unsafe: true });
-    expect([jsonOf(after, TC).tokenizer_class, summarize(after)]).toEqual(['PreTrainedTokenizerFast', []]);
+    expect([jsonOf(after, TC).tokenizer_class, summarize(after)]).toEqual([
+      'PreTrainedTokenizerFast',
+      [expect.stringMatching(/^info missing-bos/)],
+    ]);
   });
 
   test('the cut-off last line of merges.txt is never removed', () => {

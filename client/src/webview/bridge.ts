@@ -16,9 +16,9 @@ export function ask<Name extends keyof PageRequests>(
   });
 }
 
-export function listen(changed: () => void): void {
+export function listen(changed: (tab: string | undefined) => void): void {
   window.addEventListener('message', ({ data }: MessageEvent<ToPage>) => {
-    if ('changed' in data) return changed();
+    if ('changed' in data) return changed(data.tab);
     waiting.get(data.id)?.(data.result);
     waiting.delete(data.id);
   });

@@ -49,15 +49,24 @@ export class Comparison implements View {
 
 function drawSection({ title, total, rows }: Section): HTMLElement {
   const code = (text: string, className = '') => element('td', { className }, element('code', {}, text));
+  const diffLine = (line: string) =>
+    div(line.startsWith('+') ? 'new' : line.startsWith('-') ? 'old' : '', element('code', {}, line));
   const lines = rows.map((row) =>
-    element(
-      'tr',
-      {},
-      element('th', { scope: 'row' }, row.subject),
-      code(row.old, 'old'),
-      element('td', { className: 'muted' }, '→'),
-      code(row.new, 'new'),
-    ),
+    row.diff?.length
+      ? element(
+          'tr',
+          {},
+          element('th', { scope: 'row' }, row.subject),
+          element('td', { className: 'diff' }, ...row.diff.map(diffLine)),
+        )
+      : element(
+          'tr',
+          {},
+          element('th', { scope: 'row' }, row.subject),
+          code(row.old, 'old'),
+          element('td', { className: 'muted' }, '→'),
+          code(row.new, 'new'),
+        ),
   );
   return element(
     'details',

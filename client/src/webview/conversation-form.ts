@@ -1,69 +1,135 @@
-import type { Conversation } from '../../../server/src/protocol/data';
-import { button, div, element, select } from './dom';
+import type { Overview } from '../../../server/src/protocol/messages';
+import { button, checkbox, div, element, select, textBox } from './dom';
+import { fieldsOf, indented, isJson, jsonItems, objectOf, type Fields } from './json-fields';
+import { MessageRow } from './message-row';
+import { presetsFor } from './presets';
 
-const ROLES = { system: 'system', user: 'user', assistant: 'assistant', tool: 'tool' };
-const SAMPLE_TOOLS = '[{"type": "function", "function": {"name": "get_weather", "parameters": {}}}]';
+const SWITCHES = 'chat_template_kwargs';
 
-export function checkbox(label: string, checked: boolean): { root: HTMLElement; input: HTMLInputElement } {
-  const input = element('input', { type: 'checkbox', checked });
-  return { input, root: element('label', {}, input, label) };
-}
-
-/** The messages, the tools and the generation prompt. Every change raises an `input` event on `root`. */
+/** A conversation, as a form or as JSON. Every change raises an `input` event on `root`. */
 export class ConversationForm {
   readonly root: HTMLElement;
   private readonly list = div('messages');
-  private readonly tools = element('textarea', {
-    rows: 3,
-    ariaLabel: 'Tools, as a JSON list',
-    placeholder: SAMPLE_TOOLS,
-    spellcheck: false,
-  });
+  private readonly tools = textBox(
+    'Tools, as a JSON list',
+    '',
+    '[{"type": "function", "function": {"name": "get_weather"}}]',
+  );
   private readonly prompt = checkbox('Generation prompt', true);
+  private readonly switchList = div('controls');
+  private readonly asJson = checkbox('As JSON', false);
+  private readonly json = textBox('The conversation, as JSON', '');
+  private readonly form: HTMLElement;
+  private template: NonNullable<Overview['template']> = { switches: [], reasoningField: 'reasoning_content' };
+  private fields: Fields = new Map();
+  private rows: MessageRow[] = [];
+  private switches = new Map<string, HTMLTextAreaElement>();
 
   constructor() {
-    const addMessage = button(
-      'Add message',
-      () => this.add(this.messages().at(-1)?.role === 'user' ? 'assistant' : 'user', '').focus(),
-      'secondary',
+    const names = Object.keys(presetsFor(''));
+    const presets = select(
+      'Start from',
+      { '': 'Start from…', ...Object.fromEntries(names.map((name) => [name, name])) },
+      '',
     );
-    this.root = div(
-      'conversation',
+    presets.oninput = () => {
+      if (presets.value) this.write(JSON.stringify(presetsFor(this.template.reasoningField)[presets.value]));
+      presets.value = '';
+    };
+    this.asJson.input.oninput = () => {
+      const json = this.form.hidden ? this.json.value : this.readForm();
+      // The form could not hold what is half typed.
+      this.asJson.input.checked ||= !isJson(json);
+      this.write(json);
+    };
+    const addMessage = () => {
+      this.add(
+        JSON.stringify({ role: this.rows.at(-1)?.isQuestion ? 'assistant' : 'user', content: '' }),
+      ).content.focus();
+      this.changed();
+    };
+    this.form = div(
+      '',
       this.list,
-      div('controls', addMessage, this.prompt.root),
+      div('controls', button('Add message', addMessage, 'secondary'), this.prompt.root),
+      this.switchList,
       element('details', {}, element('summary', {}, 'Tools'), this.tools),
     );
-    this.add('user', 'What is 2 + 2?');
-    this.add('assistant', 'It is 4.');
-    this.add('user', 'Thanks!');
+    this.root = div('conversation', div('controls', presets, this.asJson.root), this.form, this.json);
+    this.write(JSON.stringify(presetsFor('')[names[0]!]));
   }
 
-  read(): Conversation | { error: string } {
-    const conversation = { messages: this.messages(), generationPrompt: this.prompt.input.checked };
-    if (this.tools.value.trim() === '') return conversation;
-    try {
-      const tools: unknown = JSON.parse(this.tools.value);
-      return Array.isArray(tools) ? { ...conversation, tools } : { error: 'The tools must be a JSON list.' };
-    } catch (error) {
-      return { error: `The tools are not JSON: ${(error as Error).message}` };
-    }
+  adapt(template: NonNullable<Overview['template']>): void {
+    if (JSON.stringify(template) === JSON.stringify(this.template)) return;
+    const json = this.read();
+    this.template = template;
+    if (isJson(json)) this.write(json);
   }
 
-  private messages(): { role: string; content: string }[] {
-    return [...this.list.children].map((row) => ({
-      role: row.querySelector('select')!.value,
-      content: row.querySelector('textarea')!.value,
-    }));
+  read(): string {
+    return this.form.hidden ? this.json.value : this.readForm();
   }
 
-  private add(role: string, value: string): HTMLElement {
-    const changed = () => this.root.dispatchEvent(new Event('input', { bubbles: true }));
-    const content = element('textarea', { rows: 1, value, ariaLabel: 'Message', spellcheck: false });
-    const remove = button('×', () => (row.remove(), changed()), 'secondary');
-    remove.ariaLabel = 'Remove this message';
-    const row = div('message', select('Role', ROLES, role), content, remove);
-    this.list.append(row);
-    changed();
-    return content;
+  write(json: string): void {
+    this.form.hidden = this.asJson.input.checked;
+    this.json.hidden = !this.form.hidden;
+    this.json.value = isJson(json) ? indented(json) : json;
+    if (this.form.hidden) return;
+
+    this.fields = json.trimStart().startsWith('[') ? new Map([['messages', json]]) : fieldsOf(json);
+    this.rows = [];
+    this.list.replaceChildren();
+    for (const message of jsonItems(this.fields.get('messages'))) this.add(message);
+    this.tools.value = indented(this.fields.get('tools') ?? '');
+    this.prompt.input.checked = this.fields.get('add_generation_prompt') === 'true';
+    const values = fieldsOf(this.fields.get(SWITCHES));
+    this.switches = new Map(
+      [...this.template.switches, ...values.keys()].map((name) => [
+        name,
+        textBox(name, values.get(name) ?? '', 'not set'),
+      ]),
+    );
+    this.switchList.replaceChildren(
+      ...[...this.switches].map(([name, box]) =>
+        element('label', { className: 'switch' }, element('code', {}, name), box),
+      ),
+    );
   }
+
+  private readForm(): string {
+    const switches = [...this.switches].map(
+      ([name, { value }]) => [name, value === '' || isJson(value) ? value : switchValue(value)] as const,
+    );
+    return objectOf([
+      ...this.fields,
+      ['messages', `[${this.rows.map((row) => row.read()).join(', ')}]`],
+      ['tools', this.tools.value],
+      ['add_generation_prompt', String(this.prompt.input.checked)],
+      [SWITCHES, switches.some(([, value]) => value) ? objectOf(switches) : ''],
+    ]);
+  }
+
+  private add(json: string): MessageRow {
+    const remove = () => {
+      const index = this.rows.indexOf(row);
+      this.rows.splice(index, 1);
+      row.root.remove();
+      (this.rows[Math.min(index, this.rows.length - 1)]?.content ?? this.form.querySelector('button')!).focus();
+      this.changed();
+    };
+    const row = new MessageRow(json, this.template.reasoningField, () => this.changed(), remove);
+    this.rows.push(row);
+    this.list.append(row.root);
+    return row;
+  }
+
+  private changed(): void {
+    this.root.dispatchEvent(new Event('input', { bubbles: true }));
+  }
+}
+
+/** What is no JSON is a text, unless it is one of Python's constants. */
+function switchValue(typed: string): string {
+  const constant = ['True', 'False', 'None'].indexOf(typed.trim());
+  return ['true', 'false', 'null'][constant] ?? JSON.stringify(typed);
 }

@@ -27,6 +27,14 @@ export function select(ariaLabel: string, options: Record<string, string>, value
   );
 }
 
+export function checkbox(label: string, checked: boolean): { root: HTMLElement; input: HTMLInputElement } {
+  const input = element('input', { type: 'checkbox', checked });
+  return { input, root: element('label', {}, input, label) };
+}
+
+export const textBox = (ariaLabel: string, value: string, placeholder = ''): HTMLTextAreaElement =>
+  element('textarea', { rows: 1, ariaLabel, value, placeholder, spellcheck: false });
+
 /** Makes a group one tab stop, within which the arrow keys move. */
 export function rove(items: HTMLElement[], moved?: (item: HTMLElement) => void): void {
   const steps: Record<string, number> = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };

@@ -56,16 +56,19 @@ const refresh = coalesced(async () => {
   const overview = await ask('overview', {});
   heading.replaceChildren(...(overview ? describe(overview) : ['The folder has no tokenizer files any more.']));
   map.replaceChildren(...(overview ? drawMap(overview, (id) => void table.goTo(id)) : []));
-  if (overview) playground.suggest(overview.hasTemplate);
+  if (overview) playground.adapt(overview.template);
   current.refresh();
 });
 
 rove(tabs, (tab) => tab.click());
-open(current);
+open(views[document.body.dataset.tab ?? ''] ?? current);
 document.body.append(
   heading,
   element('nav', { role: 'tablist' }, ...tabs),
   ...Object.values(views).map(({ root }) => root),
 );
-listen(refresh);
+listen((tab) => {
+  open(views[tab ?? ''] ?? current);
+  refresh();
+});
 refresh();

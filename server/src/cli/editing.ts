@@ -15,7 +15,7 @@ import { siteOf, type FolderSite } from '../workspace/sites';
 import { Workspace } from '../workspace/workspace';
 import { readInput } from './input';
 import { patchOf } from './patch';
-import { paint, print, printJson } from './terminal';
+import { paintDiffLine, print, printJson } from './terminal';
 
 export interface EditOptions {
   diff?: boolean;
@@ -62,10 +62,8 @@ export function printPatch(lines: string[]): void {
   if (lines.length) print((process.stdout.isTTY ? lines.map(forTerminal) : lines).join('\n'));
 }
 
-function forTerminal(line: string): string {
-  const shown = line.replace(/\r$/, '').split('\t').map(visible).join('\t');
-  return line.startsWith('+') ? paint('green', shown) : line.startsWith('-') ? paint('red', shown) : shown;
-}
+const forTerminal = (line: string): string =>
+  paintDiffLine(line.replace(/\r$/, '').split('\t').map(visible).join('\t'));
 
 export async function runEdit(given: string, request: EditRequest, options: EditOptions): Promise<number> {
   const workspace = new Workspace();

@@ -5,9 +5,10 @@ import type { RenumberOptions } from '../edits/renumber';
 import { TARGET_NAMES } from '../loaders/targets';
 import { RULE_NAMES } from '../rules';
 import { parseFlags, runEdit, tokensToAdd, type EditOptions } from './editing';
+import { runEncode } from './encoding';
 import { runFix } from './fixing';
 import { readInput } from './input';
-import { runCheck, runDiff, runEncode, runTokens } from './reading';
+import { runCheck, runDiff, runTokens } from './reading';
 
 /** An option that takes one of `choices` each time that it is given. */
 function repeatable(flags: string, description: string, choices: readonly string[]): Option {
@@ -154,13 +155,20 @@ export function createProgram(setStatus: (status: number) => void): Command {
     finish(runEdit(path, { kind: 'set-template', source: await readInput(file) }, options)),
   );
 
+  editing(
+    'mark-replies <path>',
+    "put {% generation %} around the template's replies, so that trainers can learn from them alone",
+    'mark-replies my-model --diff',
+  ).action((path: string, options: EditOptions) => finish(runEdit(path, { kind: 'mark-replies' }, options)));
+
   command(
     'encode <path> [text]',
     'encode a text, standard input or a conversation with the Rust library',
     'encode my-model "Hello world"',
     'encode my-model --messages chat.json --generation-prompt',
   )
-    .option('--messages <file>', 'render this JSON list of messages through the chat template')
+    .option('--messages <file>', 'render this JSON conversation through the chat template')
+    .option('--jsonl <file>', 'answer each line of this file: a conversation, or {"text": …}')
     .option('--no-special-tokens', "leave out the post-processor's tokens, such as BOS")
     .option('--generation-prompt', "end with the start of the assistant's turn")
     .addOption(format())

@@ -9,14 +9,16 @@ const coloured = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : process.stdou
 
 export const paint = (style: Style, text: string): string => (coloured ? `\x1b[${CODES[style]}m${text}\x1b[0m` : text);
 
+export const paintDiffLine = (line: string): string =>
+  line.startsWith('+') ? paint('green', line) : line.startsWith('-') ? paint('red', line) : line;
 export const print = (text: string): void => void process.stdout.write(`${text}\n`);
 
 export const warn = (message: string): void => void process.stderr.write(`tokenizer-lens: ${visible(message)}\n`);
 
 /** JSON leaves the C1 controls and the bidirectional marks raw, and terminals obey them. */
-export const printJson = (value: unknown): void =>
+export const printJson = (value: unknown, indent = 2): void =>
   print(
-    JSON.stringify(value, null, 2).replace(
+    JSON.stringify(value, null, indent).replace(
       /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g,
       (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
     ),

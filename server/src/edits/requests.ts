@@ -3,6 +3,7 @@ import type { Flags } from '../formats/mention';
 import { capitalized, list, quote } from '../text/wording';
 import { add, type AddOptions } from './add';
 import { setFlags, tokensNamed } from './flags';
+import { markReplies } from './marking/mark-replies';
 import type { Plan } from './plan';
 import { remove } from './remove';
 import { rename } from './rename';
@@ -18,6 +19,7 @@ export type EditRequest =
   | { kind: 'set-role'; role: string; token: string }
   | { kind: 'set-flag'; token: string; flags: Partial<Flags>; family?: boolean }
   | { kind: 'set-template'; source: string }
+  | { kind: 'mark-replies' }
   | ({ kind: 'renumber' } & RenumberOptions);
 
 export function planRequest(folder: Folder, request: EditRequest): Plan {
@@ -34,6 +36,8 @@ export function planRequest(folder: Folder, request: EditRequest): Plan {
       return setFlags(folder, tokensNamed(folder, request.token, request.family ?? false), request.flags);
     case 'set-template':
       return setTemplate(folder, request.source);
+    case 'mark-replies':
+      return markReplies(folder);
     case 'renumber':
       return renumber(folder, request);
   }
@@ -53,6 +57,8 @@ export function labelOf(request: EditRequest): string {
       return `Set flags of ${quote(request.token)}`;
     case 'set-template':
       return 'Set the chat template';
+    case 'mark-replies':
+      return 'Mark the replies';
     case 'renumber':
       return 'Renumber placeholders';
   }

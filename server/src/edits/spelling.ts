@@ -21,7 +21,7 @@ const escapesNonAscii = memoize((bytes: Uint8Array): boolean => {
 export const escapeLike = (text: TextBuffer, content: string): string =>
   escapeJson(content, /[\u0080-\uffff]/.test(content) && escapesNonAscii(text.bytes));
 
-const escapeJinja = (content: string): string =>
+export const escapeJinja = (content: string): string =>
   content
     .replace(/[\\'"]/g, '\\$&')
     .replaceAll('\n', '\\n')

@@ -1,13 +1,40 @@
+import { diffWordsWithSpace } from 'diff';
 import { templateFor } from '../analysis/chat/chat';
 import type { Folder } from '../folder/folder';
 import { FILE } from '../formats/file-kinds';
 import type { Template } from '../formats/template';
 import { TextFile } from '../formats/text-file';
-import { replace, type Edit } from '../text/span';
+import { replace, type Edit, type Splice } from '../text/span';
 import { TextBuffer } from '../text/text-buffer';
 import { list } from '../text/wording';
 import { Refusal, type Plan } from './plan';
 import { escapeLike } from './spelling';
+
+/** Splices of a template's source, as edits of its file. */
+export const editsIn = (folder: Folder, template: Template, splices: Splice[]): Edit[] =>
+  splices.map((splice) =>
+    replace(
+      template.placeOf(splice),
+      template.isFile ? splice.text : escapeLike(folder.textOf(template.at.file), splice.text),
+    ),
+  );
+
+export function splicesBetween(old: string, now: string): Splice[] {
+  const splices: Splice[] = [];
+  let offset = 0;
+  for (const { added, removed, value } of diffWordsWithSpace(old, now)) {
+    const start = offset;
+    if (!added) offset += value.length;
+    if (!added && !removed) continue;
+    if (splices.at(-1)?.end !== start) splices.push({ start, end: start, text: '' });
+    Object.assign(splices.at(-1)!, added ? { text: splices.at(-1)!.text + value } : { end: offset });
+  }
+  return splices;
+}
+
+/** Gives a template a source that is much like its own, by changing only what differs. */
+export const rewrite = (folder: Folder, template: Template, source: string): Edit[] =>
+  editsIn(folder, template, splicesBetween(template.source, source));
 
 export function overwrite(folder: Folder, { at, isFile }: Template, source: string): Edit {
   const text = folder.textOf(at.file);

@@ -15,3 +15,12 @@ export async function withAnswers<T>(open: () => Folder, compute: (folder: Folde
     await Promise.all(folder.awaited);
   }
 }
+
+/** The same for a folder that cannot change. What is derived from it is kept, so `compute` must memoize no answer on it. */
+export async function awaitingAnswers<T>(folder: Folder, compute: (folder: Folder) => T): Promise<T> {
+  for (;;) {
+    const result = compute(folder);
+    if (folder.awaited.length === 0) return result;
+    await Promise.all(folder.awaited.splice(0));
+  }
+}

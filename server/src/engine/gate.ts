@@ -1,4 +1,4 @@
-import { sampleChat } from '../analysis/chat/chat';
+import { sampleChat } from '../analysis/chat/sample-chat';
 import { Refusal, type Intent, type Plan } from '../edits/plan';
 import type { Folder } from '../folder/folder';
 import { loadsOf } from '../loaders/loads';

@@ -1,8 +1,6 @@
 // What the core cannot work out by itself. It asks the host, and stays pure and synchronous.
 import type { TextFile } from '../formats/text-file';
 
-export type Rendering = { text: string; error?: undefined } | { text?: undefined; error: string };
-
 /** What the Rust library gives. Offsets count code points. */
 export interface Encoding {
   ids: number[];
@@ -12,7 +10,8 @@ export interface Encoding {
 }
 
 export interface ProbeKinds {
-  render: { question: { template: string; variables: Record<string, unknown> }; answer: Rendering };
+  /** The time, for templates that print it. */
+  now: { question: undefined; answer: Date };
   encode: {
     question: { tokenizer: TextFile; text: string; addSpecialTokens: boolean };
     answer: { encoding: Encoding } | { error: string };

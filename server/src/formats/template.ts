@@ -1,6 +1,7 @@
-import { lexJinja, type JinjaError, type JinjaToken } from '../syntax/jinja/lexer';
-import { syntaxError } from '../syntax/jinja/syntax';
-import type { Place, Span } from '../text/span';
+import type { JinjaError, JinjaToken } from '../syntax/jinja/lexer';
+import { parseJinja } from '../syntax/jinja/parser';
+import type { Statement } from '../syntax/jinja/tree';
+import { place, type Place, type Span } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
 import type { Quoting } from './mention';
 
@@ -17,6 +18,7 @@ const CONTROL: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
 
 export class Template {
   readonly tokens: JinjaToken[];
+  readonly body: Statement[];
   readonly error: JinjaError | undefined;
   /** The byte offset of each UTF-16 unit of `source`, and of its end. */
   private readonly offsets: number[] = [];
@@ -29,9 +31,7 @@ export class Template {
     readonly quoting: readonly Quoting[],
     { bytes }: TextBuffer,
   ) {
-    const lexed = lexJinja(source);
-    this.tokens = lexed.tokens;
-    this.error = lexed.error ?? syntaxError(lexed.tokens);
+    ({ tokens: this.tokens, body: this.body, error: this.error } = parseJinja(source));
     for (let offset = at.start; offset < at.end;) {
       const byte = bytes[offset]!;
       this.offsets.push(offset);
@@ -48,6 +48,11 @@ export class Template {
 
   spanOf({ start, end }: Span): Span {
     return { start: this.offsets[start] ?? this.at.end, end: this.offsets[end] ?? this.at.end };
+  }
+
+  /** Where a span of the source stands in its file. With no span, the template's start. */
+  placeOf(span: Span | undefined): Place {
+    return span ? place(this.at.file, this.spanOf(span)) : this.head;
   }
 
   /** A short span at the template's start, for a finding about all of it. */

@@ -1,8 +1,7 @@
-import type { ProbeKinds, Probes, Rendering } from '../folder/probes';
+import type { ProbeKinds, Probes } from '../folder/probes';
 import type { TextFile } from '../formats/text-file';
 import { memoize } from '../text/collections';
 import { NativeEncoder } from './encoder';
-import { renderTemplate } from './render';
 
 const MOST_REMEMBERED = 64;
 
@@ -10,12 +9,14 @@ type EncodeAnswer = ProbeKinds['encode']['answer'];
 
 /** Answers the core's probes, and remembers the latest answers. */
 export class HostProbes implements Probes {
+  /** One time for all, so that two renderings can be compared. */
+  private started = new Date();
   private readonly encoder = new NativeEncoder();
   /** A version of a file stands for its content. */
   private readonly encodings = memoize<TextFile, Map<string, EncodeAnswer | Promise<EncodeAnswer>>>(() => new Map());
 
-  render({ template, variables }: ProbeKinds['render']['question']): Rendering {
-    return renderTemplate(template, variables);
+  now(): Date {
+    return this.started;
   }
 
   encode({
@@ -38,5 +39,6 @@ export class HostProbes implements Probes {
   /** Frees what is held for the sake of later answers, once those under way have arrived. */
   release(): void {
     this.encoder.release();
+    this.started = new Date();
   }
 }

@@ -62,6 +62,7 @@ export function writeAll(directory: string, files: { name: string; bytes: Uint8A
       const { mode, uid, gid } = fs.statSync(exists ? file : directory);
       const isLink = isSymbolicLink(file);
       if (!isLink && !(mode & OWNER_MAY_WRITE)) throw new Error(`${exists ? 'it' : 'its folder'} is read-only`);
+      fs.mkdirSync(path.dirname(file), { recursive: true });
       fs.writeFileSync(fresh, bytes, { flag: 'wx', flush: true });
       if (process.getuid?.() === 0) fs.chownSync(fresh, uid, gid);
       if (!exists) continue;

@@ -1,20 +1,26 @@
+import { templateFor } from '../analysis/chat/chat';
+import { marksReplies } from '../analysis/chat/mask';
 import { familyOf, tokensInUse } from '../analysis/placeholders/families';
 import { rolesOf } from '../analysis/tokens/catalog';
 import { nameMentions, pointedAt } from '../analysis/tokens/mentions';
 import { claimable } from '../edits/add';
 import { sortById } from '../edits/entries';
 import { flagAction, tokensNamed } from '../edits/flags';
+import { markReplies } from '../edits/marking/mark-replies';
+import { movableTemplates, moveTemplates } from '../edits/move-template';
 import type { Action } from '../edits/plan';
 import { remove } from '../edits/remove';
 import { renumberConsecutively } from '../edits/renumber';
 import { check, isSerious, type Finding } from '../engine/check';
 import type { Folder } from '../folder/folder';
 import { slotsByContent } from '../folder/slots';
+import { FILE } from '../formats/file-kinds';
 import { FLAGS, type Flag } from '../formats/mention';
 import { loadsOf } from '../loaders/loads';
 import { cursorAt } from '../syntax/json/nodes';
 import { overlaps, touches, type Place } from '../text/span';
 import { quote } from '../text/wording';
+import { templateAt } from './template-hover';
 
 /** The findings that an editor underlines at a place. */
 export const findingsAt = (folder: Folder, where: Place): Finding[] =>
@@ -52,6 +58,7 @@ export function claimableAt(folder: Folder, file: string, offset: number): strin
 export function refactorsAt(folder: Folder, file: string, offset: number): Action[] {
   const content = tokenAt(folder, file, offset);
   const key = cursorAt(folder.textFile(file)!.facts.root, offset).path.at(-1);
+  if (key === 'chat_template' || templateAt(folder, file, offset)) return templateActions(folder, file);
   const flag = FLAGS.find((name) => name === key);
   if (content === undefined) return sorting(folder, file);
   if (flag) return flagActions(folder, content, [flag]);
@@ -66,6 +73,16 @@ export function refactorsAt(folder: Folder, file: string, offset: number): Actio
       ? [{ title: `Turn ${quote(content)} into a placeholder`, plan: () => remove(folder, [content]) }]
       : []),
     ...sorting(folder, file),
+  ];
+}
+
+function templateActions(folder: Folder, file: string): Action[] {
+  const template = templateFor(folder);
+  const canMark = template && !template.error && !marksReplies(template.body) && template.source.trim() !== '';
+  const canMove = file === folder.configName && movableTemplates(folder).length > 0;
+  return [
+    ...(canMark ? [{ title: 'Mark the replies with {% generation %}', plan: () => markReplies(folder) }] : []),
+    ...(canMove ? [{ title: `Move the template to ${FILE.template}`, plan: () => moveTemplates(folder) }] : []),
   ];
 }
 

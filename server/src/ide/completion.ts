@@ -7,26 +7,15 @@ import { slotsOf, type Slot } from '../folder/slots';
 import { classNames } from '../loaders/transformers/class-choice';
 import { cursorAt, inside, membersOf, type Cursor, type JsonNode } from '../syntax/json/nodes';
 import { uniqueBy } from '../text/collections';
-import { touches, type Span, type Splice } from '../text/span';
+import { touches, type Span } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
 import { encode, skipSpace } from '../text/utf8';
 import { bare } from '../text/wording';
+import type { Completion } from './completion-item';
 import { keysAt } from './key-docs';
 import { newEntry } from './new-entry';
-
-export interface Completion {
-  label: string;
-  kind: 'key' | 'value' | 'token' | 'snippet';
-  /** What replaces `span`. A snippet's has tab stops. */
-  text: string;
-  span: Span;
-  /** What the typed text is matched against, where that is not `text`. */
-  filter?: string;
-  /** An edit elsewhere that goes with it. */
-  alsoWrites?: Splice;
-  detail?: string;
-  documentation?: string;
-}
+import { namesInTemplate } from './template-completion';
+import { templateAt } from './template-hover';
 
 const MOST_TOKENS = 300;
 const NAMES_TOKEN =
@@ -35,7 +24,8 @@ const NAMES_ID = /^(text_config\/)?\w+_token_(id|ids|index)(\/\*)?$/;
 
 export function completions(folder: Folder, file: string, offset: number): Completion[] {
   const { facts, kind, text } = folder.textFile(file)!;
-  if (facts.templates.some(({ at }) => touches(at, offset))) return inTemplate(folder, file, offset);
+  const template = templateAt(folder, file, offset);
+  if (template) return namesInTemplate(folder, template, offset) ?? inTemplate(folder, file, offset);
   const cursor = cursorAt(facts.root, offset);
   const { node, onKey, path } = cursor;
   const span = typedSpan(text, node, offset);

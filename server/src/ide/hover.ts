@@ -15,10 +15,12 @@ import { count, grouped } from '../text/wording';
 import { FLAG_DOCS } from './key-docs';
 import { keyHover } from './key-hover';
 import { code } from './markdown';
+import { templateAt, templateHover } from './template-hover';
 
 export function hover(folder: Folder, file: string, offset: number): { markdown: string; span: Span } | undefined {
   const pointed = pointedAt(folder, file, offset);
-  if (!pointed) return keyHover(folder, file, offset);
+  const template = templateAt(folder, file, offset);
+  if (!pointed) return template ? templateHover(folder, template, offset) : keyHover(folder, file, offset);
   const { mention, content, span } = pointed;
   if (content === undefined) {
     const known = loadsOf(folder).all.some((load) => load.known);

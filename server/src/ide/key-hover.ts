@@ -6,6 +6,7 @@ import { cursorAt } from '../syntax/json/nodes';
 import type { Span } from '../text/span';
 import { keysAt } from './key-docs';
 import { code } from './markdown';
+import { abilityTable } from './template-hover';
 
 /** What a key does, and whether each target reads it in this folder. */
 export function keyHover(folder: Folder, file: string, offset: number): { markdown: string; span: Span } | undefined {
@@ -18,7 +19,9 @@ export function keyHover(folder: Folder, file: string, offset: number): { markdo
   const lines = isModelConfig
     ? stopNote(folder, file, key)
     : loadsOf(folder).targeted.map((load) => `- ${titleOf(load.target)}: ${load.fateOf(file, path[0]!)}`);
-  return { markdown: `${code(key)}\n\n${docs[key]}\n\n${lines.join('\n')}`.trim(), span: node };
+  const template = key === 'chat_template' ? source.facts.templates.find(({ name }) => name === 'default') : undefined;
+  const sections = [code(key), docs[key], lines.join('\n'), template && abilityTable(folder, template)];
+  return { markdown: sections.filter(Boolean).join('\n\n'), span: node };
 }
 
 function stopNote(folder: Folder, file: string, key: string): string[] {

@@ -1,3 +1,6 @@
+import { structuredPatch } from 'diff';
+import { differingSamples } from '../analysis/chat/abilities';
+import { samplerFor } from '../analysis/chat/sampler';
 import { stopIds } from '../analysis/tokens/generation';
 import type { Folder } from '../folder/folder';
 import type { Merges } from '../formats/merges';
@@ -14,6 +17,9 @@ export interface SettingChange {
   name: string;
   old: string | null;
   new: string | null;
+  /** For a template: the changed lines as a unified diff, and the sample chats whose text has changed. */
+  diff?: string[];
+  changedSamples?: string[];
 }
 
 type Settings = Map<string, string>;
@@ -79,6 +85,26 @@ function pipelineChanges(old: Folder, now: Folder): SettingChange[] {
   return [...differences('pipeline', classSettings(old, withWrapping), classSettings(now, withWrapping)), ...steps];
 }
 
+const LONGEST_DIFF = 2000;
+
+function templateChanges(old: Folder, now: Folder): SettingChange[] {
+  const [before, after] = [templates(old), templates(now)];
+  return differences('template', before, after).map((change) => {
+    const [was, is] = [old, now].map((folder) => {
+      const template = loadsOf(folder).main.templates.findLast(({ name }) => visible(name) === change.name);
+      return template && !template.error ? samplerFor(folder, template) : undefined;
+    });
+    // A template on one line is compared tag by tag.
+    const lines = (source: string | null) =>
+      source === null ? '' : `${source.replace(/(?<=[%}]})(?=\{[{%])/g, '\n')}\n`;
+    const hunks =
+      structuredPatch('', '', lines(change.old), lines(change.new), '', '', { context: 1, maxEditLength: LONGEST_DIFF })
+        ?.hunks ?? [];
+    const diff = hunks.flatMap((hunk, index) => [...(index ? ['…'] : []), ...hunk.lines.map(visible)]);
+    return { ...change, diff, changedSamples: was && is && differingSamples(was, is) };
+  });
+}
+
 const templates = (folder: Folder): Settings =>
   new Map(
     loadsOf(folder).main.templates.map(({ name, source }) => [name, source.replace(/\r\n?/g, '\n').replace(/\n$/, '')]),
@@ -117,5 +143,5 @@ export const settingChanges = (old: Folder, now: Folder): SettingChange[] => [
   ...differences('roles', roles(old), roles(now)),
   ...differences('stop', stops(old), stops(now)),
   ...mergeChanges(old, now),
-  ...[...pipelineChanges(old, now), ...differences('template', templates(old), templates(now))].map(excerpted),
+  ...[...pipelineChanges(old, now), ...templateChanges(old, now)].map(excerpted),
 ];

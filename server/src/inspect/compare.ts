@@ -7,7 +7,7 @@ import type { Folder } from '../folder/folder';
 import { FLAGS, type Flag } from '../formats/mention';
 import { loadsOf } from '../loaders/loads';
 import { checkedFiles } from '../rules/support/reporting';
-import { count, grouped, quote } from '../text/wording';
+import { count, grouped, list, quote } from '../text/wording';
 import { settingChanges, type SettingChange } from './compare-settings';
 
 /** Can weights that were trained with the old tokenizer be used with the new one? */
@@ -140,13 +140,22 @@ function judge(
     settings.some(({ area }) => area === 'library')
       ? 'Servers that use the tokenizers library may encode differently.'
       : '',
-    settings.some(({ area }) => area === 'template') ? 'Chats are written in another form than before.' : '',
+    templateCaution(settings.filter(({ area }) => area === 'template')),
   ];
 
   const reason = grows
     ? `No token moved, but the embedding must grow from ${grouped(rows)} to ${count(needed, 'row')}.`
     : 'No token moved.';
   return { verdict: grows ? 'resize' : 'as-is', reason: [reason, ...cautions].filter(Boolean).join(' ') };
+}
+
+function templateCaution(changes: SettingChange[]): string {
+  if (changes.length === 0) return '';
+  if (changes.some(({ changedSamples }) => !changedSamples)) return 'Chats are written in another form than before.';
+  const samples = [...new Set(changes.flatMap(({ changedSamples }) => changedSamples!))];
+  return samples.length
+    ? `The text has changed for sample chats with ${list(samples)}.`
+    : 'The template has changed, but no sample chat gets another text.';
 }
 
 export const differs = ({ added, removed, renamed, moved, flags, settings }: Comparison): boolean =>
@@ -156,7 +165,7 @@ export interface Section {
   title: string;
   total: number;
   /** The first few changes, each as a subject, its old state and its new one. */
-  rows: { subject: string; old: string; new: string }[];
+  rows: { subject: string; old: string; new: string; diff?: string[] }[];
 }
 
 const AREAS: Record<SettingChange['area'], string> = {
@@ -170,13 +179,17 @@ const AREAS: Record<SettingChange['area'], string> = {
 
 /** A comparison as people read it, the gravest changes first. */
 export function sectionsOf(comparison: Comparison, most: number): Section[] {
-  const section = <T>(title: string, changes: T[], row: (change: T) => [string, string, string]): Section => ({
+  const section = <T>(
+    title: string,
+    changes: T[],
+    row: (change: T) => [string, string, string, string[]?],
+  ): Section => ({
     title,
     total: changes.length,
     rows: changes
       .slice(0, most)
       .map(row)
-      .map(([subject, old, now]) => ({ subject, old, new: now })),
+      .map(([subject, old, now, diff]) => ({ subject, old, new: now, diff })),
   });
   return [
     section('Moved', comparison.moved, (change) => [quote(change.content), `ID ${change.old}`, `ID ${change.new}`]),
@@ -192,7 +205,7 @@ export function sectionsOf(comparison: Comparison, most: number): Section[] {
       section(
         title,
         comparison.settings.filter((change) => change.area === area),
-        (change) => [change.name, change.old ?? 'none', change.new ?? 'none'],
+        (change) => [change.name, change.old ?? 'none', change.new ?? 'none', change.diff],
       ),
     ),
   ].filter(({ total }) => total > 0);

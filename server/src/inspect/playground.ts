@@ -1,180 +1,54 @@
-import { renderChat, type Conversation } from '../analysis/chat/chat';
-import { tokenFinder } from '../analysis/chat/template-mentions';
-import { decodedText } from '../analysis/tokens/decoded-text';
 import type { Folder } from '../folder/folder';
 import type { Encoding } from '../folder/probes';
-import { sameFlags } from '../loaders/added-vocabulary';
-import { loadsOf } from '../loaders/loads';
-import { titleOf } from '../loaders/targets';
-import { uniqueBy } from '../text/collections';
-import { isDelimited } from '../text/token-shape';
-import { count, list, quote } from '../text/wording';
+import { count } from '../text/wording';
+import { maskOf, partAtOffset, previewChat, type Preview } from './chat-preview';
+import { notesOn } from './encoding-notes';
+import { piecesOf, spansOf, type Piece } from './pieces';
 
-export type PlaygroundInput = ({ text: string } | { conversation: Conversation }) & { addSpecialTokens: boolean };
+/** A conversation comes as JSON, so that its numbers keep their spelling and its keys their order. */
+export type PlaygroundInput = ({ text: string } | { conversation: string; generationPrompt?: boolean }) & {
+  addSpecialTokens: boolean;
+};
 
-export interface Piece {
-  id: number;
-  token: string;
-  /** The text that it stands for, where the vocabulary spells it otherwise. */
-  text: string;
-  kind: 'special' | 'added' | 'plain' | 'broken';
-}
-
-export interface Note {
-  level: 'warning' | 'info';
-  message: string;
-}
-
-export interface PlaygroundResult {
-  /** What is encoded: the text, or the rendered conversation. */
-  text?: string;
+export interface PlaygroundResult extends Preview {
   encoding?: Encoding;
   pieces: Piece[];
-  notes: Note[];
-  /** Why there is no text, or no encoding. */
-  error?: string;
 }
 
 const LONGEST_INPUT = 200_000;
-const BARRED_MARKER = /<[|｜][^\s<>]{1,60}[|｜]>/g;
 
 /** It probes, so run it through `withAnswers`. */
 export function play(folder: Folder, input: PlaygroundInput): PlaygroundResult {
-  const nothing = { pieces: [], notes: [] };
-  const { text, error } =
-    'text' in input ? { text: input.text, error: undefined } : renderChat(folder, input.conversation);
-  if (text === undefined) return { ...nothing, error };
+  const given: Preview =
+    'text' in input ? { text: input.text, notes: [] } : previewChat(folder, input.conversation, input.generationPrompt);
+  const { text, chat } = given;
+  const soFar = { ...given, pieces: [] };
+  if (text === undefined) return soFar;
   if (text.length > LONGEST_INPUT)
     return {
-      ...nothing,
+      pieces: [],
+      notes: [],
       error: `The text has ${count(text.length, 'character')}, and the limit is ${count(LONGEST_INPUT, 'character')}.`,
     };
-  const tokenizer = folder.ofKind('tokenizer');
-  if (!tokenizer) return { ...nothing, text, error: 'This folder has no tokenizer.json, which encoding needs.' };
-  if (tokenizer.facts.fileProblem || tokenizer.disk.hiddenBom)
-    return { ...nothing, text, error: `${tokenizer.name} does not load: see its findings.` };
 
+  const tokenizer = folder.ofKind('tokenizer');
+  if (!tokenizer) return { ...soFar, error: 'This folder has no tokenizer.json, which encoding needs.' };
+  if (tokenizer.facts.fileProblem || tokenizer.disk.hiddenBom)
+    return { ...soFar, error: `${tokenizer.name} does not load: see its findings.` };
   const answer = folder.probe('encode', {
     tokenizer,
     text: text.toWellFormed(),
     addSpecialTokens: input.addSpecialTokens,
   });
-  if (!answer || 'error' in answer) return { ...nothing, text, ...answer };
+  if (!answer || 'error' in answer) return { ...soFar, ...answer };
+
   const { encoding } = answer;
-  return { text, encoding, ...explain(folder, text, encoding, input.addSpecialTokens) };
-}
-
-function explain(
-  folder: Folder,
-  text: string,
-  { ids, tokens, offsets, decoded }: Encoding,
-  wrapped: boolean,
-): Pick<PlaygroundResult, 'pieces' | 'notes'> {
-  const { added } = loadsOf(folder).of('tokenizers')!;
-  const starts = [0];
-  for (const character of text) starts.push(starts.at(-1)! + character.length);
-  const spans = offsets.map(([start, end]) => ({
-    start: starts[start] ?? text.length,
-    end: starts[end] ?? text.length,
-  }));
-  const pieces = ids.map((id, index): Piece => {
-    const flags = added.tokens.get(added.contentOf(id) ?? '')?.flags;
-    return {
-      id,
-      token: tokens[index]!,
-      text: decodedText(folder, tokens[index]!) ?? tokens[index]!,
-      kind: !flags ? 'plain' : flags.special ? 'special' : 'added',
-    };
+  const spans = spansOf(text, encoding);
+  const mask = chat?.trained && maskOf(chat.trained, encoding.offsets);
+  const pieces = piecesOf(folder, encoding).map((piece, index): Piece => {
+    const { start, end } = spans[index]!;
+    return { ...piece, isTrained: mask?.[index], at: chat && end > 0 ? partAtOffset(chat, start)?.at : undefined };
   });
-
-  const notes: Note[] = [];
-  const barred = [...text.matchAll(BARRED_MARKER)].map(({ 0: content, index: start }) => ({
-    content,
-    start,
-    end: start + content.length,
-  }));
-  const markers = uniqueBy(
-    [...tokenFinder(folder)(text).filter(({ content }) => isDelimited(content)), ...barred],
-    ({ start }) => start,
-  ).sort((a, b) => a.start - b.start);
-  let index = 0;
-  for (const { content, start, end } of markers) {
-    while (index < spans.length && spans[index]!.end <= start) index++;
-    let past = index;
-    while (past < spans.length && spans[past]!.start < end && spans[past]!.end > 0) past++;
-    if (past - index < 2) continue;
-    for (const piece of pieces.slice(index, past)) piece.kind = 'broken';
-    notes.push({
-      level: 'warning',
-      message: `${quote(content)} fell apart into pieces: ${whyBroken(folder, content)}.`,
-    });
-  }
-
-  const bos =
-    loadsOf(folder).main.specials.roles.get('bos')?.content ?? folder.facts('tokenizer')?.pipeline?.before[0]?.content;
-  if (bos !== undefined && ids.length > 1 && ids[0] === ids[1] && ids[0] === added.idOf(bos)) {
-    notes.push({
-      level: 'warning',
-      message: `The text starts with ${quote(bos)} twice${wrapped ? ': it holds one, and the post-processor adds another' : ''}.`,
-    });
-  }
-  return {
-    pieces,
-    notes: [
-      ...uniqueBy(notes, ({ message }) => message),
-      ...roundTrip(text, decoded),
-      ...differences(folder, text, wrapped),
-    ],
-  };
-}
-
-function whyBroken(folder: Folder, content: string): string {
-  const flags = loadsOf(folder).of('tokenizers')!.added.tokens.get(content)?.flags;
-  if (!flags) return 'it is no added token in tokenizer.json';
-  return flags.single_word
-    ? 'it has single_word set, and a letter or digit touches it'
-    : flags.normalized
-      ? 'it has normalized set, and the normalizer changes it'
-      : 'another token overlaps it';
-}
-
-function roundTrip(text: string, decoded: string): Note[] {
-  if (decoded === text) return [];
-  const [before, after] = [[...text], [...decoded]];
-  let same = 0;
-  while (before[same] === after[same]) same++;
-  const excerpt = (characters: string[]) => quote(characters.slice(Math.max(0, same - 8), same + 16).join(''));
-  const onlySpace = text.replace(/\s/g, '') === decoded.replace(/\s/g, '');
-  const message = `${onlySpace ? 'White space' : 'The text'} does not survive encoding and decoding: ${excerpt(before)} comes back as ${excerpt(after)}.`;
-  return [{ level: onlySpace ? 'info' : 'warning', message }];
-}
-
-/** Where transformers would not give what the Rust library gave. */
-function differences(folder: Folder, text: string, wrapped: boolean): Note[] {
-  const [rust, python] = [loadsOf(folder).of('tokenizers')!, loadsOf(folder).main];
-  const name = titleOf(python.target);
-  if (!python.isModelled)
-    return [
-      { level: 'info', message: `${name} loads this folder with code that we do not model, and may give other IDs.` },
-    ];
-  const differs = (content: string) => {
-    const [ours, theirs] = [rust.added.tokens.get(content), python.added.tokens.get(content)];
-    return (
-      ours?.id !== theirs?.id ||
-      (ours && theirs && !sameFlags({ ...ours.flags, special: true }, { ...theirs.flags, special: true }))
-    );
-  };
-  const tokens = python.known
-    ? [...new Set(tokenFinder(folder)(text).map(({ content }) => content))].filter(differs)
-    : [];
-  const { rebuild, builder } = python.pipeline;
-  const wrapping = wrapped ? python.pipeline.wrapping : undefined;
-  const messages = [
-    rebuild && `${name} would differ: the pipeline of ${builder} ${rebuild.effect}.`,
-    tokens.length > 0 && `${name} would differ: it has another ID or other flags for ${list(tokens.map(quote))}.`,
-    wrapping &&
-      JSON.stringify(wrapping) !== JSON.stringify(rust.pipeline.wrapping) &&
-      `${name} would differ: it puts other tokens around the text.`,
-  ];
-  return messages.flatMap((message) => (message ? [{ level: 'info' as const, message }] : []));
+  const notes = notesOn(folder, { text, encoding, pieces, spans, wrapped: input.addSpecialTokens });
+  return { ...soFar, encoding, pieces, notes: [...given.notes, ...notes] };
 }

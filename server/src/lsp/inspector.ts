@@ -11,6 +11,7 @@ import { check } from '../engine/check';
 import type { Folder } from '../folder/folder';
 import { tokenAt } from '../ide/actions';
 import { placesOfToken } from '../ide/navigation';
+import { templateInputs } from '../inspect/chat-preview';
 import { compare, sectionsOf, VERDICTS } from '../inspect/compare';
 import { idMap, summaryOf } from '../inspect/id-map';
 import { play } from '../inspect/playground';
@@ -89,7 +90,7 @@ export function provideInspector(connection: Connection, folders: OpenFolders, e
       ...summaryOf(folder),
       folder: name,
       runs: idMap(folder),
-      hasTemplate: templateFor(folder) !== undefined,
+      template: templateFor(folder) && templateInputs(folder),
       errors: found('error'),
       warnings: found('warning'),
     };
@@ -116,6 +117,7 @@ export function provideInspector(connection: Connection, folders: OpenFolders, e
       places[0];
     return at ? toLocation(openFile, at) : null;
   });
+  on('locatePlace', (openFile, { at }) => toLocation(openFile, at));
   on('play', async ({ folder }, { uri, input }) => {
     // What it waits for is no concern of the folder's findings.
     const open = () => (folders.fileAt(uri)?.folder ?? folder).anew();

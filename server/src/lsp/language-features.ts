@@ -17,6 +17,7 @@ import { inlayHints } from '../ide/inlay-hints';
 import { definitions, placesOfToken, references } from '../ide/navigation';
 import { folds, outline, type OutlineItem } from '../ide/outline';
 import { uniqueBy } from '../text/collections';
+import { touches } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
 import { visible } from '../text/wording';
 import { toLocation, toRange, toSpan, toTextEdits } from './convert';
@@ -119,6 +120,7 @@ export function provideLanguageFeatures(
         position: text.positionAt(offset),
         label,
         paddingLeft: true,
+        paddingRight: folder.textFile(file)!.facts.templates.some(({ at }) => touches(at, offset)),
       })),
     ),
   );

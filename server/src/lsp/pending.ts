@@ -40,7 +40,8 @@ export function providePending(
   on('settle', ({ directory, side, unsaved }) => {
     const contents = pending.contentsFor(directory, side, textsOf(unsaved)).map((content) => {
       const file = path.join(directory, content.name);
-      const uri = unsaved.find((other) => URI.parse(other).fsPath === file);
+      // The editor would not save over a file that was cut off: it takes that for someone else's change.
+      const uri = content.isCutOff ? undefined : unsaved.find((other) => URI.parse(other).fsPath === file);
       return { ...content, file, document: uri === undefined ? undefined : folders.documentAt(uri) };
     });
     const onDisk = () => {

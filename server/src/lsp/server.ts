@@ -34,7 +34,7 @@ const CAPABILITIES: ServerCapabilities = {
   definitionProvider: true,
   referencesProvider: true,
   documentHighlightProvider: true,
-  completionProvider: { triggerCharacters: ['"', '<', '['] },
+  completionProvider: { triggerCharacters: ['"', '<', '[', '.', '|'] },
   inlayHintProvider: true,
   workspaceSymbolProvider: true,
   renameProvider: { prepareProvider: true },

@@ -1,10 +1,13 @@
 // The shapes that travel in our messages.
-export type { Conversation } from '../analysis/chat/chat';
+
 export type { TokenRow } from '../analysis/tokens/token-list';
 export type { EditRequest } from '../edits/requests';
 export type { Section } from '../inspect/compare';
 export type { IdKind, IdRun } from '../inspect/id-map';
-export type { Note, Piece, PlaygroundResult } from '../inspect/playground';
+export type { ChatPart } from '../inspect/chat-preview';
+export type { Note, Piece } from '../inspect/pieces';
+export type { PlaygroundResult } from '../inspect/playground';
+export type { Place } from '../text/span';
 
 export type { EditSide } from '../workspace/journal';
 export type { PartState } from '../workspace/pending-edits';

@@ -5,6 +5,7 @@ import type { EditRequest } from '../edits/requests';
 import type { Section, Verdict } from '../inspect/compare';
 import type { IdRun, Summary } from '../inspect/id-map';
 import type { PlaygroundInput, PlaygroundResult } from '../inspect/playground';
+import type { Place } from '../text/span';
 import type { EditSide } from '../workspace/journal';
 import type { PendingEdit } from '../workspace/pending-edits';
 
@@ -13,7 +14,8 @@ export type TokenFilter = 'all' | 'added' | 'special' | 'free';
 export interface Overview extends Summary {
   folder: string;
   runs: IdRun[];
-  hasTemplate: boolean;
+  /** The variables of its own that the template reads, and the field of a reply that it takes reasoning from. */
+  template: { switches: string[]; reasoningField: string } | undefined;
   errors: number;
   warnings: number;
 }
@@ -34,6 +36,7 @@ export interface Requests {
   /** The token at a position, for a command to start from. */
   tokenAt: { params: { position: Position }; result: string | null };
   locate: { params: { token: string }; result: Location | null };
+  locatePlace: { params: { at: Place }; result: Location };
   play: { params: { input: PlaygroundInput }; result: Omit<PlaygroundResult, 'encoding'> };
   compare: { params: { old: string }; result: ComparisonView };
   /** Applies an edit, and tells whether it was made. A refusal is shown by the server. */

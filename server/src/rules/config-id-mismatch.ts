@@ -1,4 +1,4 @@
-import { sampleChat } from '../analysis/chat/chat';
+import { sampleChat } from '../analysis/chat/sample-chat';
 import { generatesText, idSettings, stopFile, type IdSetting } from '../analysis/tokens/generation';
 import { bestContent, bestId, isDefinedToken, writtenId } from '../analysis/tokens/ids';
 import { idPlaceOf, placeOf } from '../analysis/tokens/mentions';

@@ -1,7 +1,22 @@
 import { beyondVocabSize } from './beyond-vocab-size';
 import { brokenMerge } from './broken-merge';
+import { doubleBos } from './chats/double-bos';
+import { markerEatsSpace } from './chats/marker-eats-space';
+import { markerNotSpecial } from './chats/marker-not-special';
+import { messageLost } from './chats/message-lost';
+import { missingBos } from './chats/missing-bos';
+import { missingReplyOpener } from './chats/missing-reply-opener';
+import { missingStopToken } from './chats/missing-stop-token';
+import { promptMismatch } from './chats/prompt-mismatch';
+import { replyMask } from './chats/reply-mask';
+import { strayReplyOpener } from './chats/stray-reply-opener';
+import { strayWhitespace } from './chats/stray-whitespace';
+import { templateConflict } from './chats/template-conflict';
+import { templateRaises } from './chats/template-raises';
+import { templateSyntax } from './chats/template-syntax';
+import { templateToken } from './chats/template-token';
+import { templateVariable } from './chats/template-variable';
 import { configIdMismatch } from './config-id-mismatch';
-import { doubleBos } from './double-bos';
 import { duplicateId } from './duplicate-id';
 import { duplicateToken } from './duplicate-token';
 import { encoding } from './encoding';
@@ -12,9 +27,6 @@ import { idShift } from './id-shift';
 import { invalidValue } from './invalid-value';
 import { jsonSyntax } from './json-syntax';
 import { lfsPointer } from './lfs-pointer';
-import { markerEatsSpace } from './marker-eats-space';
-import { markerNotSpecial } from './marker-not-special';
-import { missingStopToken } from './missing-stop-token';
 import { missingUnk } from './missing-unk';
 import { mistypedPlaceholder } from './mistyped-placeholder';
 import { oddCheckpoint } from './odd-checkpoint';
@@ -25,9 +37,6 @@ import { postProcessorId } from './post-processor-id';
 import { roleConflict } from './role-conflict';
 import type { Rule } from './rule';
 import { savedTruncation } from './saved-truncation';
-import { templateConflict } from './template-conflict';
-import { templateSyntax } from './template-syntax';
-import { templateToken } from './template-token';
 import { tooLarge } from './too-large';
 import { classMismatch } from './transformers/class-mismatch';
 import { versionSkew } from './transformers/version-skew';
@@ -71,14 +80,23 @@ export const RULE_GROUPS: Record<string, Rule[]> = {
     padIsEos,
     savedTruncation,
   ],
-  Templates: [
+  Chats: [
     templateSyntax,
+    templateVariable,
+    templateRaises,
     templateToken,
     templateConflict,
+    messageLost,
+    strayWhitespace,
+    strayReplyOpener,
+    missingReplyOpener,
+    promptMismatch,
+    replyMask,
     missingStopToken,
     markerEatsSpace,
     markerNotSpecial,
     doubleBos,
+    missingBos,
   ],
   'Several folders': [oddCheckpoint, unusedIgnore],
 };

@@ -43,14 +43,22 @@ export class PendingEdits {
   }
 
   /** What each file must hold for the folder's edits to be whole, or gone. No bytes: it must not exist. */
-  contentsFor(directory: string, side: EditSide, unsaved: UnsavedTexts): { name: string; bytes: Buffer | undefined }[] {
+  contentsFor(
+    directory: string,
+    side: EditSide,
+    unsaved: UnsavedTexts,
+  ): { name: string; bytes: Buffer | undefined; isCutOff: boolean }[] {
     const entries = this.pendingIn(directory);
     const judged = (side === 'new' ? entries : entries.toReversed()).flatMap((entry) =>
       entry.parts.map((part) => this.judge(entry, part, unsaved)),
     );
     return [...new Map(judged.map((one) => [one.part.name, one])).values()]
       .filter(({ state }) => (side === 'new' ? state === 'absent' || state === 'cut-off' : state !== 'absent'))
-      .map(({ entry, part }) => ({ name: part.name, bytes: this.journal.bytesOf(entry, part, side) }));
+      .map(({ entry, part, state }) => ({
+        name: part.name,
+        isCutOff: state === 'cut-off',
+        bytes: this.journal.bytesOf(entry, part, side),
+      }));
   }
 
   /** The files that have changed again since the last edit. Reverting would lose that. */

@@ -1,64 +1,61 @@
 import type { Folder } from '../../folder/folder';
-import type { Rendering } from '../../folder/probes';
 import type { Template } from '../../formats/template';
 import { loadsOf } from '../../loaders/loads';
 import { allRoles } from '../../loaders/specials';
-import { memoize } from '../../text/collections';
-import { tokenFinder, type Match } from './template-mentions';
+import type { FailureKind } from '../../syntax/jinja/runtime/failure';
+import { renderJinja, type Rendered, type Rendering } from '../../syntax/jinja/runtime/render';
+import { Str } from '../../syntax/jinja/runtime/str';
+import type { Statement } from '../../syntax/jinja/tree';
+import { firstIndex } from '../../text/collections';
+import type { Span } from '../../text/span';
+import { shorten, visible } from '../../text/wording';
+import type { Conversation } from './conversation';
 
-export interface Conversation {
-  messages: unknown[];
-  tools?: unknown[];
-  generationPrompt?: boolean;
-}
+/** Real templates take a few thousand for a short chat. */
+const STEPS = { fixed: 150_000, perCharacter: 40, most: 20_000_000 };
 
 export function templateFor(folder: Folder, withTools = false): Template | undefined {
   const named = (name: string) => loadsOf(folder).main.templates.findLast((template) => template.name === name);
   return (withTools ? named('tool_use') : undefined) ?? named('default');
 }
 
-/** What `apply_chat_template` gives before it tokenizes. */
-export function renderChat(folder: Folder, { messages, tools, generationPrompt = false }: Conversation): Rendering {
-  const template = templateFor(folder, tools !== undefined);
-  if (!template) return { error: 'This folder has no chat template.' };
-  if (template.error) return { error: `The chat template does not compile. ${template.error.message}.` };
-  const roles = allRoles(loadsOf(folder).main).map(([role, { content }]) => [`${role}_token`, content] as const);
-  const variables = {
-    ...Object.fromEntries(roles),
-    messages,
-    tools: tools ?? null,
-    documents: null,
-    add_generation_prompt: generationPrompt,
-  };
-  return folder.probe('render', { template: template.source.replace(/\r\n?/g, '\n'), variables })!;
+export const hasTools = ({ variables }: Conversation): boolean => variables.get('tools') !== null;
+
+/** What a template has from its folder, whatever the conversation. */
+export interface ChatContext {
+  /** `eos_token` and its like. */
+  tokens: Map<string, string>;
+  now: Date;
 }
 
-const SAMPLE = ['First question', 'First reply', 'Second question', 'Second reply'];
-
-export interface SampleChat {
-  text: string;
-  /** The added tokens in `text`. */
-  markers: Match[];
-  /** The token after each of the two replies, where a token follows. */
-  turnEnds: string[];
-}
-
-/** A conversation of two turns, rendered; nothing if the template will not render it. */
-export const sampleChat = memoize((folder: Folder): SampleChat | undefined => {
-  if (!templateFor(folder)) return undefined;
-  const messages = SAMPLE.map((content, index) => ({ role: index % 2 ? 'assistant' : 'user', content }));
-  const { text } = renderChat(folder, { messages });
-  if (text === undefined) return undefined;
-  const tokenAfter = (reply: string) => {
-    const tail = text.includes(reply) ? text.slice(text.lastIndexOf(reply) + reply.length).trimStart() : '';
-    const [first] = tokenFinder(folder)(tail);
-    return first?.start === 0 ? first.content : undefined;
-  };
-  const [last, earlier] = [tokenAfter(SAMPLE[3]!), tokenAfter(SAMPLE[1]!)];
-  // With nothing after the last reply, what follows the first one only opens the next turn.
-  return {
-    text,
-    markers: tokenFinder(folder)(text),
-    turnEnds: last === undefined ? [] : [...new Set([last, earlier ?? last])],
-  };
+export const chatContext = (folder: Folder): ChatContext => ({
+  tokens: new Map(allRoles(loadsOf(folder).main).map(([role, { content }]) => [`${role}_token`, content])),
+  now: folder.probe('now', undefined)!,
 });
+
+/** What `apply_chat_template` gives before it tokenizes. */
+export function renderChat(
+  body: Statement[],
+  { tokens, now }: ChatContext,
+  { variables, size }: Conversation,
+  traces = false,
+): Rendering {
+  const roles = [...tokens].map(([name, content]) => [name, new Str(content)] as const);
+  const steps = Math.min(STEPS.most, STEPS.fixed + STEPS.perCharacter * size);
+  return renderJinja(body, new Map([...roles, ...variables]), { now, steps, traces });
+}
+
+/** The part of the template that printed the text at an offset. */
+export const originAt = ({ origins }: Rendered, offset: number): Span | undefined =>
+  origins[firstIndex(origins.length, (index) => origins[index]!.end > offset)]?.origin;
+
+/** Why there is no text, as a sentence. */
+export function describeFailure({ kind, message }: NonNullable<Rendering['failure']>): string {
+  const lead: Record<FailureKind, string> = {
+    raises: 'The chat template raises',
+    refuses: 'The chat template refuses this conversation',
+    unknown: 'We cannot tell what the chat template prints',
+    stopped: 'The chat template was stopped',
+  };
+  return `${lead[kind]}: ${visible(shorten(message, 300)).replace(/[.!]$/, '')}.`;
+}

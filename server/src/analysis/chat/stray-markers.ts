@@ -1,8 +1,13 @@
 import type { Folder } from '../../folder/folder';
 import type { NameMention } from '../../formats/mention';
 import { loadsOf } from '../../loaders/loads';
-import { firstIndex, memoize } from '../../text/collections';
+import { firstIndex, memoize, uniqueBy } from '../../text/collections';
+import type { Place } from '../../text/span';
+import { reasoningForm, withSystem } from './abilities';
+import { printedAt, sampledTemplate } from './sampler';
+import { reasonedTurns, SAID, TWO_TURNS } from './samples';
 import { literalsOf, mentionIn, tokenFinder } from './template-mentions';
+import { turnsOf } from './turns';
 
 const MARKER = /<[|｜]?\/?[\p{L}\d_▁-]{1,60}[|｜]?>|\[\/?[A-Z][A-Z\d_]{1,40}\]/gu;
 
@@ -21,4 +26,40 @@ export const strayMarkers = memoize((folder: Folder): NameMention[] => {
         .map((match) => mentionIn(template, literal, match));
     }),
   );
+});
+
+export interface PrintedMarker {
+  content: string;
+  at: Place;
+  /** It ends a reply, and no token follows that generation could stop on. */
+  leavesReplyOpen: boolean;
+}
+
+/** What sample chats print that looks like a token and is none, also where the template puts it together from parts. */
+export const printedStrayMarkers = memoize((folder: Folder): PrintedMarker[] => {
+  const [added, { template, sampler } = {}] = [loadsOf(folder).known?.added, sampledTemplate(folder)];
+  if (!added || !template || !sampler) return [];
+  const field = reasoningForm(sampler);
+  const tail = sampler.after(SAID.nextReply, TWO_TURNS) ?? '';
+  const closer = tokenFinder(folder)(tail).length === 0 ? turnsOf(sampler)?.closer : undefined;
+  const renderings = [
+    sampler.render(TWO_TURNS),
+    withSystem(sampler),
+    ...(field && field !== 'content' ? [sampler.render(reasonedTurns(field))] : []),
+  ];
+  const markers = renderings.flatMap((rendered) => {
+    if (rendered.failure) return [];
+    const tokens = tokenFinder(folder)(rendered.text);
+    return [...rendered.text.matchAll(MARKER)]
+      .filter(
+        ({ 0: content, index }) =>
+          !added.has(content) && !tokens.some(({ start, end }) => start <= index && index < end),
+      )
+      .map(({ 0: content, index }) => ({
+        content,
+        at: printedAt(template, rendered, index),
+        leavesReplyOpen: content === closer,
+      }));
+  });
+  return uniqueBy(markers, ({ content }) => content);
 });

@@ -1,9 +1,9 @@
-import { sampleChat } from '../analysis/chat/chat';
-import { flaggedTokens } from '../analysis/tokens/flags';
-import { flagAction } from '../edits/flags';
-import { likewise, quote } from '../text/wording';
-import type { Draft, Rule } from './rule';
-import { onFlag, sharingFinding } from './support/reporting';
+import { sampleChat } from '../../analysis/chat/sample-chat';
+import { flaggedTokens } from '../../analysis/tokens/flags';
+import { flagAction } from '../../edits/flags';
+import { likewise, quote } from '../../text/wording';
+import type { Draft, Rule } from '../rule';
+import { onFlag, sharingFinding } from '../support/reporting';
 
 export const markerEatsSpace: Rule = {
   name: 'marker-eats-space',

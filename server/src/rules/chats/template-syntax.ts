@@ -1,13 +1,12 @@
-import { loadsOf } from '../loaders/loads';
-import { place } from '../text/span';
-import { visible } from '../text/wording';
-import type { Draft, Rule } from './rule';
+import { loadsOf } from '../../loaders/loads';
+import { visible } from '../../text/wording';
+import type { Draft, Rule } from '../rule';
 
 export const templateSyntax: Rule = {
   name: 'template-syntax',
   severity: 'error',
   when: "Python's Jinja, as transformers sets it up, would not compile the template. In a copy that no tokenizer reads, it is a warning.",
-  quiet: 'Only the JavaScript Jinja of the playground rejects the construct.',
+
   check: (folder) =>
     folder.templates.flatMap((template): Draft[] => {
       const { error, at } = template;
@@ -19,7 +18,7 @@ export const templateSyntax: Rule = {
         : 'Another copy of the template wins over this one.';
       return [
         {
-          at: place(at.file, template.spanOf(error.span)),
+          at: template.placeOf(error.span),
           severity: isRead ? 'error' : 'warning',
           message: `${visible(error.message)}. ${effect}`,
         },

@@ -1,15 +1,16 @@
-import { sampleChat, templateFor } from '../analysis/chat/chat';
-import { generatesText, stopFile, stopIds, stopSetting } from '../analysis/tokens/generation';
-import { bestContent, bestId, isDefinedToken, writtenId } from '../analysis/tokens/ids';
-import { nameMentions, placeOf } from '../analysis/tokens/mentions';
-import { addStop } from '../edits/config-ids';
-import { setRole } from '../edits/roles';
-import type { Folder } from '../folder/folder';
-import { tablesAreWhole } from '../folder/slots';
-import { loadsOf } from '../loaders/loads';
-import { place } from '../text/span';
-import { list, quote } from '../text/wording';
-import type { Draft, Rule } from './rule';
+import { templateFor } from '../../analysis/chat/chat';
+import { sampleChat } from '../../analysis/chat/sample-chat';
+import { generatesText, stopFile, stopIds, stopSetting } from '../../analysis/tokens/generation';
+import { bestContent, bestId, isDefinedToken, writtenId } from '../../analysis/tokens/ids';
+import { nameMentions, placeOf } from '../../analysis/tokens/mentions';
+import { addStop } from '../../edits/config-ids';
+import { setRole } from '../../edits/roles';
+import type { Folder } from '../../folder/folder';
+import { tablesAreWhole } from '../../folder/slots';
+import { loadsOf } from '../../loaders/loads';
+import { place } from '../../text/span';
+import { list, quote } from '../../text/wording';
+import type { Draft, Rule } from '../rule';
 
 export const missingStopToken: Rule = {
   name: 'missing-stop-token',

@@ -1,12 +1,12 @@
-import { sampleChat } from '../analysis/chat/chat';
-import { rolesOf } from '../analysis/tokens/catalog';
-import { flaggedTokens } from '../analysis/tokens/flags';
-import { flagAction } from '../edits/flags';
-import { loadsOf } from '../loaders/loads';
-import { isDelimited } from '../text/token-shape';
-import { likewise, quote } from '../text/wording';
-import type { Rule } from './rule';
-import { onFlag, sharingFinding } from './support/reporting';
+import { sampleChat } from '../../analysis/chat/sample-chat';
+import { rolesOf } from '../../analysis/tokens/catalog';
+import { flaggedTokens } from '../../analysis/tokens/flags';
+import { flagAction } from '../../edits/flags';
+import { loadsOf } from '../../loaders/loads';
+import { isDelimited } from '../../text/token-shape';
+import { likewise, quote } from '../../text/wording';
+import type { Rule } from '../rule';
+import { onFlag, sharingFinding } from '../support/reporting';
 
 /** Applications parse these out of the decoded text, so they must stay in it. */
 const MEANT_TO_SHOW = /think|thought|reason|tool|function|answer|response/i;

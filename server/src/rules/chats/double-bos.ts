@@ -1,9 +1,9 @@
-import { sampleChat, templateFor } from '../analysis/chat/chat';
-import { placeOf } from '../analysis/tokens/mentions';
-import { loadsOf } from '../loaders/loads';
-import { place } from '../text/span';
-import { quote } from '../text/wording';
-import type { Rule } from './rule';
+import { templateFor } from '../../analysis/chat/chat';
+import { sampleChat } from '../../analysis/chat/sample-chat';
+import { placeOf } from '../../analysis/tokens/mentions';
+import { loadsOf } from '../../loaders/loads';
+import { quote } from '../../text/wording';
+import type { Rule } from '../rule';
 
 export const doubleBos: Rule = {
   name: 'double-bos',
@@ -19,7 +19,7 @@ export const doubleBos: Rule = {
     const printed = template.tokens.find((token) => token.text === 'bos_token' || token.text.includes(bos));
     return [
       {
-        at: printed ? place(template.at.file, template.spanOf(printed)) : template.head,
+        at: template.placeOf(printed),
         token: bos,
         message: `The template prints ${quote(bos)} and the tokenizer adds another, so a rendered chat that is tokenized again starts with two. Pass add_special_tokens=False there, or let apply_chat_template tokenize.`,
         related: folder

@@ -1,7 +1,7 @@
-import { overwrite } from '../edits/template';
-import type { Template } from '../formats/template';
-import { loadsOf } from '../loaders/loads';
-import type { Draft, Rule } from './rule';
+import { overwrite } from '../../edits/template';
+import type { Template } from '../../formats/template';
+import { loadsOf } from '../../loaders/loads';
+import type { Draft, Rule } from '../rule';
 
 const essence = ({ source }: Template): string => source.replace(/\r\n?/g, '\n').trim();
 

@@ -1,0 +1,68 @@
+import type { ChatPart, Piece, Place, PlaygroundResult } from '../../../server/src/protocol/data';
+import { count, grouped, visible } from '../../../server/src/protocol/display';
+import { ask } from './bridge';
+import { button, div, element, rove, span } from './dom';
+
+const MOST_PIECES = 4000;
+const TINTS = 5;
+
+const reveal = (at: Place) => void ask('revealPlace', { at });
+
+/** A click, or Enter, selects the part of the template that printed it. */
+function traced(node: HTMLElement, at: Place | undefined): HTMLElement {
+  if (!at) return node;
+  node.classList.add('traced');
+  node.onclick = () => reveal(at);
+  node.onkeydown = ({ key }) => (key === 'Enter' ? reveal(at) : undefined);
+  return node;
+}
+
+function drawPiece({ id, token, text, kind, isTrained, at }: Piece, index: number): HTMLElement[] {
+  const label = element('code', {}, visible(text).replaceAll(' ', '␣'));
+  const className = `piece ${kind} tint-${index % TINTS}${isTrained ? ' trained' : ''}`;
+  const piece = traced(element('span', { className, title: visible(token) }, label, span('piece-id', String(id))), at);
+  return text.endsWith('\n') ? [piece, div('line-break')] : [piece];
+}
+
+function drawChat(text: string, parts: ChatPart[]): HTMLElement {
+  const nodes = parts.map(({ start, end, at, isTrained }) =>
+    traced(span(isTrained ? 'trained' : '', text.slice(start, end).split('\n').map(visible).join('↵\n')), at),
+  );
+  rove(nodes);
+  return element(
+    'pre',
+    { ariaLabel: 'The rendered template' },
+    ...(nodes.length ? nodes : [span('muted', 'The template prints nothing.')]),
+  );
+}
+
+export function drawResult({
+  text,
+  chat,
+  pieces,
+  notes,
+  error,
+  errorAt,
+}: Omit<PlaygroundResult, 'encoding'>): HTMLElement[] {
+  const trained = pieces.filter(({ isTrained }) => isTrained).length;
+  const detail = !chat
+    ? 'from the tokenizers library'
+    : chat.trained
+      ? `${grouped(trained)} trained, underlined in green`
+      : 'the template marks no replies';
+  const parts = [
+    error !== undefined &&
+      element(
+        'p',
+        { className: 'note warning', role: 'alert' },
+        error,
+        errorAt && button('Show', () => reveal(errorAt), 'link'),
+      ),
+    !error && element('h2', { role: 'status' }, count(pieces.length, 'token'), span('muted', detail)),
+    ...notes.map(({ level, message }) => element('p', { className: `note ${level}`, role: 'note' }, message)),
+    chat !== undefined && drawChat(text!, chat.parts),
+    !error && div('pieces', ...pieces.slice(0, MOST_PIECES).flatMap(drawPiece)),
+    pieces.length > MOST_PIECES && element('p', { className: 'muted' }, `The first ${grouped(MOST_PIECES)} are drawn.`),
+  ];
+  return parts.filter((part) => part !== false);
+}

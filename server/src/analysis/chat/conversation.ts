@@ -1,0 +1,67 @@
+import { parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
+import { Str } from '../../syntax/jinja/runtime/str';
+import { asText, Dict, type Value } from '../../syntax/jinja/runtime/values';
+
+/** What `apply_chat_template` is given, as the template's variables. */
+export interface Conversation {
+  variables: ReadonlyMap<string, Value>;
+  /** The length of its JSON. A longer conversation may take more steps. */
+  size: number;
+}
+
+const DEEPEST_NESTING = 200;
+
+/** Numbers keep their kind and keys their order, which JSON.parse would lose. */
+function valueOf(node: Node, json: string, depth = 0): Value {
+  if (depth > DEEPEST_NESTING) throw new RangeError();
+  const inner = (child: Node) => valueOf(child, json, depth + 1);
+  if (node.type === 'array') return node.children!.map(inner);
+  if (node.type === 'object')
+    return new Dict(node.children!.map(({ children }) => children!.map(inner) as [Value, Value]));
+  if (node.type !== 'number')
+    return node.type === 'string' ? new Str(node.value as string) : (node.value as boolean | null);
+  const digits = json.slice(node.offset, node.offset + node.length);
+  return /^-?\d+$/.test(digits) ? BigInt(digits) : Number(digits);
+}
+
+export function readJsonValue(json: string): { value: Value } | { error: string } {
+  try {
+    const errors: ParseError[] = [];
+    const root = parseTree(json, errors, { disallowComments: true });
+    if (root && errors.length === 0) return { value: valueOf(root, json) };
+    const lines = json.slice(0, errors[0]!.offset).split('\n');
+    const problem = printParseErrorCode(errors[0]!.error)
+      .replace(/\B[A-Z]/g, ' $&')
+      .toLowerCase();
+    return {
+      error: `It is not JSON: ${problem} at ${lines.length > 1 ? `line ${lines.length}, ` : ''}column ${lines.at(-1)!.length + 1}.`,
+    };
+  } catch (error) {
+    if (error instanceof RangeError) return { error: 'It is nested too deeply.' };
+    throw error;
+  }
+}
+
+/** Reads a list of messages, or an object with `messages` and the other arguments. */
+export function readConversation(json: string, generationPrompt = false): Conversation | { error: string } {
+  const read = readJsonValue(json);
+  if ('error' in read) return read;
+  const given = read.value instanceof Dict ? read.value : new Dict([[new Str('messages'), read.value]]);
+  const [messages, tools, documents, switches] = ['messages', 'tools', 'documents', 'chat_template_kwargs'].map(
+    (key) => given.field(key) ?? null,
+  ) as [Value, Value, Value, Value];
+  if (!Array.isArray(messages)) return { error: 'It must hold a list of messages, or an object with "messages".' };
+  for (const [key, items] of Object.entries({ tools, documents })) {
+    if (items !== null && !(Array.isArray(items) && items.every((item) => item instanceof Dict)))
+      return { error: `"${key}" must be a list of objects.` };
+  }
+  if (switches !== null && !(switches instanceof Dict)) return { error: '"chat_template_kwargs" must be an object.' };
+  const variables = new Map<string, Value>([
+    ['messages', messages],
+    ['tools', tools],
+    ['documents', documents],
+    ['add_generation_prompt', generationPrompt || (given.field('add_generation_prompt') ?? false)],
+    ...(switches?.entries ?? []).map(([key, value]) => [asText(key), value] as const),
+  ]);
+  return { variables, size: json.length };
+}

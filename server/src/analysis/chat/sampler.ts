@@ -1,0 +1,98 @@
+import type { Folder } from '../../folder/folder';
+import type { Template } from '../../formats/template';
+import type { Rendered, Rendering } from '../../syntax/jinja/runtime/render';
+import type { Statement } from '../../syntax/jinja/tree';
+import { memoize } from '../../text/collections';
+import type { Place } from '../../text/span';
+import { chatContext, originAt, renderChat, templateFor, type ChatContext } from './chat';
+import { readConversation, type Conversation } from './conversation';
+import { SAID, system, TOOLS, TWO_TURNS, type Message } from './samples';
+
+/** What a template needs before it prints a chat. */
+export interface ChatForm {
+  parts?: boolean;
+  system?: boolean;
+  tools?: boolean;
+}
+
+export interface SampleOptions extends ChatForm {
+  prompt?: boolean;
+  traces?: boolean;
+}
+
+const FORMS: ChatForm[] = [{}, { parts: true }, { system: true }, { tools: true }, { parts: true, system: true }];
+
+export const holdsAll = ({ text }: Rendering, said: string[]): boolean => said.every((part) => text?.includes(part));
+
+/** Renders sample conversations through one template, each only once, in the form that the template needs. */
+export class Sampler {
+  private readonly renderings = new Map<string, Rendering>();
+  private stopped: Rendering | undefined;
+  readonly form: ChatForm;
+
+  constructor(
+    readonly body: Statement[],
+    readonly context: ChatContext,
+  ) {
+    const said = TWO_TURNS.map(({ content }) => content!);
+    this.form =
+      FORMS.find((form) => holdsAll(this.renderIn(TWO_TURNS, form), said)) ??
+      FORMS.find((form) => !this.renderIn(TWO_TURNS, form).failure) ??
+      {};
+  }
+
+  render(messages: Message[], options: SampleOptions = {}): Rendering {
+    return this.renderIn(messages, { ...this.form, ...options });
+  }
+
+  /** What follows the last `said` in a conversation's text. */
+  after(said: string, messages: Message[], options?: SampleOptions): string | undefined {
+    const { text } = this.render(messages, options);
+    return text?.includes(said) ? text.slice(text.lastIndexOf(said) + said.length) : undefined;
+  }
+
+  private renderIn(messages: Message[], options: SampleOptions): Rendering {
+    // A template that runs away on one sample would cost its whole allowance on each.
+    if (this.stopped) return this.stopped;
+    const all = options.system && messages[0]?.role !== 'system' ? [system(SAID.system), ...messages] : messages;
+    const json = JSON.stringify({
+      messages: options.parts
+        ? all.map((message) => ({ ...message, content: [{ type: 'text', text: message.content }] }))
+        : all,
+      tools: options.tools ? TOOLS : null,
+      add_generation_prompt: options.prompt ?? false,
+    });
+    const key = `${options.traces} ${json}`;
+    const rendering =
+      this.renderings.get(key) ??
+      renderChat(this.body, this.context, readConversation(json) as Conversation, options.traces);
+    this.renderings.set(key, rendering);
+    if (rendering.failure?.kind === 'stopped') this.stopped = rendering;
+    return rendering;
+  }
+}
+
+/** A template outlasts the keystrokes in other files, and its samples with it while the roles stay. */
+const lastSampler = memoize<Template, { tokens?: string; sampler?: Sampler }>(() => ({}));
+
+export function samplerFor(folder: Folder, template: Template): Sampler {
+  const [last, context] = [lastSampler(template), chatContext(folder)];
+  const tokens = JSON.stringify([context.now, ...context.tokens]);
+  if (last.tokens !== tokens) Object.assign(last, { tokens, sampler: new Sampler(template.body, context) });
+  return last.sampler!;
+}
+
+export interface Sampled {
+  template: Template;
+  sampler: Sampler;
+}
+
+/** The template that a chat goes through, if it compiles. */
+export function sampledTemplate(folder: Folder, withTools = false): Sampled | undefined {
+  const template = templateFor(folder, withTools);
+  return template && !template.error ? { template, sampler: samplerFor(folder, template) } : undefined;
+}
+
+/** Where the text at an offset comes from. */
+export const printedAt = (template: Template, rendered: Rendered, offset: number): Place =>
+  template.placeOf(originAt(rendered, offset));

@@ -1,0 +1,97 @@
+// What each statement of a template prints, in the terms of a good mask.
+import type { Rendered } from '../../syntax/jinja/runtime/render';
+import type { Scope } from '../../syntax/jinja/runtime/scope';
+import type { TraceStep } from '../../syntax/jinja/runtime/statements';
+import { Str } from '../../syntax/jinja/runtime/str';
+import { Dict } from '../../syntax/jinja/runtime/values';
+import type { Statement } from '../../syntax/jinja/tree';
+import { groupBy } from '../../text/collections';
+import type { Span } from '../../text/span';
+import { ALL_SAMPLES, type Sample } from './abilities';
+import { NOT_REPLIES, REPLIES } from './mask';
+import type { Sampler } from './sampler';
+import { beforeReasoning, leadingMarker, sharedStart } from './turns';
+
+/** White space at the edges of a reply may be on either side. */
+export type Want = 'in' | 'out' | 'either';
+
+/** One run of a statement. */
+export interface Visit {
+  step: TraceStep;
+  /** For each character that it printed. */
+  wants: Want[];
+  /** The variable that holds the message whose turn it is. */
+  variable: string | undefined;
+  isInReply: boolean;
+}
+
+const ROLE_HEADER = /^\s*\S{0,40}?\s?(assistant|model|chatbot)[^\s<>]*>?(<[^\s<>]*(header|sep|middle)[^\s<>]*>)?\n*/i;
+const ENDS_TURN = /end|eo[st]|\/s>/i;
+
+function turnOf({ loops }: TraceStep): { scope: Scope; variable: string; isReply: boolean } | undefined {
+  for (const scope of loops) {
+    for (const [variable, value] of scope.values) {
+      const role = value instanceof Dict ? value.field('role') : undefined;
+      if (role instanceof Str) return { scope, variable, isReply: role.text === 'assistant' };
+    }
+  }
+  return undefined;
+}
+
+/** A reply starts where the generation prompt for the messages before it would end. */
+function replyStart(sampler: Sampler, { messages, options }: Sample, text: string, turn: Span): number {
+  const index = messages.findLastIndex(
+    ({ role, content }) => role !== 'assistant' && text.slice(0, turn.start).includes(content!),
+  );
+  const said = messages[index]?.content ?? '';
+  const prompt = said && sampler.after(said, messages.slice(0, index + 1), { ...options, prompt: true });
+  const from = text.lastIndexOf(said, turn.start) + said.length;
+  const promptEnd = from + sharedStart(beforeReasoning(prompt ?? ''), text.slice(from));
+  return Math.min(
+    turn.end,
+    Math.max(promptEnd, turn.start + (ROLE_HEADER.exec(text.slice(turn.start, turn.end))?.[0].length ?? 0)),
+  );
+}
+
+function wantsOf(sampler: Sampler, sample: Sample, { text, trace }: Rendered): Want[] {
+  const wants = Array<Want>(text.length).fill('out');
+  const inReplies = trace.filter((step) => turnOf(step)?.isReply);
+  for (const steps of groupBy(inReplies, (step) => turnOf(step)!.scope).values()) {
+    const turn = { start: Math.min(...steps.map(({ start }) => start)), end: Math.max(...steps.map(({ end }) => end)) };
+    const start = replyStart(sampler, sample, text, turn);
+    // Some templates close a reply only in the next turn, or after the loop.
+    const closer = /[>\]]\s*$/.test(text.slice(start, turn.end)) ? undefined : leadingMarker(text.slice(turn.end));
+    const end = closer && ENDS_TURN.test(closer.content) ? turn.end + closer.start + closer.content.length : turn.end;
+    const reply = text.slice(start, end);
+    wants.fill('either', start, end).fill('in', end - reply.trimStart().length, start + reply.trimEnd().length);
+  }
+  for (const { start, end } of inReplies.filter(({ statement }) => statement.kind === 'output')) {
+    const printed = text.slice(start, end);
+    const holds = (all: string[]) => all.some((said) => printed.includes(said));
+    const firstWord = start + printed.length - printed.trimStart().length;
+    // Others print a call's results within the turn of the call.
+    if (holds(NOT_REPLIES) && !holds(REPLIES)) wants.fill('out', start, end);
+    // A header's last line break is not worth cutting a statement for.
+    else if (firstWord < end && wants[firstWord] === 'in') wants.fill('either', start, firstWord);
+  }
+  return wants;
+}
+
+/** Every run of every statement, over all the samples that render. */
+export function visitsOf(sampler: Sampler): Map<Statement, Visit[]> {
+  const visits = ALL_SAMPLES.flatMap((sample) => {
+    const rendered = sampler.render(sample.messages, { ...sample.options, traces: true });
+    if (rendered.failure) return [];
+    const wants = wantsOf(sampler, sample, rendered);
+    return rendered.trace.map((step): Visit => {
+      const turn = turnOf(step);
+      return {
+        step,
+        wants: wants.slice(step.start, step.end),
+        variable: turn?.variable,
+        isInReply: turn?.isReply ?? false,
+      };
+    });
+  });
+  return groupBy(visits, ({ step }) => step.statement);
+}

@@ -1,0 +1,80 @@
+import { printedStrayMarkers, strayMarkers, type PrintedMarker } from '../../analysis/chat/stray-markers';
+import { generatesText } from '../../analysis/tokens/generation';
+import { placeOf } from '../../analysis/tokens/mentions';
+import { add, claimable } from '../../edits/add';
+import { respell } from '../../edits/spelling';
+import type { Folder } from '../../folder/folder';
+import { slotsByContent } from '../../folder/slots';
+import type { NameMention } from '../../formats/mention';
+import { groupBy, uniqueBy } from '../../text/collections';
+import { nearMatcher } from '../../text/near-match';
+import { list, quote } from '../../text/wording';
+import type { Draft, Rule } from '../rule';
+import { otherWayRound } from '../support/other-way-round';
+import { moreAt, sharingFinding } from '../support/reporting';
+
+/** Between bars, a name is surely meant as a token. Other brackets are common in plain prompts too. */
+const BARRED = /^<[|｜].*[|｜]>$/;
+
+export const templateToken: Rule = {
+  name: 'template-token',
+  severity: 'warning',
+  when: 'A marker in a template is no token, and a token is spelt nearly so; or it closes a reply, and no token follows to stop on. Any other marker that a chat prints, and any `<|marker|>`, is info.',
+  quiet: 'No vocabulary is at hand.',
+  fixes: 'Use the near token; claim a placeholder for the marker (only when `--rule` names this rule).',
+  check(folder) {
+    const written = groupBy(strayMarkers(folder), ({ content }) => content);
+    const nearToken = nearMatcher(slotsByContent(folder).keys());
+    const misspelt = [...written].flatMap(([content, mentions]) => {
+      const near = nearToken(content);
+      return near ? [misspelling(folder, mentions, near)] : [];
+    });
+
+    const barred = [...written.keys()]
+      .filter((content) => BARRED.test(content))
+      .map((content) => ({ content, at: placeOf(written.get(content)![0]), leavesReplyOpen: false }));
+    const others = uniqueBy([...printedStrayMarkers(folder), ...barred], ({ content }) => content)
+      .filter(({ content }) => !misspelt.some(({ token }) => token === content))
+      .map((marker) =>
+        written.has(marker.content) ? { ...marker, at: placeOf(written.get(marker.content)![0]) } : marker,
+      )
+      .sort((a, b) => Number(b.leavesReplyOpen) - Number(a.leavesReplyOpen));
+    return [...misspelt, ...sharingFinding(folder, others).map((markers) => missing(folder, markers))];
+  },
+};
+
+function misspelling(folder: Folder, mentions: [NameMention, ...NameMention[]], near: string): Draft {
+  const [first, ...others] = mentions;
+  const edits = () => mentions.map((mention) => respell(folder.textOf(mention.file), mention, near));
+  const other = otherWayRound(folder, mentions, near);
+  return {
+    at: placeOf(first),
+    token: first.content,
+    message: `${quote(first.content)} is no token, so the model receives it as several ordinary pieces. Did you mean ${quote(near)}?${other?.sentence ?? ''}`,
+    related: [...moreAt(others.map(placeOf)), ...(other?.related ?? [])],
+    fixes: [{ title: `Use ${quote(near)}`, plan: () => ({ edits: edits() }) }, ...(other?.fixes ?? [])],
+  };
+}
+
+function missing(folder: Folder, markers: [PrintedMarker, ...PrintedMarker[]]): Draft {
+  const [{ content, at, leavesReplyOpen }, ...others] = markers;
+  const contents = markers.map((marker) => marker.content);
+  const isWarning = leavesReplyOpen && generatesText(folder);
+  const effect = isWarning
+    ? 'closes a reply but is no token, so generate() cannot stop on it'
+    : 'is no token, so the model receives it as several ordinary pieces';
+  const more = others.length ? ` Nor ${others.length > 1 ? 'are' : 'is'} ${list(contents.slice(1).map(quote))}.` : '';
+  const claiming = {
+    title: `Claim ${others.length ? `${markers.length} placeholders for them` : 'a placeholder for it'}`,
+    onRequest: true,
+    plan: () => add(folder, contents, { special: isWarning || BARRED.test(content) }),
+  };
+  return {
+    at,
+    token: content,
+    severity: isWarning ? 'warning' : 'info',
+    message: `${quote(content)} ${effect}.${more} ${isWarning ? "Use this model's own markers, or add these." : 'If it is meant as a marker, add it.'}`,
+    related: moreAt(others.map((other) => other.at)),
+    fixes: claimable(folder).length >= markers.length ? [claiming] : [],
+  };
+}
