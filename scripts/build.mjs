@@ -33,7 +33,7 @@ const bundles = await Promise.all([
   }),
   build({ ...node, entryPoints: ['server/src/lsp/server.ts'] }),
   build({ ...node, entryPoints: ['server/src/workspace/survey-child.ts'] }),
-  build({ ...node, entryPoints: ['server/src/host/encoder-child.ts'], external: ['tokenizers'] }),
+  build({ ...node, entryPoints: ['server/src/host/library-child.ts'], external: ['tokenizers'] }),
   build({ ...node, entryPoints: ['client/src/extension.ts'], external: ['vscode'] }),
   build({
     ...shared,

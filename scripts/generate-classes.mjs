@@ -1,29 +1,63 @@
-// Regenerates server/src/loaders/transformers/classes.json from the two installed versions of transformers.
-import { execFileSync } from 'node:child_process';
+// Usage: npm run generate:classes [-- classes|pipelines|models]. Regenerates the data on transformers from its installed versions.
+import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { promisify } from 'node:util';
 import { pythonFor } from './pythons.mjs';
 
+const fileOf = (name) => `server/src/loaders/${name === 'models' ? name : 'transformers'}/${name}.json`;
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'tokenizer-lens-'));
-const data = {};
-for (const version of ['v4', 'v5']) {
-  const output = path.join(scratch, version);
-  const olderNames = Object.keys(data.v4?.classes ?? {});
-  execFileSync(pythonFor(version), ['scripts/probe_classes.py', output, ...olderNames], {
-    stdio: ['ignore', 'ignore', 'inherit'],
+
+async function probe(name, python, args = []) {
+  const output = path.join(scratch, python);
+  await promisify(execFile)(pythonFor(python), ['-B', `scripts/probe_${name}.py`, output, ...args], {
+    maxBuffer: 2 ** 28,
   });
-  data[version] = JSON.parse(fs.readFileSync(output, 'utf8'));
+  return JSON.parse(fs.readFileSync(output, 'utf8'));
 }
-fs.rmSync(scratch, { recursive: true });
 
 /** One class or model type a line, so that a regeneration reads well as a diff. */
-function format(value, depth) {
-  if (depth === 3 || typeof value !== 'object' || Array.isArray(value)) return JSON.stringify(value);
+function format(value, levels, indent = '') {
+  if (levels === 0 || typeof value !== 'object' || Array.isArray(value)) return JSON.stringify(value);
   const lines = Object.entries(value).map(
-    ([key, item]) => `${'  '.repeat(depth + 1)}"${key}": ${format(item, depth + 1)}`,
+    ([key, item]) => `${indent}  "${key}": ${format(item, levels - 1, `${indent}  `)}`,
   );
-  return `{\n${lines.join(',\n')}\n${'  '.repeat(depth)}}`;
+  return `{\n${lines.join(',\n')}\n${indent}}`;
 }
 
-fs.writeFileSync('server/src/loaders/transformers/classes.json', `${format(data, 0)}\n`);
+const write = (name, data, levels) => fs.writeFileSync(fileOf(name), `${format(data, levels)}\n`);
+
+/** Many classes build alike, so each value is stored once and named by its number. */
+function pooled(versions) {
+  const numbers = new Map();
+  const numberOf = (value) => {
+    const key = JSON.stringify(value);
+    if (!numbers.has(key)) numbers.set(key, numbers.size);
+    return numbers.get(key);
+  };
+  const mapValues = (object, change) =>
+    Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
+  const source = ({ parts, refuses }) =>
+    numberOf({ parts: mapValues(parts, ({ by, then }) => numberOf({ by, then: mapValues(then, numberOf) })), refuses });
+  const classes = mapValues(versions, (all) =>
+    mapValues(all, (facts) => ({ ...facts, sources: mapValues(facts.sources, source) })),
+  );
+  return { ...classes, pool: Object.fromEntries([...numbers].map(([key, number]) => [number, JSON.parse(key)])) };
+}
+
+const GENERATORS = {
+  async classes() {
+    const v4 = await probe('classes', 'v4');
+    write('classes', { v4, v5: await probe('classes', 'v5', Object.keys(v4.classes)) }, 3);
+  },
+  async pipelines() {
+    const names = Object.keys(JSON.parse(fs.readFileSync(fileOf('classes'), 'utf8')).v4.classes);
+    const [v4, v5] = await Promise.all(['v4', 'v5'].map((version) => probe('pipelines', version, names)));
+    write('pipelines', pooled({ v4, v5 }), 2);
+  },
+  models: async () => write('models', await probe('models', 'torch'), 2),
+};
+
+for (const name of process.argv[2] ? process.argv.slice(2) : Object.keys(GENERATORS)) await GENERATORS[name]();
+fs.rmSync(scratch, { recursive: true });

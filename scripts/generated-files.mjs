@@ -2,6 +2,7 @@ import { check } from '../server/src/engine/check';
 import { TARGET_NAMES } from '../server/src/loaders/targets';
 import { RULE_GROUPS, RULE_NAMES } from '../server/src/rules';
 import { folderOf } from '../test/support/harness.mjs';
+import { WITH_LIBRARY } from '../test/support/library.mjs';
 import { RULE_CASES } from '../test/support/rule-cases.mjs';
 
 const INTRODUCTION = `# Rules
@@ -21,7 +22,8 @@ A **safe** fix has one right answer and changes nothing that loads; only those r
 
 function section({ name, severity, when, quiet, fixes }) {
   const { files, targets } = RULE_CASES[name]?.faults[0] ?? {};
-  const example = files && check(folderOf(files, targets && { targets })).find(({ rule }) => rule === name).message;
+  const example =
+    files && check(folderOf(files, targets && { targets }, WITH_LIBRARY)).find(({ rule }) => rule === name).message;
   const lines = [`- **Level:** ${severity}`, quiet && `- **Quiet when:** ${quiet}`, fixes && `- **Fixes:** ${fixes}`];
   return [`### ${name}`, when, lines.filter(Boolean).join('\n'), example && `\`\`\`text\n${example}\n\`\`\``]
     .filter(Boolean)

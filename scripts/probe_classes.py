@@ -2,23 +2,11 @@
 
 import inspect
 import json
-import os
 import sys
-import tempfile
-import warnings
 
-os.environ.update(HF_HUB_OFFLINE="1", TRANSFORMERS_VERBOSITY="critical")
-warnings.simplefilter("ignore")
-
-import transformers
-from sentencepiece import SentencePieceTrainer, SentencePieceProcessor
+from probe_support import BY_TYPE, FAST, ROLES, TEXT_SETTINGS, V5, auto, class_names, find_class, load, train_sentencepiece, transformers
 from tokenizers import AddedToken, Tokenizer, models, normalizers, pre_tokenizers
-from transformers.models.auto import tokenization_auto as auto
 
-V5 = transformers.__version__.startswith("5")
-FAST = transformers.PreTrainedTokenizerFast
-ROLES = ["bos", "eos", "unk", "sep", "pad", "cls", "mask"]
-TEXT_SETTINGS = ["add_prefix_space", "do_lower_case", "keep_accents", "legacy", "strip_accents", "tokenize_chinese_chars"]
 WORDS = ["a", "b", "c", "d", "ab", "e", "[CLS]", "[SEP]"]  # ALBERT needs the last two
 VOCAB = {word: index for index, word in enumerate(WORDS)}
 MODELS = {
@@ -34,55 +22,31 @@ FROM_SOURCE = (
     }
     if V5
     else {
+        "AlbertTokenizer": {"demotesNumberCommas": True},
         "BartTokenizer": {"skipsOuterMerges": True},
+        "CLIPTokenizer": {"mostMerges": 48894},
         "GemmaTokenizer": {"firstPieces": ["pad", "eos", "bos"]},
         "GPT2Tokenizer": {"skipsOuterMerges": True},
         "LlamaTokenizer": {"prefixesSpace": True, "convertsOnPrefixSpace": True},
         "RobertaTokenizer": {"skipsOuterMerges": True},
         "T5Tokenizer": {"convertsOnPrefixSpace": True},
+        "XLNetTokenizer": {"demotesNumberCommas": True},
     }
 )
-
-
-def load(cls, files, **config):
-    with tempfile.TemporaryDirectory() as folder:
-        for name, content in {**files, "tokenizer_config.json": json.dumps(config)}.items():
-            with open(os.path.join(folder, name), "wb") as file:
-                file.write(content if isinstance(content, bytes) else content.encode())
-        try:
-            return cls.from_pretrained(folder) or None
-        except BaseException:
-            return None
 
 
 def serialized(model, padded=False):
     tokenizer = Tokenizer(MODELS[model]())
     # BERT's and CLIP's classes expect these two steps.
     tokenizer.normalizer = normalizers.BertNormalizer()
-    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+    tokenizer.pre_tokenizer = pre_tokenizers.Sequence([pre_tokenizers.Whitespace()])
     tokenizer.add_tokens([AddedToken("<one>", rstrip=True, special=True), "<two>"])
     if padded:
         tokenizer.enable_padding(pad_token="<two>", pad_id=len(WORDS) + 1)
     return {"tokenizer.json": tokenizer.to_str()}
 
 
-def train_sentencepiece(model_type):
-    with tempfile.TemporaryDirectory() as folder:
-        lines = iter(["the quick brown fox jumps over the lazy dog", "pack my box with five dozen jugs"] * 9)
-        SentencePieceTrainer.train(
-            sentence_iterator=lines,
-            model_prefix=f"{folder}/m",
-            vocab_size=34,
-            model_type=model_type,
-            control_symbols=["[CLS]", "[SEP]"],
-            minloglevel=2,
-        )
-        processor = SentencePieceProcessor(model_file=f"{folder}/m.model")
-        with open(f"{folder}/m.model", "rb") as file:
-            return file.read(), {processor.id_to_piece(index): index for index in range(3, len(processor))}
-
-
-SENTENCEPIECES = [train_sentencepiece("unigram"), train_sentencepiece("bpe")]
+SENTENCEPIECES = [train_sentencepiece(kind, ["[CLS]", "[SEP]"]) for kind in ["unigram", "bpe"]]
 
 
 def keeps(tokenizer, ids):
@@ -118,7 +82,7 @@ def base_files(cls):
         tokenizer = load(cls, files)
         if keeps(tokenizer, VOCAB) and tokenizer.backend_tokenizer.get_vocab_size(False) == len(VOCAB):
             return {"reads": next(iter(files))}
-    name = cls.vocab_files_names.get("vocab_file", "")
+    name = cls.vocab_files_names.get("vocab_file", "tokenizer.model")
     for content, ids in SENTENCEPIECES if name.endswith(".model") else []:
         tokenizer = load(cls, {name: content})
         if keeps(tokenizer, ids):
@@ -131,7 +95,7 @@ def base_files(cls):
 
 
 def splitting(step):
-    """The same signature as server/src/formats/pipeline-steps.ts gives."""
+    """The same signature as server/src/formats/pipeline/pre-tokenizers.ts gives."""
     if not step:
         return []
     if step["type"] == "Sequence":
@@ -172,19 +136,14 @@ def describe(cls):
     facts["padsAsSaved"] = getattr(load(cls, serialized(fitting[0], padded=True)), "pad_token", None) == "<two>"
     with_role = load(cls, files, eos_token="<one>")
     facts["resetsFlags"] = bool(with_role) and not with_role.added_tokens_decoder[len(WORDS)].rstrip
+    masked = load(cls, files, mask_token="<three>")
+    facts["wrapsMask"] = not masked or any(token.lstrip or token.rstrip or token.normalized for token in masked.added_tokens_decoder.values() if token.content == "<three>")
     on, off = (wraps(load(cls, files, bos_token="<one>", add_bos_token=value)) for value in (True, False))
     if off:
         facts["wraps"] = "own"
     elif on:
         facts["wraps"] = "bos" if wraps(tokenizer) else "settings"
     return {key: value for key, value in facts.items() if value or key == "roles"}
-
-
-def find_class(name):
-    try:
-        return (not V5 and auto.tokenizer_class_from_name(name + "Fast")) or auto.tokenizer_class_from_name(name)
-    except Exception:
-        return None
 
 
 def checks_ids(model_type):
@@ -195,16 +154,18 @@ def checks_ids(model_type):
     return False
 
 
-def type_class(entry):
-    name = entry if V5 else entry[1] or entry[0]
-    return name and name.removesuffix("Fast")
+def takes_id_lists(model_type):
+    def takes(key):
+        try:
+            return bool(transformers.AutoConfig.for_model(model_type, **{key: [1]}))
+        except Exception as error:
+            return key not in str(error)
+
+    return takes("pad_token_id") or takes("bos_token_id")
 
 
-by_type = {key: name for key, entry in sorted(auto.TOKENIZER_MAPPING_NAMES.items()) if (name := type_class(entry))}
-exported = {name.removesuffix("Fast") for name in dir(transformers) if name.removesuffix("Fast").endswith("Tokenizer")}
-# Version 5 answers to old names that it does not list, so these come as arguments.
-names = sorted({*exported, *by_type.values(), *sys.argv[2:]} - {"AutoTokenizer"})
-classes = {name: describe(cls) for name in names if (cls := find_class(name))}
+checking = sorted(filter(checks_ids, transformers.CONFIG_MAPPING.keys()))
+classes = {name: describe(cls) for name in class_names() if (cls := find_class(name))}
 classes["PreTrainedTokenizer"] = describe(FAST)
 for name, facts in FROM_SOURCE.items():
     classes[name].update(facts)
@@ -213,8 +174,9 @@ result = {
     "genericClasses": ["MistralCommonBackend", "PreTrainedTokenizer", "PythonBackend", "TokenizersBackend"],
     "methods": sorted(name for name in dir(FAST) if not name.startswith("_") and callable(getattr(FAST, name, None))),
     "typesThatOverrule": sorted(getattr(auto, "MODELS_WITH_INCORRECT_HUB_TOKENIZER_CLASS", [])),
-    "typesThatCheckIds": sorted(filter(checks_ids, transformers.CONFIG_MAPPING.keys())),
-    "byModelType": by_type,
+    "typesThatCheckIds": checking,
+    "typesThatTakeIdLists": list(filter(takes_id_lists, checking)),
+    "byModelType": BY_TYPE,
     "classes": classes,
 }
 with open(sys.argv[1], "w", encoding="utf-8") as file:

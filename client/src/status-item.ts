@@ -7,7 +7,6 @@ export function showStatus(server: ServerLink): vscode.Disposable {
   const item = vscode.window.createStatusBarItem('tokenizerLens.summary', vscode.StatusBarAlignment.Right, 100);
   item.name = 'Tokenizer Lens';
   item.command = 'tokenizerLens.inspect';
-  item.tooltip = 'Open the tokenizer inspector';
 
   let latest = 0;
   async function update(): Promise<void> {
@@ -15,7 +14,10 @@ export function showStatus(server: ServerLink): vscode.Disposable {
     const summary = uri && (await server.ask('summary', uri, {}));
     if (request !== latest) return;
     if (!summary) return item.hide();
-    item.text = `$(symbol-key) ${count(summary.tokens, summary.hasVocabulary ? 'token' : 'added token')}, ${grouped(summary.free)} free`;
+    item.text = `$(symbol-key) ${count(summary.tokens, summary.hasVocabulary ? 'token' : 'added token')}, ${grouped(summary.free)} free${summary.unchecked.length ? ', partly checked' : ''}`;
+    item.tooltip = [...summary.unchecked.map((entry) => `Not checked: ${entry}.`), 'Click to open the inspector.'].join(
+      '\n',
+    );
     item.show();
   }
 

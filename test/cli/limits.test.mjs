@@ -82,7 +82,7 @@ test.each([
       ),
       'chat_template.jinja': many(20_000, (id) => `<|${id}y|>`),
     },
-    ['id-shift', 'template-token'],
+    ['id-shift', 'message-lost', 'template-token'],
     256,
   ],
   [

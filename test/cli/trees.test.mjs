@@ -58,7 +58,7 @@ test('an ignore entry is unused only if every folder that it covers was checked'
 
 test('ignoring one token hides no other that shared its finding', () => {
   const files = withTemplate(
-    '{% for m in messages %}<|im_start|> {{ m.content }}<|im_end|> {% endfor %}',
+    '{% for m in messages %}<|im_start|> {{ m.content }}<|im_end|> {% endfor %}{{ "<|im_start|> " if add_generation_prompt }}',
     folderWith({ '<|im_start|>': { rstrip: true }, '<|im_end|>': { rstrip: true } }),
   );
   const cwd = writeFolder({ ...files, '.tokenizer-lens.json': { ignore: [{ token: '<|im_start|>' }] } });

@@ -34,6 +34,7 @@ def load(folder, text):
         "wrapping": attempt(lambda: tokenizer.backend_tokenizer.encode("").tokens),
         "encoded": attempt(lambda: tokenizer(text)["input_ids"]),
         "decoded": attempt(lambda: tokenizer.decode(tokenizer(text, add_special_tokens=False)["input_ids"])),
+        "lookedUp": attempt(lambda: [tokenizer.convert_tokens_to_ids("no such token")]),
         "chat": attempt(lambda: tokenizer.apply_chat_template(CHAT, tokenize=False)),
     }
 
@@ -56,7 +57,14 @@ def mask(folder, messages):
     return {"ids": encoded["input_ids"], "mask": encoded["assistant_masks"]}
 
 
+def encode(folder, texts):
+    tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+    return {"encoded": [attempt(lambda: tokenizer(text)["input_ids"]) for text in texts]}
+
+
 def judge(job):
+    if "texts" in job:
+        return attempt(lambda: encode(job["folder"], job["texts"]))
     if "conversation" in job:
         return attempt(lambda: render(job["template"], json.loads(job["conversation"])))
     if "messages" in job:

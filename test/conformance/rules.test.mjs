@@ -5,6 +5,7 @@ import { check } from '../../server/src/engine/check';
 import { RULES } from '../../server/src/rules';
 import { GC, JINJA, TJ, writeFolder } from '../support/fixtures.mjs';
 import { fixed, folderOf, textsOf } from '../support/harness.mjs';
+import { WITH_LIBRARY } from '../support/library.mjs';
 import { RULE_CASES } from '../support/rule-cases.mjs';
 import { judge, VERSIONS } from './judge.mjs';
 
@@ -16,11 +17,14 @@ const errors = Object.entries(RULE_CASES).flatMap(([rule, { faults }]) =>
   faults
     // A tokenizer does not open the generation config, and needs a vocabulary to load at all.
     .filter(
-      ({ files, level, file }) =>
-        level === 'error' && file !== GC && [TJ, 'vocab.json', 'tokenizer.model'].some((name) => name in files),
+      ({ files, level, file, inModel }) =>
+        level === 'error' &&
+        !inModel &&
+        file !== GC &&
+        [TJ, 'vocab.json', 'tokenizer.model'].some((name) => name in files),
     )
     .map(({ name, files, targets, fix }) => {
-      const folder = folderOf(files, targets && { targets });
+      const folder = folderOf(files, targets && { targets }, WITH_LIBRARY);
       return {
         rule,
         name,
@@ -57,7 +61,10 @@ const CLAIMS = {
   encoding: raises,
   'lfs-pointer': raises,
   'pasted-page': raises,
-  'invalid-value': raises,
+  'invalid-value': (found) =>
+    found.message.includes('first use')
+      ? expect(found.v5.encoded.raises ?? found.v5.lookedUp.raises).toBeDefined()
+      : raises(found),
   'broken-merge': raises,
   'duplicate-token': ({ v5, message }) =>
     expect(Object.keys(v5.ids)).toHaveLength(/move down|is lost/.test(message) ? 272 : 273),
@@ -87,6 +94,8 @@ const CLAIMS = {
     else if (message.includes('drops this merge')) expect([v4.merges, v5.merges]).toEqual([5, 6]);
     else expect([idIn(v4, '<|x|>'), idIn(v5, '<|x|>')]).toEqual([273, undefined]);
   },
+  'template-raises': ({ v4, v5 }) =>
+    [v4, v5].forEach(({ chat }) => expect(chat.raises).toMatch(/^(Undefined|Security)Error/)),
   'template-syntax': ({ v4, v5, files }) =>
     [v4, v5].forEach(({ chat }) => expect(chat.raises, files[JINJA]).toMatch(/^Template(Syntax|Assertion)Error/)),
 };

@@ -1,7 +1,7 @@
 import { bosProcessor, JINJA, TJ, without } from '../support/fixtures.mjs';
 import { withBos, withRole, withTokenizer } from '../support/variations.mjs';
 
-const PLAIN = without(withBos(), JINJA);
+const plain = () => without(withBos(), JINJA);
 
 export const faults = [
   {
@@ -25,16 +25,16 @@ export const faults = [
   },
   {
     name: 'an undeclared token',
-    files: withTokenizer((json) => (json.post_processor.special_tokens = {}), PLAIN),
+    files: withTokenizer((json) => (json.post_processor.special_tokens = {}), plain()),
     level: 'error',
     file: TJ,
     underlined: '<|endoftext|>',
     fix: /Declare/,
-    gives: PLAIN,
+    gives: plain(),
   },
   {
     name: "another token than the role's",
-    files: withRole('bos_token', '<|note|>', PLAIN),
+    files: withRole('bos_token', '<|note|>', plain()),
     level: 'warning',
     file: TJ,
     underlined: '<|endoftext|>',
@@ -42,4 +42,4 @@ export const faults = [
   },
 ];
 
-export const quiet = [{ name: 'the right ID', files: PLAIN }];
+export const quiet = [{ name: 'the right ID', files: plain() }];

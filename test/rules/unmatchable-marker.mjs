@@ -14,7 +14,10 @@ export const faults = [
   },
   {
     name: 'normalized under a normalizer that prepends',
-    files: withTemplate('{{ messages }}<|user|>', llamaFolder([{ content: '<|user|>', normalized: true }])),
+    files: withTemplate(
+      '{{ messages | join(attribute="content") }}<|user|>',
+      llamaFolder([{ content: '<|user|>', normalized: true }]),
+    ),
     level: 'warning',
     file: TC,
     underlined: '"normalized": true',

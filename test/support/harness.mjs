@@ -6,9 +6,10 @@ import { DEFAULT_CONFIGURATION } from '../../server/src/folder/configuration';
 import { Folder } from '../../server/src/folder/folder';
 import { BinaryFile, bytesInMemory } from '../../server/src/formats/binary-file';
 import { TextFile } from '../../server/src/formats/text-file';
-import { HostProbes } from '../../server/src/host/probes';
+
 import { TextBuffer } from '../../server/src/text/text-buffer';
 import { textOf } from './fixtures.mjs';
+import { WITHOUT_LIBRARY } from './library.mjs';
 
 function fileOf(name, content) {
   if (!name.endsWith('.model'))
@@ -19,7 +20,7 @@ function fileOf(name, content) {
   return new BinaryFile(name, bytesInMemory(content));
 }
 
-export function folderOf(files, configuration = {}, probes = new HostProbes()) {
+export function folderOf(files, configuration = {}, probes = WITHOUT_LIBRARY) {
   if (files instanceof Folder) return files;
   const surroundings = { configuration: { ...DEFAULT_CONFIGURATION, ...configuration }, probes };
   return new Folder(Object.keys(files).sort(), (name) => fileOf(name, files[name]), surroundings);

@@ -4,6 +4,7 @@ import { fixAll } from '../../server/src/engine/fix';
 import { RULE_NAMES } from '../../server/src/rules';
 import { AT, changed, chatFolder, indexed, retyped, TC, TJ, tokensWith } from '../support/fixtures.mjs';
 import { fixed, folderOf, summarize, textsOf } from '../support/harness.mjs';
+import { WITH_LIBRARY } from '../support/library.mjs';
 import { RULE_CASES } from '../support/rule-cases.mjs';
 
 describe.each(Object.entries(RULE_CASES))('%s', (rule, { faults, quiet }) => {
@@ -11,17 +12,20 @@ describe.each(Object.entries(RULE_CASES))('%s', (rule, { faults, quiet }) => {
     'reports $name',
     ({ files, level, file, underlined, says = '', fix, gives, targets, also = [], leaves = [] }) => {
       const configuration = targets && { targets };
-      const found = summarize(files, configuration).filter((line) => !also.some((other) => line.startsWith(other)));
+      const folder = folderOf(files, configuration, WITH_LIBRARY);
+      const found = summarize(folder).filter((line) => !also.some((other) => line.startsWith(other)));
       expect(found).toEqual([`${level} ${rule} ${file}: ${underlined}`]);
-      expect(check(folderOf(files, configuration)).find((one) => one.rule === rule).message).toContain(says);
+      expect(check(folder).find((one) => one.rule === rule).message).toContain(says);
       if (!fix) return;
-      const after = fixed(files, fix, configuration);
+      const after = fixed(folder, fix);
       expect(check(after).map((left) => left.rule)).toEqual(leaves);
       if (gives) expect(textsOf(after)).toEqual(textsOf(gives));
     },
   );
 
-  test.each(quiet)('is quiet on $name', ({ files }) => expect(summarize(files)).toEqual([]));
+  test.each(quiet)('is quiet on $name', ({ files }) =>
+    expect(summarize(folderOf(files, {}, WITH_LIBRARY))).toEqual([]),
+  );
 });
 
 test('every rule has cases; those of the disk are in the tests of the command line', () => {

@@ -161,7 +161,11 @@ test.each([
 test.each([
   ['a claimed slot', '<|tool_20|>'],
   ['a closing tag', '<|/reserved_20|>'],
-  ['a name that a template uses', '<|reservd_20|>', { [JINJA]: '<|reservd_20|>{{ messages }}' }],
+  [
+    'a name that a template uses',
+    '<|reservd_20|>',
+    { [JINJA]: '<|reservd_20|>{{ messages | join(attribute="content") }}' },
+  ],
 ])('%s is no slip', (_, name, more) =>
   expect(titlesOf({ ...retyped(AT, '<|reserved_20|>', name, LONE), ...more })).toEqual([]),
 );

@@ -1,4 +1,4 @@
-import type { ChatPart, Piece, Place, PlaygroundResult } from '../../../server/src/protocol/data';
+import type { ChatPart, Piece, Place, PlaygroundResult, Stage } from '../../../server/src/protocol/data';
 import { count, grouped, visible } from '../../../server/src/protocol/display';
 import { ask } from './bridge';
 import { button, div, element, rove, span } from './dom';
@@ -6,6 +6,7 @@ import { button, div, element, rove, span } from './dom';
 const MOST_PIECES = 4000;
 const TINTS = 5;
 
+const spelled = (text: string): string => visible(text).replaceAll(' ', '␣');
 const reveal = (at: Place) => void ask('revealPlace', { at });
 
 /** A click, or Enter, selects the part of the template that printed it. */
@@ -17,8 +18,14 @@ function traced(node: HTMLElement, at: Place | undefined): HTMLElement {
   return node;
 }
 
-function drawPiece({ id, token, text, kind, isTrained, at }: Piece, index: number): HTMLElement[] {
-  const label = element('code', {}, visible(text).replaceAll(' ', '␣'));
+function drawPiece({ id, token, text, kind, isTrained, at, partOf }: Piece, index: number): HTMLElement[] {
+  const label = element(
+    'code',
+    {},
+    ...(partOf
+      ? [spelled(partOf), span('muted', ` ${text.replace(/[^]*?(\\x|<0x)(..)>?|[^]+/g, '$2')}`)]
+      : [spelled(text)]),
+  );
   const className = `piece ${kind} tint-${index % TINTS}${isTrained ? ' trained' : ''}`;
   const piece = traced(element('span', { className, title: visible(token) }, label, span('piece-id', String(id))), at);
   return text.endsWith('\n') ? [piece, div('line-break')] : [piece];
@@ -36,7 +43,17 @@ function drawChat(text: string, parts: ChatPart[]): HTMLElement {
   );
 }
 
+function drawStages(stages: Stage[]): HTMLElement {
+  const rows = stages.flatMap(({ title, parts, at }) => [
+    element('dt', {}, at ? button(title, () => reveal(at), 'link') : title),
+    element('dd', {}, ...parts.map((part) => element('code', {}, spelled(part)))),
+  ]);
+  return element('dl', { className: 'stages' }, ...rows);
+}
+
 export function drawResult({
+  loader,
+  stages,
   text,
   chat,
   pieces,
@@ -45,11 +62,9 @@ export function drawResult({
   errorAt,
 }: Omit<PlaygroundResult, 'encoding'>): HTMLElement[] {
   const trained = pieces.filter(({ isTrained }) => isTrained).length;
-  const detail = !chat
-    ? 'from the tokenizers library'
-    : chat.trained
-      ? `${grouped(trained)} trained, underlined in green`
-      : 'the template marks no replies';
+  const mask =
+    chat && (chat.trained ? `${grouped(trained)} trained, underlined in green` : 'the template marks no replies');
+  const detail = [`in ${loader}`, mask].filter(Boolean).join(' · ');
   const parts = [
     error !== undefined &&
       element(
@@ -60,6 +75,7 @@ export function drawResult({
       ),
     !error && element('h2', { role: 'status' }, count(pieces.length, 'token'), span('muted', detail)),
     ...notes.map(({ level, message }) => element('p', { className: `note ${level}`, role: 'note' }, message)),
+    stages !== undefined && drawStages(stages),
     chat !== undefined && drawChat(text!, chat.parts),
     !error && div('pieces', ...pieces.slice(0, MOST_PIECES).flatMap(drawPiece)),
     pieces.length > MOST_PIECES && element('p', { className: 'muted' }, `The first ${grouped(MOST_PIECES)} are drawn.`),

@@ -7,6 +7,12 @@ import { drawResult } from './playground-result';
 export class Playground implements View {
   readonly root: HTMLElement;
   private readonly mode = select('What to encode', { text: 'Text', conversation: 'Conversation' }, 'text');
+  private readonly target = select(
+    'Which loader',
+    { '': 'Default loader', tokenizers: 'tokenizers library', v5: 'transformers 5', v4: 'transformers 4' },
+    '',
+  );
+  private readonly stages = checkbox('Show the stages', false);
   private readonly wrap = checkbox("Add the post-processor's tokens", true);
   private readonly text = textBox('Text to encode', 'Hello world! 你好，世界。');
   private readonly conversation = new ConversationForm();
@@ -14,7 +20,12 @@ export class Playground implements View {
   private modeChosen = false;
 
   constructor() {
-    const form = div('form', div('controls', this.mode, this.wrap.root), this.text, this.conversation.root);
+    const form = div(
+      'form',
+      div('controls', this.mode, this.target, this.wrap.root, this.stages.root),
+      this.text,
+      this.conversation.root,
+    );
     this.root = div('playground', form, this.output);
     this.mode.oninput = () => {
       this.modeChosen = true;
@@ -37,7 +48,14 @@ export class Playground implements View {
     const given = this.mode.value === 'text' ? { text: this.text.value } : { conversation: this.conversation.read() };
     if (!this.output.hasChildNodes())
       this.output.append(element('p', { className: 'muted' }, 'Loading the tokenizer…'));
-    const result = await ask('play', { input: { ...given, addSpecialTokens: this.wrap.input.checked } });
+    const result = await ask('play', {
+      input: {
+        ...given,
+        addSpecialTokens: this.wrap.input.checked,
+        target: this.target.value || undefined,
+        withStages: this.stages.input.checked,
+      },
+    });
     this.output.replaceChildren(
       ...drawResult(result ?? { error: 'The folder has no tokenizer files any more.', pieces: [], notes: [] }),
     );

@@ -2,12 +2,13 @@ import path from 'node:path';
 import { Refusal, type NextStep } from '../edits/plan';
 import { planRequest, type EditRequest } from '../edits/requests';
 import { withAnswers } from '../engine/answers';
+import { check } from '../engine/check';
 import { vet } from '../engine/gate';
 import type { Folder } from '../folder/folder';
 import { FLAGS, type Flags } from '../formats/mention';
 import { allowInterrupt, withLock } from '../host/lock';
 import { changesBetween, writeChanges } from '../host/write';
-import { tokenChanges } from '../inspect/token-changes';
+import { changedTokens } from '../inspect/token-changes';
 import type { Edit } from '../text/span';
 import { list, quote, visible } from '../text/wording';
 import { readFolderNow } from '../workspace/model-folder';
@@ -38,11 +39,13 @@ export const explain = ({ message, next }: Refusal): string => (next ? `${messag
 export function editFolder<T extends Edited>(
   workspace: Workspace,
   site: FolderSite,
-  { diff }: EditOptions,
+  { diff, asksLibrary }: EditOptions & { asksLibrary?: boolean },
   edit: (folder: Folder) => T,
 ): Promise<T & { before: Folder; files: string[]; patch: string[] }> {
   const run = async () => {
     const before = readFolderNow(workspace, site);
+    // Asking first spares `fix` a second run.
+    if (asksLibrary) await withAnswers(() => before, check);
     const result = await withAnswers(() => before, edit);
     const changes = changesBetween(before, result.after);
     await allowInterrupt();
@@ -76,7 +79,7 @@ export async function runEdit(given: string, request: EditRequest, options: Edit
     printJson({
       written: !options.diff,
       files,
-      tokens: tokenChanges(before, after),
+      tokens: changedTokens(before, after),
       notes,
       patch: patch.length ? `${patch.join('\n')}\n` : null,
     });

@@ -1,8 +1,9 @@
 import { readJsonValue } from '../analysis/chat/conversation';
 import { Refusal } from '../edits/plan';
-import { awaitingAnswers } from '../engine/answers';
+import { withAnswers } from '../engine/answers';
 import type { ChatPart } from '../inspect/chat-preview';
 import { play, type PlaygroundInput, type PlaygroundResult } from '../inspect/playground';
+import type { TargetName } from '../loaders/load';
 import { Str } from '../syntax/jinja/runtime/str';
 import { Dict } from '../syntax/jinja/runtime/values';
 import { isDefined } from '../text/collections';
@@ -18,6 +19,7 @@ export interface EncodeOptions {
   messages?: string;
   jsonl?: string;
   specialTokens: boolean;
+  target?: TargetName;
   generationPrompt?: boolean;
 }
 
@@ -81,9 +83,14 @@ export async function runEncode(given: string, text: string | undefined, options
     throw new Refusal('Give a text, --messages or --jsonl, not several.');
   const workspace = new Workspace();
   const folder = readFolderNow(workspace, siteOf(given));
-  /** A conversation is worth its text even where there is nothing to encode it with. */
-  const failureOf = ({ chat, error }: PlaygroundResult) => (chat && !folder.nameOf('tokenizer') ? undefined : error);
-  const answer = (input: PlaygroundInput) => awaitingAnswers(folder, (current) => play(current, input));
+  /** That the IDs are unknown is an answer, unless there is nothing else to say. */
+  const failureOf = ({ chat, error, isUnknown }: PlaygroundResult) =>
+    isUnknown && (chat || options.target !== undefined || options.jsonl !== undefined) ? undefined : error;
+  const answer = (input: PlaygroundInput) =>
+    withAnswers(
+      () => folder,
+      () => play(folder, { ...input, target: options.target }),
+    );
 
   async function encodeLines(file: string): Promise<number> {
     let status = 0;
@@ -95,6 +102,7 @@ export async function runEncode(given: string, text: string | undefined, options
       if (options.format === 'json') printJson(error ? { error } : forJsonOutput(result), 0);
       else {
         print(paint('bold', `Line ${index + 1}${error ? `: ${error}` : ''}`));
+        if (!error && result.error) print(result.error);
         if (!error) printResult(result);
       }
     }

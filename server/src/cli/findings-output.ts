@@ -1,8 +1,10 @@
 import path from 'node:path';
+import { describeUnchecked } from '../analysis/pipeline/unchecked';
 import type { Severity } from '../folder/configuration';
 import { groupBy } from '../text/collections';
 import { count, list, visible } from '../text/wording';
 import { tally, type Listed, type Located } from '../workspace/listing';
+import type { FolderReport } from '../workspace/survey';
 import { asSarif, fromRepository } from './sarif';
 import { paint, print, printJson, widthOf, type Style } from './terminal';
 
@@ -55,23 +57,29 @@ export type FindingsFormat = 'text' | 'json' | 'github' | 'sarif';
 
 export const forJson = (finding: Listed): object => ({ ...finding, excerpt: undefined });
 
-export function printFindings(findings: Listed[], folders: number, format: FindingsFormat): void {
-  if (format === 'json') return printJson({ findings: findings.map(forJson) });
+/** One line on what "No findings" does not cover. */
+function uncheckedLine(reports: FolderReport[]): string[] {
+  const all = reports.flatMap(({ unchecked }) => unchecked);
+  const described =
+    reports.length > 1
+      ? [...groupBy(all, ({ what }) => what)].map(([what, same]) => `${what} in ${count(same.length, 'folder')}`)
+      : all.map(describeUnchecked);
+  return all.length ? [paint('dim', visible(`Not checked: ${described.join('; ')}.`))] : [];
+}
+
+export function printFindings(findings: Listed[], reports: FolderReport[], format: FindingsFormat): void {
+  const unchecked = reports.flatMap(({ site, unchecked: all }) =>
+    all.map((entry) => ({ folder: site.directory, ...entry })),
+  );
+  if (format === 'json') return printJson({ findings: findings.map(forJson), unchecked });
   if (format === 'sarif') return printJson(asSarif(findings));
-  if (format === 'github') return print([...findings.map(asAnnotation), summary(findings, folders)].join('\n'));
   const shared = [
     ...groupBy(
       findings,
       ({ file, line, column, message }) => `${path.basename(file)}:${line}:${column} ${message}`,
     ).values(),
   ];
-  print(
-    [
-      ...shared.map(asText),
-      summary(
-        shared.map(([first]) => first),
-        folders,
-      ),
-    ].join('\n'),
-  );
+  const [lines, listed] =
+    format === 'github' ? [findings.map(asAnnotation), findings] : [shared.map(asText), shared.map(([first]) => first)];
+  print([...lines, ...uncheckedLine(reports), summary(listed, reports.length)].join('\n'));
 }

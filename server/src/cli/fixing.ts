@@ -6,8 +6,8 @@ import { fixAll } from '../engine/fix';
 import type { TargetName } from '../loaders/load';
 import { groupBy } from '../text/collections';
 import { count, summedUp, visible } from '../text/wording';
-import { listFindings, type Listed } from '../workspace/listing';
 import { findSites, type FolderSite } from '../workspace/sites';
+import { reportOn, type FolderReport } from '../workspace/survey';
 import { Workspace } from '../workspace/workspace';
 import { editFolder, printPatch, type EditOptions } from './editing';
 import { forJson, printFindings } from './findings-output';
@@ -43,12 +43,15 @@ export async function runFix(
   const sites = findSites(paths, warn);
   const workspace = new Workspace({ targets: options.target });
   const isText = options.format === 'text';
-  const [fixed, findings, failed, patches]: [Done[], Listed[], string[], string[]] = [[], [], [], []];
+  const [fixed, reports, failed, patches]: [Done[], FolderReport[], string[], string[]] = [[], [], [], []];
 
   async function fixFolder(site: FolderSite): Promise<void> {
     const where = ({ at }: Finding) => path.join(site.directory, at.file);
-    const { after, applied, refused, patch } = await editFolder(workspace, site, options, (folder) =>
-      fixAll(folder, { unsafe: options.unsafe, rules: options.rule }),
+    const { after, applied, refused, patch } = await editFolder(
+      workspace,
+      site,
+      { ...options, asksLibrary: true },
+      (folder) => fixAll(folder, { unsafe: options.unsafe, rules: options.rule }),
     );
     const done = applied.map(({ finding, title, notes }) => ({
       rule: finding.rule,
@@ -61,26 +64,27 @@ export async function runFix(
     for (const { finding, title, reason } of refused) warn(`${where(finding)} [${finding.rule}] ${title}: ${reason}`);
     for (const fix of done) fixed.push(fix);
     if (patch.length) patches.push(`${patch.join('\n')}\n`);
-    findings.push(
-      ...(await withAnswers(
+    reports.push(
+      await withAnswers(
         () => after,
-        (folder) => listFindings(site.directory, folder),
-      )),
+        (folder) => reportOn(site, folder),
+      ),
     );
   }
 
-  for (const site of sites) {
-    await fixFolder(site)
-      .catch((error: unknown) => {
+  try {
+    for (const site of sites) {
+      await fixFolder(site).catch((error: unknown) => {
         if (!(error instanceof Refusal) || sites.length === 1) throw error;
-        warn(
-          `${site.directory}: ${error.message.replace(/\.$/, '')}${error.message.endsWith('changed.') ? ' in this folder' : ''}.`,
-        );
+        warn(`${site.directory}: ${error.message.replace(/(?<=Nothing was changed)\.$/, ' in this folder.')}`);
         failed.push(site.directory);
-      })
-      .finally(() => workspace.probes.release());
+      });
+    }
+  } finally {
+    workspace.release();
   }
 
+  const findings = reports.flatMap((report) => report.findings);
   if (!isText)
     printJson({
       written: !options.diff,
@@ -89,7 +93,7 @@ export async function runFix(
       findings: findings.map(forJson),
       patch: patches.join('') || null,
     });
-  else if (!options.diff) printFindings(findings, sites.length - failed.length, 'text');
+  else if (!options.diff) printFindings(findings, reports, 'text');
   if (failed.length) throw new Refusal(`${count(failed.length, 'folder')} of ${sites.length} could not be fixed.`);
   return findings.some(isSerious) ? 1 : 0;
 }

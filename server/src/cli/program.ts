@@ -2,6 +2,7 @@ import { Command, Option } from 'commander';
 import { version } from '../../../package.json';
 import type { AddOptions } from '../edits/add';
 import type { RenumberOptions } from '../edits/renumber';
+import { VERDICTS } from '../inspect/compare';
 import { TARGET_NAMES } from '../loaders/targets';
 import { RULE_NAMES } from '../rules';
 import { parseFlags, runEdit, tokensToAdd, type EditOptions } from './editing';
@@ -163,12 +164,18 @@ export function createProgram(setStatus: (status: number) => void): Command {
 
   command(
     'encode <path> [text]',
-    'encode a text, standard input or a conversation with the Rust library',
+    'encode a text, standard input or a conversation, as a loader would',
     'encode my-model "Hello world"',
     'encode my-model --messages chat.json --generation-prompt',
   )
     .option('--messages <file>', 'render this JSON conversation through the chat template')
     .option('--jsonl <file>', 'answer each line of this file: a conversation, or {"text": …}')
+    .addOption(
+      new Option(
+        '--target <loader>',
+        'the loader to encode as; by default the library, or without tokenizer.json transformers',
+      ).choices(TARGET_NAMES),
+    )
     .option('--no-special-tokens', "leave out the post-processor's tokens, such as BOS")
     .option('--generation-prompt', "end with the start of the assistant's turn")
     .addOption(format())
@@ -180,6 +187,11 @@ export function createProgram(setStatus: (status: number) => void): Command {
     'tell what changed, and whether weights trained with the old tokenizer still fit',
     'diff base-model my-model',
   )
+    .addOption(
+      new Option('--fail-on <verdict>', 'exit with 1 only for this verdict or a graver one').choices(
+        Object.keys(VERDICTS).slice(1),
+      ),
+    )
     .addOption(format())
     .action((old: string, now: string, options: Parameters<typeof runDiff>[2]) => finish(runDiff(old, now, options)));
   command('lsp', 'run the language server', 'lsp --stdio')

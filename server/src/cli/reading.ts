@@ -4,7 +4,7 @@ import { Refusal } from '../edits/plan';
 import { withAnswers } from '../engine/answers';
 import { isSerious } from '../engine/check';
 import { FLAGS } from '../formats/mention';
-import { compare, differs, sectionsOf, VERDICTS } from '../inspect/compare';
+import { compare, differs, sectionsOf, VERDICTS, type Verdict } from '../inspect/compare';
 import type { TargetName } from '../loaders/load';
 import { loadsOf } from '../loaders/loads';
 import { TARGET_NAMES, titleOf } from '../loaders/targets';
@@ -25,6 +25,7 @@ export async function runCheck(
   const sites = changed ? sitesOfChanged(paths) : findSites(paths, warn);
   const workspace = new Workspace({ targets: target });
   const reports: FolderReport[] = [];
+  workspace.probes.library.start();
   try {
     for (const site of sites)
       reports.push(
@@ -37,7 +38,7 @@ export async function runCheck(
     workspace.probes.release();
   }
   const findings = [...reports.flatMap((report) => report.findings), ...findingsAcross(workspace, reports)];
-  printFindings(findings, sites.length, format);
+  printFindings(findings, reports, format);
   return findings.some(isSerious) ? 1 : 0;
 }
 
@@ -89,14 +90,22 @@ function tokenRow(token: TokenInfo): string[] {
 
 const MOST_ROWS = 20;
 
-export function runDiff(oldPath: string, newPath: string, { format }: { format: Format }): number {
+export async function runDiff(
+  oldPath: string,
+  newPath: string,
+  { format, failOn }: { format: Format; failOn?: Verdict },
+): Promise<number> {
   const workspace = new Workspace();
-  const comparison = compare(readFolderNow(workspace, siteOf(oldPath)), readFolderNow(workspace, siteOf(newPath)));
+  const [old, now] = [readFolderNow(workspace, siteOf(oldPath)), readFolderNow(workspace, siteOf(newPath))];
+  const comparison = await withAnswers(
+    () => now,
+    () => compare(old, now),
+  ).finally(() => workspace.release());
   if (format === 'json') printJson(comparison);
   else {
     const { verdict, reason } = comparison;
     print(
-      `${paint(verdict === 'incompatible' ? 'red' : verdict === 'resize' || verdict === 'unknown' ? 'yellow' : 'green', VERDICTS[verdict])} ${reason}`,
+      `${paint(verdict === 'incompatible' ? 'red' : verdict === 'same' || verdict === 'as-is' ? 'green' : 'yellow', VERDICTS[verdict])} ${reason}`,
     );
     for (const { title, total, rows } of sectionsOf(comparison, MOST_ROWS)) {
       const lines = rows.some(({ diff }) => diff?.length)
@@ -112,5 +121,6 @@ export function runDiff(oldPath: string, newPath: string, { format }: { format: 
       );
     }
   }
-  return differs(comparison) ? 1 : 0;
+  const gravity = (verdict: Verdict) => Object.keys(VERDICTS).indexOf(verdict);
+  return (failOn ? gravity(comparison.verdict) >= gravity(failOn) : differs(comparison)) ? 1 : 0;
 }

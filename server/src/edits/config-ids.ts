@@ -33,7 +33,7 @@ export function addStop(folder: Folder, id: number): Edit[] {
 export function roleIdEdits(folder: Folder, role: string, id: number, oldId: number | undefined): Edit[] {
   return (['modelConfig', 'generationConfig'] as const).flatMap((kind) => {
     const source = folder.ofKind(kind);
-    const sections = textSections(source?.facts.root);
+    const sections = textSections(source?.facts.root).slice(0, kind === 'modelConfig' ? undefined : 1);
     const nodes = sections.flatMap((section) => get(section, `${role}_token_id`) ?? []);
     const forced = sections
       .flatMap((section) => get(section, `forced_${role}_token_id`) ?? [])

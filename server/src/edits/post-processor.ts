@@ -1,6 +1,6 @@
 import type { Folder } from '../folder/folder';
 import { nameMention } from '../formats/mention';
-import { stepsOf } from '../formats/pipeline-steps';
+import { stepsOf } from '../formats/pipeline/sections';
 import { get, itemsOf, memberOf, plain, stringOf, type JsonNode } from '../syntax/json/nodes';
 import { replaceValue, setMembers } from '../syntax/json/splices';
 import { inFile, type Edit } from '../text/span';

@@ -5,22 +5,14 @@ import type { Folder } from '../folder/folder';
  * away. The folder is opened anew each time, since an editor may have changed it meanwhile.
  */
 export async function withAnswers<T>(open: () => Folder, compute: (folder: Folder) => T): Promise<T> {
-  for (let folder = open(); ; folder = open().anew()) {
+  for (;;) {
+    const folder = open();
     try {
       const result = compute(folder);
       if (folder.awaited.length === 0) return result;
     } catch (error) {
       if (folder.awaited.length === 0) throw error;
     }
-    await Promise.all(folder.awaited);
-  }
-}
-
-/** The same for a folder that cannot change. What is derived from it is kept, so `compute` must memoize no answer on it. */
-export async function awaitingAnswers<T>(folder: Folder, compute: (folder: Folder) => T): Promise<T> {
-  for (;;) {
-    const result = compute(folder);
-    if (folder.awaited.length === 0) return result;
     await Promise.all(folder.awaited.splice(0));
   }
 }

@@ -33,17 +33,32 @@ export const INTERNAL_ERROR = 'internal-error';
 /** More findings of one rule and level than this are counted, not listed. */
 const MOST_OF_A_KIND = 10;
 
-const draftsOf = memoize((folder: Folder) =>
+const ownDraftsOf = memoize((folder: Folder) =>
   memoize((rule: Rule): Draft[] => {
     const slips = rule.symptom ? slipsOf(folder).filter(({ symptom }) => symptom === rule.symptom) : [];
     return [...slips.map((slip) => slipDraft(folder, slip)), ...(rule.check?.(asMeant(folder)) ?? [])];
   }),
 );
 
+const answeredDrafts = memoize((_: Folder) => new Map<Rule, Draft[]>());
+
+/** Those that need the library are kept only once it has answered. */
+function draftsOf(folder: Folder, rule: Rule): Draft[] {
+  const known = rule.askLibrary ? answeredDrafts(folder).get(rule) : ownDraftsOf(folder)(rule);
+  if (known) return known;
+  const awaited = folder.awaited.length;
+  const all = [...ownDraftsOf(folder)(rule), ...rule.askLibrary!(asMeant(folder))];
+  if (folder.awaited.length > awaited) return ownDraftsOf(folder)(rule);
+  answeredDrafts(folder).set(rule, all);
+  return all;
+}
+
 /** One rule's findings, whatever the configuration says. */
-export function runRule(folder: Folder, rule: Rule): Finding[] {
+export function runRule(folder: Folder, rule: Rule, asksLibrary = true): Finding[] {
   try {
-    return draftsOf(folder)(rule).map((draft, index) => finished(folder, rule, draft, index));
+    return (asksLibrary ? draftsOf(folder, rule) : ownDraftsOf(folder)(rule)).map((draft, index) =>
+      finished(folder, rule, draft, index),
+    );
   } catch (error) {
     const message = `The rule ${rule.name} failed, so it checked nothing here: ${String(error)}. Please report this.`;
     const at = { file: folder.names[0]!, start: 0, end: 0 };
@@ -77,7 +92,10 @@ function shownInText(folder: Folder, { at, message }: Related): Related {
 
 /** The plan of one of a finding's fixes, on the folder that the finding is of. It may throw a `Refusal`. */
 export function planFix(folder: Folder, { rule, index }: Finding, fix: number): Plan {
-  return draftsOf(folder)(RULES.find(({ name }) => name === rule)!)[index]!.fixes![fix]!.plan();
+  return draftsOf(
+    folder,
+    RULES.find(({ name }) => name === rule)!,
+  )[index]!.fixes![fix]!.plan();
 }
 
 const matches = ({ configuration }: Folder, entry: IgnoreEntry, { rule, token, at }: Finding): boolean =>
@@ -114,12 +132,9 @@ function capped(findings: Finding[]): Finding[] {
   });
 }
 
-const resultsOf = memoize((folder: Folder) =>
-  memoize((rule: Rule) => configured(folder, rule, () => runRule(folder, rule))),
-);
-
 /** One rule's findings under the folder's configuration, however many they are. */
-export const everyFindingOf = (folder: Folder, rule: Rule): Finding[] => resultsOf(folder)(rule);
+export const everyFindingOf = (folder: Folder, rule: Rule): Finding[] =>
+  configured(folder, rule, () => runRule(folder, rule));
 
 /** Those that are listed. */
 export const findingsOf = (folder: Folder, rule: Rule): Finding[] => capped(everyFindingOf(folder, rule));

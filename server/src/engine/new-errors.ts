@@ -15,7 +15,7 @@ const ON_IDS = ['duplicate-token', 'duplicate-id', 'id-conflict', 'id-shift'];
 const HIDDEN = ['id-shift', 'post-processor-id'];
 
 const errorsOf = (folder: Folder, rules: Rule[]): Finding[] =>
-  rules.flatMap((rule) => runRule(folder, rule)).filter(({ severity }) => severity === 'error');
+  rules.flatMap((rule) => runRule(folder, rule, false)).filter(({ severity }) => severity === 'error');
 
 /** The first error that the folder has after the edits and did not have before. A rule that is turned off counts too. */
 export function newError(before: Folder, after: Folder, edits: Edit[], intent: Intent): Finding | undefined {

@@ -34,7 +34,7 @@ export class Folder {
     private readonly surroundings: Surroundings,
     /** The files that edits have touched since the folder was read. */
     readonly editedNames: readonly string[] = [],
-    /** The answers that were asked for and not at hand. While there are any, what was derived is provisional. */
+    /** The answers that were asked for and not at hand. Whoever waits for them takes them out. */
     readonly awaited: Promise<unknown>[] = [],
   ) {
     this.configuration = surroundings.configuration;
@@ -98,7 +98,7 @@ export class Folder {
     return this.nameOf('tokenizerConfig') ?? FILE.tokenizerConfig;
   }
 
-  /** Asks the host. There is no answer yet if it is slow: whoever runs the check then runs it again. */
+  /** Asks the host. There is no answer yet if it is slow: the caller is run again, and so must not memoize. */
   probe<Kind extends keyof ProbeKinds>(
     kind: Kind,
     question: ProbeKinds[Kind]['question'],
@@ -107,12 +107,6 @@ export class Folder {
     if (!(answer instanceof Promise)) return answer;
     this.awaited.push(answer);
     return undefined;
-  }
-
-  /** The same files, with nothing derived from them yet. */
-  anew(): Folder {
-    const opened = (name: string) => this.file(name)!;
-    return new Folder(this.names, opened, this.surroundings, this.editedNames);
   }
 
   withFiles(replace: (file: FolderFile) => FolderFile): Folder {

@@ -1,5 +1,4 @@
 // What the core cannot work out by itself. It asks the host, and stays pure and synchronous.
-import type { TextFile } from '../formats/text-file';
 
 /** What the Rust library gives. Offsets count code points. */
 export interface Encoding {
@@ -9,12 +8,29 @@ export interface Encoding {
   decoded: string;
 }
 
+/** `starting`: the library could not be asked, and `error` ends a sentence that says why. */
+export interface LibraryFailure {
+  when: 'starting' | 'loading' | 'encoding';
+  error: string;
+}
+
+/** A tokenizer.json that may be large. `key` stands for its content. */
+export interface WholeTokenizer {
+  key: string;
+  json(): Uint8Array;
+}
+
 export interface ProbeKinds {
+  /** Loads a small tokenizer.json and encodes with it. `alsoPair` takes it through its post-processor too. */
+  trial: {
+    question: { json: string; texts: string[]; alsoPair?: boolean };
+    answer: { encodings: Encoding[] } | LibraryFailure;
+  };
   /** The time, for templates that print it. */
   now: { question: undefined; answer: Date };
   encode: {
-    question: { tokenizer: TextFile; text: string; addSpecialTokens: boolean };
-    answer: { encoding: Encoding } | { error: string };
+    question: { tokenizer: WholeTokenizer; text: string; addSpecialTokens: boolean };
+    answer: { encoding: Encoding } | LibraryFailure;
   };
 }
 

@@ -2,7 +2,7 @@ import type { JsonNode, Member } from '../syntax/json/nodes';
 import type { JsonProblem } from '../syntax/json/problems';
 import type { Mention, NameMention, TokenTable } from './mention';
 import type { Merges } from './merges';
-import type { Pipeline } from './pipeline';
+import type { Pipeline } from './pipeline/pipeline';
 import type { FileProblem, KeyProblem, ValueProblem } from './problems';
 import type { Template } from './template';
 import type { Vocabulary } from './vocabulary';
@@ -68,4 +68,9 @@ export const listsIn = ({ specials }: Facts): SpecialSetting[] =>
 export interface Trainer {
   isBpe: boolean;
   roles: Record<string, string>;
+  /** By piece. */
+  scores: number[];
+  types: number[];
+  /** Its normalizer's table, in Base64, if it has one. */
+  charsmap(): string | undefined;
 }

@@ -67,6 +67,38 @@ export class Merges {
     return (content) => used[rows.pool.findText(content)] === 1;
   }
 
+  /** The merges whose parts and result are all among these entries, in order. */
+  among(entries: string[]): string[][] {
+    const { rows } = this;
+    const [isWanted, texts] = [new Uint8Array(rows.pool.size), new Set(entries)];
+    for (const entry of entries) isWanted[rows.pool.findText(entry)] = 1;
+    const found: string[][] = [];
+    for (let row = 0; row < rows.count; row++) {
+      const parts = isWanted[rows.first(row)] && isWanted[rows.second(row)] ? this.partsOf(row) : [];
+      if (texts.has(parts[2]!)) found.push(parts.slice(0, 2));
+    }
+    return found;
+  }
+
+  /** The same pairs in the same order, however they are written. */
+  equals(other: Merges): boolean {
+    const [mine, theirs] = [this.rows, other.rows];
+    const symbolThere = mine.pool.symbolsIn(theirs.pool);
+    const skipping = (rows: Rows, row: number) =>
+      row < rows.count && rows.kind(row) >= RowKind.Header ? row + 1 : row;
+    let [a, b] = [skipping(mine, 0), skipping(theirs, 0)];
+    while (
+      a < mine.count &&
+      b < theirs.count &&
+      symbolThere[mine.first(a)] === theirs.first(b) &&
+      symbolThere[mine.second(a)] === theirs.second(b)
+    ) {
+      a = skipping(mine, a + 1);
+      b = skipping(theirs, b + 1);
+    }
+    return a === mine.count && b === theirs.count;
+  }
+
   /** The first few texts that merges need and the vocabulary lacks. */
   missingFrom(vocabulary: Vocabulary): string[] {
     const parts = this.check(vocabulary)

@@ -2,7 +2,7 @@ import { get, integerOf, isSet, stringOf, type JsonObject, type JsonTable } from
 import { parseRow } from '../syntax/json/parser';
 import { nameMention } from './mention';
 import { Merges } from './merges';
-import { SECTIONS } from './pipeline-steps';
+import { SECTIONS } from './pipeline/sections';
 import type { Reader } from './problems';
 import { headOf, meantInteger, valueProblem, wrongType, type Reading } from './reading';
 import { Vocabulary } from './vocabulary';

@@ -1,4 +1,4 @@
-import type { JsonNode, JsonObject, JsonString } from '../syntax/json/nodes';
+import { memberOf, type JsonNode, type JsonObject, type JsonString } from '../syntax/json/nodes';
 import { nearMatch } from '../text/near-match';
 import { FLAGS, type Flag, type Flags } from './mention';
 import type { Reader, ValueProblem } from './problems';
@@ -36,7 +36,8 @@ export function readTokenObject(reading: Reading, object: JsonObject, raisesIn: 
         token.valueProblems.push(
           ...wrongType(reading, value, { name: '"content"', wanted: "the token's text", raisesIn }),
         );
-    } else if (key !== 'id' && key !== '__type') {
+    } else if (key === 'id') repeats ||= memberOf(object, key) !== member;
+    else if (key !== '__type') {
       const meant = nearMatch(key, FIELDS);
       if (meant) reading.facts.keyProblems.push({ object, member, meant });
     }

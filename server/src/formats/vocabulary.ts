@@ -82,6 +82,11 @@ export class Vocabulary {
     return row === NO_ROW ? undefined : this.idAt(row);
   }
 
+  rowOf(content: string): number | undefined {
+    const row = this.rowWithText(content);
+    return row === NO_ROW ? undefined : row;
+  }
+
   contentOf(id: number): string | undefined {
     const row = this.rowWithId(id);
     return row === NO_ROW ? undefined : this.contentAt(row);

@@ -1,44 +1,48 @@
 import type { ProbeKinds, Probes } from '../folder/probes';
-import type { TextFile } from '../formats/text-file';
-import { memoize } from '../text/collections';
-import { NativeEncoder } from './encoder';
+import { NativeLibrary } from './library';
 
-const MOST_REMEMBERED = 64;
+const MOST_REMEMBERED = 256;
 
-type EncodeAnswer = ProbeKinds['encode']['answer'];
+type Answering<Kind extends keyof ProbeKinds> = ProbeKinds[Kind]['answer'] | Promise<ProbeKinds[Kind]['answer']>;
 
 /** Answers the core's probes, and remembers the latest answers. */
 export class HostProbes implements Probes {
+  readonly library = new NativeLibrary();
   /** One time for all, so that two renderings can be compared. */
   private started = new Date();
-  private readonly encoder = new NativeEncoder();
-  /** A version of a file stands for its content. */
-  private readonly encodings = memoize<TextFile, Map<string, EncodeAnswer | Promise<EncodeAnswer>>>(() => new Map());
+  private readonly trials = new Map<string, Answering<'trial'>>();
+  /** Only those of the last tokenizer. */
+  private encodings = { key: '', answers: new Map<string, Answering<'encode'>>() };
 
   now(): Date {
     return this.started;
   }
 
-  encode({
-    tokenizer,
-    text,
-    addSpecialTokens,
-  }: ProbeKinds['encode']['question']): EncodeAnswer | Promise<EncodeAnswer> {
-    const [answers, key] = [this.encodings(tokenizer), `${addSpecialTokens} ${text}`];
-    if (!answers.has(key)) {
-      if (answers.size === MOST_REMEMBERED) answers.delete(answers.keys().next().value!);
-      const arriving = this.encoder.encode(tokenizer, text, addSpecialTokens).then((answer) => {
-        answers.set(key, answer);
-        return answer;
-      });
-      answers.set(key, arriving);
-    }
-    return answers.get(key)!;
+  trial(question: ProbeKinds['trial']['question']): Answering<'trial'> {
+    return remembered(this.trials, JSON.stringify(question), () => this.library.trial(question));
+  }
+
+  encode(question: ProbeKinds['encode']['question']): Answering<'encode'> {
+    const { tokenizer, text, addSpecialTokens } = question;
+    if (this.encodings.key !== tokenizer.key) this.encodings = { key: tokenizer.key, answers: new Map() };
+    return remembered(this.encodings.answers, `${addSpecialTokens} ${text}`, async () => {
+      const answer = await this.library.encode(question);
+      return 'error' in answer ? answer : { encoding: answer.encodings[0]! };
+    });
   }
 
   /** Frees what is held for the sake of later answers, once those under way have arrived. */
   release(): void {
-    this.encoder.release();
+    this.library.release();
     this.started = new Date();
   }
+}
+
+function remembered<T>(answers: Map<string, T | Promise<T>>, key: string, ask: () => Promise<T>): T | Promise<T> {
+  const answer = answers.get(key) ?? ask().then((arrived) => (answers.set(key, arrived), arrived));
+  // The one that was asked for longest ago goes first.
+  answers.delete(key);
+  if (answers.size >= MOST_REMEMBERED) answers.delete(answers.keys().next().value!);
+  answers.set(key, answer);
+  return answer;
 }

@@ -14,6 +14,7 @@ import { bare } from '../text/wording';
 import type { Completion } from './completion-item';
 import { keysAt } from './key-docs';
 import { newEntry } from './new-entry';
+import { stepValues } from './pipeline-docs';
 import { namesInTemplate } from './template-completion';
 import { templateAt } from './template-hover';
 
@@ -42,6 +43,8 @@ export function completions(folder: Folder, file: string, offset: number): Compl
   const at = path.join('/');
   const values = (options: string[]) =>
     options.map((value): Completion => ({ label: value, kind: 'value', text: value, span }));
+  const inStep = kind === 'tokenizer' ? stepValues(cursor) : [];
+  if (inStep.length) return inStep.map(([json, documentation]) => ({ ...values([json])[0]!, documentation }));
   if (/(^|\/)(lstrip|rstrip|normalized|single_word|special|add_[be]os_token|add_prefix_space|legacy)$/.test(at))
     return values(['true', 'false']);
   if (at === 'tokenizer_class') return values(classNames().map((name) => `"${name}"`));
@@ -117,7 +120,8 @@ function inTemplate(folder: Folder, file: string, offset: number): Completion[] 
     }));
 }
 
-function keys(folder: Folder, file: string, { path, parent, node }: Cursor, span: Span): Completion[] {
+function keys(folder: Folder, file: string, cursor: Cursor, span: Span): Completion[] {
+  const { parent, node } = cursor;
   const { kind, text } = folder.textFile(file)!;
   const present = new Set(
     membersOf(parent)
@@ -125,7 +129,7 @@ function keys(folder: Folder, file: string, { path, parent, node }: Cursor, span
       .map(({ key }) => key.value),
   );
   const colon = text.bytes[skipSpace(text.bytes, span.end)] === 0x3a ? '' : ': ';
-  return Object.entries(keysAt(kind, path.slice(0, -1)))
+  return Object.entries(keysAt(kind, cursor))
     .filter(([key]) => !present.has(key))
     .map(([key, documentation]) => ({ label: key, kind: 'key', text: `"${key}"${colon}`, span, documentation }));
 }

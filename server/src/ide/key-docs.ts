@@ -1,6 +1,8 @@
 import type { FileKind } from '../formats/file-kinds';
 import { ADDITIONAL_LIST, CONFIG_TABLE, EXTRA_LIST, FLAGS, ROLES, type Flag } from '../formats/mention';
-import { SECTIONS } from '../formats/pipeline-steps';
+import { SECTIONS } from '../formats/pipeline/sections';
+import type { Cursor } from '../syntax/json/nodes';
+import { stepKeys } from './pipeline-docs';
 
 export const FLAG_DOCS: Record<Flag, string> = {
   special: 'left out when decoding with `skip_special_tokens`',
@@ -57,36 +59,27 @@ const TOKENIZER_CONFIG: Docs = {
 
 const TOKENIZER: Docs = Object.fromEntries(Object.entries(SECTIONS).map(([key, { doc }]) => [key, doc]));
 
-const MODEL: Docs = {
-  type: '`BPE`, `WordPiece`, `WordLevel` or `Unigram`.',
-  ...Object.fromEntries(
-    Object.values(SECTIONS.model!.steps!).flatMap(({ fields }) =>
-      Object.entries(fields).flatMap(([key, { doc }]) => (doc ? [[key, doc]] : [])),
-    ),
-  ),
-};
-
 const MODEL_CONFIG: Docs = {
   eos_token_id: 'The ID, or list of IDs, on which `generate()` stops.',
   bos_token_id: 'The ID that generation starts from when there is no prompt.',
   pad_token_id: 'The ID that the model takes for padding. If null, generation pads with the first stop ID.',
 };
 
-/** The keys that may stand in the object at `path`, with what each does. */
-export function keysAt(kind: FileKind | undefined, path: string[]): Docs {
-  const at = path.join('/');
+/** The keys that may stand in the object around a cursor, with what each does. */
+export function keysAt(kind: FileKind | undefined, cursor: Cursor): Docs {
+  const at = cursor.path.slice(0, -1).join('/');
   if (kind === 'tokenizer') {
     const entry = {
       id: "The ID that this token is meant to have. Loaders ignore it: they take the vocabulary's, or the next free one.",
       ...TOKEN_OBJECT,
     };
-    return at === '' ? TOKENIZER : at === 'model' ? MODEL : at === 'added_tokens/*' ? entry : {};
+    return at === '' ? TOKENIZER : at === 'added_tokens/*' ? entry : (stepKeys(cursor) ?? {});
   }
   if (kind === 'tokenizerConfig' || kind === 'specialTokensMap') {
     if (at === '') return kind === 'tokenizerConfig' ? TOKENIZER_CONFIG : SPECIALS;
     return /^(\w+_token|added_tokens_decoder\/[^/]*|\w+_special_tokens\/[^/]*)$/.test(at) ? TOKEN_OBJECT : {};
   }
-  if (at !== '' && at !== 'text_config') return {};
+  if (at !== '' && (at !== 'text_config' || kind !== 'modelConfig')) return {};
   if (kind === 'modelConfig')
     return {
       ...MODEL_CONFIG,

@@ -6,14 +6,17 @@ import { cursorAt } from '../syntax/json/nodes';
 import type { Span } from '../text/span';
 import { keysAt } from './key-docs';
 import { code } from './markdown';
+import { stepHover } from './pipeline-docs';
 import { abilityTable } from './template-hover';
 
 /** What a key does, and whether each target reads it in this folder. */
 export function keyHover(folder: Folder, file: string, offset: number): { markdown: string; span: Span } | undefined {
   const source = folder.textFile(file)!;
-  const { path, node, onKey } = cursorAt(source.facts.root, offset);
+  const cursor = cursorAt(source.facts.root, offset);
+  const { path, node, onKey } = cursor;
+  if (!onKey && source.kind === 'tokenizer') return stepHover(source.facts.root, offset);
   const key = path.at(-1);
-  const docs = keysAt(source.kind, path.slice(0, -1));
+  const docs = keysAt(source.kind, cursor);
   if (!onKey || !node || key === undefined || !Object.hasOwn(docs, key)) return undefined;
   const isModelConfig = source.kind === 'modelConfig' || source.kind === 'generationConfig';
   const lines = isModelConfig

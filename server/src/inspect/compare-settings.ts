@@ -1,19 +1,20 @@
 import { structuredPatch } from 'diff';
 import { differingSamples } from '../analysis/chat/abilities';
 import { samplerFor } from '../analysis/chat/sampler';
-import { stopIds } from '../analysis/tokens/generation';
+import { stopIds, vocabSize } from '../analysis/tokens/generation';
 import type { Folder } from '../folder/folder';
-import type { Merges } from '../formats/merges';
-import { canonicalStep, saysNothing } from '../formats/pipeline-steps';
+import { canonicalSteps } from '../formats/pipeline/sections';
 import { loadsOf } from '../loaders/loads';
+import { STEP_SECTIONS } from '../loaders/recipe';
 import { allRoles } from '../loaders/specials';
-import { booleanOf, membersOf, plain } from '../syntax/json/nodes';
-import { count, list, quote, shorten, visible } from '../text/wording';
+import { booleanOf, plain } from '../syntax/json/nodes';
+import { groupBy } from '../text/collections';
+import { list, quote, shorten, visible } from '../text/wording';
 
 /** A difference other than in the tokens themselves. */
 export interface SettingChange {
   /** `library` is a part of the pipeline that only the tokenizers library applies. */
-  area: 'roles' | 'stop' | 'merges' | 'pipeline' | 'library' | 'template';
+  area: 'roles' | 'stop' | 'model' | 'merges' | 'pipeline' | 'library' | 'template';
   name: string;
   old: string | null;
   new: string | null;
@@ -43,18 +44,36 @@ const stops = (folder: Folder): Settings | undefined =>
     ? new Map([['eos_token_id', [...new Set(stopIds(folder))].sort((a, b) => a - b).join(', ') || 'none']])
     : undefined;
 
+/** The size of the embedding, and the IDs that the model looks for, such as that of the image token. */
+function modelSettings(folder: Folder): Settings | undefined {
+  const facts = folder.facts('modelConfig');
+  const ids = groupBy(facts?.mentions.filter(({ key }) => key !== 'eos_token_id') ?? [], ({ key }) => key!);
+  const size = vocabSize(folder)?.size;
+  return (
+    facts &&
+    new Map([
+      ...(size ? [['vocab_size', String(size)] as const] : []),
+      ...[...ids].map(([key, all]) => [key, [...new Set(all.map(({ id }) => id))].join(', ')] as const),
+    ])
+  );
+}
+
 function pipeline(folder: Folder): Settings | undefined {
   const facts = folder.facts('tokenizer');
   if (!facts?.pipeline) return undefined;
-  const steps = ['normalizer', 'pre_tokenizer', 'decoder', 'truncation', 'padding'].map((key): [string, unknown] => [
-    key,
-    canonicalStep(key, plain(folder.setting('tokenizer', key))),
+  const steps = [...STEP_SECTIONS, 'truncation', 'padding'].flatMap((key) => {
+    const all = canonicalSteps(key, plain(folder.setting('tokenizer', key)));
+    return all.length ? [[key, JSON.stringify(all.length > 1 ? all : all[0])] as const] : [];
+  });
+  const options = Object.entries(canonicalSteps('model', plain(folder.setting('tokenizer', 'model')))[0] ?? {}).filter(
+    ([key]) => key !== 'type',
+  );
+  const settings = new Map([
+    ...steps,
+    ...options.map(([key, value]) => [`model.${key}`, JSON.stringify(value)] as const),
   ]);
-  const options = membersOf(folder.setting('tokenizer', 'model'))
-    .filter(({ key, value }) => value.type !== 'table' && key.value !== 'type')
-    .map(({ key, value }): [string, unknown] => [`model.${key.value}`, plain(value)]);
-  const telling = [...steps, ...options].filter(([, value]) => !saysNothing(undefined, value));
-  const settings = new Map(telling.map(([key, value]) => [key, JSON.stringify(value)]));
+  const ids = [facts.pipeline.before, facts.pipeline.after].map((side) => side.map(({ id }) => id).join(' '));
+  if (ids.some(Boolean)) settings.set("the post-processor's IDs", ids.join(' … ').trim());
   const wrapping = loadsOf(folder).main.pipeline.wrapping;
   for (const side of ['before', 'after'] as const) {
     const tokens = wrapping?.[side] ?? facts.pipeline[side].map(({ content }) => content);
@@ -78,7 +97,7 @@ function pipelineChanges(old: Folder, now: Folder): SettingChange[] {
   const rebuilt = [old, now].every((folder) => !loadsOf(folder).main.pipeline.keepsSteps);
   const withWrapping = [old, now].every((folder) => !folder.nameOf('tokenizer'));
   const steps = differences('pipeline', pipeline(old), pipeline(now)).map((change) =>
-    /^(padding|truncation)$/.test(change.name) || (rebuilt && !change.name.startsWith('added '))
+    /^(padding|truncation)$/.test(change.name) || (rebuilt && !/^added |post-processor/.test(change.name))
       ? { ...change, area: 'library' as const }
       : change,
   );
@@ -119,29 +138,9 @@ function excerpted(change: SettingChange): SettingChange {
   return { ...change, old: excerpt(change.old), new: excerpt(change.new) };
 }
 
-function mergeChanges(old: Folder, now: Folder): SettingChange[] {
-  const [before, after] = [old, now].map(
-    (folder) => folder.facts('tokenizer')?.merges ?? folder.facts('merges')?.merges,
-  );
-  if (!before || !after) return [];
-  const lines = (merges: Merges) =>
-    Array.from({ length: merges.rows.count }, (_, row) => merges.partsOf(row).slice(0, 2).join(' ')).filter(Boolean);
-  const [was, is] = [lines(before), lines(after)];
-  if (was.length === is.length && was.every((line, index) => line === is[index])) return [];
-  const [wasSet, isSet] = [new Set(was), new Set(is)];
-  const [added, removed] = [
-    is.filter((line) => !wasSet.has(line)).length,
-    was.filter((line) => !isSet.has(line)).length,
-  ];
-  const how = added + removed ? `${added} added, ${removed} removed` : 'in another order';
-  return [
-    { area: 'merges', name: 'merges', old: count(was.length, 'merge'), new: `${count(is.length, 'merge')}: ${how}` },
-  ];
-}
-
 export const settingChanges = (old: Folder, now: Folder): SettingChange[] => [
   ...differences('roles', roles(old), roles(now)),
   ...differences('stop', stops(old), stops(now)),
-  ...mergeChanges(old, now),
+  ...differences('model', modelSettings(old), modelSettings(now)),
   ...[...pipelineChanges(old, now), ...templateChanges(old, now)].map(excerpted),
 ];

@@ -1,5 +1,6 @@
-import { isFree } from '../analysis/placeholders/families';
+import { isFree, tokensInUse } from '../analysis/placeholders/families';
 import { looksLikePlaceholder } from '../analysis/placeholders/placeholder-names';
+import { rolesOf } from '../analysis/tokens/catalog';
 import { vocabSize } from '../analysis/tokens/generation';
 import { allTokens } from '../analysis/tokens/token-list';
 import { Refusal } from '../edits/plan';
@@ -7,11 +8,14 @@ import type { Folder } from '../folder/folder';
 import { FLAGS, type Flag } from '../formats/mention';
 import { loadsOf } from '../loaders/loads';
 import { checkedFiles } from '../rules/support/reporting';
+import { memoize } from '../text/collections';
 import { count, grouped, list, quote } from '../text/wording';
+import { hiddenChanges, retokenizedText } from './compare-encoding';
 import { settingChanges, type SettingChange } from './compare-settings';
+import { tableChanges } from './compare-tables';
 
 /** Can weights that were trained with the old tokenizer be used with the new one? */
-export type Verdict = 'same' | 'as-is' | 'resize' | 'incompatible' | 'unknown';
+export type Verdict = 'same' | 'as-is' | 'resize' | 'retokenized' | 'incompatible' | 'unknown';
 
 export interface Comparison {
   verdict: Verdict;
@@ -27,14 +31,30 @@ export interface Comparison {
 
 type TokenChanges = Pick<Comparison, 'added' | 'removed' | 'renamed' | 'moved' | 'flags'>;
 
+/** The mildest first. */
 export const VERDICTS: Record<Verdict, string> = {
   same: 'No difference.',
   'as-is': 'The old weights can be used as they are.',
   resize: 'The old weights can be used after a resize.',
-  incompatible: 'The old weights cannot be used.',
+  retokenized: 'The old weights fit, but ordinary text gets other IDs.',
   unknown: 'Whether the old weights can be used cannot be told.',
+  incompatible: 'The old weights cannot be used.',
 };
 
+const changesBetween = memoize((old: Folder) =>
+  memoize((now: Folder) => {
+    const [tokens, tables] = [tokenChanges(old, now), tableChanges(old, now)];
+    const settings = [...settingChanges(old, now), ...tables.map(({ setting }) => setting)];
+    const showsNothing = settings.length === 0 && Object.values(tokens).every((changes) => changes.length === 0);
+    return {
+      tokens,
+      settings: showsNothing ? hiddenChanges(old, now) : settings,
+      entries: tables.flatMap(({ entries }) => entries),
+    };
+  }),
+);
+
+/** It probes through the new folder, so run it through `withAnswers` on that one. */
 export function compare(old: Folder, now: Folder): Comparison {
   for (const [side, folder] of [
     ['old', old],
@@ -43,9 +63,8 @@ export function compare(old: Folder, now: Folder): Comparison {
     const unreadable = checkedFiles(folder).find(({ facts }) => !facts.whole);
     if (unreadable) throw new Refusal(`${unreadable.name} of the ${side} folder cannot be read: see its findings.`);
   }
-  const tokens = tokenChanges(old, now);
-  const settings = settingChanges(old, now);
-  return { ...judge(old, now, tokens, settings), ...tokens, settings };
+  const { tokens, settings, entries } = changesBetween(old)(now);
+  return { ...judge(old, now, tokens, settings, entries), ...tokens, settings };
 }
 
 function tokenChanges(old: Folder, now: Folder): TokenChanges {
@@ -98,6 +117,7 @@ function judge(
   now: Folder,
   tokens: TokenChanges,
   settings: SettingChange[],
+  entries: string[],
 ): Pick<Comparison, 'verdict' | 'reason'> {
   const { moved, renamed, added, removed } = tokens;
   const [first] = moved;
@@ -113,6 +133,14 @@ function judge(
     return {
       verdict: 'incompatible',
       reason: `${count(replaced.length, 'row')} of the vocabulary now ${replaced.length > 1 ? 'stand' : 'stands'} for other text: ID ${replaced[0].id} was ${quote(replaced[0].old)} and is ${quote(replaced[0].new)}.`,
+    };
+  }
+  const reused = renamed.find((change) => hasOtherUse(old, now, change));
+  if (reused) {
+    const [before, after] = [useOf(old, reused.old), useOf(now, reused.new)];
+    return {
+      verdict: 'incompatible',
+      reason: `ID ${reused.id} was trained as ${quote(reused.old)}, ${before}, and is now ${quote(reused.new)}, ${after}.`,
     };
   }
   const [was, is] = [loadsOf(old).known, loadsOf(now).known];
@@ -131,13 +159,25 @@ function judge(
     added.length +
     renamed.filter((change) => looksLikePlaceholder(change.old, old.configuration) && !isFree(now, change.new)).length;
   const grows = needed > Math.max(rows, was.added.rows);
+  const isEntry =
+    (folder: Folder) =>
+    ({ content }: { content: string }) =>
+      !loadsOf(folder).shown.added.tokens.has(content);
+  const concerned = [
+    ...entries,
+    ...[...removed.filter(isEntry(old)), ...added.filter(isEntry(now))].map(({ content }) => content),
+  ];
+  const maySplitOtherwise =
+    concerned.length > 0 || settings.some(({ area }) => area === 'pipeline' || area === 'library');
+  const witness = maySplitOtherwise ? retokenizedText(old, now, concerned) : undefined;
   const cautions = [
+    witness,
     grows && !vocabSize(old) ? 'The old folder has no config.json to tell whether it has spare rows already.' : '',
     untrained ? `${count(untrained, 'new token')} ${untrained > 1 ? 'need' : 'needs'} training.` : '',
-    removed.length || settings.some(({ area }) => area === 'merges' || area === 'pipeline')
+    !witness && (removed.length || settings.some(({ area }) => area === 'merges' || area === 'pipeline'))
       ? 'Some texts may be split differently than in training.'
       : '',
-    settings.some(({ area }) => area === 'library')
+    !witness && settings.some(({ area }) => area === 'library')
       ? 'Servers that use the tokenizers library may encode differently.'
       : '',
     templateCaution(settings.filter(({ area }) => area === 'template')),
@@ -146,7 +186,28 @@ function judge(
   const reason = grows
     ? `No token moved, but the embedding must grow from ${grouped(rows)} to ${count(needed, 'row')}.`
     : 'No token moved.';
-  return { verdict: grows ? 'resize' : 'as-is', reason: [reason, ...cautions].filter(Boolean).join(' ') };
+  return {
+    verdict: witness ? 'retokenized' : grows ? 'resize' : 'as-is',
+    reason: [reason, ...cautions].filter(Boolean).join(' '),
+  };
+}
+
+function useOf(folder: Folder, content: string): string {
+  const roles = rolesOf(loadsOf(folder).main, content);
+  if (roles.length) return `the ${list(roles)} token`;
+  return loadsOf(folder).shown.added.tokens.get(content)?.flags.special
+    ? 'a special token'
+    : 'a token that stays in decoded text';
+}
+
+/** A plain rename keeps a row's use, and a placeholder has none. */
+function hasOtherUse(old: Folder, now: Folder, change: Comparison['renamed'][number]): boolean {
+  const isPlaceholder = (folder: Folder, content: string) =>
+    looksLikePlaceholder(content, folder.configuration) && !tokensInUse(folder).has(content);
+  const [before, after] = [rolesOf(loadsOf(old).main, change.old), rolesOf(loadsOf(now).main, change.new)];
+  if (isPlaceholder(old, change.old) || isPlaceholder(now, change.new) || before.some((role) => after.includes(role)))
+    return false;
+  return useOf(old, change.old) !== useOf(now, change.new);
 }
 
 function templateCaution(changes: SettingChange[]): string {
@@ -171,6 +232,7 @@ export interface Section {
 const AREAS: Record<SettingChange['area'], string> = {
   roles: 'Roles',
   stop: 'Stop IDs',
+  model: "The model's config",
   merges: 'Merges',
   pipeline: 'Pipeline',
   library: 'Pipeline, in the tokenizers library only',

@@ -1,14 +1,18 @@
 import { tokenFinder } from '../analysis/chat/template-mentions';
+import { firstDifference, spelledOut } from '../analysis/pipeline/small-encoding';
 import type { Folder } from '../folder/folder';
 import type { Encoding } from '../folder/probes';
 import { sameFlags } from '../loaders/added-vocabulary';
+import type { Load } from '../loaders/load';
 import { loadsOf } from '../loaders/loads';
+import { splittingOf } from '../loaders/recipe';
 import { titleOf } from '../loaders/targets';
 import { uniqueBy } from '../text/collections';
 import type { Span } from '../text/span';
 import { isDelimited } from '../text/token-shape';
 import { list, quote } from '../text/wording';
 import type { Note, Piece } from './pieces';
+import { LONGEST_STAGED } from './stages';
 
 const BARRED_MARKER = /<[|｜][^\s<>]{1,60}[|｜]>/g;
 
@@ -22,8 +26,12 @@ interface Encoded {
 }
 
 /** What is odd about an encoding. The pieces of a marker that fell apart are labelled on the way. */
-export function notesOn(folder: Folder, { text, encoding: { ids, decoded }, pieces, spans, wrapped }: Encoded): Note[] {
-  const { added } = loadsOf(folder).of('tokenizers')!;
+export function notesOn(
+  folder: Folder,
+  load: Load,
+  { text, encoding: { ids, decoded }, pieces, spans, wrapped }: Encoded,
+): Note[] {
+  const { added } = load;
   const notes: Note[] = [];
   const barred = [...text.matchAll(BARRED_MARKER)].map(({ 0: content, index: start }) => ({
     content,
@@ -43,7 +51,7 @@ export function notesOn(folder: Folder, { text, encoding: { ids, decoded }, piec
     for (const piece of pieces.slice(index, past)) piece.kind = 'broken';
     notes.push({
       level: 'warning',
-      message: `${quote(content)} fell apart into pieces: ${whyBroken(folder, content)}.`,
+      message: `${quote(content)} fell apart into pieces: ${whyBroken(load, content)}.`,
     });
   }
 
@@ -58,13 +66,13 @@ export function notesOn(folder: Folder, { text, encoding: { ids, decoded }, piec
   return [
     ...uniqueBy(notes, ({ message }) => message),
     ...roundTrip(text, decoded),
-    ...differences(folder, text, wrapped),
+    ...(load.target === 'tokenizers' ? differences(folder, text, wrapped) : []),
   ];
 }
 
-function whyBroken(folder: Folder, content: string): string {
-  const flags = loadsOf(folder).of('tokenizers')!.added.tokens.get(content)?.flags;
-  if (!flags) return 'it is no added token in tokenizer.json';
+function whyBroken({ added, target }: Load, content: string): string {
+  const flags = added.tokens.get(content)?.flags;
+  if (!flags) return `it is no added token in ${titleOf(target)}`;
   return flags.single_word
     ? 'it has single_word set, and a letter or digit touches it'
     : flags.normalized
@@ -103,8 +111,15 @@ function differences(folder: Folder, text: string, wrapped: boolean): Note[] {
     : [];
   const { rebuild, builder } = python.pipeline;
   const wrapping = wrapped ? python.pipeline.wrapping : undefined;
+  const [built, inFile] = [python.pipeline.recipe(), rust.pipeline.recipe()];
+  const canCompare = !('unknown' in built) && !('unknown' in inFile) && text.length <= LONGEST_STAGED;
+  const found =
+    canCompare && splittingOf(built) !== splittingOf(inFile)
+      ? firstDifference(folder, [built, inFile], [text.toWellFormed()])
+      : undefined;
   const messages = [
-    rebuild && `${name} would differ: the pipeline of ${builder} ${rebuild.effect}.`,
+    found && `${name} would differ: it gives ${spelledOut(found.sides[0])}.`,
+    !canCompare && rebuild && `${name} would differ: the pipeline of ${builder} ${rebuild.effect}.`,
     tokens.length > 0 && `${name} would differ: it has another ID or other flags for ${list(tokens.map(quote))}.`,
     wrapping &&
       JSON.stringify(wrapping) !== JSON.stringify(rust.pipeline.wrapping) &&

@@ -1,7 +1,7 @@
 import { decodedText } from '../analysis/tokens/decoded-text';
 import type { Folder } from '../folder/folder';
 import type { Encoding } from '../folder/probes';
-import { loadsOf } from '../loaders/loads';
+import type { Load } from '../loaders/load';
 import { unitOffsets } from '../syntax/jinja/runtime/str';
 import type { Place, Span } from '../text/span';
 
@@ -11,6 +11,8 @@ export interface Piece {
   /** The text that it stands for, where the vocabulary spells it otherwise. */
   text: string;
   kind: 'special' | 'added' | 'plain' | 'broken';
+  /** The character that it is only some bytes of. */
+  partOf?: string;
   isTrained?: boolean;
   /** The part of the template that printed its start. */
   at?: Place;
@@ -27,16 +29,18 @@ export function spansOf(text: string, { offsets }: Encoding): Span[] {
   return offsets.map(([start, end]) => ({ start: unitOf(start), end: unitOf(end) }));
 }
 
-export function piecesOf(folder: Folder, { ids, tokens }: Encoding): Piece[] {
-  const { added } = loadsOf(folder).of('tokenizers')!;
+export function piecesOf(
+  folder: Folder,
+  { added }: Load,
+  whole: string,
+  { ids, tokens }: Encoding,
+  spans: Span[],
+): Piece[] {
   return ids.map((id, index) => {
-    const flags = added.tokens.get(added.contentOf(id) ?? '')?.flags;
-    const token = tokens[index]!;
-    return {
-      id,
-      token,
-      text: decodedText(folder, token) ?? token,
-      kind: !flags ? 'plain' : flags.special ? 'special' : 'added',
-    };
+    const [token, flags] = [tokens[index]!, added.tokens.get(added.contentOf(id) ?? '')?.flags];
+    const text = decodedText(folder, token) ?? token;
+    const isPart = !flags && /\\x[89A-F][\dA-F]|^<0x[89A-F].>$/.test(text);
+    const partOf = isPart ? whole.slice(spans[index]!.start, spans[index]!.end).trim() : undefined;
+    return { id, token, text, partOf, kind: !flags ? 'plain' : flags.special ? 'special' : 'added' };
   });
 }

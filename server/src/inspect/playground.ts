@@ -1,28 +1,57 @@
+import { fileAsTokenizer, wholeTokenizer } from '../analysis/pipeline/tokenizer-json';
 import type { Folder } from '../folder/folder';
-import type { Encoding } from '../folder/probes';
-import { count } from '../text/wording';
+import type { Encoding, LibraryFailure, WholeTokenizer } from '../folder/probes';
+import type { Load, TargetName } from '../loaders/load';
+import { loadsOf } from '../loaders/loads';
+import type { NoRecipe } from '../loaders/recipe';
+import { titleOf } from '../loaders/targets';
+import { count, quote } from '../text/wording';
 import { maskOf, partAtOffset, previewChat, type Preview } from './chat-preview';
 import { notesOn } from './encoding-notes';
 import { piecesOf, spansOf, type Piece } from './pieces';
+import { LONGEST_STAGED, stagesOf, type Stage } from './stages';
 
 /** A conversation comes as JSON, so that its numbers keep their spelling and its keys their order. */
 export type PlaygroundInput = ({ text: string } | { conversation: string; generationPrompt?: boolean }) & {
   addSpecialTokens: boolean;
+  /** Without one: the tokenizers library if there is a tokenizer.json, and else transformers. */
+  target?: TargetName;
+  withStages?: boolean;
 };
 
 export interface PlaygroundResult extends Preview {
+  /** The loader that was asked, as messages name it. */
+  loader?: string;
   encoding?: Encoding;
   pieces: Piece[];
+  stages?: Stage[];
+  /** The error says why we cannot know the IDs; nothing has failed. */
+  isUnknown?: boolean;
 }
 
 const LONGEST_INPUT = 200_000;
+
+/** What to hand to the library, or why we cannot know what the loader gives for this text. */
+function tokenizerFor(folder: Folder, load: Load | undefined, text: string): WholeTokenizer | NoRecipe {
+  if (!load) return { unknown: 'the folder has no tokenizer.json' };
+  if (load.target === 'tokenizers') return fileAsTokenizer(folder.ofKind('tokenizer')!);
+  const recipe = load.pipeline.recipe();
+  if ('unknown' in recipe) return recipe;
+  const doubtful = recipe.added.find(
+    ({ content, id }) => text.includes(content) && (id === undefined || !load.knowsMatchingOf(content)),
+  );
+  return doubtful
+    ? { unknown: `its class may match ${quote(doubtful.content)} in a way of its own` }
+    : wholeTokenizer(recipe);
+}
 
 /** It probes, so run it through `withAnswers`. */
 export function play(folder: Folder, input: PlaygroundInput): PlaygroundResult {
   const given: Preview =
     'text' in input ? { text: input.text, notes: [] } : previewChat(folder, input.conversation, input.generationPrompt);
   const { text, chat } = given;
-  const soFar = { ...given, pieces: [] };
+  const target = input.target ?? (folder.nameOf('tokenizer') ? 'tokenizers' : loadsOf(folder).main.target);
+  const soFar = { ...given, loader: titleOf(target), pieces: [] };
   if (text === undefined) return soFar;
   if (text.length > LONGEST_INPUT)
     return {
@@ -31,24 +60,36 @@ export function play(folder: Folder, input: PlaygroundInput): PlaygroundResult {
       error: `The text has ${count(text.length, 'character')}, and the limit is ${count(LONGEST_INPUT, 'character')}.`,
     };
 
-  const tokenizer = folder.ofKind('tokenizer');
-  if (!tokenizer) return { ...soFar, error: 'This folder has no tokenizer.json, which encoding needs.' };
-  if (tokenizer.facts.fileProblem || tokenizer.disk.hiddenBom)
-    return { ...soFar, error: `${tokenizer.name} does not load: see its findings.` };
+  const [load, file] = [loadsOf(folder).of(target), folder.ofKind('tokenizer')];
+  if (target === 'tokenizers' && (file?.facts.fileProblem || file?.disk.hiddenBom))
+    return { ...soFar, error: `${file.name} does not load: see its findings.` };
+  const tokenizer = tokenizerFor(folder, load, text);
+  if ('unknown' in tokenizer)
+    return { ...soFar, isUnknown: true, error: `The IDs in ${titleOf(target)} are unknown: ${tokenizer.unknown}.` };
   const answer = folder.probe('encode', {
     tokenizer,
     text: text.toWellFormed(),
     addSpecialTokens: input.addSpecialTokens,
   });
-  if (!answer || 'error' in answer) return { ...soFar, ...answer };
+  if (!answer) return soFar;
+  if ('error' in answer) return { ...soFar, error: describeLibraryFailure(answer) };
 
   const { encoding } = answer;
-  const spans = spansOf(text, encoding);
-  const mask = chat?.trained && maskOf(chat.trained, encoding.offsets);
-  const pieces = piecesOf(folder, encoding).map((piece, index): Piece => {
+  const [spans, mask] = [spansOf(text, encoding), chat?.trained && maskOf(chat.trained, encoding.offsets)];
+  const pieces = piecesOf(folder, load!, text, encoding, spans).map((piece, index): Piece => {
     const { start, end } = spans[index]!;
     return { ...piece, isTrained: mask?.[index], at: chat && end > 0 ? partAtOffset(chat, start)?.at : undefined };
   });
-  const notes = notesOn(folder, { text, encoding, pieces, spans, wrapped: input.addSpecialTokens });
-  return { ...soFar, encoding, pieces, notes: [...given.notes, ...notes] };
+  const notes = notesOn(folder, load!, { text, encoding, pieces, spans, wrapped: input.addSpecialTokens });
+  const recipe = load!.pipeline.recipe();
+  const hasStages = input.withStages && text.length <= LONGEST_STAGED && !('unknown' in recipe);
+  const stages = hasStages
+    ? stagesOf(folder, recipe, text.toWellFormed(), encoding, input.addSpecialTokens)
+    : undefined;
+  return { ...soFar, encoding, pieces, stages, notes: [...given.notes, ...notes] };
 }
+
+const describeLibraryFailure = ({ error, when }: LibraryFailure): string =>
+  when === 'starting'
+    ? `Nothing can be encoded, as ${error}. All else works without it.`
+    : `The tokenizers library raised: ${error}`;

@@ -15,7 +15,7 @@ export interface TokenChangeRow {
 }
 
 /** The added and role tokens whose text, ID, flags or roles an edit has changed. */
-export function tokenChanges(before: Folder, after: Folder): TokenChangeRow[] {
+export function changedTokens(before: Folder, after: Folder): TokenChangeRow[] {
   const [old, now] = [before, after].map((folder) => {
     const tokens = addedTokensOf(folder, loadsOf(folder).shown);
     return new Map(tokens.map((token) => [token.id ?? token.writtenId ?? token.content, token]));

@@ -5,6 +5,7 @@ import type { Template } from '../formats/template';
 import type { Vocabulary } from '../formats/vocabulary';
 import type { AddedVocabulary } from './added-vocabulary';
 import type { CheckedMerges } from './reading-files';
+import type { NoRecipe, Recipe } from './recipe';
 import type { Specials } from './specials';
 
 /** The name of a target, as it stands in `targets` and after `--target`. */
@@ -59,6 +60,8 @@ export interface LoadedPipeline {
   /** The tokens around every text; nothing where we do not know. */
   wrapping: Wrapping | undefined;
   rebuild: Rebuild | undefined;
+  /** All that it takes to encode as this target does. */
+  recipe(): Recipe | NoRecipe;
   /** The settings outside tokenizer.json that change how text is encoded, as they take effect. */
   settings: ReadonlyMap<string, string> | undefined;
 }
@@ -88,6 +91,8 @@ export interface Load extends LoadedTokens {
   /** Whether it adds a token of this name by itself. */
   isOwnToken(content: string): boolean;
   knowsFlagsOf(content: string): boolean;
+  /** The same for the flags that decide where a text matches the token. */
+  knowsMatchingOf(content: string): boolean;
   /** What it does with a top-level key of a file, in a few words of Markdown. */
   fateOf(file: string, key: string): string;
 }

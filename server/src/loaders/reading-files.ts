@@ -2,7 +2,7 @@
 import type { Folder } from '../folder/folder';
 import type { FolderFile } from '../formats/binary-file';
 import type { MergeCheck, Merges } from '../formats/merges';
-import type { Pipeline } from '../formats/pipeline';
+import type { Pipeline } from '../formats/pipeline/pipeline';
 import type { Reader, ValueProblem } from '../formats/problems';
 import { TextFile } from '../formats/text-file';
 

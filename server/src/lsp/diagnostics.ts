@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { DiagnosticSeverity, type Connection, type Diagnostic } from 'vscode-languageserver';
+import { withAnswers } from '../engine/answers';
 import { check, findingsOf } from '../engine/check';
 import type { Folder } from '../folder/folder';
 import { sizeOf } from '../host/disk';
@@ -21,6 +22,8 @@ interface Progress {
   revision: number;
 
   published?: Snapshot;
+  /** How many findings that had. */
+  shown?: number;
 }
 
 /** Checks a folder after each change, and pushes a complete list for each of its files. */
@@ -62,7 +65,8 @@ export class Diagnostics {
       if (reporter) await nextTurn();
       if (progress.revision !== revision) return;
       const snapshot = openFolder.snapshot();
-      if (snapshot === progress.published) return;
+      if (snapshot === progress.published)
+        return void (snapshot.folder && this.publishLate(openFolder, snapshot, progress));
       let turnStart = performance.now();
       for (const rule of snapshot.folder ? RULES : []) {
         findingsOf(snapshot.folder!, rule);
@@ -72,18 +76,22 @@ export class Diagnostics {
         turnStart = performance.now();
       }
       this.publish(openFolder, snapshot, progress);
-      if (snapshot.folder?.awaited.length) void this.checkAgain(openFolder, snapshot.folder.awaited);
+      if (snapshot.folder) void this.publishLate(openFolder, snapshot, progress);
     } finally {
       reporter?.done();
     }
   }
 
   /** Slow answers never delay a keystroke's findings: those that need them follow. */
-  private async checkAgain(openFolder: OpenFolder, awaited: Promise<unknown>[]): Promise<void> {
-    await Promise.all(awaited);
-    if (!this.folders.has(openFolder)) return;
-    openFolder.model.renew();
-    this.schedule(openFolder);
+  private async publishLate(openFolder: OpenFolder, snapshot: Snapshot, progress: Progress): Promise<void> {
+    const [folder, { revision }] = [snapshot.folder!, progress];
+
+    // A keystroke has patched the texts of this snapshot, if the revision is another.
+    const all = await withAnswers(
+      () => folder,
+      () => (progress.revision === revision ? check(folder).length : undefined),
+    );
+    if (all !== undefined && all !== progress.shown) this.publish(openFolder, snapshot, progress);
   }
 
   private publish(openFolder: OpenFolder, snapshot: Snapshot, progress: Progress): void {
@@ -91,6 +99,7 @@ export class Diagnostics {
     this.problems.show(openFolder.key, diagnosticsOf(openFolder, snapshot), versions);
     this.checked(snapshot.folder?.names.map((name) => openFolder.uriOf(name)) ?? []);
     progress.published = snapshot;
+    progress.shown = snapshot.folder && check(snapshot.folder).length;
   }
 }
 

@@ -6,7 +6,7 @@ import { list } from '../text/wording';
 import type { Journal } from '../workspace/journal';
 import type { Client } from './client';
 import type { Messages } from './messages';
-import { answered, type Prepared } from './prepared';
+import type { Prepared } from './prepared';
 
 const linkWarning = (links: string[]): string =>
   `${list(links)} ${links.length > 1 ? 'are symbolic links' : 'is a symbolic link'}. Saving writes through to the target, which in the Hugging Face cache other revisions share. The tokenizer-lens command replaces the link instead.`;
@@ -38,12 +38,12 @@ export class Editing {
 
   /** Prepares an edit, with the user's consent if it goes through a link. The files may change while they think. */
   async consented(prepare: () => Prepared): Promise<Prepared | undefined> {
-    const prepared = await answered(prepare);
+    const prepared = prepare();
     if (prepared.links.length === 0) return prepared;
     const answer = await this.connection.window.showWarningMessage(linkWarning(prepared.links), {
       title: 'Edit anyway',
     });
-    return answer ? answered(prepare) : undefined;
+    return answer ? prepare() : undefined;
   }
 
   /** Keeps the old and the new bytes, before the editor touches a file. */

@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { Connection } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
 import { templateFor } from '../analysis/chat/chat';
+import { describeUnchecked, uncheckedIn } from '../analysis/pipeline/unchecked';
 import { allTokens, describeRows, searchTokens, type Entry } from '../analysis/tokens/token-list';
 import { claimable } from '../edits/add';
 import { Refusal, type NextStep } from '../edits/plan';
@@ -17,10 +18,9 @@ import { idMap, summaryOf } from '../inspect/id-map';
 import { play } from '../inspect/playground';
 import { loadsOf } from '../loaders/loads';
 import { EDIT_COMMAND, method, type ComparisonView, type Requests, type TokenFilter } from '../protocol/messages';
-import { firstIndex, memoize } from '../text/collections';
+import { firstIndex, memoize, once } from '../text/collections';
 import { readFolderNow } from '../workspace/model-folder';
 import { siteOf } from '../workspace/sites';
-import { Workspace } from '../workspace/workspace';
 import { toLocation } from './convert';
 import type { Editing } from './editing';
 import type { OpenFile, OpenFolders } from './open-folders';
@@ -52,12 +52,12 @@ function matching(folder: Folder, query: string, filter: TokenFilter): Entry[] {
     .entries;
 }
 
-function comparisonView(folders: OpenFolders, folder: Folder, oldUri: string): ComparisonView {
+async function comparisonView(folders: OpenFolders, open: () => Folder, oldUri: string): Promise<ComparisonView> {
   try {
     const directory = URI.parse(oldUri).fsPath;
-    const comparison = compare(
-      folders.byKey.get(directory)?.snapshot().folder ?? readFolderNow(new Workspace(), siteOf(directory)),
-      folder,
+    const onDisk = once(() => readFolderNow(folders.workspace, siteOf(directory)));
+    const comparison = await withAnswers(open, (folder) =>
+      compare(folders.byKey.get(directory)?.snapshot().folder ?? onDisk(), folder),
     );
     const { verdict, reason } = comparison;
     return { verdict, headline: VERDICTS[verdict], reason, sections: sectionsOf(comparison, MOST_CHANGES) };
@@ -82,7 +82,12 @@ export function provideInspector(connection: Connection, folders: OpenFolders, e
     });
   }
 
-  on('summary', ({ folder }) => summaryOf(folder));
+  on('summary', ({ folder }, { uri }) =>
+    withAnswers(
+      () => folders.fileAt(uri)?.folder ?? folder,
+      (current) => ({ ...summaryOf(current), unchecked: uncheckedIn(current).map(describeUnchecked) }),
+    ),
+  );
   on('overview', ({ openFolder, folder, file }) => {
     const found = (level: string) => check(folder).filter(({ severity }) => severity === level).length;
     const name = folder.names.length > 1 && openFolder.directory ? path.basename(openFolder.directory) : file;
@@ -119,11 +124,12 @@ export function provideInspector(connection: Connection, folders: OpenFolders, e
   });
   on('locatePlace', (openFile, { at }) => toLocation(openFile, at));
   on('play', async ({ folder }, { uri, input }) => {
-    // What it waits for is no concern of the folder's findings.
-    const open = () => (folders.fileAt(uri)?.folder ?? folder).anew();
+    const open = () => folders.fileAt(uri)?.folder ?? folder;
     return { ...(await withAnswers(open, (current) => play(current, input))), encoding: undefined };
   });
-  on('compare', ({ folder }, { old }) => comparisonView(folders, folder, old));
+  on('compare', ({ folder }, { uri, old }) =>
+    comparisonView(folders, () => folders.fileAt(uri)?.folder ?? folder, old),
+  );
   on('edit', (first, { uri, request }) => {
     const prepare = () => {
       const openFile = folders.freshFileAt(uri) ?? first;

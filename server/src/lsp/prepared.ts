@@ -73,27 +73,7 @@ export function prepareEdits(
   };
 }
 
-/** The gate asked for a slow answer. Whoever can wait prepares the edit again once it has come. */
-class Unanswered extends Refusal {
-  constructor(readonly arrival: Promise<void>) {
-    super('The folder is still being checked. Try again in a moment.');
-  }
-}
-
-export async function answered(prepare: () => Prepared): Promise<Prepared> {
-  for (;;) {
-    try {
-      return prepare();
-    } catch (error) {
-      if (!(error instanceof Unanswered)) throw error;
-      await error.arrival;
-    }
-  }
-}
-
 export function preparePlan(openFile: OpenFile, plan: () => Plan, needsSiblings: boolean): Prepared {
-  const { folder, openFolder } = openFile;
-  const { edits, notes } = vet(folder, plan, needsSiblings);
-  if (folder.awaited.length > 0) throw new Unanswered(Promise.all(folder.awaited).then(() => openFolder.model.renew()));
+  const { edits, notes } = vet(openFile.folder, plan, needsSiblings);
   return prepareEdits(openFile, edits, notes);
 }

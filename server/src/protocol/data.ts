@@ -11,3 +11,5 @@ export type { Place } from '../text/span';
 
 export type { EditSide } from '../workspace/journal';
 export type { PartState } from '../workspace/pending-edits';
+
+export type { Stage } from '../inspect/stages';

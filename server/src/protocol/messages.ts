@@ -25,7 +25,7 @@ export type ComparisonView =
 
 /** Each request also carries `uri`, any file of the folder. The answer is null for a file that is not ours. */
 export interface Requests {
-  summary: { params: object; result: Summary };
+  summary: { params: object; result: Summary & { unchecked: string[] } };
   overview: { params: object; result: Overview };
   tokens: {
     params: { query: string; filter: TokenFilter; start: number; count: number };

@@ -37,6 +37,10 @@ import { postProcessorId } from './post-processor-id';
 import { roleConflict } from './role-conflict';
 import type { Rule } from './rule';
 import { savedTruncation } from './saved-truncation';
+import { caseMismatch } from './texts/case-mismatch';
+import { garbledText } from './texts/garbled-text';
+import { noLengthLimit } from './texts/no-length-limit';
+import { unsavableConfig } from './texts/unsavable-config';
 import { tooLarge } from './too-large';
 import { classMismatch } from './transformers/class-mismatch';
 import { versionSkew } from './transformers/version-skew';
@@ -75,11 +79,12 @@ export const RULE_GROUPS: Record<string, Rule[]> = {
     postProcessorId,
     brokenMerge,
     missingUnk,
-    classMismatch,
     versionSkew,
     padIsEos,
     savedTruncation,
+    unsavableConfig,
   ],
+  Texts: [caseMismatch, classMismatch, garbledText, noLengthLimit],
   Chats: [
     templateSyntax,
     templateVariable,

@@ -1,11 +1,20 @@
+import { refusedValues } from '../analysis/pipeline/refusals';
+import { tripping } from '../loaders/reading-files';
 import type { Rule } from './rule';
-import { valueDrafts } from './support/reporting';
+import { modelValueDrafts } from './support/model-values';
+import { problemDrafts, valueDrafts } from './support/reporting';
 
 export const invalidValue: Rule = {
   name: 'invalid-value',
   severity: 'error',
-  when: 'A type, a missing field or a key makes a target raise.',
+  when: "A type, a missing field or a key makes a target raise: anywhere in `tokenizer.json`, regular expressions included; in a setting that the class refuses; or in a token ID of the model's configs.",
   quiet: 'No loader reads the value, as with a role that another file overrides.',
   fixes: 'Safe where the meaning is plain: add `__type`; add, retype or remove the field.',
-  check: (folder) => valueDrafts(folder, ({ skew }) => !skew),
+  check: (folder) => [...valueDrafts(folder, ({ skew }) => !skew), ...modelValueDrafts(folder)],
+  askLibrary(folder) {
+    const refused = refusedValues(folder);
+    return problemDrafts(folder, ({ vocabularyFiles, readers }) =>
+      vocabularyFiles[0] === folder.nameOf('tokenizer') ? tripping(refused, readers) : [],
+    );
+  },
 };

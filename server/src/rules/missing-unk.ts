@@ -1,11 +1,10 @@
 import { placeOf } from '../analysis/tokens/mentions';
 import { hasName } from '../formats/mention';
 import { loadsOf } from '../loaders/loads';
-import { BYTE_ALPHABET } from '../text/byte-level';
+import { BYTE_ALPHABET, BYTE_TOKENS } from '../text/byte-level';
 import { quote } from '../text/wording';
 import { severityFor, type Rule } from './rule';
 
-const BYTE_TOKENS = BYTE_ALPHABET.map((_, byte) => `<0x${byte.toString(16).toUpperCase().padStart(2, '0')}>`);
 const occursInUtf8 = (_: string, byte: number): boolean => byte < 0xf5 && byte !== 0xc0 && byte !== 0xc1;
 
 export const missingUnk: Rule = {

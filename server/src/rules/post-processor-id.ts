@@ -4,7 +4,7 @@ import { shiftsAreExplained, shiftsOf } from '../analysis/tokens/shifts';
 import { declareInPostProcessor, retargetPostProcessor } from '../edits/post-processor';
 import type { Folder } from '../folder/folder';
 import { hasId, hasName } from '../formats/mention';
-import type { Pipeline } from '../formats/pipeline';
+import type { Pipeline } from '../formats/pipeline/pipeline';
 import type { Load } from '../loaders/load';
 import { loadsOf } from '../loaders/loads';
 import { uniqueBy } from '../text/collections';

@@ -47,6 +47,8 @@ export interface Rule {
   symptom?: Symptom;
   /** It is given the folder with its slips taken back. */
   check?(folder: Folder): Draft[];
+  /** The part of the check that probes. Its findings may come late, and the gate does not wait for them. */
+  askLibrary?(folder: Folder): Draft[];
 }
 
 /** What harms only a loader outside the targets is info. */

@@ -9,6 +9,8 @@ export const BYTE_ALPHABET: readonly string[] = Array.from({ length: 256 }, (_, 
   String.fromCharCode(isPrintable(byte) ? byte : shifted++),
 );
 
+/** The tokens with which a model that has `byte_fallback` spells bytes. */
+export const BYTE_TOKENS = BYTE_ALPHABET.map((_, byte) => `<0x${byte.toString(16).toUpperCase().padStart(2, '0')}>`);
 const BYTE_OF = new Map(BYTE_ALPHABET.map((character, byte) => [character, byte]));
 
 /** The text of a byte-level entry (`Ġthe` is " the"). Part of a character comes back as `\xNN` bytes. */

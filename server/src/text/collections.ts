@@ -13,6 +13,10 @@ export function uniqueBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[
   return [...groupBy(items, keyOf).values()].map(([first]) => first);
 }
 
+/** An entry of a table, and never what objects inherit. */
+export const entryOf = <T>(table: Record<string, T>, name: string): T | undefined =>
+  Object.hasOwn(table, name) ? table[name] : undefined;
+
 export const isDefined = <T>(value: T | undefined): value is T => value !== undefined;
 
 /** The first index below `length` at which `reached` holds; it must hold for every later one too. */
@@ -34,4 +38,9 @@ export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) =
     if (!results.has(key)) results.set(key, compute(key));
     return results.get(key) as V;
   };
+}
+
+export function once<T>(compute: () => T): () => T {
+  let result: { value: T } | undefined;
+  return () => (result ??= { value: compute() }).value;
 }

@@ -60,11 +60,6 @@ export class ModelFolder {
     this.view = undefined;
   }
 
-  /** The next snapshot derives everything again, with the answers that have arrived. */
-  renew(): void {
-    this.last = undefined;
-  }
-
   /** Changes whenever a file that counts does, on disk. */
   stamp(): string {
     const { stamps, configuration } = this.lookAtDisk();

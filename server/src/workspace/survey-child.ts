@@ -41,7 +41,7 @@ async function survey({ roots, known }: SurveyJob): Promise<void> {
           () => folder,
           (current) => reportOn(site, current),
         )
-      : { site, findings: [] };
+      : { site, findings: [], unchecked: [] };
     const { path, source, problems = [] } = configurationFile ?? {};
     const mistakes = problems.map(({ at, message }) =>
       listedIn(path!, source!.text, at, { rule: 'configuration', severity: 'warning', message }),

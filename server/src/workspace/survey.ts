@@ -1,6 +1,7 @@
 // Checking many folders: each is reduced to a small report, and some findings show only across the reports.
 import { createHash } from 'node:crypto';
 import path from 'node:path';
+import { uncheckedIn, type Unchecked } from '../analysis/pipeline/unchecked';
 import { findingsFrom, usedIgnoreEntries } from '../engine/check';
 import { readConfiguration } from '../engine/configuration-file';
 import type { Folder } from '../folder/folder';
@@ -20,6 +21,7 @@ const CHECKPOINT = /^(checkpoint|ckpt|(global_)?step|epoch|iter)[-_]?\d+$/i;
 export interface FolderReport {
   site: FolderSite;
   findings: Listed[];
+  unchecked: Unchecked[];
   /** For a checkpoint: the same for folders whose tokens are the same. */
   fingerprint?: string;
   /** The path of its configuration file, and the indexes of the `ignore` entries that matched, or might have. */
@@ -33,6 +35,7 @@ export function reportOn(site: FolderSite, folder: Folder): FolderReport {
   return {
     site,
     findings: listFindings(site.directory, folder),
+    unchecked: uncheckedIn(folder),
     fingerprint:
       state &&
       createHash('sha256')

@@ -22,7 +22,7 @@ export function idSettings(folder: Folder, key: string): IdSetting[] {
     const source = folder.ofKind(kind);
     if (!source?.facts.whole) return [];
     const mentions = groupBy(source.facts.mentions.filter(hasId), ({ entry }) => entry);
-    return textSections(source.facts.root)
+    return (kind === 'modelConfig' ? textSections(source.facts.root) : [source.facts.root])
       .map((section) => get(section, key))
       .filter(isSet)
       .map((node) => ({

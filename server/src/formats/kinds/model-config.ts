@@ -1,4 +1,4 @@
-import { get, integerOf, membersOf, type JsonNode, type JsonObject } from '../../syntax/json/nodes';
+import { get, integerOf, itemsOf, membersOf, type JsonNode, type JsonObject } from '../../syntax/json/nodes';
 import type { JsonFormat } from '../format';
 import { meantInteger, wrongType, type Reading } from '../reading';
 
@@ -8,10 +8,11 @@ const TOKEN_ID_KEY = /_token_(id|ids|index)$/;
 export const textSections = (root: JsonNode | undefined): JsonObject[] =>
   [root, get(root, 'text_config')].filter((section) => section?.type === 'object');
 
-/** config.json and generation_config.json: the token IDs in them. */
-function readModelConfig(reading: Reading, root: JsonObject): void {
-  const { file, facts } = reading;
-  for (const { key, value } of textSections(root).flatMap(membersOf)) {
+/** The group of a problem that the config classes of some models let pass. */
+export const ID_LIST = 'a list for one ID';
+
+function readIds({ file, facts }: Reading, sections: JsonObject[]): void {
+  for (const { key, value } of sections.flatMap(membersOf)) {
     if (!TOKEN_ID_KEY.test(key.value)) continue;
     for (const node of value.type === 'array' ? value.items : [value]) {
       const id = integerOf(node);
@@ -19,19 +20,44 @@ function readModelConfig(reading: Reading, root: JsonObject): void {
         facts.mentions.push({ kind: 'config', file, key: key.value, id, idAt: node, quoting: [], entry: node });
     }
   }
-  const eos = get(root, 'eos_token_id');
-  if (eos?.type === 'string' || (eos?.type === 'number' && !eos.integer)) {
-    const wanted = 'an ID or a list of IDs';
-    facts.valueProblems.push(
-      ...wrongType(reading, eos, { name: 'eos_token_id', wanted, raisesIn: ['v5'], meant: meantInteger(eos) }),
+}
+
+/** transformers 5 checks the types in config.json even when it loads only the tokenizer. */
+function checkIds(reading: Reading, root: JsonObject): void {
+  for (const name of ['bos_token_id', 'eos_token_id', 'pad_token_id']) {
+    const node = get(root, name);
+    const details = {
+      name,
+      wanted: name === 'eos_token_id' ? 'an ID or a list of IDs' : 'an ID',
+      raisesIn: ['v5'] as const,
+    };
+    if (node?.type === 'array' && name !== 'eos_token_id') {
+      const meant = node.items.length === 1 ? integerOf(node.items[0]) : undefined;
+      reading.facts.valueProblems.push(
+        ...wrongType(reading, node, { ...details, meant }).map((found) => ({ ...found, group: ID_LIST })),
+      );
+      continue;
+    }
+    const wrong = [node, ...itemsOf(node)].find(
+      (item) => item?.type === 'string' || (item?.type === 'number' && !item.integer),
     );
+    if (wrong)
+      reading.facts.valueProblems.push(...wrongType(reading, wrong, { ...details, meant: meantInteger(wrong) }));
   }
 }
 
-export const modelConfigFormat: JsonFormat = { name: 'config.json', content: 'json', read: readModelConfig };
+export const modelConfigFormat: JsonFormat = {
+  name: 'config.json',
+  content: 'json',
+  read(reading, root) {
+    readIds(reading, textSections(root));
+    checkIds(reading, root);
+  },
+};
 
+/** It has no `text_config`. */
 export const generationConfigFormat: JsonFormat = {
   name: 'generation_config.json',
   content: 'json',
-  read: readModelConfig,
+  read: (reading, root) => readIds(reading, [root]),
 };

@@ -2,13 +2,17 @@
 import { RowKind, Rows } from '../../syntax/json/rows';
 import { StringPool } from '../../syntax/json/string-pool';
 import { fieldsIn, NotProtobuf } from '../../syntax/protobuf/fields';
+import { once } from '../../text/collections';
 import type { Span } from '../../text/span';
 import { decode } from '../../text/utf8';
 import { LARGEST_FILE, type Facts, type Trainer } from '../facts';
 import type { BinaryFormat } from '../format';
 import { Vocabulary } from '../vocabulary';
 
-const [PIECES, TRAINER_SPEC, PIECE_TEXT, MODEL_TYPE] = [1, 2, 1, 3];
+const [PIECES, TRAINER_SPEC, NORMALIZER_SPEC] = [1, 2, 3];
+const [PIECE_TEXT, PIECE_SCORE, PIECE_TYPE] = [1, 2, 3];
+const [MODEL_TYPE, CHARSMAP] = [3, 2];
+const NORMAL = 1;
 const ROLE_FIELDS = {
   unk: { id: 40, piece: 45, usual: '<unk>' },
   bos: { id: 41, piece: 46, usual: '<s>' },
@@ -42,16 +46,35 @@ export const sentencePieceFormat: BinaryFormat = {
 function readModel(file: string, bytes: Uint8Array): Pick<Facts, 'trainer' | 'vocabulary' | 'fieldAt'> {
   const whole = { start: 0, end: bytes.length };
   const rows = new Rows('scores', new StringPool());
-  let trainer: Trainer | undefined;
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const [scores, types]: [number[], number[]] = [[], []];
+  const specs = new Map<number, Span>();
   for (const field of fieldsIn(bytes, whole)) {
     if (!field.isDelimited) return {};
-    if (field.number === TRAINER_SPEC) trainer = readTrainer(bytes, field);
-    if (field.number !== PIECES) continue;
-    for (const { number, start, end } of fieldsIn(bytes, field)) {
-      if (number === PIECE_TEXT) rows.push(start, end, RowKind.Plain, rows.pool.intern(bytes, start, end), 0, 0);
+    if (field.number !== PIECES) {
+      specs.set(field.number, field);
+      continue;
     }
+    let [score, type] = [0, NORMAL];
+    for (const { number, start, end, integer } of fieldsIn(bytes, field)) {
+      if (number === PIECE_TEXT) rows.push(start, end, RowKind.Plain, rows.pool.intern(bytes, start, end), 0, 0);
+      if (number === PIECE_SCORE && end - start === 4) score = view.getFloat32(start, true);
+      if (number === PIECE_TYPE) type = integer ?? NORMAL;
+    }
+    scores.push(score);
+    types.push(type);
   }
-  if (!trainer || rows.count === 0) return {};
+  if (!specs.has(TRAINER_SPEC) || rows.count === 0) return {};
+  const table = [...fieldsIn(bytes, specs.get(NORMALIZER_SPEC) ?? { start: 0, end: 0 })].find(
+    ({ number }) => number === CHARSMAP,
+  );
+  const charsmap = once(
+    () =>
+      (table &&
+        btoa(Array.from(bytes.subarray(table.start, table.end), (byte) => String.fromCharCode(byte)).join(''))) ||
+      undefined,
+  );
+  const trainer = { ...readTrainer(bytes, specs.get(TRAINER_SPEC)!), scores, types, charsmap };
   const vocabulary = new Vocabulary(file, 'sentencepiece', rows, whole, (row) => {
     const text = { start: rows.from(row), end: rows.next(row) };
     return { nameAt: text, entry: text };
@@ -59,7 +82,7 @@ function readModel(file: string, bytes: Uint8Array): Pick<Facts, 'trainer' | 'vo
   return { trainer, vocabulary, fieldAt: (offset) => `piece ${vocabulary.rowAt(offset)}` };
 }
 
-function readTrainer(bytes: Uint8Array, spec: Span): Trainer {
+function readTrainer(bytes: Uint8Array, spec: Span): Pick<Trainer, 'isBpe' | 'roles'> {
   const fields = new Map([...fieldsIn(bytes, spec)].map((field) => [field.number, field]));
   const textOf = (field: Span | undefined) => field && decode(bytes, field.start, field.end);
   const present = Object.entries(ROLE_FIELDS).filter(([, { id }]) => (fields.get(id)?.integer ?? 0) >= 0);

@@ -17,9 +17,9 @@ import { list, quote } from '../../text/wording';
 import type { JsonFormat } from '../format';
 import { FLAGS, IN_JSON, withDefaults, type Declaration, type Flags, type TokenTable } from '../mention';
 import { readModel } from '../model-section';
-import { SECTIONS } from '../pipeline-steps';
+import { readPipeline } from '../pipeline/read-pipeline';
+import { SECTIONS } from '../pipeline/sections';
 import type { Reader } from '../problems';
-import { readPipeline } from '../read-pipeline';
 import { headOf, meantInteger, valueProblem, wrongType, type Reading } from '../reading';
 import { readTokenObject } from '../token-objects';
 

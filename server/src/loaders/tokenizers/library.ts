@@ -1,8 +1,10 @@
 import type { Folder } from '../../folder/folder';
 import type { Reader } from '../../formats/problems';
+import { once } from '../../text/collections';
 import { AddedVocabulary, asWritten } from '../added-vocabulary';
 import type { Load, Target } from '../load';
 import { checkedMerges, hasBrokenMerge, outcomeOfFiles, tripping, wrappingIn } from '../reading-files';
+import { recipeInFile } from '../recipe';
 
 const READERS: readonly Reader[] = ['rust-outline', 'rust'];
 
@@ -18,6 +20,9 @@ function load(folder: Folder): Load | undefined {
   if (table) added.add(asWritten(table));
   const failures = tripping(valueProblems, READERS);
   const merges = checkedMerges(folder, [file.name]);
+  const verdict =
+    outcomeOfFiles([file], READERS, failures) ??
+    (hasBrokenMerge(merges, READERS) ? 'raises' : known ? 'loads' : 'unknown');
   return {
     target: tokenizersLibrary.name,
     isModelled: true,
@@ -35,6 +40,9 @@ function load(folder: Folder): Load | undefined {
       wrapsBy: 'file',
       wrapping: known && pipeline ? wrappingIn(pipeline) : undefined,
       rebuild: undefined,
+      recipe: once(() =>
+        verdict === 'loads' ? recipeInFile(file, added) : { unknown: 'it does not load this folder' },
+      ),
       settings: undefined,
     },
     templates: [],
@@ -42,12 +50,11 @@ function load(folder: Folder): Load | undefined {
     readers: READERS,
     failures,
     merges,
-    verdict:
-      outcomeOfFiles([file], READERS, failures) ??
-      (hasBrokenMerge(merges, READERS) ? 'raises' : known ? 'loads' : 'unknown'),
+    verdict,
     addsOwnTokens: false,
     isOwnToken: () => false,
     knowsFlagsOf: () => true,
+    knowsMatchingOf: () => true,
     fateOf: (name) => (name === file.name ? 'read' : 'not read: it opens only `tokenizer.json`'),
   };
 }

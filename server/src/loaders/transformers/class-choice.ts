@@ -3,6 +3,7 @@ import type { Folder } from '../../folder/folder';
 import type { ValueProblem } from '../../formats/problems';
 import { valueProblem } from '../../formats/reading';
 import { get, inside, isSet, stringOf, type JsonString } from '../../syntax/json/nodes';
+import { entryOf } from '../../text/collections';
 import { nearMatch } from '../../text/near-match';
 import { quote } from '../../text/wording';
 
@@ -23,6 +24,8 @@ export interface ClassFacts {
   textSettings?: Record<string, boolean | null>;
   padsAsSaved?: boolean;
   resetsFlags?: boolean;
+  /** It gives a mask that is named by a plain string flags of its own. */
+  wrapsMask?: boolean;
   /** It replaces the post-processor: with its `own`, or from add_bos_token, which for `bos` is on by default. */
   wraps?: 'own' | 'bos' | 'settings';
   model?: string;
@@ -40,6 +43,10 @@ export interface ClassFacts {
   splitsAsSaved?: boolean;
   /** It skips the first and the last line of merges.txt, whatever they hold. */
   skipsOuterMerges?: boolean;
+  /** It reads no more lines of merges.txt than this. */
+  mostMerges?: number;
+  /** Converting a SentencePiece model, it lowers the score of pieces such as `1,`. */
+  demotesNumberCommas?: boolean;
 }
 
 export type Version = 'v4' | 'v5';
@@ -51,6 +58,7 @@ interface VersionData {
   methods: string[];
   typesThatOverrule: string[];
   typesThatCheckIds: string[];
+  typesThatTakeIdLists: string[];
   byModelType: Record<string, string>;
   classes: Record<string, ClassFacts>;
 }
@@ -67,8 +75,7 @@ export interface ClassChoice extends ClassFacts {
   valueProblem?: ValueProblem;
 }
 
-const lookUp = <T>(table: Record<string, T>, key = ''): T | undefined =>
-  Object.hasOwn(table, key) ? table[key] : undefined;
+const lookUp = <T>(table: Record<string, T>, key = ''): T | undefined => entryOf(table, key);
 const baseName = (name: string): string => name.replace(/Fast$/, '');
 const isGeneric = (name: string): boolean => VERSIONS.v5.genericClasses.includes(name);
 

@@ -1,14 +1,17 @@
 import type { Folder } from '../../folder/folder';
 import type { SpecialSetting } from '../../formats/facts';
-import { ADDITIONAL_LIST, EXTRA_LIST } from '../../formats/mention';
-import type { Reader, ValueProblem } from '../../formats/problems';
-import { valueProblem } from '../../formats/reading';
-import { inside, memberOf, membersOf, stringOf, type JsonObject } from '../../syntax/json/nodes';
+import { ID_LIST } from '../../formats/kinds/model-config';
+import { ADDITIONAL_LIST, EXTRA_LIST, type NameMention } from '../../formats/mention';
+import { PYTHON, type Reader, type ValueProblem } from '../../formats/problems';
+import { valueProblem, wrongType } from '../../formats/reading';
+import type { TextFile } from '../../formats/text-file';
+import { inside, memberOf, membersOf, plain, stringOf, type JsonObject, type Member } from '../../syntax/json/nodes';
 import { removeEntries } from '../../syntax/json/splices';
 import { memoize } from '../../text/collections';
 import { quote } from '../../text/wording';
 import { tripping } from '../reading-files';
 import { VERSIONS } from './class-choice';
+import { probedSource } from './probed-pipelines';
 import type { Tokens } from './tokens';
 import { addsRole } from './wrapping';
 
@@ -21,12 +24,16 @@ export function failuresOf(folder: Folder, tokens: Tokens, readers: Reader[]): V
     (name) => name !== folder.nameOf('modelConfig') || VERSIONS.v5.typesThatCheckIds.includes(modelType),
   );
   const problems = [
-    ...checked.flatMap((name) => folder.file(name)!.facts.valueProblems),
+    ...checked
+      .flatMap((name) => folder.file(name)!.facts.valueProblems)
+      .filter(({ group }) => group !== ID_LIST || !VERSIONS.v5.typesThatTakeIdLists.includes(modelType)),
     ...specials.used.flatMap(({ valueProblems }) => valueProblems),
     ...(choice.valueProblem ? [choice.valueProblem] : []),
     ...(choice.kind === 'unmodelled' ? [] : settingProblems(folder)),
     ...(version === 'v4' ? specials.used.flatMap((setting) => extrasInV4(folder, setting)) : []),
     ...unsetWrapping(folder, tokens),
+    ...refusedSettings(folder, tokens),
+    ...emptyUnknown(tokens),
   ];
   return tripping(problems, readers);
 }
@@ -56,6 +63,49 @@ const settingProblems = memoize((folder: Folder): ValueProblem[] => {
       : valueProblem(config!.name, member.key, { ...details, problem, raisesIn: ['v4'], skew: true });
   });
 });
+
+const wrongSetting = memoize((config: TextFile) =>
+  memoize(({ key, value }: Member) => {
+    const meant =
+      value.type === 'string'
+        ? { true: true, false: false }[value.value.toLowerCase()]
+        : value.type === 'number'
+          ? value.value !== 0
+          : undefined;
+    return wrongType({ file: config.name, text: config.text, facts: config.facts }, value, {
+      name: key.value,
+      wanted: 'true or false',
+      raisesIn: PYTHON,
+      meant,
+    });
+  }),
+);
+
+/** The class hands these on to Rust, which takes only a boolean. */
+function refusedSettings(folder: Folder, tokens: Tokens): ValueProblem[] {
+  const config = folder.ofKind('tokenizerConfig');
+  return Object.entries(probedSource(folder, tokens)?.refuses ?? {}).flatMap(([key, kinds]) => {
+    const member = memberOf(config?.facts.root, key);
+    // A class may ask only whether the value is true, so those that Python takes for false were not tried.
+    const isTried = member && (member.value.type === 'null' || Boolean(plain(member.value)));
+    return isTried && kinds.includes(member.value.type) ? wrongSetting(config!)(member) : [];
+  });
+}
+
+const emptyUnknownAt = memoize(({ file, entry }: NameMention) =>
+  valueProblem(file, entry, {
+    problem: 'unk_token is an empty string, and looking up any token that the vocabulary lacks then never ends',
+    remedy: 'Write null.',
+    raisesIn: PYTHON,
+    late: true,
+    repair: { title: 'Write null', safe: false, splices: () => [{ start: entry.start, end: entry.end, text: 'null' }] },
+  }),
+);
+
+function emptyUnknown({ specials, added, known }: Tokens): ValueProblem[] {
+  const [mention] = specials.used.find(({ key }) => key === 'unk_token')?.tokens ?? [];
+  return known && mention?.content === '' && !added.has('') ? [emptyUnknownAt(mention)] : [];
+}
 
 function extrasInV4(folder: Folder, { key, file, shape, member }: SpecialSetting): ValueProblem[] {
   const inMap = file === folder.nameOf('specialTokensMap');

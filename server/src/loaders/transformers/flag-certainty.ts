@@ -1,6 +1,6 @@
 import type { Folder } from '../../folder/folder';
 import { configListsTokens, slotsByContent } from '../../folder/slots';
-import { roleOfKey, type NameMention } from '../../formats/mention';
+import { roleOfKey, withDefaults, type NameMention } from '../../formats/mention';
 import { allRoles } from '../specials';
 import type { Tokens } from './tokens';
 
@@ -42,6 +42,25 @@ export function flagsAreCertain(folder: Folder, tokens: Tokens, content: string)
     entry: source?.table && !isOverridden ? source : undefined,
   };
   return version === 'v5' ? certainInV5(descriptions) : certainInV4(folder, tokens, content, descriptions);
+}
+
+/**
+ * No file gives the token a flag that widens or narrows its match, and the class does not either: those that do, do
+ * it to the mask. Whether it is normalized may still be open, which matters only under a normalizer that changes it.
+ */
+export function isPlainlyMatched(folder: Folder, tokens: Tokens, content: string): boolean {
+  const [roles, { choice, version }] = [allRoles(tokens).filter(([, role]) => role.content === content), tokens];
+  const described = folder.documents.flatMap(({ facts }) =>
+    facts.mentions.filter((mention) => mention.content === content && mention.object),
+  );
+  const isStripped = described.some(({ flags }) => flags?.lstrip || flags?.rstrip || flags?.single_word);
+  const mayBeWrapped = roles.some(([role]) => role === 'mask') && choice.wrapsMask === true;
+  const normalized = new Set(described.map(({ flags }) => withDefaults(flags).normalized));
+  const normalize = folder.facts('tokenizer')?.pipeline?.normalize ?? ((text: string) => text);
+  const isOpen =
+    normalized.has(true) &&
+    (version === 'v4' && tokens.vocabulary?.format === 'sentencepiece' ? true : normalize(content) !== content);
+  return !isStripped && !mayBeWrapped && !isOpen;
 }
 
 const certainInV5 = ({ entry, arePlain, isDeclared }: Descriptions): boolean =>

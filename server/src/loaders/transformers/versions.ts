@@ -1,11 +1,13 @@
 import type { Folder } from '../../folder/folder';
 import { configListsTokens } from '../../folder/slots';
 import type { Reader } from '../../formats/problems';
+import { once } from '../../text/collections';
 import type { Load, Outcome, Target } from '../load';
 import { checkedMerges, hasBrokenMerge, outcomeOfFiles, type CheckedMerges } from '../reading-files';
 import { isOwnToken, type Version } from './class-choice';
+import { classRecipe } from './class-recipe';
 import { failuresOf } from './failures';
-import { flagsAreCertain } from './flag-certainty';
+import { flagsAreCertain, isPlainlyMatched } from './flag-certainty';
 import { fateOf } from './key-fates';
 import { rebuildOf } from './rebuild';
 import { textSettingsOf } from './text-settings';
@@ -33,6 +35,7 @@ function load(folder: Folder, version: Version): Load {
   const templateFiles = folder.templates.filter(({ isFile }) => isFile);
   // Any template file discards all of the config's templates.
   const templates = templateFiles.length ? templateFiles : (folder.facts('tokenizerConfig')?.templates ?? []);
+  const verdict = outcomeOfFiles(files, readers, failures) ?? outcomeOfBuilding(tokens, merges, readers);
   return {
     ...tokens,
     target: version,
@@ -43,6 +46,7 @@ function load(folder: Folder, version: Version): Load {
       wrapsBy: choice.wraps === 'own' ? 'code' : choice.wraps ? 'settings' : 'file',
       wrapping: wrappingOf(folder, tokens),
       rebuild: rebuildOf(folder, tokens),
+      recipe: once(() => classRecipe(folder, tokens, verdict)),
       settings: textSettingsOf(folder, choice),
     },
     templates,
@@ -51,10 +55,11 @@ function load(folder: Folder, version: Version): Load {
     readers,
     failures,
     merges,
-    verdict: outcomeOfFiles(files, readers, failures) ?? outcomeOfBuilding(tokens, merges, readers),
+    verdict,
     addsOwnTokens: choice.addsOwn === true,
     isOwnToken: (content) => isOwnToken(choice, content),
     knowsFlagsOf: (content) => flagsAreCertain(folder, tokens, content),
+    knowsMatchingOf: (content) => flagsAreCertain(folder, tokens, content) || isPlainlyMatched(folder, tokens, content),
     fateOf: (file, key) => fateOf(folder, tokens, templates, file, key),
   };
 }

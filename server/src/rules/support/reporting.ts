@@ -6,7 +6,7 @@ import type { Folder } from '../../folder/folder';
 import type { FolderFile } from '../../formats/binary-file';
 import { withDefaults, type Flag, type NameMention } from '../../formats/mention';
 import type { ValueProblem } from '../../formats/problems';
-import type { TargetName } from '../../loaders/load';
+import type { Load, TargetName } from '../../loaders/load';
 import { loadsOf } from '../../loaders/loads';
 import { nameTargets } from '../../loaders/targets';
 import { groupBy, uniqueBy } from '../../text/collections';
@@ -26,7 +26,9 @@ export function checkedFiles(folder: Folder): FolderFile[] {
 
 /** What a file that cannot be parsed leads to, as the end of a sentence. */
 export function consequence(folder: Folder, { name, kind }: FolderFile): string {
-  if (kind === 'generationConfig' || kind === 'modelConfig') return 'loading the model fails';
+  if (kind === 'modelConfig') return 'loading the model fails';
+  if (kind === 'generationConfig')
+    return 'transformers passes over this file without a word, and generate() stops only on the IDs in config.json';
   const opened =
     loadsOf(folder).all.some(({ files }) => files.includes(name)) || !kind || !folder.nameOf('tokenizerConfig');
   return opened ? 'loading the tokenizer fails' : 'whatever opens this file fails';
@@ -57,6 +59,20 @@ export const sharingFinding = <T extends { content: string }>(folder: Folder, to
   ...groupBy(tokens, ({ content }) => apartIfIgnored(folder.configuration, content)).values(),
 ];
 
+/** Where the tokenizer's class is chosen. */
+export function classPlace(folder: Folder): Place {
+  const places = (
+    [
+      ['tokenizerConfig', 'tokenizer_class'],
+      ['modelConfig', 'model_type'],
+    ] as const
+  ).flatMap(([kind, key]) => {
+    const node = folder.setting(kind, key);
+    return node ? [place(folder.nameOf(kind)!, node)] : [];
+  });
+  return places[0] ?? { file: folder.documents[0]!.name, start: 0, end: 0 };
+}
+
 export const moreAt = (places: Place[]): Related[] =>
   places.slice(0, MOST_RELATED).map((at) => ({ at, message: 'Also here.' }));
 
@@ -66,9 +82,17 @@ export function valueDrafts(
   wanted: (valueProblem: ValueProblem) => boolean,
   finish = (plan: Plan) => plan,
 ): Draft[] {
+  return problemDrafts(folder, (load) => load.failures.filter(wanted), finish);
+}
+
+export function problemDrafts(
+  folder: Folder,
+  problemsOf: (load: Load) => ValueProblem[],
+  finish = (plan: Plan) => plan,
+): Draft[] {
   const harmed = new Map<ValueProblem, TargetName[]>();
   for (const load of loadsOf(folder).all) {
-    for (const valueProblem of load.failures.filter(wanted))
+    for (const valueProblem of problemsOf(load))
       harmed.set(valueProblem, [...(harmed.get(valueProblem) ?? []), load.target]);
   }
   return [...groupBy(harmed.keys(), ({ file, group, start }) => `${file}\n${group ?? start}`).values()].map(

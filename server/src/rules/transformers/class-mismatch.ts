@@ -1,37 +1,65 @@
+import { firstDifference, ORDINARY_TEXTS, spelledOut } from '../../analysis/pipeline/small-encoding';
 import { isDefinedToken } from '../../analysis/tokens/ids';
 import { setSettings } from '../../edits/settings';
+import type { Severity } from '../../folder/configuration';
 import type { Folder } from '../../folder/folder';
+import type { TargetName } from '../../loaders/load';
 import { loadsOf } from '../../loaders/loads';
-import { chooseClass, GENERIC_CLASS, namedClass, overrulesGenericClass } from '../../loaders/transformers/class-choice';
+import { lowercases, splittingOf } from '../../loaders/recipe';
+import { titleOf } from '../../loaders/targets';
+import {
+  chooseClass,
+  GENERIC_CLASS,
+  namedClass,
+  overrulesGenericClass,
+  type Version,
+} from '../../loaders/transformers/class-choice';
 import { place } from '../../text/span';
 import { quote } from '../../text/wording';
-import { severityFor, type Fix, type Rule } from '../rule';
+import { severityFor, type Draft, type Fix, type Rule } from '../rule';
+import { classPlace } from '../support/reporting';
 
 export const classMismatch: Rule = {
   name: 'class-mismatch',
   severity: 'error',
-  when: "transformers 5 rebuilds the pipeline from the class, and text is lost: Llama's class over a byte-level vocabulary drops every space. Where only the splitting differs, it is info.",
+  when: "transformers 5 rebuilds the pipeline from the class, and text is lost: Llama's class over a byte-level vocabulary drops every space. Where a target's class only gives ordinary text other IDs than `tokenizer.json` does, it is info.",
   quiet: '`model_type` forces the generic class.',
   fixes: `Use \`${GENERIC_CLASS}\`, where that takes effect.`,
   check(folder) {
     const { rebuild } = loadsOf(folder).of('v5')!.pipeline;
-    const choice = chooseClass(folder, 'v5');
-    const named = choice.forced ? undefined : namedClass(folder);
-    const type = folder.setting('modelConfig', 'model_type');
-    const at = named ? place(named.file, named.node) : type && place(folder.nameOf('modelConfig')!, type);
-    if (!rebuild || !at) return [];
-    const fixes = genericClass(folder);
-    const name = named ? quote(named.node.value) : `the ${choice.name} of this model_type`;
-    return [
-      {
-        at,
-        severity: rebuild.losesText ? severityFor(folder, ['v5'], 'error') : 'info',
-        message: `With ${name}, transformers 5 replaces the pipeline of tokenizer.json with the class's own, which ${rebuild.effect}.${fixes.length ? ` "${GENERIC_CLASS}" keeps the file's pipeline.` : ''}`,
-        fixes,
-      },
-    ];
+    return rebuild?.losesText ? [draft(folder, 'v5', rebuild.effect, severityFor(folder, ['v5'], 'error'))] : [];
+  },
+  askLibrary(folder) {
+    const inFile = loadsOf(folder).of('tokenizers')?.pipeline.recipe();
+    if (!inFile || 'unknown' in inFile || loadsOf(folder).of('v5')!.pipeline.rebuild?.losesText) return [];
+    for (const { target, pipeline } of loadsOf(folder).targeted) {
+      const built = pipeline.recipe();
+      // Another case is `case-mismatch`'s to report.
+      if ('unknown' in built || splittingOf(built) === splittingOf(inFile) || lowercases(built) !== lowercases(inFile))
+        continue;
+      const found = firstDifference(folder, [built, inFile], ORDINARY_TEXTS);
+      const effect = found
+        ? `makes ${quote(found.text)} ${spelledOut(found.sides[0])}, where the file gives ${spelledOut(found.sides[1])}`
+        : pipeline.rebuild?.effect;
+      if (effect) return [draft(folder, target, effect, 'info')];
+    }
+    return [];
   },
 };
+
+function draft(folder: Folder, target: TargetName, effect: string, severity: Severity): Draft {
+  const choice = chooseClass(folder, target as Version);
+  const named = choice.forced ? undefined : namedClass(folder);
+  const type = folder.setting('modelConfig', 'model_type');
+  const fixes = target === 'v5' ? genericClass(folder) : [];
+  const name = named ? quote(named.node.value) : `the ${choice.name} of this model_type`;
+  return {
+    at: named ? place(named.file, named.node) : type ? place(folder.nameOf('modelConfig')!, type) : classPlace(folder),
+    severity,
+    message: `With ${name}, ${titleOf(target)} replaces the pipeline of tokenizer.json with the class's own, which ${effect}.${fixes.length ? ` "${GENERIC_CLASS}" keeps the file's pipeline.` : ''}`,
+    fixes,
+  };
+}
 
 function genericClass(folder: Folder): Fix[] {
   // The class's default roles go with it, so those that are tokens are written out.

@@ -63,6 +63,15 @@ export class StringPool {
     return symbol;
   }
 
+  /** For each symbol here, the one with the same text in another pool, or -1. */
+  symbolsIn(other: StringPool): Int32Array {
+    const { bytes, starts } = this;
+    const symbols = new Int32Array(this.size);
+    for (let symbol = 0; symbol < this.size; symbol++)
+      symbols[symbol] = other === this ? symbol : other.find(bytes, starts[symbol]!, starts[symbol + 1]!);
+    return symbols;
+  }
+
   text(symbol: number): string {
     return decode(this.bytes, this.starts[symbol], this.starts[symbol + 1]);
   }

@@ -1,4 +1,5 @@
 // Attributes, items and slices, as Jinja's immutable sandbox gives them.
+import { entryOf } from '../../../text/collections';
 import { equals } from './comparing';
 import { raise, spend, spendOnText, unmodelled } from './failure';
 import { repr } from './printing';
@@ -8,7 +9,6 @@ import {
   asInteger,
   bind,
   Dict,
-  entryOf,
   Instance,
   isHashable,
   isNumber,

@@ -1,6 +1,7 @@
+import { entryOf } from '../../../text/collections';
 import { equals } from './comparing';
 import { raise } from './failure';
-import { entryOf, Instance, type Call, type Value } from './values';
+import { Instance, type Call, type Value } from './values';
 
 /** The state of a `for`. It takes items only as they are needed, since its test may read what its body changes. */
 export class LoopState {

@@ -1,3 +1,4 @@
+import { entryOf } from '../../../text/collections';
 import { JINJA_HAS } from '../compile-errors';
 import { calculate } from './arithmetic';
 import { COMPARISON_OPERATORS, equals } from './comparing';
@@ -7,7 +8,6 @@ import { Str } from './str';
 import { STRING_METHODS } from './string-methods';
 import {
   Dict,
-  entryOf,
   Instance,
   isIterable,
   isNumber,

@@ -194,7 +194,3 @@ export const taking =
   <Self = Value>(signature: string, run: (self: Self, ...args: (Value | undefined)[]) => Value): Builtin<Self> =>
   (self, call, name) =>
     run(self, ...bind(name, signature, call));
-
-/** An entry of a table of built-ins, and never what objects inherit. */
-export const entryOf = <T>(table: Record<string, T>, name: string): T | undefined =>
-  Object.hasOwn(table, name) ? table[name] : undefined;

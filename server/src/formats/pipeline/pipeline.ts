@@ -1,5 +1,5 @@
-import type { Member } from '../syntax/json/nodes';
-import type { NameMention } from './mention';
+import type { Member } from '../../syntax/json/nodes';
+import type { NameMention } from '../mention';
 
 /** The steps of tokenizer.json around the model. */
 export interface Pipeline {

@@ -8,19 +8,19 @@ import {
   membersOf,
   type JsonNode,
   type JsonObject,
-} from '../syntax/json/nodes';
-import { nameMention, type Mention, type NameMention } from './mention';
+} from '../../syntax/json/nodes';
+import { nameMention, type Mention, type NameMention } from '../mention';
+import type { Reading } from '../reading';
 import type { Pipeline } from './pipeline';
-import { stepNamed, stepsOf, typeOf } from './pipeline-steps';
-import type { Reading } from './reading';
+import { stepNamed, stepsOf, stepType } from './sections';
 
 export function readPipeline(reading: Reading, root: JsonObject): Pipeline {
-  const splitting = stepsOf(root, 'pre_tokenizer').flatMap(splittingOf);
+  const splitting = stepsOf(root, 'pre_tokenizer').flatMap(patternsOf);
   const normalizers = stepsOf(root, 'normalizer');
   const model = get(root, 'model');
   const pipeline: Pipeline = {
-    modelType: typeOf(model),
-    byteLevel: splitting.includes('ByteLevel') || normalizers.some((step) => typeOf(step) === 'ByteLevel'),
+    modelType: stepType(model),
+    byteLevel: splitting.includes('ByteLevel') || normalizers.some((step) => stepType(step) === 'ByteLevel'),
     byteFallback: booleanOf(get(model, 'byte_fallback')) ?? false,
     splitting,
     normalize: (text) => normalizers.reduce(normalizeStep, text),
@@ -38,11 +38,11 @@ export function readPipeline(reading: Reading, root: JsonObject): Pipeline {
   return pipeline;
 }
 
-const splittingOf = (step: JsonNode): string[] =>
-  stepNamed('pre_tokenizer', typeOf(step))?.splitting?.(step) ?? [typeOf(step) ?? ''];
+const patternsOf = (step: JsonNode): string[] =>
+  stepNamed('pre_tokenizer', stepType(step))?.splitting?.(step) ?? [stepType(step) ?? ''];
 
 const normalizeStep = (text: string, step: JsonNode): string =>
-  stepNamed('normalizer', typeOf(step))?.normalize?.(text, step) ?? text;
+  stepNamed('normalizer', stepType(step))?.normalize?.(text, step) ?? text;
 
 function mention({ file, facts }: Reading, kind: Mention['kind'], name?: JsonNode, idNode?: JsonNode): NameMention[] {
   if (name?.type !== 'string') return [];

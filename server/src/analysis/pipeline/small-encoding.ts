@@ -1,0 +1,130 @@
+// Loading a large vocabulary takes seconds. A few short texts need only the entries that could be parts of them.
+import type { Folder } from '../../folder/folder';
+import type { Encoding } from '../../folder/probes';
+import type { Vocabulary } from '../../formats/vocabulary';
+import type { LoadedToken } from '../../loaders/added-vocabulary';
+import type { Recipe } from '../../loaders/recipe';
+import { BYTE_TOKENS } from '../../text/byte-level';
+import { memoize } from '../../text/collections';
+import { shorten, visible } from '../../text/wording';
+import { entriesJson, mergesJson, tokenizerJson } from './tokenizer-json';
+
+/** In characters. Few entries are longer, and only rare texts need them. */
+const LONGEST_ENTRY = 24;
+/** It has one entry that no text holds, so each word comes back as it reached the model. */
+const ECHO = { model: { type: 'Unigram', unk_id: 0 }, vocab: '[["\\uffff\\uffff", 0]]' };
+
+/** The words that the steps before the model make of each text. It probes. */
+export function wordsOf(
+  folder: Folder,
+  steps: Partial<Recipe['steps']>,
+  added: LoadedToken[],
+  texts: string[],
+): Encoding[] | undefined {
+  const json = tokenizerJson({ steps: steps as Recipe['steps'], model: ECHO.model, added }, ECHO.vocab);
+  const answer = folder.probe('trial', { json, texts });
+  return answer && 'encodings' in answer ? answer.encodings : undefined;
+}
+
+export const addedIn = ({ added }: Recipe, texts: string[]): LoadedToken[] => {
+  const all = texts.join('\n').toLowerCase();
+  return added.filter(({ content, id }) => id !== undefined && all.includes(content.toLowerCase()));
+};
+
+function rowsFor({ vocabulary, model }: Recipe, words: string[]): number[] {
+  const [prefix, suffix] = [model.continuing_subword_prefix, model.end_of_word_suffix].map((mark) =>
+    typeof mark === 'string' ? mark : '',
+  );
+  const wanted = new Set([
+    model.unk_token,
+    vocabulary.contentOf(model.unk_id as number),
+    ...(model.byte_fallback ? BYTE_TOKENS : []),
+    ...words,
+  ]);
+  for (const characters of [...new Set(words)].map((word) => [...word])) {
+    for (let start = 0; start < characters.length; start++) {
+      let part = start > 0 ? prefix! : '';
+      for (let end = start; end < Math.min(characters.length, start + LONGEST_ENTRY); end++) {
+        part += characters[end];
+        wanted.add(end === characters.length - 1 ? part + suffix : part);
+      }
+    }
+  }
+  return [...wanted]
+    .flatMap((content) => (typeof content === 'string' ? (vocabulary.rowOf(content) ?? []) : []))
+    .sort((a, b) => a - b);
+}
+
+const cutDown = memoize((_: Vocabulary) => new Map<string, { rows: number[]; vocab: string; merges: string }>());
+
+export interface SmallEncoding {
+  ids: number[];
+  tokens: string[];
+}
+
+/** What a recipe makes of short texts, without the tokens around them. It probes, and gives nothing if the library fails. */
+export function encodeSmall(folder: Folder, recipe: Recipe, texts: string[]): SmallEncoding[] | undefined {
+  const { normalizer, pre_tokenizer } = recipe.steps;
+  const [steps, added, { vocabulary, model }] = [{ normalizer, pre_tokenizer }, addedIn(recipe, texts), recipe];
+  const words = wordsOf(folder, steps, added, texts)?.flatMap(({ tokens }) => tokens);
+  if (!words) return undefined;
+
+  const key = JSON.stringify([
+    words,
+    model,
+    typeof recipe.merges === 'object' ? recipe.merges.listed.rows.count : recipe.merges,
+  ]);
+  const rows = cutDown(vocabulary).get(key)?.rows ?? rowsFor(recipe, words);
+  const tables = cutDown(vocabulary).get(key) ?? {
+    rows,
+    vocab: entriesJson(recipe, rows),
+    merges: model.type === 'BPE' ? mergesJson(recipe, rows) : '',
+  };
+  if (cutDown(vocabulary).size > 8) cutDown(vocabulary).clear();
+  if (typeof recipe.merges !== 'object' || recipe.merges.listed.file === vocabulary.file)
+    cutDown(vocabulary).set(key, tables);
+
+  const unknown = typeof model.unk_id === 'number' ? { unk_id: rows.indexOf(model.unk_id) } : {};
+  const json = tokenizerJson(
+    { steps: steps as Recipe['steps'], model: { ...model, ...unknown, dropout: null }, added },
+    tables.vocab,
+    tables.merges,
+  );
+  const answer = folder.probe('trial', { json, texts });
+  const appended = added
+    .filter(({ content }) => !rows.includes(vocabulary.rowOf(content) ?? -1))
+    .sort((a, b) => a.id! - b.id!);
+  const realIds = [...rows.map((row) => vocabulary.idAt(row)), ...appended.map(({ id }) => id!)];
+  return answer && 'encodings' in answer
+    ? answer.encodings.map(({ ids, tokens }) => ({ ids: ids.map((id) => realIds[id]!), tokens }))
+    : undefined;
+}
+
+/** Ordinary texts on which pipelines tend to differ, the plainest first. */
+export const ORDINARY_TEXTS = [
+  'Hello world',
+  ' Hello',
+  'a b',
+  'é',
+  "It's 12345.",
+  'École café',
+  'one  two\n\n',
+  '    return x',
+  '你好，世界',
+  'ﬁne 👍',
+];
+
+export interface Difference {
+  text: string;
+  sides: [SmallEncoding, SmallEncoding];
+}
+
+/** The first of the texts that two recipes give different IDs. It probes. */
+export function firstDifference(folder: Folder, recipes: [Recipe, Recipe], texts: string[]): Difference | undefined {
+  const [old, now] = recipes.map((recipe) => encodeSmall(folder, recipe, texts));
+  const index = old && now ? texts.findIndex((_, at) => old[at]!.ids.join() !== now[at]!.ids.join()) : -1;
+  return index < 0 ? undefined : { text: texts[index]!, sides: [old![index]!, now![index]!] };
+}
+
+export const spelledOut = ({ ids, tokens }: SmallEncoding): string =>
+  ids.length ? `${visible(shorten(tokens.join(' '), 60))} (${shorten(ids.join(' '), 60)})` : 'nothing';

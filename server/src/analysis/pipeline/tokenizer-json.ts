@@ -1,0 +1,89 @@
+// Writes a recipe as a tokenizer.json, for the library to load.
+import type { WholeTokenizer } from '../../folder/probes';
+import { TextFile } from '../../formats/text-file';
+import type { Recipe } from '../../loaders/recipe';
+import { memoize } from '../../text/collections';
+import { encode } from '../../text/utf8';
+
+function mergesOfPieces({ vocabulary, merges, scoreOf }: Recipe, rows: number[]): string[][] {
+  const all = rows.flatMap((row) => {
+    const characters = [...vocabulary.contentAt(row)];
+    const splits = characters.slice(1).flatMap((_, index) => {
+      const parts = [characters.slice(0, index + 1).join(''), characters.slice(index + 1).join('')];
+      const [left, right] = parts.map((part) => vocabulary.idOf(part));
+      const key = [merges === 'by-id' ? row : scoreOf(row), index + 1, characters.length - index - 1];
+      return left === undefined || right === undefined ? [] : [{ parts, left, key }];
+    });
+    return splits.sort((a, b) => a.left - b.left);
+  });
+  const direction = merges === 'by-id' ? 1 : -1;
+  return all
+    .sort((a, b) => direction * (a.key[0]! - b.key[0]! || a.key[1]! - b.key[1]! || a.key[2]! - b.key[2]!))
+    .map(({ parts }) => parts);
+}
+
+/** The vocabulary of these rows, numbered from 0. */
+export function entriesJson({ model, vocabulary, scoreOf }: Recipe, rows: number[], more: string[] = []): string {
+  const entries = [
+    ...rows.map((row) => [vocabulary.contentAt(row), model.type === 'Unigram' ? scoreOf(row) : 0] as const),
+    ...more.map((content) => [content, 0] as const),
+  ];
+  return model.type === 'Unigram'
+    ? JSON.stringify(entries)
+    : `{${entries.map(([content], id) => `${JSON.stringify(content)}:${id}`).join()}}`;
+}
+
+/** The merges among these rows of the vocabulary. */
+export function mergesJson(recipe: Recipe, rows: number[]): string {
+  const { merges, vocabulary } = recipe;
+  if (typeof merges !== 'object') return JSON.stringify(merges ? mergesOfPieces(recipe, rows) : []);
+  return JSON.stringify(merges.listed.among(rows.map((row) => vocabulary.contentAt(row))));
+}
+
+export function tokenizerJson(
+  { steps, model, added }: Pick<Recipe, 'steps' | 'model' | 'added'>,
+  vocab: string,
+  merges = '[]',
+): string {
+  const tokens = added.filter(({ id }) => id !== undefined).sort((a, b) => a.id! - b.id!);
+  const head = JSON.stringify({
+    ...steps,
+    added_tokens: tokens.map(({ id, content, flags }) => ({ id, content, ...flags })),
+    model,
+  });
+  return `${head.slice(0, -'}}'.length)},"vocab":${vocab}${model.type === 'BPE' ? `,"merges":${merges}` : ''}}}`;
+}
+
+let identities = 0;
+const identityOf = memoize<object, number>(() => ++identities);
+
+/** The whole of a recipe. Its tables are written only if the library has not loaded them yet. */
+export function wholeTokenizer(recipe: Recipe): WholeTokenizer {
+  const { source, vocabulary, merges, moreEntries } = recipe;
+  const rows = () => Array.from({ length: vocabulary.rows.count }, (_, row) => row);
+  const json = () => {
+    const isJson = source instanceof TextFile && source.isJson;
+    const listed = typeof merges === 'object' && merges.listed.file === source.name ? merges : undefined;
+    const vocab = isJson ? source.text.slice(vocabulary.span) : entriesJson(recipe, rows(), moreEntries);
+    return encode(
+      tokenizerJson(
+        recipe,
+        vocab,
+        listed
+          ? listed.text.slice(listed.listed.span)
+          : recipe.model.type === 'BPE'
+            ? mergesJson(recipe, rows())
+            : undefined,
+      ),
+    );
+  };
+  return {
+    key: `${identityOf(source)} ${typeof merges === 'object' ? identityOf(merges.listed) : merges} ${moreEntries.length} ${tokenizerJson(recipe, '')}`,
+    json,
+  };
+}
+
+export const fileAsTokenizer = (file: TextFile): WholeTokenizer => ({
+  key: String(identityOf(file)),
+  json: () => file.text.bytes,
+});

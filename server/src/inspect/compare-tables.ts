@@ -1,0 +1,58 @@
+import type { Folder } from '../folder/folder';
+import type { Merges } from '../formats/merges';
+import { loadsOf } from '../loaders/loads';
+import { count, grouped, quote } from '../text/wording';
+import type { SettingChange } from './compare-settings';
+
+/** A change to the merges or the scores, and the entries that it concerns. */
+export interface TableChange {
+  setting: SettingChange;
+  entries: string[];
+}
+
+const mergesOf = (folder: Folder) => folder.facts('tokenizer')?.merges ?? folder.facts('merges')?.merges;
+
+function mergeChanges(old: Folder, now: Folder): TableChange[] {
+  const [before, after] = [mergesOf(old), mergesOf(now)];
+  if (!before || !after || before.equals(after)) return [];
+  const lines = (merges: Merges) =>
+    Array.from({ length: merges.rows.count }, (_, row) => merges.partsOf(row).slice(0, 2).join('\0')).filter(Boolean);
+  const [was, is] = [lines(before), lines(after)];
+  const [wasSet, isSet] = [new Set(was), new Set(is)];
+  const [added, removed] = [is.filter((line) => !wasSet.has(line)), was.filter((line) => !isSet.has(line))];
+  const changed =
+    added.length + removed.length ? [...removed, ...added] : was.filter((line, index) => line !== is[index]);
+  const how = added.length + removed.length ? `${added.length} added, ${removed.length} removed` : 'in another order';
+  const setting = {
+    area: 'merges',
+    name: 'merges',
+    old: count(was.length, 'merge'),
+    new: `${count(is.length, 'merge')}: ${how}`,
+  } as const;
+  return [{ setting, entries: changed.map((line) => line.replace('\0', '')) }];
+}
+
+function scoreChanges(old: Folder, now: Folder): TableChange[] {
+  const [was, is] = [old, now].map((folder) => {
+    const recipe = (loadsOf(folder).of('tokenizers') ?? loadsOf(folder).known)?.pipeline.recipe();
+    const hasScores =
+      recipe && !('unknown' in recipe) && ['unigram', 'sentencepiece'].includes(recipe.vocabulary.format);
+    return hasScores ? recipe : undefined;
+  });
+  if (!was || !is || was.source === is.source) return [];
+  const rows = Array.from({ length: Math.min(was.vocabulary.size, is.vocabulary.size) }, (_, row) => row).filter(
+    (row) => was.scoreOf(row) !== is.scoreOf(row),
+  );
+  const [first] = rows;
+  if (first === undefined) return [];
+  const entries = rows.map((row) => was.vocabulary.contentAt(row));
+  const name = `the score of ${quote(entries[0]!)}${rows.length > 1 ? `, and ${grouped(rows.length - 1)} more` : ''}`;
+  return [
+    { setting: { area: 'pipeline', name, old: String(was.scoreOf(first)), new: String(is.scoreOf(first)) }, entries },
+  ];
+}
+
+export const tableChanges = (old: Folder, now: Folder): TableChange[] => [
+  ...mergeChanges(old, now),
+  ...scoreChanges(old, now),
+];

@@ -1,0 +1,157 @@
+import type { Folder } from '../../folder/folder';
+import type { FolderFile } from '../../formats/binary-file';
+import { withDefaults } from '../../formats/mention';
+import { stepsOf, type PlainStep } from '../../formats/pipeline/sections';
+import { TextFile } from '../../formats/text-file';
+import { get, isSet, plain, stringOf } from '../../syntax/json/nodes';
+import { isDefined } from '../../text/collections';
+import { quote } from '../../text/wording';
+import type { Outcome, Wrapping } from '../load';
+import { recipeInFile, STEP_SECTIONS, type NoRecipe, type Recipe } from '../recipe';
+import { probedClass, probedPart, probedSource, type PartName, type ProbedSource } from './probed-pipelines';
+import type { Tokens } from './tokens';
+
+/** Settings that change how any class encodes, in ways that we do not follow. */
+const NOT_FOLLOWED = ['split_special_tokens', 'fix_mistral_regex', 'from_slow'];
+const [CONTROL, USER_DEFINED] = [3, 4];
+
+class Unknown extends Error {}
+
+function unknown(reason: string): never {
+  throw new Unknown(reason);
+}
+
+/** What one version of transformers builds from a folder. */
+export function classRecipe(folder: Folder, tokens: Tokens, verdict: Outcome): Recipe | NoRecipe {
+  try {
+    if (verdict === 'raises') unknown('it does not load this folder');
+    if (tokens.choice.kind === 'unmodelled') unknown('it runs Python code that we do not model');
+    if (!tokens.known) unknown('the folder has no vocabulary whose IDs we know');
+    return build(
+      folder,
+      tokens,
+      probedSource(folder, tokens) ??
+        unknown(`we do not model what ${tokens.choice.name ?? 'its class'} makes of ${tokens.vocabularyFiles[0]}`),
+    );
+  } catch (error) {
+    if (error instanceof Unknown) return { unknown: error.message };
+    throw error;
+  }
+}
+
+function build(folder: Folder, tokens: Tokens, source: ProbedSource): Recipe {
+  const others = {
+    ...Object.fromEntries(NOT_FOLLOWED.map((key) => [key, false])),
+    ...probedClass(tokens)!.otherSettings,
+  };
+  for (const [key, usual] of Object.entries(others)) {
+    const node = folder.setting('tokenizerConfig', key);
+    if (isSet(node) && JSON.stringify(plain(node)) !== JSON.stringify(usual))
+      unknown(`we do not model the setting ${key}`);
+  }
+  const { added, vocabulary, specials } = tokens;
+  if (added.appended > 0 && vocabulary!.size !== vocabulary!.highestId + 1)
+    unknown('the vocabulary skips or repeats IDs');
+
+  const file = folder.file(vocabulary!.file)!;
+  const own =
+    file instanceof TextFile && file.facts.pipeline ? recipeInFile(file, added) : recipeOfTables(folder, tokens, file);
+  const tokenFor = (name: string) => {
+    const role = /^<\$(\w+)>$/.exec(name)?.[1];
+    return role ? (specials.roles.get(role)?.content ?? unknown(`the class needs a ${role} token`)) : name;
+  };
+  const partOf = (name: PartName) => {
+    const part = probedPart(folder, source, name);
+    return part === 'unknown' ? unknown('its settings have values that we do not model') : part;
+  };
+
+  const steps = Object.fromEntries(
+    STEP_SECTIONS.map((section) => [section, stepFrom(partOf(section), own.steps[section], charsmapOf(file))]),
+  );
+  const model = partOf('model') as Recipe['model'] | 'file';
+  const wrapping = partOf('wrapping') as Wrapping | 'file';
+  const sides = wrapping === 'file' ? undefined : [wrapping.before, wrapping.after].map((side) => side.map(tokenFor));
+  const idOf = (content: string) => added.idOf(content) ?? unknown(`we cannot tell the ID of ${quote(content)}`);
+  return {
+    ...own,
+    steps: { ...own.steps, ...steps, ...(sides && { post_processor: wrapperOf(sides, idOf) }) },
+    model: model === 'file' ? own.model : withUnknown(model, tokens, file, tokenFor),
+    wrappingIds: sides ? (sides.map((side) => side.map(idOf)) as Recipe['wrappingIds']) : own.wrappingIds,
+  };
+}
+
+function withUnknown(
+  model: Recipe['model'],
+  { version, choice }: Tokens,
+  { facts }: FolderFile,
+  tokenFor: (name: string) => string,
+): Recipe['model'] {
+  const { trainer, vocabulary } = facts;
+  // The converters of version 4 take it from the SentencePiece model, unless they name the first pieces themselves.
+  const piece = version === 'v4' && !choice.firstPieces ? trainer?.roles.unk : undefined;
+  if (typeof model.unk_token === 'string')
+    return { ...model, unk_token: model.unk_token === '<unk>' && piece ? piece : tokenFor(model.unk_token) };
+  return model.type === 'Unigram' && piece ? { ...model, unk_id: vocabulary!.idOf(piece) } : model;
+}
+
+function charsmapOf({ facts: { root, trainer } }: FolderFile): string | undefined {
+  const written = stepsOf(root, 'normalizer').map((node) => stringOf(get(node, 'precompiled_charsmap')));
+  return trainer?.charsmap() ?? written.find(isDefined);
+}
+
+function stepFrom(part: unknown, written: unknown, charsmap: string | undefined): unknown {
+  const [probed, own] = [part as PlainStep | null, written as PlainStep | null];
+  if (part === 'file') return written;
+  if (probed?.patch) return own?.type === (probed.patch as PlainStep).type ? { ...own, ...probed.patch } : written;
+  if (probed?.type === 'Precompiled') return charsmap ? { ...probed, precompiled_charsmap: charsmap } : null;
+  if (!Array.isArray(probed?.normalizers)) return part;
+  return { ...probed, normalizers: probed.normalizers.map((inner) => stepFrom(inner, null, charsmap)).filter(Boolean) };
+}
+
+function wrapperOf([before = [], after = []]: string[][], idOf: (content: string) => number): PlainStep {
+  const named = (id: string) => ({ SpecialToken: { id, type_id: 0 } });
+  const single = [...before.map(named), { Sequence: { id: 'A', type_id: 0 } }, ...after.map(named)];
+  const entries = [...before, ...after].map((id) => [id, { id, ids: [idOf(id)], tokens: [id] }] as const);
+  return { type: 'TemplateProcessing', single, pair: single, special_tokens: Object.fromEntries(entries) };
+}
+
+/** The tables of a folder without tokenizer.json. The class brings all else. */
+function recipeOfTables(
+  folder: Folder,
+  { version, choice, added, vocabulary: read }: Tokens,
+  source: FolderFile,
+): Recipe {
+  const [vocabulary, base, { trainer }, mergesFile] = [read!, added.base!, source.facts, folder.ofKind('merges')];
+  const listed = vocabulary.format === 'json' ? mergesFile?.facts.merges : undefined;
+  if (listed && version === 'v4') {
+    const isRegular =
+      listed.partsOf(0).length === 0 &&
+      mergesFile!.text.bytes.at(-1) === 0x0a &&
+      listed.check(vocabulary).malformed.length === 0;
+    if (!isRegular || listed.rows.count > (choice.mostMerges ?? Infinity) + 1) unknown('it skips lines of merges.txt');
+  }
+  if (trainer && choice.firstPieces && vocabulary.idOf('\t') === undefined)
+    unknown('it changes pieces of the SentencePiece model');
+
+  const pieces = Array.from({ length: trainer ? vocabulary.rows.count : 0 }, (_, row) => row);
+  const matchedWhole = pieces
+    .filter((row) => [CONTROL, USER_DEFINED].includes(trainer!.types[row]!))
+    .map((id) => {
+      const flags = { ...withDefaults({ special: trainer!.types[id] === CONTROL }), normalized: false };
+      return { content: vocabulary.contentAt(id), id, flags, source: undefined };
+    });
+  const isDemoted = (row: number) => choice.demotesNumberCommas && /\d,$/.test(vocabulary.contentAt(row));
+  return {
+    steps: { normalizer: null, pre_tokenizer: null, decoder: null, post_processor: null },
+    model: { type: '' },
+    source,
+    vocabulary,
+    moreEntries: Array.from({ length: base.highestId - vocabulary.highestId }, (_, index) =>
+      base.contentOf(vocabulary.highestId + 1 + index)!,
+    ),
+    scoreOf: (row) => (trainer?.scores[row] ?? 0) - (isDemoted(row) ? 100 : 0),
+    merges: listed ? { listed, text: mergesFile!.text } : trainer && (version === 'v4' ? 'by-score' : 'by-id'),
+    added: [...matchedWhole.filter(({ content }) => !added.tokens.has(content)), ...added.tokens.values()],
+    wrappingIds: [[], []],
+  };
+}

@@ -1,0 +1,79 @@
+// Values that the tokenizer takes, and that make the model raise.
+import { vocabSize } from '../../analysis/tokens/generation';
+import { bestId } from '../../analysis/tokens/ids';
+import { idPlaceOf } from '../../analysis/tokens/mentions';
+import { formMended } from '../../edits/plan';
+import type { Folder } from '../../folder/folder';
+import { textSections } from '../../formats/kinds/model-config';
+import { hasId, type IdMention } from '../../formats/mention';
+import { headOf, meantInteger } from '../../formats/reading';
+import { loadsOf } from '../../loaders/loads';
+import { architectureOf } from '../../loaders/models/architectures';
+import { get, integerOf, itemsOf, stringOf, type JsonObject } from '../../syntax/json/nodes';
+import { place, replace } from '../../text/span';
+import { count, quote } from '../../text/wording';
+import type { Draft } from '../rule';
+
+function generationIds(folder: Folder): Draft[] {
+  const { name, facts } = folder.ofKind('generationConfig') ?? {};
+  if (!facts?.whole) return [];
+  return ['pad', 'eos', 'bos'].flatMap((role): Draft[] => {
+    const [key, node] = [`${role}_token_id`, get(facts.root, `${role}_token_id`)];
+    const [first, ...more] = itemsOf(node);
+    const wrong =
+      role === 'pad' && node?.type === 'array'
+        ? node
+        : [node, ...itemsOf(node)].find((item) => item?.type === 'string');
+    if (!wrong) return [];
+    const text = stringOf(wrong);
+    const id =
+      text === undefined ? (more.length ? undefined : integerOf(first)) : (meantInteger(wrong) ?? bestId(folder, text));
+    const fix = {
+      title: `Write ${id}`,
+      safe: true,
+      plan: () => formMended([replace(place(name!, wrong), String(id))]),
+    };
+    return [
+      {
+        at: place(name!, headOf(wrong)),
+        message: `${key} ${text === undefined ? 'is a list' : `holds the string ${quote(text)}`}, so ${role === 'pad' ? 'loading the model' : 'generate()'} raises. Write ${id ?? 'an ID'}.`,
+        fixes: id === undefined ? [] : [fix],
+      },
+    ];
+  });
+}
+
+/** The pad ID of config.json, if the embedding has no such row and is built with it. */
+export function padPastRows(folder: Folder): IdMention | undefined {
+  const [architecture, rows] = [architectureOf(folder), vocabSize(folder)];
+  const section = configSections(folder).findLast((node) => get(node, 'vocab_size'));
+  const pad = folder
+    .facts('modelConfig')
+    ?.mentions.filter(hasId)
+    .find(({ idAt }) => idAt === get(section, 'pad_token_id'));
+  return architecture?.padsEmbedding && rows && pad && pad.id >= rows.size + (architecture.extraRows ?? 0)
+    ? pad
+    : undefined;
+}
+
+const configSections = (folder: Folder): JsonObject[] => textSections(folder.facts('modelConfig')?.root);
+
+function padDrafts(folder: Folder): Draft[] {
+  const pad = padPastRows(folder);
+  if (!pad) return [];
+  const [size, token] = [vocabSize(folder)!.size, loadsOf(folder).main.specials.roles.get('pad')?.content];
+  const id = token === undefined ? undefined : bestId(folder, token);
+  const fixes =
+    id !== undefined && id < size
+      ? [
+          {
+            title: `Write ${id}, the ID of ${quote(token!)}`,
+            plan: () => ({ edits: [replace(idPlaceOf(pad), String(id))] }),
+          },
+        ]
+      : [];
+  const message = `pad_token_id is ${pad.id}, but the embedding has ${count(size, 'row')}, so loading the model raises. ${fixes[0]?.title ?? 'Write an ID that has a row, or resize the embedding'}.`;
+  return [{ at: idPlaceOf(pad), message, fixes }];
+}
+
+export const modelValueDrafts = (folder: Folder): Draft[] => [...generationIds(folder), ...padDrafts(folder)];

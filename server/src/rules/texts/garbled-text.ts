@@ -1,0 +1,120 @@
+import { vocabularyOf } from '../../analysis/tokens/ids';
+import { placeOf } from '../../analysis/tokens/mentions';
+import { removeFrom } from '../../edits/settings';
+import type { Folder } from '../../folder/folder';
+import { slotsOf } from '../../folder/slots';
+import { stepsOf, stepType, type PlainStep } from '../../formats/pipeline/sections';
+import { headOf } from '../../formats/reading';
+import type { TargetName } from '../../loaders/load';
+import { loadsOf } from '../../loaders/loads';
+import { stepsIn, type Recipe } from '../../loaders/recipe';
+import { nameTargets } from '../../loaders/targets';
+import { cursorAt, get, memberOf, plain, type JsonArray, type JsonObject } from '../../syntax/json/nodes';
+import { setMembers } from '../../syntax/json/splices';
+import { decodeByteLevel } from '../../text/byte-level';
+import { inFile, place } from '../../text/span';
+import { likewise, quote } from '../../text/wording';
+import { severityFor, type Draft, type Rule } from '../rule';
+import { alsoAt, sharingFinding } from '../support/reporting';
+
+const DROPS_SPACE = ['Whitespace', 'WhitespaceSplit', 'BertPreTokenizer'];
+const DECODER = { type: 'ByteLevel', add_prefix_space: true, trim_offsets: true, use_regex: true };
+
+export const garbledText: Rule = {
+  name: 'garbled-text',
+  severity: 'warning',
+  when: 'A pipeline that should give every text back does not: an added word decodes to U+FFFD, white space is dropped before the byte step, or the decoder is missing.',
+  quiet: "It loses text by design, as WordPiece and CLIP do; the change is a normalizer's own work.",
+  fixes: 'Add the decoder; remove the step that drops white space.',
+  check(folder) {
+    const loads = loadsOf(folder).all.flatMap(({ target, pipeline }) => {
+      const recipe = pipeline.recipe();
+      return 'unknown' in recipe ||
+        recipe.model.type !== 'BPE' ||
+        recipe.model.end_of_word_suffix ||
+        recipe.model.continuing_subword_prefix
+        ? []
+        : [{ target, recipe }];
+    });
+    const harmedBy = (isHarmed: (recipe: Recipe) => boolean) =>
+      loads.filter(({ recipe }) => isHarmed(recipe)).map(({ target }) => target);
+    const faults: [TargetName[], (folder: Folder, loaders: string) => Draft[]][] = [
+      [harmedBy(lacksDecoder), missingDecoder],
+      [harmedBy(dropsSpace), droppedSpace],
+      [harmedBy((recipe) => has(recipe, 'decoder', 'ByteLevel')), garbledWords],
+    ];
+    return faults.flatMap(([harmed, drafts]) =>
+      harmed.length
+        ? drafts(folder, nameTargets(harmed)).map((draft) => ({
+            ...draft,
+            severity: severityFor(folder, harmed, 'warning'),
+          }))
+        : [],
+    );
+  },
+};
+
+const has = (recipe: Recipe, section: keyof Recipe['steps'], ...types: string[]): boolean =>
+  stepsIn(recipe, section).some(({ type }) => types.includes(type as string));
+
+const lacksDecoder = (recipe: Recipe): boolean =>
+  has(recipe, 'pre_tokenizer', 'ByteLevel')
+    ? !has(recipe, 'decoder', 'ByteLevel')
+    : has(recipe, 'pre_tokenizer', 'Metaspace') && stepsIn(recipe, 'decoder').length === 0;
+
+function dropsSpace(recipe: Recipe): boolean {
+  const types = stepsIn(recipe, 'pre_tokenizer').map(({ type }) => type as string);
+  const byteStep = recipe.steps.pre_tokenizer && stepsIn(recipe, 'pre_tokenizer')[types.indexOf('ByteLevel')];
+  // With a space put before each word, only runs of white space are lost.
+  return (
+    Boolean(byteStep) &&
+    !(byteStep as PlainStep).add_prefix_space &&
+    types.slice(0, types.indexOf('ByteLevel')).some((type) => DROPS_SPACE.includes(type))
+  );
+}
+
+function missingDecoder(folder: Folder, loaders: string): Draft[] {
+  const { name, text, facts } = folder.ofKind('tokenizer')!;
+  const root = facts.root as JsonObject;
+  const { byteLevel } = facts.pipeline!;
+  const decoder = byteLevel
+    ? DECODER
+    : plain(stepsOf(root, 'pre_tokenizer').find((node) => stepType(node) === 'Metaspace'));
+  const title = `Write the ${byteLevel ? 'ByteLevel' : 'Metaspace'} decoder`;
+  return [
+    {
+      at: place(name, memberOf(root, 'decoder')?.key ?? headOf(root)),
+      message: `No decoder undoes the pre-tokenizer, so in ${loaders} "a b" decodes as "a ${byteLevel ? 'Ġ' : '▁'}b". ${title}.`,
+      fixes: [{ title, plan: () => ({ edits: inFile(name, setMembers(text, root, [['decoder', decoder]])) }) }],
+    },
+  ];
+}
+
+function droppedSpace(folder: Folder, loaders: string): Draft[] {
+  const { name, facts } = folder.ofKind('tokenizer')!;
+  const node = stepsOf(facts.root, 'pre_tokenizer').find((other) => DROPS_SPACE.includes(stepType(other)!))!;
+  const { parent } = cursorAt(facts.root, node.start);
+  return [
+    {
+      at: place(name, get(node, 'type')!),
+      message: `${stepType(node)} drops white space before the byte step sees it, so in ${loaders} "Hello world" comes back as "Helloworld". Remove this step, unless the model was trained so.`,
+      fixes: [{ title: 'Remove this step', plan: () => ({ edits: removeFrom(name, parent as JsonArray, [node]) }) }],
+    },
+  ];
+}
+
+/** The decoder takes the characters of an added token for bytes, if it knows them all. */
+function garbledWords(folder: Folder, loaders: string): Draft[] {
+  const garbled = slotsOf(folder).filter(
+    ({ content }) =>
+      /[\u00a1-\u0143]/.test(content) &&
+      decodeByteLevel(content)?.includes('\\x') &&
+      vocabularyOf(folder)?.idOf(content) === undefined,
+  );
+  return sharingFinding(folder, garbled).map(([{ content, declarations }, ...others]) => ({
+    at: placeOf(declarations[0]),
+    token: content,
+    message: `${quote(content)} is an added token, and the byte-level decoder takes its letters for bytes, so in ${loaders} it decodes with U+FFFD in it.${likewise(others.length, 'token')} Remove it, or give it a name in ASCII.`,
+    related: alsoAt(placeOf(declarations[0]), declarations.map(placeOf)),
+  }));
+}

@@ -1,0 +1,128 @@
+// Seeded properties that take the word of the tokenizers library, through the built command.
+import { fork } from 'node:child_process';
+import path from 'node:path';
+import { Tokenizer } from 'tokenizers';
+import { expect, test } from 'vitest';
+import { compare } from '../../server/src/inspect/compare';
+import { run, runJson } from '../support/cli.mjs';
+import { changed, chatFolder, MC, scratchFolder, TJ, without, writeFolder } from '../support/fixtures.mjs';
+import { edited, folderOf, textsOf } from '../support/harness.mjs';
+import { llamaFolder, slowFolder } from '../support/other-models.mjs';
+import { seeds } from '../support/random.mjs';
+import { soundPipeline, spoiltPipeline } from '../support/random-pipelines.mjs';
+import { withSettings, withTokenizer } from '../support/variations.mjs';
+
+let judge;
+
+/** The whole file, in a process that a panic may end. */
+function raises(json) {
+  judge ??= fork('dist/library-child.js', { execArgv: [], stdio: ['ignore', 'ignore', 'ignore', 'ipc'] });
+  return new Promise((resolve) => {
+    judge.removeAllListeners('message').on('message', (reply) => reply !== 'loaded' && resolve('error' in reply));
+    judge.removeAllListeners('close').on('close', () => resolve(!(judge = undefined)));
+    judge.send({ kind: 'trial', json, texts: ['ab a'], alsoPair: true });
+  });
+}
+
+test('a damaged tokenizer.json has an error if the library raises, and else no invalid value', async () => {
+  const root = scratchFolder();
+  const files = seeds(300).map((seed) => JSON.stringify(spoiltPipeline(seed), null, 1));
+  files.forEach((json, seed) => writeFolder({ [TJ]: json }, path.join(root, String(seed))));
+  const errors = runJson(['check', '--target', 'tokenizers'], { cwd: root }).findings.filter(
+    ({ severity }) => severity === 'error',
+  );
+  const wrong = [];
+  for (const [seed, json] of files.entries()) {
+    const rules = errors.filter(({ file }) => path.dirname(file) === String(seed)).map(({ rule }) => rule);
+    if ((await raises(json)) ? rules.length === 0 : rules.includes('invalid-value'))
+      wrong.push(`${seed} ${rules}: ${json.replace(/\s+/g, ' ')}`);
+  }
+  judge?.kill();
+  expect(wrong).toEqual([]);
+  expect(errors.length).toBeGreaterThan(files.length / 2);
+});
+
+test('whenever two folders are called the same, they encode alike', async () => {
+  const encoded = async (json) => {
+    const tokenizer = Tokenizer.fromString(JSON.stringify(json));
+    return Promise.all(
+      ['ab abb', ' A é', '11 b ', '你'].map((text) =>
+        tokenizer.encode(text).then(
+          (encoding) => encoding.getIds(),
+          () => 'raises',
+        ),
+      ),
+    );
+  };
+  let same = 0;
+  for (const seed of seeds(600)) {
+    const [old, now] = [soundPipeline(seed), spoiltPipeline(seed, true)];
+    if (
+      compare(folderOf({ [TJ]: old }), folderOf({ [TJ]: now })).verdict !== 'same' ||
+      (await raises(JSON.stringify(now)))
+    )
+      continue;
+    same++;
+    expect(await encoded(now), `seed ${seed}`).toEqual(await encoded(old));
+  }
+  judge?.kill();
+  expect(same).toBeGreaterThan(5);
+});
+
+const diff = (old, now, ...flags) => ['diff', writeFolder(old), writeFolder(now), ...flags];
+
+test('a change that gives ordinary text other IDs is shown with such a text', () => {
+  const { verdict, reason } = runJson(
+    diff(
+      chatFolder(),
+      withTokenizer((json) => json.model.merges.pop()),
+    ),
+  );
+  expect([verdict, reason]).toEqual([
+    'retokenized',
+    expect.stringContaining('"user" was user (261) and is us er (260 259)'),
+  ]);
+});
+
+test('a row with another name and another use does not fit, and one that is only renamed does', () => {
+  const claimed = (name, special) => edited(chatFolder(), { kind: 'add', tokens: [name], special });
+  const asEos = edited(claimed('<|eot|>', true), { kind: 'set-role', role: 'eos', token: '<|eot|>' });
+  expect(compare(asEos, claimed('</think>', false)).verdict).toBe('incompatible');
+  expect(compare(asEos, edited(asEos, { kind: 'rename', token: '<|eot|>', name: '<|done|>' })).verdict).toBe('as-is');
+});
+
+test('--fail-on accepts the verdicts that are milder', () => {
+  const claimed = textsOf(edited(chatFolder(), { kind: 'add', tokens: ['<|tool|>'] }));
+  expect(['as-is', 'resize'].map((verdict) => run(diff(chatFolder(), claimed, '--fail-on', verdict)).status)).toEqual([
+    1, 0,
+  ]);
+  expect(
+    runJson(
+      diff(
+        chatFolder(),
+        changed((files) => (files[MC].vocab_size = 320)),
+      ),
+    ).settings,
+  ).toMatchObject([{ name: 'vocab_size' }]);
+});
+
+test('encode builds what each loader builds, also without tokenizer.json, or says why it cannot', () => {
+  const ids = (files, ...args) => runJson(['encode', writeFolder(files), ...args]).ids;
+  expect(['tokenizers', 'v5'].map((target) => ids(llamaFolder(), ' a', '--target', target))).toEqual([[5, 8], [8]]);
+  expect(ids(slowFolder(), 'user<|im_end|>')).toEqual([261, 264]);
+  const { ids: unknown, notes } = runJson([
+    'encode',
+    writeFolder(withSettings({ auto_map: { AutoTokenizer: ['a.B'] } })),
+    'a',
+    '--target',
+    'v5',
+  ]);
+  expect([unknown, notes[0].message]).toEqual([null, expect.stringContaining('Python code')]);
+});
+
+test('what could not be checked is said in one line', () => {
+  expect(run(['check', writeFolder(chatFolder())]).stdout).toBe('No findings in 1 folder.\n');
+  expect(run(['check', writeFolder(without(chatFolder(), TJ, MC))]).stdout).toMatch(
+    /^Not checked: the IDs that load, as .*; .*no config.json\.\nNo findings/,
+  );
+});

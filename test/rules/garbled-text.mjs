@@ -1,0 +1,28 @@
+import { BYTE_LEVEL, TJ } from '../support/fixtures.mjs';
+import { bertFolder } from '../support/other-models.mjs';
+import { folderWith, withTokenizer } from '../support/variations.mjs';
+
+const fault = (name, files, underlined, fix) => ({ name, files, level: 'warning', file: TJ, underlined, fix });
+
+export const faults = [
+  fault('an accented word', folderWith({ '<|note|>': 'smörgås' }), 'smörgås'),
+  fault(
+    'no decoder',
+    withTokenizer((json) => (json.decoder = null)),
+    '"decoder"',
+    /ByteLevel/,
+  ),
+  fault(
+    'white space that is dropped',
+    withTokenizer(
+      (json) => (json.pre_tokenizer = { type: 'Sequence', pretokenizers: [{ type: 'Whitespace' }, BYTE_LEVEL] }),
+    ),
+    '"Whitespace"',
+    /Remove/,
+  ),
+];
+
+export const quiet = [
+  { name: 'a word of another script', files: folderWith({ '<|note|>': '你好' }) },
+  { name: 'WordPiece', files: bertFolder() },
+];
