@@ -99,7 +99,7 @@ describe('check', () => {
   test('token text can neither end an annotation nor reach the terminal raw', () => {
     const files = { 'a,b/added_tokens.json': { '\n::error::%0A##[error]\x1b[31m\x9b': 5, '<b>': 5 } };
     expect(inFolder(files, 'check', '--format', 'github').stdout).toMatch(
-      /^::error file=a%2Cb\/added_tokens.json,line=3,.*title=duplicate-id::.*\\n::error::%250A## \[.*\n1 error in 1 folder.*\n$/,
+      /^::error file=a%2Cb\/added_tokens.json,line=3,.*title=duplicate-id::.*\\n::error::%250A## \[.*\nNot checked.*\n1 error in 1 folder.*\n$/,
     );
     for (const args of [['check'], ['check', '--format', 'json'], ['tokens', 'a,b']])
       expect(inFolder(files, ...args).stdout).not.toMatch(/[^\P{Cc}\n]/u);
@@ -155,7 +155,7 @@ test.each([
   ['an unknown flag', chatFolder(), ['set-flag', '.', '<|pad|>', 'strip=true'], /FLAG=true/],
   ['an unknown role', chatFolder(), ['set-role', '.', 'end', '<|pad|>'], /no role/],
   ['a taken name', chatFolder(), ['rename', '.', '<|note|>', '<|pad|>'], /taken/],
-  ['a text without tokenizer.json', only(chatFolder(), TC), ['encode', '.', 'a'], /no tokenizer.json/],
+  ['a text without a vocabulary', only(chatFolder(), TC), ['encode', '.', 'a'], /no vocabulary/],
   [
     'a template that raises',
     { ...chatFolder(), [JINJA]: "{{ raise_exception('No!') }}", chat: [] },

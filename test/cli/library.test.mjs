@@ -2,7 +2,7 @@
 import { fork } from 'node:child_process';
 import path from 'node:path';
 import { Tokenizer } from 'tokenizers';
-import { expect, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import { compare } from '../../server/src/inspect/compare';
 import { run, runJson } from '../support/cli.mjs';
 import { changed, chatFolder, MC, scratchFolder, TJ, without, writeFolder } from '../support/fixtures.mjs';
@@ -13,6 +13,7 @@ import { soundPipeline, spoiltPipeline } from '../support/random-pipelines.mjs';
 import { withSettings, withTokenizer } from '../support/variations.mjs';
 
 let judge;
+afterAll(() => judge?.kill());
 
 /** The whole file, in a process that a panic may end. */
 function raises(json) {
@@ -37,7 +38,6 @@ test('a damaged tokenizer.json has an error if the library raises, and else no i
     if ((await raises(json)) ? rules.length === 0 : rules.includes('invalid-value'))
       wrong.push(`${seed} ${rules}: ${json.replace(/\s+/g, ' ')}`);
   }
-  judge?.kill();
   expect(wrong).toEqual([]);
   expect(errors.length).toBeGreaterThan(files.length / 2);
 });
@@ -65,7 +65,6 @@ test('whenever two folders are called the same, they encode alike', async () => 
     same++;
     expect(await encoded(now), `seed ${seed}`).toEqual(await encoded(old));
   }
-  judge?.kill();
   expect(same).toBeGreaterThan(5);
 });
 

@@ -88,7 +88,7 @@ test.each([
   [
     'an endless pair in the post-processor',
     { [TJ]: model('"a":0')[TJ].replace('{', `{"post_processor":{"cls":["a",${many(200_000, () => 0)}]},`) },
-    [],
+    ['invalid-value'],
     256,
   ],
   [

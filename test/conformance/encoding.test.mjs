@@ -54,7 +54,7 @@ test.concurrent.each(VERSIONS)(
           );
       }
     }
-    console.log(version, tally, wrong.length);
+
     expect(wrong.slice(0, 25)).toEqual([]);
     expect(tally.answered).toBeGreaterThan(tally.encoded / 2);
   },

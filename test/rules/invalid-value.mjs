@@ -1,4 +1,5 @@
-import { changed, MC, only, retyped, TC, TJ } from '../support/fixtures.mjs';
+import { changed, GC, MC, only, retyped, TC, TJ } from '../support/fixtures.mjs';
+import { bertFolder } from '../support/other-models.mjs';
 import { SOUND, withSettings, withTokenizer } from '../support/variations.mjs';
 
 export const faults = [

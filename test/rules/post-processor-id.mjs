@@ -15,7 +15,16 @@ export const faults = [
   },
   {
     name: 'the saved padding',
-    files: withTokenizer((json) => (json.padding = { pad_id: 0, pad_token: '<|pad|>' })),
+    files: withTokenizer(
+      (json) =>
+        (json.padding = {
+          strategy: 'BatchLongest',
+          direction: 'Right',
+          pad_id: 0,
+          pad_type_id: 0,
+          pad_token: '<|pad|>',
+        }),
+    ),
     level: 'warning',
     file: TJ,
     underlined: '0',

@@ -22,6 +22,8 @@ export const faults = [
     file: TC,
     underlined: '"normalized": true',
     fix: /normalized/,
+    also: ['info class-mismatch'],
+    leaves: ['class-mismatch'],
   },
 ];
 

@@ -55,6 +55,8 @@ export const faults = [
     underlined: 'true',
     targets: ['v4', 'v5'],
     fix: /post-processor add "<s>"/,
+    also: ['info class-mismatch'],
+    leaves: ['class-mismatch'],
   },
 ];
 

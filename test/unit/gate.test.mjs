@@ -48,9 +48,11 @@ test('a result that lacked a slow answer is made again', async () => {
   const rule = {
     name: 'probing',
     severity: 'info',
-    check: (one) => [{ at: { file: TJ, start: 0, end: 1 }, message: one.probe('encode', {})?.error ?? 'no answer' }],
+    askLibrary: (one) => [
+      { at: { file: TJ, start: 0, end: 1 }, message: one.probe('encode', {})?.error ?? 'no answer' },
+    ],
   };
-  expect(check(folder, [rule])[0].message).toBe('no answer');
+  expect(check(folder, [rule])).toEqual([]);
   expect(
     (
       await withAnswers(

@@ -112,7 +112,7 @@ describe('a comparison', () => {
     );
     const { flags, settings } = against(files);
     expect(flags).toEqual([{ content: '<|note|>', flag: 'lstrip', old: false, new: true }]);
-    expect(settings.map(({ area }) => area)).toEqual(['roles', 'stop', 'merges', 'pipeline', 'template']);
+    expect(settings.map(({ area }) => area)).toEqual(['roles', 'stop', 'pipeline', 'template', 'merges']);
   });
 
   test('sees a setting that the class encodes by, but not one that is written at its default', () => {

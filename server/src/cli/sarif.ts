@@ -2,7 +2,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { version } from '../../../package.json';
 import type { Severity } from '../folder/configuration';
-import { RULES } from '../rules';
+import { RULES } from '../rules/index';
 import type { Listed, Located } from '../workspace/listing';
 
 const LEVELS: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'note' };

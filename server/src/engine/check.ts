@@ -3,7 +3,7 @@ import type { Plan } from '../edits/plan';
 import type { IgnoreEntry, Severity } from '../folder/configuration';
 import type { Folder } from '../folder/folder';
 import { formatOf } from '../formats/file-kinds';
-import { RULES } from '../rules';
+import { RULES } from '../rules/index';
 import { oddCheckpoint } from '../rules/odd-checkpoint';
 import type { Draft, Fix, Related, Rule } from '../rules/rule';
 import { checkedFiles } from '../rules/support/reporting';
@@ -40,7 +40,7 @@ const ownDraftsOf = memoize((folder: Folder) =>
   }),
 );
 
-const answeredDrafts = memoize((_: Folder) => new Map<Rule, Draft[]>());
+const answeredDrafts = memoize<Folder, Map<Rule, Draft[]>>(() => new Map());
 
 /** Those that need the library are kept only once it has answered. */
 function draftsOf(folder: Folder, rule: Rule): Draft[] {

@@ -1,7 +1,7 @@
-import { DEFAULT_CONFIGURATION, type Configuration, type IgnoreEntry, type Severity } from '../folder/configuration';
+import { type Configuration, DEFAULT_CONFIGURATION, type IgnoreEntry, type Severity } from '../folder/configuration';
 import { TARGET_NAMES } from '../loaders/targets';
-import { RULE_NAMES } from '../rules';
-import { get, itemsOf, membersOf, stringOf, type JsonNode, type JsonObject } from '../syntax/json/nodes';
+import { RULE_NAMES } from '../rules/index';
+import { get, itemsOf, type JsonNode, type JsonObject, membersOf, stringOf } from '../syntax/json/nodes';
 import { parseJson } from '../syntax/json/parser';
 import { isFatal } from '../syntax/json/problems';
 import { insertEntries, layoutOf, setMembers } from '../syntax/json/splices';

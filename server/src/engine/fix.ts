@@ -1,10 +1,10 @@
-import { joinPlans, Refusal, type Plan } from '../edits/plan';
+import { joinPlans, type Plan, Refusal } from '../edits/plan';
 import type { Folder } from '../folder/folder';
-import { RULES } from '../rules';
+import { RULES } from '../rules/index';
 import type { Rule } from '../rules/rule';
 import { firstIndex } from '../text/collections';
-import { byStart, overlaps, type Edit } from '../text/span';
-import { everyFindingOf, isSerious, planFix, type Finding } from './check';
+import { byStart, type Edit, overlaps } from '../text/span';
+import { everyFindingOf, type Finding, isSerious, planFix } from './check';
 import { vet } from './gate';
 
 export interface FixOptions {

@@ -2,11 +2,11 @@ import { asMeant } from '../analysis/slips/find-slips';
 import { shiftsAreExplained } from '../analysis/tokens/shifts';
 import type { Intent } from '../edits/plan';
 import type { Folder } from '../folder/folder';
-import { RULES } from '../rules';
+import { RULES } from '../rules/index';
 import type { Rule } from '../rules/rule';
 import type { Edit, Place } from '../text/span';
 import { encode } from '../text/utf8';
-import { runRule, type Finding } from './check';
+import { type Finding, runRule } from './check';
 
 /** Rules whose findings are one fault under several names: mending a part of it may hand the rest to another of them. */
 const ON_IDS = ['duplicate-token', 'duplicate-id', 'id-conflict', 'id-shift'];

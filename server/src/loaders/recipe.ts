@@ -21,7 +21,7 @@ export interface Recipe {
   vocabulary: Vocabulary;
   /** Entries after the vocabulary's own. */
   moreEntries: string[];
-  scoreOf(row: number): number;
+  scoreOf: (row: number) => number;
   /** A SentencePiece model has none, so they are made from its pieces, in one of two orders. */
   merges: { listed: Merges; text: TextBuffer } | 'by-id' | 'by-score' | undefined;
   added: LoadedToken[];

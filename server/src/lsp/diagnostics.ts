@@ -4,7 +4,7 @@ import { withAnswers } from '../engine/answers';
 import { check, findingsOf } from '../engine/check';
 import type { Folder } from '../folder/folder';
 import { sizeOf } from '../host/disk';
-import { RULES } from '../rules';
+import { RULES } from '../rules/index';
 import type { Snapshot } from '../workspace/model-folder';
 import { SOURCE, toDiagnostic, toRange, uriOfConfiguration } from './convert';
 import type { OpenFolder } from './open-folder';

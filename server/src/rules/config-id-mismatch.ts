@@ -1,5 +1,5 @@
 import { sampleChat } from '../analysis/chat/sample-chat';
-import { generatesText, idSettings, stopFile, type IdSetting } from '../analysis/tokens/generation';
+import { generatesText, holdsText, type IdSetting, idSettings, stopFile } from '../analysis/tokens/generation';
 import { bestContent, bestId, isDefinedToken, writtenId } from '../analysis/tokens/ids';
 import { idPlaceOf, placeOf } from '../analysis/tokens/mentions';
 import { addStop, writeId } from '../edits/config-ids';
@@ -9,6 +9,7 @@ import { loadsOf } from '../loaders/loads';
 import { groupBy } from '../text/collections';
 import { quote } from '../text/wording';
 import type { Draft, Rule } from './rule';
+import { padPastRows } from './support/model-values';
 import { alsoAt } from './support/reporting';
 
 const EFFECTS = {
@@ -42,8 +43,12 @@ function draftsFor(folder: Folder, role: keyof typeof EFFECTS): Draft[] {
     ...(slotsByContent(folder).get(content) ?? []).map((slot) => slot.id),
     ...turnEnds.flatMap((end) => [bestId(folder, end), writtenId(folder, end)]),
   ];
-  const isWrong = ({ mentions }: IdSetting) =>
-    mentions.length > 0 && mentions.every((other) => other.id >= 0 && !accepted.includes(other.id));
+  // A pad ID without a row, and a string among the IDs, are `invalid-value`'s to report.
+  const isWrong = ({ mentions, node }: IdSetting) =>
+    mentions.length > 0 &&
+    !holdsText(node) &&
+    mentions[0] !== padPastRows(folder) &&
+    mentions.every((other) => other.id >= 0 && !accepted.includes(other.id));
 
   return [...groupBy(settings.filter(isWrong), ({ mentions }) => mentions[0]!.id)].map(([wrong, same]) => {
     const places = same.map(({ mentions }) => idPlaceOf(mentions[0]!));

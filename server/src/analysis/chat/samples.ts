@@ -49,8 +49,15 @@ const ARGUMENTS = { [SAID.parameter]: SAID.argument };
 /** Mistral's templates want nine characters. */
 const CALL_ID = 'call00001';
 
+interface ToolTurn {
+  asString?: boolean;
+  calls?: number;
+  content?: string | null;
+  fields?: object;
+}
+
 /** A call and its result, as transformers documents them. Some templates want the arguments as a string. */
-export function toolTurn({ asString = false, calls = 1, content = '' as string | null, fields = {} } = {}): Message[] {
+export function toolTurn({ asString = false, calls = 1, content = '', fields = {} }: ToolTurn = {}): Message[] {
   const call = {
     id: CALL_ID,
     type: 'function',

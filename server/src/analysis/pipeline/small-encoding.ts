@@ -55,7 +55,7 @@ function rowsFor({ vocabulary, model }: Recipe, words: string[]): number[] {
     .sort((a, b) => a - b);
 }
 
-const cutDown = memoize((_: Vocabulary) => new Map<string, { rows: number[]; vocab: string; merges: string }>());
+const cutDown = memoize<Vocabulary, Map<string, { rows: number[]; vocab: string; merges: string }>>(() => new Map());
 
 export interface SmallEncoding {
   ids: number[];

@@ -63,7 +63,9 @@ export function wholeTokenizer(recipe: Recipe): WholeTokenizer {
   const rows = () => Array.from({ length: vocabulary.rows.count }, (_, row) => row);
   const json = () => {
     const isJson = source instanceof TextFile && source.isJson;
-    const listed = typeof merges === 'object' && merges.listed.file === source.name ? merges : undefined;
+    const inSource = typeof merges === 'object' && merges.listed.file === source.name ? merges : undefined;
+    // A class that rebuilds takes merges of mixed forms, which the library refuses.
+    const listed = inSource?.listed.check(vocabulary).otherForm.length ? undefined : inSource;
     const vocab = isJson ? source.text.slice(vocabulary.span) : entriesJson(recipe, rows(), moreEntries);
     return encode(
       tokenizerJson(

@@ -34,6 +34,8 @@ export function idSettings(folder: Folder, key: string): IdSetting[] {
   });
 }
 
+export const holdsText = (node: JsonNode): boolean => [node, ...itemsOf(node)].some(({ type }) => type === 'string');
+
 /** The file that `generate()` takes its stop IDs from. */
 export const stopFile = (folder: Folder): string | undefined => loadsOf(folder).main.stopFile;
 

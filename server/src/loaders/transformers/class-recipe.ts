@@ -68,10 +68,17 @@ function build(folder: Folder, tokens: Tokens, source: ProbedSource): Recipe {
   const steps = Object.fromEntries(
     STEP_SECTIONS.map((section) => [section, stepFrom(partOf(section), own.steps[section], charsmapOf(file))]),
   );
+  // The library normalized these tokens before the class changed its normalizer, and matches them in that form.
+  const isPatched = tokens.followsArray && JSON.stringify(steps.normalizer) !== JSON.stringify(own.steps.normalizer);
+  if (isPatched && own.added.some(({ flags }) => flags.normalized))
+    unknown('it changes the normalizer after it has read the added tokens');
+
   const model = partOf('model') as Recipe['model'] | 'file';
   const wrapping = partOf('wrapping') as Wrapping | 'file';
   const sides = wrapping === 'file' ? undefined : [wrapping.before, wrapping.after].map((side) => side.map(tokenFor));
-  const idOf = (content: string) => added.idOf(content) ?? unknown(`we cannot tell the ID of ${quote(content)}`);
+  // A converter of version 4 may write its post-processor before the added tokens have their IDs.
+  const ids = tokens.version === 'v4' && !tokens.followsArray ? added.base! : added;
+  const idOf = (content: string) => ids.idOf(content) ?? unknown(`we cannot tell the ID of ${quote(content)}`);
   return {
     ...own,
     steps: { ...own.steps, ...steps, ...(sides && { post_processor: wrapperOf(sides, idOf) }) },
@@ -118,7 +125,7 @@ function wrapperOf([before = [], after = []]: string[][], idOf: (content: string
 /** The tables of a folder without tokenizer.json. The class brings all else. */
 function recipeOfTables(
   folder: Folder,
-  { version, choice, added, vocabulary: read }: Tokens,
+  { version, choice, added, specials, vocabulary: read }: Tokens,
   source: FolderFile,
 ): Recipe {
   const [vocabulary, base, { trainer }, mergesFile] = [read!, added.base!, source.facts, folder.ofKind('merges')];
@@ -133,7 +140,9 @@ function recipeOfTables(
   if (trainer && choice.firstPieces && vocabulary.idOf('\t') === undefined)
     unknown('it changes pieces of the SentencePiece model');
 
-  const pieces = Array.from({ length: trainer ? vocabulary.rows.count : 0 }, (_, row) => row);
+  // Version 5 passes these pieces on as a list of special tokens, and a list in the files takes its place.
+  const isOverridden = version === 'v5' && !choice.generic && specials.used.some(({ shape }) => shape === 'list');
+  const pieces = Array.from({ length: trainer && !isOverridden ? vocabulary.rows.count : 0 }, (_, row) => row);
   const matchedWhole = pieces
     .filter((row) => [CONTROL, USER_DEFINED].includes(trainer!.types[row]!))
     .map((id) => {

@@ -1,6 +1,6 @@
 import type { Folder } from '../../folder/folder';
 import { configListsTokens, slotsByContent } from '../../folder/slots';
-import { roleOfKey, withDefaults, type NameMention } from '../../formats/mention';
+import { type NameMention, roleOfKey, withDefaults } from '../../formats/mention';
 import { allRoles } from '../specials';
 import type { Tokens } from './tokens';
 
@@ -55,12 +55,17 @@ export function isPlainlyMatched(folder: Folder, tokens: Tokens, content: string
   );
   const isStripped = described.some(({ flags }) => flags?.lstrip || flags?.rstrip || flags?.single_word);
   const mayBeWrapped = roles.some(([role]) => role === 'mask') && choice.wrapsMask === true;
+  // A role that the config both names and lists reaches the class as the table's object, which no class wraps.
+  const isFromTable =
+    roles.every(([, { mention }]) => mention?.kind === 'role' && !mention.object) &&
+    described.some(({ table }) => table === 'config') &&
+    new Set(described.map(({ flags }) => JSON.stringify(withDefaults({ ...flags, special: true })))).size === 1;
   const normalized = new Set(described.map(({ flags }) => withDefaults(flags).normalized));
   const normalize = folder.facts('tokenizer')?.pipeline?.normalize ?? ((text: string) => text);
   const isOpen =
     normalized.has(true) &&
     (version === 'v4' && tokens.vocabulary?.format === 'sentencepiece' ? true : normalize(content) !== content);
-  return !isStripped && !mayBeWrapped && !isOpen;
+  return !isOpen && (isFromTable || (!isStripped && !mayBeWrapped));
 }
 
 const certainInV5 = ({ entry, arePlain, isDeclared }: Descriptions): boolean =>

@@ -1,6 +1,6 @@
 import { templateFor } from '../../analysis/chat/chat';
 import { sampleChat } from '../../analysis/chat/sample-chat';
-import { generatesText, stopFile, stopIds, stopSetting } from '../../analysis/tokens/generation';
+import { generatesText, holdsText, stopFile, stopIds, stopSetting } from '../../analysis/tokens/generation';
 import { bestContent, bestId, isDefinedToken, writtenId } from '../../analysis/tokens/ids';
 import { nameMentions, placeOf } from '../../analysis/tokens/mentions';
 import { addStop } from '../../edits/config-ids';
@@ -36,7 +36,8 @@ function againstStopList(folder: Folder, end: string, ends: string[]): Draft[] {
   // Where config.json says nothing, the model's class may have a default.
   if (!whole || !root || id === undefined || ends.some(stopsOn) || (!setting && file === folder.nameOf('modelConfig')))
     return [];
-  if (setting && setting.mentions.length === 0 && setting.node.type !== 'array') return [];
+  if (setting && (holdsText(setting.node) || (setting.mentions.length === 0 && setting.node.type !== 'array')))
+    return [];
   // That the stop IDs lack the eos token is config-id-mismatch's finding.
   if (stops.some((stop) => stop >= 0) && loadsOf(folder).main.specials.roles.get('eos')?.content === end) return [];
   const named = stops.map(

@@ -40,7 +40,10 @@ function partsOf(expression: Expression): (Expression | undefined)[] {
 }
 
 /** These expressions and all within them, outer ones first. `enters` can keep the walk out of one. */
-export function within(expressions: Expression[], enters = (_: Expression) => true): Expression[] {
+export function within(
+  expressions: Expression[],
+  enters: (expression: Expression) => boolean = () => true,
+): Expression[] {
   const [found, waiting]: [Expression[], Expression[]] = [[], expressions.toReversed()];
   for (let next; (next = waiting.pop());) {
     if (!enters(next)) continue;

@@ -189,7 +189,7 @@ export class Interpreter extends Evaluator {
   private macro({ parameters, body }: StatementOf<'macro' | 'call-block'>, name: string, scope: Scope): Instance {
     return new Instance('Macro', ({ positional, named }) => {
       const [inner, left, reads] = [new Scope(body, scope), new Map(named), namesReadIn(body)];
-      const take = (key: string) => [left.get(key), left.delete(key)][0] as Value | undefined;
+      const take = (key: string) => [left.get(key), left.delete(key)][0];
       const given = parameters.map((parameter, index) =>
         index < positional.length ? positional[index] : take(parameter.name),
       );
