@@ -28,6 +28,9 @@ jobs:
             "$RUNNER_TEMP/transformers$version/bin/pip" install "transformers==$version.*" jinja2 sentencepiece protobuf
             echo "TOKENIZER_LENS_PYTHON_V${version%%.*}=$RUNNER_TEMP/transformers$version/bin/python" >> "$GITHUB_ENV"
           done
+          python -m venv "$RUNNER_TEMP/torch"
+          "$RUNNER_TEMP/torch/bin/pip" install "transformers==5.17.*" torch peft jinja2 sentencepiece protobuf pillow torchvision
+          echo "TOKENIZER_LENS_PYTHON_TORCH=$RUNNER_TEMP/torch/bin/python" >> "$GITHUB_ENV"
       - run: npm test
       - name: Run the editor suite in desktop VS Code
         run: xvfb-run -a npm run test:editor

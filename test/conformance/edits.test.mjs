@@ -5,7 +5,7 @@ import { mayVanish, randomEdits } from '../support/random-edits.mjs';
 import { seeds } from '../support/random.mjs';
 import { judge, VERSIONS } from './judge.mjs';
 
-const steps = seeds(200).flatMap((seed) => randomEdits(seed).map((step) => ({ ...step, seed })));
+const steps = seeds(400).flatMap((seed) => randomEdits(seed).map((step) => ({ ...step, seed })));
 const jobs = steps
   .flatMap(({ before, after }) => [before, after])
   .map((folder) => ({ folder: writeFolder(textsOf(folder)) }));

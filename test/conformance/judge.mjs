@@ -7,12 +7,16 @@ import { scratchFolder } from '../support/fixtures.mjs';
 
 export const VERSIONS = ['v4', 'v5'];
 
-/** What one version of transformers does with each `{ folder, text }` or `{ template }`. */
+/** What one version of transformers does with each job. `torch` is version 5 with PyTorch and PEFT. */
 export async function judge(version, jobs) {
   const output = path.join(scratchFolder(), 'results.json');
-  const python = spawn(pythonFor(version), [path.resolve('test/conformance/judge.py'), output], {
-    stdio: ['pipe', 'ignore', 'pipe'],
-  });
+  const python = spawn(
+    pythonFor(version),
+    [path.resolve(`test/conformance/${version === 'torch' ? 'judge_models' : 'judge'}.py`), output],
+    {
+      stdio: ['pipe', 'ignore', 'pipe'],
+    },
+  );
   let complaints = '';
   python.stderr.on('data', (chunk) => (complaints = (complaints + chunk).slice(-2000)));
   python.stdin.end(JSON.stringify(jobs));

@@ -12,6 +12,8 @@ import { judge, VERSIONS } from './judge.mjs';
 const TEXT = 'Hello world';
 /** These speak of what we can read, not of a loader. */
 const ABOUT_US = ['too-large', 'unreadable-file'];
+/** These are in models.test.mjs. */
+const ABOUT_WEIGHTS = ['broken-weights', 'embedding-size'];
 
 const errors = Object.entries(RULE_CASES).flatMap(([rule, { faults }]) =>
   faults
@@ -101,9 +103,9 @@ const CLAIMS = {
 };
 
 test('every rule that reports errors has a claim and a case', () => {
-  const names = RULES.filter(({ name, severity }) => severity === 'error' && !ABOUT_US.includes(name)).map(
-    ({ name }) => name,
-  );
+  const names = RULES.filter(
+    ({ name, severity }) => severity === 'error' && ![...ABOUT_US, ...ABOUT_WEIGHTS].includes(name),
+  ).map(({ name }) => name);
   expect(Object.keys(CLAIMS).sort()).toEqual(names.toSorted());
   expect(new Set(errors.map(({ rule }) => rule))).toEqual(new Set(names));
 });

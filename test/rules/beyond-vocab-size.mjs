@@ -1,4 +1,5 @@
 import { changed, MC } from '../support/fixtures.mjs';
+import { folderWith } from '../support/variations.mjs';
 
 export const faults = [
   {
@@ -8,6 +9,14 @@ export const faults = [
     file: MC,
     underlined: '270',
     says: '273 rows',
+  },
+  {
+    name: "a text-only model's image token",
+    files: changed((files) => (files[MC].vocab_size = 272), folderWith({ '<|note|>': '<image_soft_token>' })),
+    level: 'info',
+    file: MC,
+    underlined: '272',
+    says: 'only text',
   },
 ];
 

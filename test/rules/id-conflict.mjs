@@ -1,6 +1,12 @@
 import { AT, retyped, TC, TJ } from '../support/fixtures.mjs';
-import { sentencePiece } from '../support/other-models.mjs';
-import { folderWith, SOUND } from '../support/variations.mjs';
+import { folderWith, SOUND, withSettings } from '../support/variations.mjs';
+import { llamaFolder, PIECES, sentencePiece } from '../support/other-models.mjs';
+
+const withPieces = (pieces, name = 'tokenizer.model') => ({
+  ...llamaFolder(),
+  [name]: sentencePiece(pieces, 'BPE', [2, 3, 3, 4]),
+});
+const besidePieces = { level: 'warning', file: TJ, also: ['info class-mismatch'] };
 
 export const faults = [
   {
@@ -64,8 +70,31 @@ export const faults = [
     underlined: '<|tool|>',
     says: 'ID 10',
   },
+  {
+    name: 'a slot that the SentencePiece model still calls by its old name',
+    files: withPieces(PIECES.with(3, '<unused0>')),
+    ...besidePieces,
+    underlined: '<slot_a>',
+    fix: /into tokenizer.model/,
+    gives: withPieces(PIECES),
+    leaves: ['class-mismatch'],
+  },
+  {
+    name: "another model's pieces",
+    files: withPieces(PIECES.with(6, 'x').with(7, 'y')),
+    ...besidePieces,
+    underlined: 'a',
+    says: 'Replace tokenizer.model',
+  },
 ];
 
 export const quiet = [
+  {
+    name: 'pieces that the class offsets',
+    files: withSettings(
+      { tokenizer_class: 'PreTrainedTokenizerFast' },
+      withPieces(PIECES.slice(1), 'sentencepiece.bpe.model'),
+    ),
+  },
   { name: 'a stale vocab.json beside tokenizer.json', files: { ...SOUND, 'vocab.json': { '<|pad|>': 0 } } },
 ];

@@ -1,5 +1,5 @@
 import { changed, GC, MC, only, retyped, TC, TJ } from '../support/fixtures.mjs';
-import { bertFolder } from '../support/other-models.mjs';
+import { bertFolder, pieceFolder } from '../support/other-models.mjs';
 import { SOUND, withSettings, withTokenizer } from '../support/variations.mjs';
 
 export const faults = [
@@ -198,9 +198,21 @@ export const faults = [
     gives: SOUND,
     inModel: true,
   },
+  ...[
+    ['cut off', 50],
+    ['empty', 0],
+  ].map(([says, length]) => ({
+    name: `a SentencePiece model that is ${says}`,
+    files: changed((files) => (files['tokenizer.model'] = files['tokenizer.model'].subarray(0, length)), pieceFolder()),
+    level: 'error',
+    file: TC,
+    underlined: '"LlamaTokenizer"',
+    says,
+  })),
 ];
 
 export const quiet = [
+  { name: "tiktoken's ranks", files: { ...pieceFolder(), 'tokenizer.model': 'IQ== 0\nIg== 1\n' } },
   {
     name: 'an untyped object that the map overrides',
     files: changed(

@@ -5,6 +5,7 @@ import { vet } from '../../server/src/engine/gate';
 import { DEFAULT_CONFIGURATION } from '../../server/src/folder/configuration';
 import { Folder } from '../../server/src/folder/folder';
 import { BinaryFile, bytesInMemory } from '../../server/src/formats/binary-file';
+import { isBinary } from '../../server/src/formats/file-kinds';
 import { TextFile } from '../../server/src/formats/text-file';
 
 import { TextBuffer } from '../../server/src/text/text-buffer';
@@ -12,18 +13,25 @@ import { textOf } from './fixtures.mjs';
 import { WITHOUT_LIBRARY } from './library.mjs';
 
 function fileOf(name, content) {
-  if (!name.endsWith('.model'))
+  if (!isBinary(name))
     return new TextFile(
       name,
       content instanceof Uint8Array ? new TextBuffer(content) : TextBuffer.from(textOf(content)),
     );
-  return new BinaryFile(name, bytesInMemory(content));
+  return new BinaryFile(name, bytesInMemory(typeof content === 'string' ? Buffer.from(content) : content));
 }
 
+/** Files under `base/` are an adapter's base. */
 export function folderOf(files, configuration = {}, probes = WITHOUT_LIBRARY) {
   if (files instanceof Folder) return files;
-  const surroundings = { configuration: { ...DEFAULT_CONFIGURATION, ...configuration }, probes };
-  return new Folder(Object.keys(files).sort(), (name) => fileOf(name, files[name]), surroundings);
+  const folderAt = (prefix, base) => {
+    const names = Object.keys(files)
+      .filter((name) => name.startsWith('base/') === (prefix !== ''))
+      .map((name) => name.slice(prefix.length));
+    const surroundings = { configuration: { ...DEFAULT_CONFIGURATION, ...configuration }, probes, base };
+    return new Folder(names.sort(), (name) => fileOf(name, files[prefix + name]), surroundings);
+  };
+  return folderAt('', 'base/config.json' in files ? folderAt('base/') : undefined);
 }
 
 export function textsOf(files) {

@@ -5,6 +5,7 @@ import {
   chatFolder,
   decoderTable,
   indexed,
+  MC,
   MERGES,
   SM,
   TC,
@@ -74,13 +75,13 @@ export function bertFolder() {
 export const PIECES = ['<unk>', '<s>', '</s>', '<slot_a>', '<slot_b>', '▁', 'a', 'b', '▁a', 'ab'];
 
 /** A SentencePiece model of these pieces, of which the first is the unknown one and the next two are controls. */
-export function sentencePiece(pieces = PIECES, type = 'BPE') {
+export function sentencePiece(pieces = PIECES, type = 'BPE', types = [2, 3, 3]) {
   const writer = new PbfWriter();
   pieces.forEach((piece, index) =>
     writer.writeMessage(1, () => {
       writer.writeStringField(1, piece);
       writer.writeFloatField(2, -index);
-      writer.writeVarintField(3, [2, 3, 3][index] ?? 1);
+      writer.writeVarintField(3, types[index] ?? 1);
     }),
   );
   writer.writeMessage(2, () => writer.writeVarintField(3, type === 'BPE' ? 2 : 1));
@@ -122,6 +123,34 @@ export function llamaFolder(extra = []) {
       legacy: true,
       tokenizer_class: 'LlamaTokenizer',
     },
+  };
+}
+
+export const SLOT_PIECES = [...PIECES, '<unused0>', '<unused1>', '<unused2>', '<unused3>'];
+
+/** A SentencePiece model with reserved pieces, and no tokenizer.json. */
+export function pieceFolder(tokenizer_class = 'LlamaTokenizer') {
+  const added = SLOT_PIECES.map((content, id) => ({ id, content })).filter(({ content }) => /^<(?!slot)/.test(content));
+  const types = SLOT_PIECES.map((piece, id) => [2, 3, 3][id] ?? (piece.includes('unused') ? 3 : 1));
+  return {
+    'tokenizer.model': sentencePiece(SLOT_PIECES, 'BPE', types),
+    [TC]: { added_tokens_decoder: decoderTable(added), tokenizer_class, legacy: true },
+  };
+}
+
+/** The chat folder as LLaVA's: `<|note|>` stands for an image. */
+export function visionFolder(files = chatFolder()) {
+  const config = { model_type: 'llava', image_token_index: 272, text_config: files[MC] };
+  const [processor, images] = [
+    { image_token: '<|note|>', patch_size: 14 },
+    { image_processor_type: 'CLIPImageProcessor' },
+  ];
+  const named = (settings) => ({ ...settings, processor_class: 'LlavaProcessor' });
+  return {
+    ...files,
+    [MC]: config,
+    'processor_config.json': named(processor),
+    'preprocessor_config.json': named(images),
   };
 }
 

@@ -17,7 +17,7 @@ import {
   without,
 } from './fixtures.mjs';
 import { edited, folderOf } from './harness.mjs';
-import { bertFolder, slowFolder, v5Folder } from './other-models.mjs';
+import { bertFolder, pieceFolder, slowFolder, v5Folder, visionFolder } from './other-models.mjs';
 import { randomSource } from './random.mjs';
 
 const NAMES = ['<|tool|>', '<think>', '</think>', '<é>', '<"\\$&>', "<'😀'>", '__proto__', '<|pad|>', 'er'];
@@ -56,6 +56,22 @@ const STARTS = [
   v5Folder,
   slowFolder,
   bertFolder,
+  pieceFolder,
+  () => pieceFolder('GemmaTokenizer'),
+  () => pieceFolder('TokenizersBackend'),
+  visionFolder,
+];
+
+/** Folders with a vocabulary whose IDs we do not know in some target. */
+const UNKNOWN = [
+  () => pieceFolder('NoSuchTokenizer'),
+  ...['XLMRobertaTokenizer', 'CamembertTokenizer', 'MBartTokenizer'].map((name) => () => {
+    const { 'tokenizer.model': model, ...rest } = pieceFolder(name);
+    return { ...rest, 'sentencepiece.bpe.model': model };
+  }),
+  () => changed((files) => (files[TC].added_tokens_decoder[1].content = '<begin>'), pieceFolder()),
+  () => changed((files) => (files[TC].tokenizer_class = 'BertJapaneseTokenizer'), without(bertFolder(), TJ)),
+  () => changed((files) => (files[TC].tokenizer_class = 'CTRLTokenizer'), slowFolder()),
 ];
 
 function randomRequest(random, folder) {
@@ -81,7 +97,7 @@ function randomRequest(random, folder) {
 export function randomEdits(seed) {
   const random = randomSource(seed);
   const steps = [];
-  let before = folderOf(random.pick(STARTS)());
+  let before = folderOf(random.pick([...STARTS, ...UNKNOWN])());
   for (let step = 0; step < 6; step++) {
     const request = randomRequest(random, before);
     try {

@@ -1,22 +1,23 @@
 import path from 'node:path';
-import { Refusal, type NextStep } from '../edits/plan';
-import { planRequest, type EditRequest } from '../edits/requests';
+import { type NextStep, Refusal } from '../edits/plan';
+import { type EditRequest, planRequest } from '../edits/requests';
 import { withAnswers } from '../engine/answers';
 import { check } from '../engine/check';
 import { vet } from '../engine/gate';
 import type { Folder } from '../folder/folder';
-import { FLAGS, type Flags } from '../formats/mention';
+import { BinaryFile } from '../formats/binary-file';
+import { type Flags, FLAGS } from '../formats/mention';
 import { allowInterrupt, withLock } from '../host/lock';
 import { changesBetween, writeChanges } from '../host/write';
 import { changedTokens } from '../inspect/token-changes';
 import type { Edit } from '../text/span';
 import { list, quote, visible } from '../text/wording';
 import { readFolderNow } from '../workspace/model-folder';
-import { siteOf, type FolderSite } from '../workspace/sites';
+import { type FolderSite, siteOf } from '../workspace/sites';
 import { Workspace } from '../workspace/workspace';
 import { readInput } from './input';
 import { patchOf } from './patch';
-import { paintDiffLine, print, printJson } from './terminal';
+import { paintDiffLine, print, printJson, warn } from './terminal';
 
 export interface EditOptions {
   diff?: boolean;
@@ -48,6 +49,8 @@ export function editFolder<T extends Edited>(
     if (asksLibrary) await withAnswers(() => before, check);
     const result = await withAnswers(() => before, edit);
     const changes = changesBetween(before, result.after);
+    for (const { after } of diff ? changes : [])
+      if (after instanceof BinaryFile) warn(`${after.name} would change too, and a patch cannot hold that.`);
     await allowInterrupt();
     if (!diff) writeChanges(site.directory, changes);
     const patch = (diff ? changes : []).flatMap((change) => {

@@ -1,4 +1,5 @@
 import { diffArrays } from 'diff';
+import { BinaryFile } from '../formats/binary-file';
 import type { TextFile } from '../formats/text-file';
 import { bytesOnDisk, type FileChange } from '../host/write';
 import { byStart, type Span, type Splice } from '../text/span';
@@ -83,6 +84,8 @@ function withContext(bytes: Buffer, { start, end }: Span): Span {
 
 /** The lines of a unified diff of one file. `rounds` are the splices that changed it, one list after another. */
 export function patchOf(file: string, { before, after }: FileChange, rounds: Splice[][]): string[] {
+  if (before instanceof BinaryFile || after instanceof BinaryFile) return [`Binary files ${file} and ${file} differ`];
+
   const [old, now] = [before, after].map((side) => Buffer.from(side ? bytesOnDisk(side) : [])) as [Buffer, Buffer];
   const bomOf = (bytes: Buffer, side?: TextFile) => ({ start: 0, end: bytes.length - (side?.text.bytes.length ?? 0) });
   const hunks: { span: Span; stretches: Stretch[] }[] = [];

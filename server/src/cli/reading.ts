@@ -1,19 +1,21 @@
 import { addedTokensOf, type TokenInfo } from '../analysis/tokens/catalog';
 import { describeRows, searchTokens } from '../analysis/tokens/token-list';
+import { isUntrained, rowOf, rowState } from '../analysis/weights/rows';
 import { Refusal } from '../edits/plan';
 import { withAnswers } from '../engine/answers';
 import { isSerious } from '../engine/check';
+import type { Folder } from '../folder/folder';
 import { FLAGS } from '../formats/mention';
-import { compare, differs, sectionsOf, VERDICTS, type Verdict } from '../inspect/compare';
+import { compare, differs, sectionsOf, type Verdict, VERDICTS } from '../inspect/compare';
 import type { TargetName } from '../loaders/load';
 import { loadsOf } from '../loaders/loads';
 import { TARGET_NAMES, titleOf } from '../loaders/targets';
 import { grouped, quote, visible } from '../text/wording';
 import { readFolderNow } from '../workspace/model-folder';
 import { findSites, siteOf, sitesOfChanged } from '../workspace/sites';
-import { findingsAcross, reportOn, type FolderReport } from '../workspace/survey';
+import { findingsAcross, type FolderReport, reportOn } from '../workspace/survey';
 import { Workspace } from '../workspace/workspace';
-import { printFindings, type FindingsFormat } from './findings-output';
+import { type FindingsFormat, printFindings } from './findings-output';
 import { paint, paintDiffLine, print, printJson, table, warn } from './terminal';
 
 type Format = 'text' | 'json';
@@ -58,10 +60,20 @@ export function runTokens(
     ? describeRows(folder, format === 'json' ? matches : matches.slice(0, MOST_MATCHES), load)
     : addedTokensOf(folder, load);
   if (format === 'json') {
-    printJson({ tokens: tokens.map((token) => ({ ...token, decoded: undefined })) });
+    printJson({
+      tokens: tokens.map((token) => ({
+        ...token,
+        decoded: undefined,
+        rowState: undefined,
+        row: rowOf(folder, token.id),
+      })),
+    });
     return 0;
   }
-  const [head, ...lines] = table([['ID', 'TOKEN', 'FLAGS', 'NOTES'], ...tokens.map(tokenRow)]);
+  const [head, ...lines] = table([
+    ['ID', 'TOKEN', 'FLAGS', 'NOTES'],
+    ...tokens.map((token) => tokenRow(folder, token)),
+  ]);
   print(
     lines.length
       ? [paint('bold', head!), ...lines].join('\n')
@@ -76,10 +88,16 @@ export function runTokens(
   return 0;
 }
 
-function tokenRow(token: TokenInfo): string[] {
+function tokenRow(folder: Folder, token: TokenInfo): string[] {
   const { id, writtenId, roles, free, placeholder, added } = token;
   const written = writtenId === id ? '' : writtenId === null ? 'in no table' : `written ${writtenId}`;
-  const notes = [written, ...roles.map(visible), free ? 'free' : placeholder ? 'placeholder in use' : ''];
+  const state = id === null ? undefined : rowState(folder, id);
+  const notes = [
+    written,
+    ...roles.map(visible),
+    free ? 'free' : placeholder ? 'placeholder in use' : '',
+    state === 'missing' ? 'no row' : isUntrained(state) ? 'untrained' : '',
+  ];
   return [
     String(id ?? '?'),
     quote(token.content),

@@ -1,21 +1,23 @@
 import { freePlaceholders, tokensInUse } from '../analysis/placeholders/families';
-import { vocabSize } from '../analysis/tokens/generation';
 import { bestContent, bestId, isDefinedToken } from '../analysis/tokens/ids';
 import { nextId } from '../analysis/tokens/shifts';
+import { embeddingOf, rowCount } from '../analysis/weights/embedding';
 import type { Folder } from '../folder/folder';
 import { slotsByContent, slotsOf } from '../folder/slots';
 import { ADDITIONAL_LIST, EXTRA_LIST } from '../formats/mention';
 import { loadsOf } from '../loaders/loads';
 import { insertEntries, layoutOf } from '../syntax/json/splices';
 import { memoize } from '../text/collections';
-import { inFile, type Edit } from '../text/span';
+import { type Edit, inFile } from '../text/span';
 import { count, list, quote, summedUp } from '../text/wording';
 import { flagCaveats, nameCaveats, plainWordCaveats } from './caveats';
-import { declareTokens, MARKER_FLAGS, removeMentions, type NewToken } from './entries';
+import { declareTokens, MARKER_FLAGS, type NewToken, removeMentions } from './entries';
 import { flagEdits, listMentions, outsideOf } from './flags';
+import { claimingPieces } from './pieces';
 import { plainPlaceholder } from './placeholder-name';
-import { Refusal, type Plan } from './plan';
+import { type Plan, Refusal } from './plan';
 import { renameEverywhere, requireUnusedName } from './rename';
+import { rowNote } from './row-note';
 import { setSettings } from './settings';
 
 export interface AddOptions {
@@ -81,12 +83,14 @@ function addNew(folder: Folder, contents: string[], options: AddOptions): Plan {
   const rest = contents.slice(slots.length);
   const first = rest.length ? requireNextId(folder) : 0;
   const appended = rest.map((content, index) => ({ content, id: first + index, flags }));
-  const rows = vocabSize(folder)?.size;
+  const rows = rowCount(folder);
   if (rest.length && !options.append && first + rest.length > (rows ?? 0)) {
     const spare =
       rows === undefined
         ? 'no vocab_size in a config.json that shows a spare row'
-        : `no spare row below vocab_size ${rows}`;
+        : embeddingOf(folder)
+          ? `no spare row among the embedding's ${rows}`
+          : `no spare row below vocab_size ${rows}`;
     throw new Refusal(`There is no free placeholder for ${quote(rest[0]!)}, and ${spare}.`, 'append');
   }
 
@@ -96,7 +100,7 @@ function addNew(folder: Folder, contents: string[], options: AddOptions): Plan {
   const unlisted = flags.special ? [] : listMentions(folder, [...renames.keys()]);
   const edits = [
     ...[
-      ...renameEverywhere(folder, renames),
+      ...claimingPieces(folder, renameEverywhere(folder, renames)),
       ...slots.flatMap(({ content }) => flagEdits(folder, content, flags)),
     ].filter(outsideOf(unlisted)),
     ...removeMentions(folder, unlisted),
@@ -121,7 +125,10 @@ function addNew(folder: Folder, contents: string[], options: AddOptions): Plan {
       ({ content, id }) => `${quote(content)} gets the new ID ${id}.`,
       (more) => `${count(more, 'more token')} get the next IDs, up to ${appended.at(-1)!.id}.`,
     ),
-    `${embeddingNote(appended.at(-1)?.id, rows)} The model has probably never been trained on ${contents.length > 1 ? 'these rows, so train them' : 'this row, so train it'} before use.`,
+    rowNote(folder, [
+      ...slots.map(({ content, id }) => bestId(folder, content) ?? id),
+      ...appended.map(({ id }) => id),
+    ]),
   ];
   // Defining a token that a role already names lets the other undefined ones move up.
   const realigns = contents.some((content) => loadsOf(folder).known?.added.tokens.has(content));
@@ -131,14 +138,6 @@ function addNew(folder: Folder, contents: string[], options: AddOptions): Plan {
     ...(flags.special ? plainWordCaveats(contents) : []),
   ];
   return { edits, intent: { renames, frees: contents, realigns }, notes, review };
-}
-
-function embeddingNote(highestNew: number | undefined, rows: number | undefined): string {
-  if (highestNew === undefined || highestNew < (rows ?? 0)) return 'The embedding keeps its size.';
-  const needed = count(highestNew + 1, 'row');
-  return rows === undefined
-    ? `The embedding needs ${needed}: grow it if it has fewer.`
-    : `The embedding must grow from ${rows} to ${needed}: call resize_token_embeddings.`;
 }
 
 /** added_tokens.json holds no flags, so where it is the only table, a token is made special by a list. */

@@ -4,6 +4,7 @@ import { slotsById } from '../folder/slots';
 import type { Mention, NameMention } from '../formats/mention';
 import { groupBy } from '../text/collections';
 import type { Edit } from '../text/span';
+import { pieceEdits } from './pieces';
 import { respell } from './spelling';
 
 export interface TokenChange {
@@ -35,7 +36,7 @@ export function changeTokens(folder: Folder, changes: TokenChange[], skips?: (me
       for (const mention of idOnlyMentions(folder, id)) if (!skips?.(mention)) writeId(mention, newId);
     }
   }
-  return edits;
+  return [...edits, ...pieceEdits(folder, changes)];
 }
 
 /** Tells which of the changes to one text is meant for each of its mentions. */

@@ -1,7 +1,7 @@
-import { familyOf, tokensInUse, type Family } from '../analysis/placeholders/families';
-import { vocabSize } from '../analysis/tokens/generation';
+import { type Family, familyOf, tokensInUse } from '../analysis/placeholders/families';
 import { isDefinedToken, writtenId } from '../analysis/tokens/ids';
 import { allMentions, declarationsOf, PARTS } from '../analysis/tokens/mentions';
+import { rowCount } from '../analysis/weights/embedding';
 import type { Folder } from '../folder/folder';
 import { slotsByContent } from '../folder/slots';
 import { loadsOf } from '../loaders/loads';
@@ -10,7 +10,7 @@ import { removeMentions } from './entries';
 import { flagsOfFamily, joinFamily, nearestFamily } from './fill-gap';
 import { flagEdits, listMentions, outsideOf } from './flags';
 import { nameAfter, plainPlaceholder } from './placeholder-name';
-import { Refusal, type Plan } from './plan';
+import { type Plan, Refusal } from './plan';
 import { renameEverywhere, requireToken } from './rename';
 
 /** Turns tokens into placeholders, so that no other token moves. Those that no token follows are taken out. */
@@ -56,11 +56,7 @@ function lastAppended(folder: Folder, contents: string[]): Set<string> {
   if (!load) return last;
   for (let id = load.added.highestId; id > load.added.base!.highestId; id--) {
     const content = load.added.contentOf(id);
-    if (
-      content === undefined ||
-      !named.has(content) ||
-      (id + 1 === vocabSize(folder)?.size && nearestFamily(folder, id))
-    )
+    if (content === undefined || !named.has(content) || (id + 1 === rowCount(folder) && nearestFamily(folder, id)))
       break;
     last.add(content);
   }

@@ -10,7 +10,8 @@ import type { Edit } from '../text/span';
 import { count, quote } from '../text/wording';
 import { nameCaveats } from './caveats';
 import { changeTokens } from './change-tokens';
-import { Refusal, type Plan } from './plan';
+import { type Plan, Refusal } from './plan';
+import { renamesForProcessor } from './processor';
 import { setSettings } from './settings';
 
 export function requireToken(folder: Folder, content: string): void {
@@ -42,16 +43,7 @@ function looksUp(folder: Folder, load: Load, content: string): boolean {
 
 function requireRenamable(folder: Folder, content: string): void {
   const inVocabulary = declarationsOf(folder, content).find(({ kind }) => kind === 'vocabulary');
-  const load = loadsOf(folder).main;
-  if (
-    inVocabulary &&
-    folder.file(inVocabulary.file)?.kind === 'sentencePiece' &&
-    (load.pipeline.builder || !load.isModelled)
-  ) {
-    throw new Refusal(
-      `${quote(content)} is a piece of ${inVocabulary.file}, which cannot be edited; a new name in the JSON files would get a new ID.`,
-    );
-  }
+
   const owner = loadsOf(folder).all.find((other) => other.isOwnToken(content) || looksUp(folder, other, content));
   if (owner)
     throw new Refusal(
@@ -72,7 +64,11 @@ export function renameEverywhere(folder: Folder, renames: ReadonlyMap<string, st
   );
   const roles = new Map(defaults.map(([role, { content }]) => [`${role}_token`, renames.get(content)]));
   const changes = [...renames].map(([content, newContent]) => ({ content, newContent }));
-  return [...changeTokens(folder, changes), ...setSettings(folder, folder.configName, [...roles])];
+  return [
+    ...changeTokens(folder, changes),
+    ...setSettings(folder, folder.configName, [...roles]),
+    ...renamesForProcessor(folder, renames),
+  ];
 }
 
 export function rename(folder: Folder, content: string, name: string): Plan {

@@ -2,19 +2,20 @@ import { bestId, isDefinedToken, vocabularyOf } from '../analysis/tokens/ids';
 import { idPlaceOf, mentionsIn } from '../analysis/tokens/mentions';
 import type { Folder } from '../folder/folder';
 import { slotsByContent } from '../folder/slots';
-import { FLAGS, hasName, roleOfKey, ROLES, withDefaults, type Flags, type NameMention } from '../formats/mention';
+import { type Flags, FLAGS, hasName, type NameMention, roleOfKey, ROLES, withDefaults } from '../formats/mention';
 import type { Load } from '../loaders/load';
 import { loadsOf } from '../loaders/loads';
 import { allRoles } from '../loaders/specials';
 import { memberOf } from '../syntax/json/nodes';
 import { setMembers } from '../syntax/json/splices';
-import { inFile, replace, type Edit } from '../text/span';
+import { type Edit, inFile, replace } from '../text/span';
 import { quote } from '../text/wording';
 import { roleIdEdits } from './config-ids';
 import { declareTokens, MARKER_FLAGS } from './entries';
 import { flagEdits, outsideOf } from './flags';
-import { Refusal, type Plan } from './plan';
+import { type Plan, Refusal } from './plan';
 import { retargetPostProcessor, type Side } from './post-processor';
+import { followMediaRole } from './processor';
 import { requireToken } from './rename';
 import { setSettings } from './settings';
 import { respell } from './spelling';
@@ -88,6 +89,8 @@ function idEdits(folder: Folder, handover: Handover): Edit[] {
   if (id === undefined) return [];
   const isUndeclared = !slotsByContent(folder).has(content) && folder.tables.some(({ kind }) => kind !== 'added');
   const side = SIDE_OF_ROLE.get(role);
+  const oldId = old === undefined ? undefined : bestId(folder, old);
+  const isUsual = ROLES.some((usual) => usual === role);
   const wraps = side && old !== undefined && !keptByTwin(loadsOf(folder).main, role, old);
   return [
     ...(isUndeclared ? declareTokens(folder, [{ content, id, flags: MARKER_FLAGS }]) : []),
@@ -96,7 +99,7 @@ function idEdits(folder: Folder, handover: Handover): Edit[] {
       ...repoint(folder, mention, content),
       ...(mention.idAt ? [replace(idPlaceOf(mention), String(id))] : []),
     ]),
-    ...roleIdEdits(folder, role, id, old === undefined ? undefined : bestId(folder, old)),
+    ...(isUsual ? roleIdEdits(folder, role, id, oldId) : followMediaRole(folder, role, content, id, oldId)),
   ];
 }
 

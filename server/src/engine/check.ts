@@ -84,10 +84,11 @@ function finished(folder: Folder, rule: Rule, draft: Draft, index: number): Find
 function shownInText(folder: Folder, { at, message }: Related): Related {
   const { kind, facts } = folder.file(at.file) ?? {};
   const format = formatOf(kind);
-  if (format?.content !== 'binary' || !facts?.fieldAt) return { at: place(at.file, at), message };
+  if (format?.content !== 'binary' || facts?.fileProblem) return { at: place(at.file, at), message };
   const file = folder.textFile(format.shownOn.file) ?? folder.documents[0];
   const setting = get(file?.facts.root, format.shownOn.key) ?? { start: 0, end: 0 };
-  return { at: place(file?.name ?? at.file, setting), message: `${at.file}, ${facts.fieldAt(at.start)}: ${message}` };
+  const field = facts?.fieldAt ? `${at.file}, ${facts.fieldAt(at.start)}: ` : '';
+  return { at: place(file?.name ?? at.file, setting), message: field + message };
 }
 
 /** The plan of one of a finding's fixes, on the folder that the finding is of. It may throw a `Refusal`. */

@@ -1,6 +1,9 @@
 import { sampleChat } from '../analysis/chat/sample-chat';
-import { Refusal, type Intent, type Plan } from '../edits/plan';
+import { whyUnknown } from '../analysis/pipeline/unchecked';
+import { hasVocabularyFile } from '../analysis/tokens/ids';
+import { type Intent, type Plan, Refusal } from '../edits/plan';
 import type { Folder } from '../folder/folder';
+import { CONFIGURATION_FILE } from '../formats/file-kinds';
 import { loadsOf } from '../loaders/loads';
 import { titleOf } from '../loaders/targets';
 import { checkedFiles } from '../rules/support/reporting';
@@ -33,6 +36,7 @@ export function vet(before: Folder, makePlan: () => Plan, needsSiblings = true):
     return { edits, notes, after };
   }
   requireReadable(after, 'would no longer be readable');
+  requireKnownIds(trials, intent);
   for (const trial of trials) judge(trial, intent, edits);
   if (!trials.some(({ old }) => old.known)) requireSameWrittenIds(before, after, intent);
   requireNoNewError(before, after, edits, intent);
@@ -54,6 +58,22 @@ function judge(trial: Trial, intent: Intent, edits: Edit[]): void {
       `Refused: ${loader} builds its vocabulary from ${old.vocabularyFiles[0]}, and we could not tell which IDs it would then give.`,
     );
   }
+}
+
+/** With a vocabulary at hand, written IDs are no evidence: the loader's own code decides, and may move a trained token. */
+function requireKnownIds(trials: Trial[], { renames, frees, realigns }: Intent): void {
+  const changesTokens = !realigns && (Boolean(renames?.size) || Boolean(frees?.length));
+  const blind = trials.find(
+    ({ before, old, now }) => !old.known && !now.known && before.configuration.targets.includes(old.target),
+  );
+  if (!changesTokens || !blind || !hasVocabularyFile(blind.before)) return;
+
+  const known = trials.find(({ now }) => now.known)?.now.target;
+  const way =
+    known && ` If you load it only with ${titleOf(known)}, set "targets" to ["${known}"] in ${CONFIGURATION_FILE}.`;
+  throw new Refusal(
+    `Refused: we cannot tell which IDs ${titleOf(blind.old.target)} would then give, as ${whyUnknown(blind.before, blind.old)}.${way ?? ''}`,
+  );
 }
 
 function requireReadable(

@@ -15,6 +15,8 @@ import type { ProbeKinds, Probes } from './probes';
 export interface Surroundings {
   configuration: Configuration;
   probes: Probes;
+  /** The model that the folder's adapter was trained on, if that is on this disk. */
+  base?: Folder;
 }
 
 /** The tables of added tokens, in the order of their authority. */
@@ -38,6 +40,10 @@ export class Folder {
     readonly awaited: Promise<unknown>[] = [],
   ) {
     this.configuration = surroundings.configuration;
+  }
+
+  get base(): Folder | undefined {
+    return this.surroundings.base;
   }
 
   file(name: string): FolderFile | undefined {
@@ -124,7 +130,7 @@ export class Folder {
     const changed = new Map<string, FolderFile>(this.opened);
     const byFile = groupBy(edits, (edit) => edit.file);
     for (const [name, inFile] of byFile) {
-      changed.set(name, (this.textFile(name) ?? new TextFile(name, TextBuffer.from(''))).edited(inFile));
+      changed.set(name, (this.file(name) ?? new TextFile(name, TextBuffer.from(''))).edited(inFile));
     }
     const including = (names: readonly string[]) => [...new Set([...names, ...byFile.keys()])];
     // It must not hold on to this folder, or a run of fixes would keep every step.

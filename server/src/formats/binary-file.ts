@@ -1,6 +1,7 @@
+import type { Edit } from '../text/span';
 import { TextBuffer } from '../text/text-buffer';
-import { guarded, noFacts, type Facts } from './facts';
-import { formatOf, kindOfName, type FileKind } from './file-kinds';
+import { type Facts, guarded, LARGEST_FILE, noFacts } from './facts';
+import { type FileKind, formatOf, kindOfName } from './file-kinds';
 import type { BinaryFormat, ByteSource } from './format';
 import { impostor } from './impostors';
 import type { FileProblem } from './problems';
@@ -8,10 +9,11 @@ import type { TextFile } from './text-file';
 
 const HEAD = 4096;
 
-/** One version of a file that is no text. Only the ranges that its format needs are read, and only once. */
+/** One version of a file that is no text. Only the ranges that its format needs are read. */
 export class BinaryFile {
   readonly kind: FileKind | undefined;
   private read: Facts | undefined;
+  private whole: Uint8Array | undefined;
 
   constructor(
     readonly name: string,
@@ -30,11 +32,28 @@ export class BinaryFile {
     return new TextBuffer(this.bytes.read({ start: 0, end: Math.min(HEAD, this.bytes.size) }));
   }
 
+  /** Only for a format that can be edited. Its facts are read from these very bytes, whatever happens on disk later. */
+  get content(): Uint8Array {
+    return (this.whole ??= this.bytes.read({ start: 0, end: this.bytes.size }));
+  }
+
+  edited(edits: Edit[]): BinaryFile {
+    return new BinaryFile(this.name, bytesInMemory(this.format.edit!(this.content, edits)));
+  }
+
+  private get format(): BinaryFormat {
+    return formatOf(this.kind) as BinaryFormat;
+  }
+
   private readFacts(): Facts {
-    const facts = noFacts();
-    const fileProblem = this.fileProblem ?? impostor(this.head, false);
+    const [facts, { size }, isHeldWhole] = [noFacts(), this.bytes, this.format.edit !== undefined];
+    const fileProblem: FileProblem | undefined =
+      isHeldWhole && size > LARGEST_FILE
+        ? { cause: 'too-large', at: { start: 0, end: 0 }, size }
+        : (this.fileProblem ?? impostor(this.head, false));
     if (fileProblem) return { ...facts, fileProblem, whole: false };
-    (formatOf(this.kind) as BinaryFormat).read({ file: this.name, bytes: this.bytes, facts });
+
+    this.format.read({ file: this.name, bytes: isHeldWhole ? bytesInMemory(this.content) : this.bytes, facts });
     return facts;
   }
 }

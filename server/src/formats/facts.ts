@@ -1,5 +1,6 @@
 import type { JsonNode, Member } from '../syntax/json/nodes';
 import type { JsonProblem } from '../syntax/json/problems';
+import type { Header } from '../syntax/safetensors/header';
 import type { Mention, NameMention, TokenTable } from './mention';
 import type { Merges } from './merges';
 import type { Pipeline } from './pipeline/pipeline';
@@ -35,6 +36,7 @@ export interface Facts {
   merges?: Merges;
   pipeline?: Pipeline;
   trainer?: Trainer;
+  header?: Header;
   /** In a binary file: how messages name the field at an offset. */
   fieldAt?: (offset: number) => string;
 }

@@ -1,14 +1,22 @@
-import { get, membersOf, type JsonNode } from '../syntax/json/nodes';
+import { get, type JsonNode, membersOf } from '../syntax/json/nodes';
 import type { BinaryFormat, FileFormat } from './format';
 import { addedTokensFormat } from './kinds/added-tokens';
 import { mergesFormat, vocabTextFormat } from './kinds/line-files';
 import { generationConfigFormat, modelConfigFormat } from './kinds/model-config';
+import { preprocessorConfigFormat, processorConfigFormat } from './kinds/processor-config';
 import { sentencePieceFormat } from './kinds/sentencepiece';
 import { specialTokensMapFormat } from './kinds/special-tokens-map';
 import { namedTemplateFormat, processorTemplateFormat, templateFormat } from './kinds/templates';
 import { tokenizerConfigFormat } from './kinds/tokenizer-config';
 import { tokenizerFormat } from './kinds/tokenizer-json';
 import { vocabJsonFormat } from './kinds/vocab-json';
+import {
+  adapterConfigFormat,
+  otherVocabularyFormat,
+  pickledWeightsFormat,
+  weightsFormat,
+  weightsIndexFormat,
+} from './kinds/weights';
 
 /** Every kind of file that we read. A file of another name takes the first kind whose shape it has. */
 export const FORMATS = {
@@ -25,6 +33,13 @@ export const FORMATS = {
   template: templateFormat,
   namedTemplate: namedTemplateFormat,
   processorTemplate: processorTemplateFormat,
+  processorConfig: processorConfigFormat,
+  preprocessorConfig: preprocessorConfigFormat,
+  adapterConfig: adapterConfigFormat,
+  weights: weightsFormat,
+  weightsIndex: weightsIndexFormat,
+  pickledWeights: pickledWeightsFormat,
+  otherVocabulary: otherVocabularyFormat,
 } satisfies Record<string, FileFormat>;
 
 export type FileKind = keyof typeof FORMATS;
@@ -55,6 +70,8 @@ export const kindOfName = (name: string): FileKind | undefined =>
   PATTERNS.find(({ pattern }) => pattern.test(name))?.kind;
 
 export const formatOf = (kind: FileKind | undefined): FileFormat | undefined => kind && FORMATS[kind];
+
+export const isBinary = (name: string): boolean => formatOf(kindOfName(name))?.content === 'binary';
 
 export const isTokenizerFile = (name: string): boolean => formatOf(kindOfName(name))?.marksFolder === true;
 

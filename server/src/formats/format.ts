@@ -1,5 +1,5 @@
 import type { JsonObject, JsonTable, Member } from '../syntax/json/nodes';
-import type { Span } from '../text/span';
+import type { Edit, Span } from '../text/span';
 import type { Facts } from './facts';
 import type { Reader } from './problems';
 import type { Reading } from './reading';
@@ -12,7 +12,7 @@ interface Named {
   alsoNamed?: string[];
   /** It makes a folder ours. Other files count only beside such a one. */
   marksFolder?: boolean;
-  /** A vocabulary or its merges: large, and opened only if something needs it. */
+  /** A vocabulary, its merges, or weights: large, and opened only if something needs it. */
   isBulk?: boolean;
 }
 
@@ -41,13 +41,15 @@ export interface TextFormat extends Named {
 /** A file that is read in ranges, so its size does not matter. */
 export interface ByteSource {
   size: number;
-  /** Throws if the file can no longer be read. */
+  /** Gives fewer bytes if the file has shrunk or gone. */
   read(span: Span): Uint8Array;
 }
 
 export interface BinaryFormat extends Named {
   content: 'binary';
   read(reading: { file: string; bytes: ByteSource; facts: Facts }): void;
+  /** The bytes after edits of its fields. A file that has this is small, and is held whole. */
+  edit?: (bytes: Uint8Array, edits: Edit[]) => Uint8Array;
   /** The setting of a text file that leads a loader to it. A finding about it is shown there. */
   shownOn: { file: string; key: string };
 }

@@ -31,6 +31,7 @@ export interface Mention {
     | 'padding'
     | 'model'
     | 'template'
+    | 'processor'
     | 'config';
   file: string;
   /** The JSON key that it stands under, if it stands under one. */

@@ -69,6 +69,11 @@ export class Vocabulary {
       : this.file;
   }
 
+  symbolOf(id: number): number | undefined {
+    const row = this.rowWithId(id);
+    return row === NO_ROW ? undefined : this.rows.first(row);
+  }
+
   hasSymbol(symbol: number): boolean {
     return symbol >= 0 && symbol < this.rowOfSymbol.length && this.rowOfSymbol[symbol] !== NO_ROW;
   }

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { Refusal } from '../edits/plan';
 import { BinaryFile, bytesInMemory, type FolderFile } from '../formats/binary-file';
 import { LARGEST_FILE } from '../formats/facts';
-import { formatOf, kindOfName, SUBFOLDERS } from '../formats/file-kinds';
+import { isBinary, kindOfName, SUBFOLDERS } from '../formats/file-kinds';
 import type { FileProblem } from '../formats/problems';
 import { TextFile } from '../formats/text-file';
 import type { Span } from '../text/span';
@@ -26,7 +26,7 @@ export function reasonOf(error: unknown): string {
   return REASONS[code] ?? message;
 }
 
-/** The files of a folder that we know by name. Weights are never among them. */
+/** The files of a folder that we know by name. */
 export function listFolder(directory: string, entries = fs.readdirSync(directory)): string[] {
   const nested = SUBFOLDERS.filter(
     (inner) => entries.includes(inner) && isDirectory(path.join(directory, inner)),
@@ -66,7 +66,7 @@ export function stampOf(file: string): string {
 
 /** Never throws: a file that cannot be read carries the reason. */
 export const readFile = (directory: string, name: string): FolderFile =>
-  formatOf(kindOfName(name))?.content === 'binary' ? openBinary(directory, name) : readText(directory, name);
+  isBinary(name) ? openBinary(directory, name) : readText(directory, name);
 
 function openBinary(directory: string, name: string): BinaryFile {
   const file = path.join(directory, name);
@@ -84,12 +84,16 @@ function openBinary(directory: string, name: string): BinaryFile {
 }
 
 function readRange(file: string, { start, end }: Span): Uint8Array {
-  const descriptor = fs.openSync(file, 'r');
+  let descriptor: number | undefined;
   try {
+    descriptor = fs.openSync(file, 'r');
     const bytes = new Uint8Array(end - start);
     return bytes.subarray(0, fs.readSync(descriptor, bytes, 0, bytes.length, start));
+  } catch {
+    // A trainer deletes old checkpoints at any time.
+    return new Uint8Array();
   } finally {
-    fs.closeSync(descriptor);
+    if (descriptor !== undefined) fs.closeSync(descriptor);
   }
 }
 

@@ -2,9 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Refusal } from '../edits/plan';
 import type { Folder } from '../folder/folder';
+import { BinaryFile, type FolderFile } from '../formats/binary-file';
 import { kindOfName } from '../formats/file-kinds';
-import type { TextFile } from '../formats/text-file';
-import { isSymbolicLink, readText, reasonOf, sameContent } from './disk';
+import { TextFile } from '../formats/text-file';
+import { isSymbolicLink, readFile, reasonOf, sameContent } from './disk';
 
 const BOM = Uint8Array.of(0xef, 0xbb, 0xbf);
 const OWNER_MAY_WRITE = 0o200;
@@ -12,18 +13,25 @@ const STAGED = /^(\..+\.\d+)\.new$/;
 
 export interface FileChange {
   /** Absent for a new file. */
-  before: TextFile | undefined;
-  after: TextFile;
+  before: FolderFile | undefined;
+  after: FolderFile;
 }
 
 export function changesBetween(before: Folder, after: Folder): FileChange[] {
   return after.editedNames
-    .map((name) => ({ before: before.textFile(name), after: after.textFile(name)! }))
-    .filter((change) => !change.before || !sameContent(change.before, change.after));
+    .map((name) => ({ before: before.file(name), after: after.file(name)! }))
+    .filter((change) => !change.before || !sameBytes(change.before, change.after));
 }
 
-export const bytesOnDisk = ({ disk, text }: TextFile): Uint8Array =>
-  disk.hiddenBom ? Buffer.concat([BOM, text.bytes]) : text.bytes;
+export function bytesOnDisk(file: FolderFile): Uint8Array {
+  if (file instanceof BinaryFile) return file.content;
+  return file.disk.hiddenBom ? Buffer.concat([BOM, file.text.bytes]) : file.text.bytes;
+}
+
+const sameBytes = (a: FolderFile, b: FolderFile): boolean =>
+  a instanceof TextFile && b instanceof TextFile
+    ? sameContent(a, b)
+    : Buffer.compare(bytesOnDisk(a), bytesOnDisk(b)) === 0;
 
 const failure = (name: string, reason: string) =>
   new Refusal(`Could not write ${name}: ${reason}. Nothing was changed.`);
@@ -34,7 +42,7 @@ export function writeChanges(directory: string, changes: FileChange[]): void {
     before,
     after: { name },
   } of changes) {
-    if (before ? !sameContent(before, readText(directory, name)) : fs.existsSync(path.join(directory, name)))
+    if (before ? !sameBytes(before, readFile(directory, name)) : fs.existsSync(path.join(directory, name)))
       throw failure(name, 'it has changed since it was read');
   }
   writeAll(

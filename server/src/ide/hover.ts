@@ -4,8 +4,11 @@ import { decodedText } from '../analysis/tokens/decoded-text';
 import { stopIds } from '../analysis/tokens/generation';
 import { bestId, writtenId } from '../analysis/tokens/ids';
 import { allMentions, PARTS, pointedAt } from '../analysis/tokens/mentions';
+import { adapterTrains } from '../analysis/weights/adapter';
+import { embeddingOf } from '../analysis/weights/embedding';
+import { rowState, type RowState } from '../analysis/weights/rows';
 import type { Folder } from '../folder/folder';
-import { FLAGS, withDefaults, type Flags, type Mention } from '../formats/mention';
+import { type Flags, FLAGS, type Mention, withDefaults } from '../formats/mention';
 import type { Load } from '../loaders/load';
 import { loadsOf } from '../loaders/loads';
 import { nameTargets, titleOf } from '../loaders/targets';
@@ -35,6 +38,7 @@ export function hover(folder: Folder, file: string, offset: number): { markdown:
     flagLines(folder, content, mention),
     roleLine(folder, content),
     familyLine(folder, content),
+    rowLine(folder, content),
     elsewhere(folder, content, mention),
   ];
   return { span, markdown: sections.filter(Boolean).join('\n\n') };
@@ -127,6 +131,22 @@ function familyLine(folder: Folder, content: string): string {
   if (!family) return '';
   const free = family.members.filter(({ pinned }) => !pinned).length;
   return `${isFree(folder, content) ? 'A free placeholder' : 'A placeholder in use'} of the family ${code(family.pattern)}: ${grouped(free)} of ${count(family.members.length, 'slot')} free.`;
+}
+
+function rowLine(folder: Folder, content: string): string {
+  const [id, table] = [loadsOf(folder).known?.added.idOf(content), embeddingOf(folder)];
+  if (id === undefined || !table) return '';
+  if (id < table.rows && adapterTrains(folder, id)) return 'The adapter trains its row.';
+
+  const length = table.normOf(id)?.toPrecision(2);
+  const lines: Record<RowState, string> = {
+    missing: `**It has no row**: the embedding has ${grouped(table.rows)}.`,
+    unknown: 'It has a row; whether that was trained cannot be told.',
+    trained: `Its row looks trained (length ${length}).`,
+    'no-length': `**Its row was never trained**: its length is ${length}.`,
+    twin: '**Its row was never trained**: it is nearly the same as another.',
+  };
+  return lines[rowState(folder, id)!];
 }
 
 function elsewhere(folder: Folder, content: string, here: Mention): string {

@@ -1,17 +1,17 @@
 import { isFree, tokensInUse } from '../analysis/placeholders/families';
 import { looksLikePlaceholder } from '../analysis/placeholders/placeholder-names';
 import { rolesOf } from '../analysis/tokens/catalog';
-import { vocabSize } from '../analysis/tokens/generation';
 import { allTokens } from '../analysis/tokens/token-list';
+import { rowCount } from '../analysis/weights/embedding';
 import { Refusal } from '../edits/plan';
 import type { Folder } from '../folder/folder';
-import { FLAGS, type Flag } from '../formats/mention';
+import { type Flag, FLAGS } from '../formats/mention';
 import { loadsOf } from '../loaders/loads';
 import { checkedFiles } from '../rules/support/reporting';
 import { memoize } from '../text/collections';
 import { count, grouped, list, quote } from '../text/wording';
 import { hiddenChanges, retokenizedText } from './compare-encoding';
-import { settingChanges, type SettingChange } from './compare-settings';
+import { type SettingChange, settingChanges } from './compare-settings';
 import { tableChanges } from './compare-tables';
 
 /** Can weights that were trained with the old tokenizer be used with the new one? */
@@ -153,7 +153,7 @@ function judge(
   if (settings.length === 0 && Object.values(tokens).every((changes) => changes.length === 0))
     return { verdict: 'same', reason: 'Both folders load as the same tokenizer.' };
 
-  const rows = vocabSize(old)?.size ?? was.added.rows;
+  const rows = rowCount(old) ?? was.added.rows;
   const needed = is.added.rows + added.filter(({ id }) => id === null).length;
   const untrained =
     added.length +
@@ -172,7 +172,7 @@ function judge(
   const witness = maySplitOtherwise ? retokenizedText(old, now, concerned) : undefined;
   const cautions = [
     witness,
-    grows && !vocabSize(old) ? 'The old folder has no config.json to tell whether it has spare rows already.' : '',
+    grows && !rowCount(old) ? 'The old folder has no config.json to tell whether it has spare rows already.' : '',
     untrained ? `${count(untrained, 'new token')} ${untrained > 1 ? 'need' : 'needs'} training.` : '',
     !witness && (removed.length || settings.some(({ area }) => area === 'merges' || area === 'pipeline'))
       ? 'Some texts may be split differently than in training.'

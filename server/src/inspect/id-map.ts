@@ -1,12 +1,14 @@
-import { familiesOf, familyOf, isFree } from '../analysis/placeholders/families';
+import { familiesOf, type Family, familyOf, isFree } from '../analysis/placeholders/families';
 import { conflictsOf } from '../analysis/tokens/conflicts';
 import { duplicatedTokens } from '../analysis/tokens/duplicates';
 import { vocabSize } from '../analysis/tokens/generation';
 import { vocabularyOf } from '../analysis/tokens/ids';
 import { baseEnd, gapsOf, holesOf, shiftsOf } from '../analysis/tokens/shifts';
+import { embeddingOf, rowCount } from '../analysis/weights/embedding';
+import { isUntrained, rowState } from '../analysis/weights/rows';
 import { claimable } from '../edits/add';
 import type { Folder } from '../folder/folder';
-import { slotsByContent, slotsOf } from '../folder/slots';
+import { slotsOf } from '../folder/slots';
 import { loadsOf } from '../loaders/loads';
 
 export type IdKind = 'base' | 'special' | 'added' | 'free' | 'claimed' | 'gap' | 'conflict' | 'spare' | 'unknown';
@@ -16,6 +18,7 @@ export interface IdRun {
   kind: IdKind;
   first: number;
   last: number;
+  isUntrained?: boolean;
   /** The first token's text. */
   content?: string;
 }
@@ -26,6 +29,8 @@ export interface Summary {
   tokens: number;
   free: number;
   vocabSize?: number;
+  /** Those of the embedding in the weights. */
+  rows?: number;
 }
 
 export function summaryOf(folder: Folder): Summary {
@@ -41,21 +46,13 @@ export function summaryOf(folder: Folder): Summary {
     tokens: added ? added.base!.size + added.appended : written,
     free: claimable(folder).length,
     vocabSize: vocabSize(folder)?.size,
+    rows: embeddingOf(folder)?.rows,
   };
 }
 
-/** The whole range of written IDs, and the embedding's spare rows after it. */
-export function idMap(folder: Folder): IdRun[] {
-  const marks = new Map<number, Pick<IdRun, 'kind' | 'content'>>();
-  const faulty = new Set([
-    ...duplicatedTokens(folder),
-    ...[...conflictsOf(folder).map(({ odd }) => odd), ...shiftsOf(folder).map(({ slot }) => slot)].map(
-      ({ content }) => content,
-    ),
-  ]);
-  const families = familiesOf(folder).map(({ members }) => members.filter(({ id }) => id !== undefined));
-  // A named token is on a claimed slot when the numbers of the placeholders around it leave its number out.
-  const claimed = new Set(
+/** A named token is on a claimed slot when the numbers of the placeholders around it leave its number out. */
+function claimedIds(families: Family['members'][]): Set<number> {
+  return new Set(
     families.flatMap((members) =>
       members.flatMap(({ id, digits }, index) => {
         const distance = id! - (members[index - 1]?.id ?? id!);
@@ -65,22 +62,44 @@ export function idMap(folder: Folder): IdRun[] {
       }),
     ),
   );
+}
+
+type Mark = Omit<IdRun, 'first' | 'last'>;
+
+/** Each token stands at the ID that it loads at, as in the table; where that is unknown, at the written one. */
+function tokenMarks(folder: Folder): Map<number, Mark> {
+  const faulty = new Set([
+    ...duplicatedTokens(folder),
+    ...[...conflictsOf(folder).map(({ odd }) => odd), ...shiftsOf(folder).map(({ slot }) => slot)].map(
+      ({ content }) => content,
+    ),
+  ]);
+  const families = familiesOf(folder).map(({ members }) => members.filter(({ id }) => id !== undefined));
+  const claimed = claimedIds(families);
   const kindOf = (content: string, id: number): IdKind => {
-    if (faulty.has(content)) return 'conflict';
     if (isFree(folder, content)) return 'free';
+    if (faulty.has(content)) return 'conflict';
     if (claimed.has(id) || familyOf(folder, content)) return 'claimed';
     return loadsOf(folder).shown.added.tokens.get(content)?.flags.special ? 'special' : 'added';
   };
-  const loaded = [...(loadsOf(folder).known?.added.tokens.values() ?? [])];
-  for (const { content, id } of [...loaded, ...families.flat(), ...slotsOf(folder)]) {
-    const shifted =
-      faulty.has(content) &&
-      !slotsByContent(folder)
-        .get(content)
-        ?.some((slot) => slot.id === id);
-    if (id !== undefined && Number.isInteger(id) && id >= 0 && !shifted)
-      marks.set(id, { kind: kindOf(content, id), content });
+
+  const { known } = loadsOf(folder);
+  const marks = new Map<number, Mark>();
+  for (const token of [...families.flat(), ...(known ? known.added.tokens.values() : slotsOf(folder))]) {
+    const [{ content }, id] = [token, known ? known.added.idOf(token.content) : token.id];
+    if (id !== undefined && Number.isInteger(id) && id >= 0)
+      marks.set(id, {
+        kind: kindOf(content, id),
+        content,
+        isUntrained: isUntrained(rowState(folder, id)) || undefined,
+      });
   }
+  return marks;
+}
+
+/** The whole range of IDs, and the embedding's spare rows after it. */
+export function idMap(folder: Folder): IdRun[] {
+  const marks = tokenMarks(folder);
   for (const id of holesOf(folder)) if (!marks.has(id)) marks.set(id, { kind: 'gap' });
 
   const end = baseEnd(folder);
@@ -88,7 +107,7 @@ export function idMap(folder: Folder): IdRun[] {
   const runs: IdRun[] = [];
   const push = (run: IdRun) => {
     const previous = runs.at(-1);
-    if (previous?.kind === run.kind) previous.last = run.last;
+    if (previous?.kind === run.kind && previous.isUntrained === run.isUntrained) previous.last = run.last;
     else if (run.first <= run.last) runs.push(run);
   };
   const fillUpTo = (last: number, beyondBase: (first: number) => IdKind) => {
@@ -101,6 +120,6 @@ export function idMap(folder: Folder): IdRun[] {
     fillUpTo(id - 1, (first) => (end !== undefined || gapStarts.has(first) ? 'gap' : 'unknown'));
     push({ ...mark, first: id, last: id });
   }
-  fillUpTo(Math.max(end ?? 0, vocabSize(folder)?.size ?? 0) - 1, () => (end === undefined ? 'unknown' : 'spare'));
+  fillUpTo(Math.max(end ?? 0, rowCount(folder) ?? 0) - 1, () => (end === undefined ? 'unknown' : 'spare'));
   return runs;
 }

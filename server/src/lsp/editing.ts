@@ -14,7 +14,7 @@ const linkWarning = (links: string[]): string =>
 /** Hands prepared edits to the editor. */
 export class Editing {
   /** Only our own client can follow an edit until it is saved. */
-  journal: Journal | undefined;
+  follower: { journal: Journal; recorded: () => void } | undefined;
 
   constructor(
     private readonly connection: Connection,
@@ -22,7 +22,11 @@ export class Editing {
     private readonly messages: Messages,
   ) {}
 
-  toWorkspaceEdit({ documents }: Prepared): WorkspaceEdit {
+  toWorkspaceEdit({ documents, binary }: Prepared): WorkspaceEdit {
+    if (binary?.isLoaded && !this.follower)
+      throw new Refusal(
+        `This edit changes ${binary.name}, which this editor cannot save with the rest. Use the tokenizer-lens command.`,
+      );
     if (documents.some(({ creates }) => creates) && !this.client.createsFiles) {
       throw new Refusal('This edit creates a file, which this editor cannot do. Use the tokenizer-lens command.');
     }
@@ -49,7 +53,9 @@ export class Editing {
   /** Keeps the old and the new bytes, before the editor touches a file. */
   record(label: string, { pending }: Prepared): void {
     try {
-      if (pending) this.journal?.record(label, pending.directory, pending.changes());
+      if (!pending || !this.follower) return;
+      this.follower.journal.record(label, pending.directory, pending.changes());
+      this.follower.recorded();
     } catch (error) {
       throw new Refusal(`Nothing was changed, as no copy of the files could be kept: ${reasonOf(error)}.`);
     }

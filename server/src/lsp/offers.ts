@@ -1,9 +1,9 @@
 import { CodeActionKind, type Range } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
-import { INTERNAL_ERROR, planFix, type Finding } from '../engine/check';
+import { type Finding, INTERNAL_ERROR, planFix } from '../engine/check';
 import { ignoreSplices } from '../engine/configuration-file';
 import { fixAll } from '../engine/fix';
-import { CONFIGURATION_FILE } from '../formats/file-kinds';
+import { CONFIGURATION_FILE, isBinary } from '../formats/file-kinds';
 import { findingsAt, hasFixableFault, refactorsAt } from '../ide/actions';
 import { uniqueBy } from '../text/collections';
 import { inFile, place } from '../text/span';
@@ -11,7 +11,7 @@ import { TextBuffer } from '../text/text-buffer';
 import { quote } from '../text/wording';
 import { toSpan, toTextEdits, uriOfConfiguration } from './convert';
 import type { OpenFile } from './open-folders';
-import { prepareEdits, preparePlan, type Prepared } from './prepared';
+import { type Prepared, prepareEdits, preparePlan } from './prepared';
 
 export const FIX_ALL = `${CodeActionKind.SourceFixAll}.tokenizerLens`;
 
@@ -93,7 +93,9 @@ function ignoring({ openFolder, folder }: OpenFile, finding: Finding): Offer[] {
 function fixingAll(openFile: OpenFile): Offer[] {
   const { folder } = openFile;
   const { after } = fixAll(folder, {});
-  const edits = after.editedNames.flatMap((name) => inFile(name, folder.textOf(name).spliceTo(after.textOf(name))));
+  const edits = after.editedNames
+    .filter((name) => !isBinary(name))
+    .flatMap((name) => inFile(name, folder.textOf(name).spliceTo(after.textOf(name))));
   // A hidden byte-order mark is left to its own fix: that writes to the disk, and this may run while a file is saved.
   return edits.length
     ? [{ title: 'Apply all safe tokenizer fixes', kind: FIX_ALL, prepare: () => prepareEdits(openFile, edits) }]

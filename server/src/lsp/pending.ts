@@ -11,6 +11,22 @@ import { toTextEdits } from './convert';
 import type { Editing } from './editing';
 import type { OpenFolders } from './open-folders';
 
+/** Lets the folders see what pending edits make of their binary files. */
+function holderOfBinaries(folders: OpenFolders, pending: PendingEdits): (expected: boolean) => void {
+  const versions = new Map<string, string | undefined>();
+  return (expected) => {
+    const wanted = pending.binaryFiles(expected);
+    for (const file of new Set([...versions.keys(), ...wanted.keys()])) {
+      const { version, read } = wanted.get(file) ?? {};
+      if (versions.get(file) === version) continue;
+      versions.set(file, version);
+      if (read) folders.workspace.held.set(file, read());
+      else folders.workspace.held.delete(file);
+      folders.changedOnDisk(file);
+    }
+  };
+}
+
 /** Answers our own client's requests about the edits that are not yet whole on disk. */
 export function providePending(
   connection: Connection,
@@ -27,13 +43,18 @@ export function providePending(
   const textsOf = (uris: string[]): UnsavedTexts =>
     new Map(uris.map((uri) => [URI.parse(uri).fsPath, folders.documentAt(uri)?.text]));
 
-  on('pending', ({ unsaved, undone }) =>
-    pending.review(textsOf(unsaved), undone).map(({ directory, label, files }) => ({
+  const hold = holderOfBinaries(folders, pending);
+  editing.follower = { journal: pending.journal, recorded: () => hold(true) };
+
+  on('pending', ({ unsaved, undone }) => {
+    const edits = pending.review(textsOf(unsaved), undone);
+    hold(false);
+    return edits.map(({ directory, label, files }) => ({
       directory,
       label,
       files: files.map((file) => ({ ...file, uri: URI.file(path.join(directory, file.name)).toString() })),
-    })),
-  );
+    }));
+  });
   on('changedSince', ({ directory, unsaved }) => pending.changedSince(directory, textsOf(unsaved)));
   on('forget', ({ directory }) => (pending.forget(directory), null));
 

@@ -1,8 +1,10 @@
 import type { TextEdit } from 'vscode-languageserver';
-import { Refusal, type Plan } from '../edits/plan';
+import { type Plan, Refusal } from '../edits/plan';
 import { vet } from '../engine/gate';
+import { isBinary } from '../formats/file-kinds';
 import { isSymbolicLink, readText } from '../host/disk';
-import { changesBetween, writeChanges, type FileChange } from '../host/write';
+import { changesBetween, type FileChange, writeChanges } from '../host/write';
+import { loadsOf } from '../loaders/loads';
 import { groupBy } from '../text/collections';
 import type { Edit } from '../text/span';
 import { toTextEdits } from './convert';
@@ -24,6 +26,8 @@ export interface Prepared {
   links: string[];
   /** What no text edit can do: it is done on disk. */
   onDisk?: () => void;
+  /** The binary file that it changes beside its texts, and whether a loader reads that. */
+  binary?: { name: string; isLoaded: boolean };
   /** It is no part of the user's text, so it is saved at once. */
   saveNow?: boolean;
   /** It reaches beyond the file that it was asked for in, so it is followed until it is saved. */
@@ -35,10 +39,17 @@ export function prepareEdits(
   edits: Edit[],
   notes: string[] = [],
 ): Prepared {
+  const { directory } = openFolder;
+  const inBuffers = edits.filter(({ dropsBom }) => !dropsBom);
+  const changes = () => changesBetween(folder, folder.edited(inBuffers));
+  const binary = edits.find(({ file }) => isBinary(file))?.file;
   const byFile = groupBy(
-    edits.filter(({ dropsBom }) => !dropsBom),
+    inBuffers.filter(({ file }) => file !== binary),
     ({ file }) => file,
   );
+  if (binary && byFile.size === 0)
+    return { documents: [], notes, links: [], onDisk: () => writeChanges(directory!, changes()) };
+
   if (openFolder.directory === undefined && [...byFile.keys()].some((name) => !folder.names.includes(name))) {
     throw new Refusal('This edit needs another file. Save this one in a folder first.');
   }
@@ -60,14 +71,14 @@ export function prepareEdits(
   const links = [...byFile.keys()].filter(
     (name) => openFolder.directory !== undefined && isSymbolicLink(openFolder.model.pathOf(name)!),
   );
-  const { directory } = openFolder;
   const isPending =
-    directory !== undefined && [...byFile.keys()].some((name) => name !== askedIn || !openFolder.documents.has(name));
-  const changes = () => changesBetween(folder, folder.edited([...byFile.values()].flat()));
+    directory !== undefined && inBuffers.some(({ file }) => file !== askedIn || !openFolder.documents.has(file));
+  const isLoaded = (name: string) => loadsOf(folder).all.some(({ files }) => files.includes(name));
   return {
     documents,
     notes,
     links,
+    binary: binary === undefined ? undefined : { name: binary, isLoaded: isLoaded(binary) },
     onDisk: withBom.length ? dropBoms : undefined,
     pending: isPending ? { directory, changes } : undefined,
   };

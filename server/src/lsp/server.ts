@@ -70,10 +70,8 @@ export function serve(): void {
 
   connection.onInitialize((params) => {
     client.learn(params);
-    if (client.storage !== undefined) {
-      editing.journal = new Journal(client.storage);
-      providePending(connection, folders, editing, new PendingEdits(editing.journal));
-    }
+    if (client.storage !== undefined)
+      providePending(connection, folders, editing, new PendingEdits(new Journal(client.storage)));
     const structure = { documentSymbolProvider: true, foldingRangeProvider: true, documentFormattingProvider: true };
     return {
       capabilities: { ...CAPABILITIES, ...(!client.isOwn && structure) },

@@ -2,22 +2,28 @@ import { vocabSize } from '../analysis/tokens/generation';
 import { isDefinedToken } from '../analysis/tokens/ids';
 import { placeOf } from '../analysis/tokens/mentions';
 import { shiftsAreExplained } from '../analysis/tokens/shifts';
+import { isIdleMediaToken } from '../analysis/weights/rows-in-use';
 import { loadsOf } from '../loaders/loads';
+import { architectureOf } from '../loaders/models/architectures';
 import { likewise, quote } from '../text/wording';
+import { misfitEmbedding } from './model/embedding-size';
 import type { Rule } from './rule';
 import { sharingFinding } from './support/reporting';
 
 export const beyondVocabSize: Rule = {
   name: 'beyond-vocab-size',
   severity: 'warning',
-  when: "A loaded ID is at or past the model's `vocab_size`.",
+  when: "A loaded ID is at or past the model's `vocab_size`. It is info where a text-only model lacks only media tokens that nothing prints.",
   quiet: '`vocab_size` is larger than needed; the token is appended only through another fault.',
   check(folder) {
     const [limit, load] = [vocabSize(folder), loadsOf(folder).known];
-    if (!limit || !load || shiftsAreExplained(folder)) return [];
+    if (!limit || !load || shiftsAreExplained(folder) || misfitEmbedding(folder)) return [];
     const { base, tokens } = load.added;
     const added = [...tokens.values()].filter(
-      ({ content, id = 0 }) => id >= limit.size && id > base!.highestId && isDefinedToken(folder, content),
+      ({ content, id = 0 }) =>
+        id >= limit.size + (architectureOf(folder)?.extraRows ?? 0) &&
+        id > base!.highestId &&
+        isDefinedToken(folder, content),
     );
     const inBase = Math.max(0, base!.highestId + 1 - limit.size);
     const firstInBase = base!.contentOf(limit.size) === undefined ? base!.highestId : limit.size;
@@ -26,10 +32,17 @@ export const beyondVocabSize: Rule = {
       const source = tokens.get(token)?.source;
       const more = others.length + (inBase && id === firstInBase ? inBase - 1 : 0);
       const rows = added.reduce((most, other) => Math.max(most, other.id!), base!.highestId) + 1;
+      const isIdle =
+        !inBase &&
+        [token, ...others.map(({ content }) => content)].every((content) => isIdleMediaToken(folder, content));
+      const remedy = isIdle
+        ? 'This model reads only text, so keep that token out of it.'
+        : `Resize the embedding to ${rows} rows.`;
       return {
         at: limit.at,
         token,
-        message: `vocab_size is ${limit.size}, but ${quote(token)} loads as ID ${id}: the model has no row for it, and fails on text that holds it.${likewise(more, 'token')} Resize the embedding to ${rows} rows.`,
+        severity: isIdle ? 'info' : 'warning',
+        message: `vocab_size is ${limit.size}, but ${quote(token)} loads as ID ${id}: the model has no row for it, and fails on text that holds it.${likewise(more, 'token')} ${remedy}`,
         related: source ? [{ at: placeOf(source), message: 'The first token without a row.', sameFault: true }] : [],
       };
     });

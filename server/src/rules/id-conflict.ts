@@ -1,5 +1,5 @@
 import { groupKey } from '../analysis/placeholders/families';
-import { conflictsOf, type Conflict } from '../analysis/tokens/conflicts';
+import { type Conflict, conflictsOf } from '../analysis/tokens/conflicts';
 import { idPlaceOf, placeOf, tableLabel } from '../analysis/tokens/mentions';
 import { changeTokens } from '../edits/change-tokens';
 import { renameEverywhere } from '../edits/rename';
@@ -12,13 +12,15 @@ import { groupBy } from '../text/collections';
 import { replace } from '../text/span';
 import { likewise, list, quote } from '../text/wording';
 import type { Draft, Fix, Rule } from './rule';
+import { pieceConflictDrafts } from './support/piece-conflict';
 import { alsoAt } from './support/reporting';
 import { UNREAD } from './support/slip-draft';
 
 export const idConflict: Rule = {
   name: 'id-conflict',
   severity: 'error',
-  when: 'Two tables, of which the vocabulary is one, give one token two IDs or one ID two tokens, as half a rename does. It is a warning when no target reads the odd copy.',
+  when: 'Two tables, of which the vocabulary is one, give one token two IDs or one ID two tokens, as half a rename does. It is a warning when no target reads the odd copy, and when the SentencePiece model differs from `tokenizer.json`: converters read the former.',
+  quiet: "The class offsets the SentencePiece model's IDs, as XLM-RoBERTa's does.",
   fixes:
     'Safe: update the copy that nothing reads. Unsafe: write the name or ID that was meant; finish the rename; undo it.',
   symptom: 'conflict',
@@ -29,7 +31,7 @@ export const idConflict: Rule = {
       ({ kind, odd, readers }) =>
         `${kind} ${readers.length} ${odd.declarations[0].file} ${kind === 'two-ids' ? apartIfIgnored(folder.configuration, odd.content) : groupKey(folder, odd.content)}`,
     );
-    return [...groups.values()].map((group) => draft(folder, group));
+    return [...[...groups.values()].map((group) => draft(folder, group)), ...pieceConflictDrafts(folder)];
   },
 };
 

@@ -29,6 +29,12 @@ import { jsonSyntax } from './json-syntax';
 import { lfsPointer } from './lfs-pointer';
 import { missingUnk } from './missing-unk';
 import { mistypedPlaceholder } from './mistyped-placeholder';
+import { brokenWeights } from './model/broken-weights';
+import { embeddingSize } from './model/embedding-size';
+import { mediaToken } from './model/media-token';
+import { missingVocabulary } from './model/missing-vocabulary';
+import { processorTemplate } from './model/processor-template';
+import { untrainedToken } from './model/untrained-token';
 import { oddCheckpoint } from './odd-checkpoint';
 import { padIsEos } from './pad-is-eos';
 import { pastedPage } from './pasted-page';
@@ -103,6 +109,7 @@ export const RULE_GROUPS: Record<string, Rule[]> = {
     doubleBos,
     missingBos,
   ],
+  'The model': [brokenWeights, embeddingSize, untrainedToken, missingVocabulary, mediaToken, processorTemplate],
   'Several folders': [oddCheckpoint, unusedIgnore],
 };
 

@@ -16,6 +16,8 @@ export interface Place extends Span {
 export interface Edit extends Place, Splice {
   /** Also removes the byte-order mark that stands on disk before the text. */
   dropsBom?: boolean;
+  /** In a SentencePiece model: the piece also gets the type that is matched whole in a text. */
+  matchesWhole?: boolean;
 }
 
 /** Bytes `start` to `oldEnd` of the previous text became `start` to `newEnd`. */

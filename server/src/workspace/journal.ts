@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import type { TextFile } from '../formats/text-file';
+import type { FolderFile } from '../formats/binary-file';
 import { stampOf } from '../host/disk';
 import { bytesOnDisk, type FileChange } from '../host/write';
 
@@ -44,7 +44,7 @@ export class Journal {
     for (const entry of this.entries.filter(({ phase }) => phase !== 'pending')) this.remove(entry);
     const id = randomUUID();
     fs.mkdirSync(path.join(this.storage, id));
-    const keep = (file: TextFile, as: string) => {
+    const keep = (file: FolderFile, as: string) => {
       fs.writeFileSync(path.join(this.storage, id, as), bytesOnDisk(file));
       return as;
     };

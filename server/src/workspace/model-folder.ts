@@ -5,11 +5,13 @@ import type { ConfigurationProblem } from '../engine/configuration-file';
 import { DEFAULT_CONFIGURATION } from '../folder/configuration';
 import { Folder } from '../folder/folder';
 import type { FolderFile } from '../formats/binary-file';
-import { CONFIGURATION_FILE, isModelFolder } from '../formats/file-kinds';
+import { CONFIGURATION_FILE, FILE, isModelFolder } from '../formats/file-kinds';
 import type { TextFile } from '../formats/text-file';
+import { findBase } from '../host/base-model';
 import { listFolder, readText, reasonOf, stampOf } from '../host/disk';
+import { get, stringOf } from '../syntax/json/nodes';
 import { configurationFor, nearestConfiguration } from './configuration';
-import { TOKENIZER_FILES, type FolderSite } from './sites';
+import { type FolderSite, TOKENIZER_FILES } from './sites';
 import type { EditorBuffer, Workspace } from './workspace';
 
 /** A watcher may miss a change, so the disk is looked at again after this long in any case. */
@@ -36,6 +38,7 @@ interface DiskView {
   /** By name, for every file that counts. */
   stamps: Map<string, string>;
   configuration: { path: string; stamp: string } | undefined;
+  base?: ModelFolder;
   trouble: string | undefined;
 }
 
@@ -44,11 +47,14 @@ export class ModelFolder {
   readonly buffers = new Map<string, EditorBuffer>();
   private readonly cached = new Map<string, { stamp: string; file: FolderFile }>();
   private view: DiskView | undefined;
+  private base: ModelFolder | undefined;
   private last: { state: unknown[]; snapshot: Snapshot } | undefined;
 
   constructor(
     private readonly workspace: Workspace,
     readonly site: Partial<FolderSite>,
+    /** It is only an adapter's base, so it needs no tokenizer, and has no base itself. */
+    private readonly isBase = false,
   ) {}
 
   pathOf(name: string): string | undefined {
@@ -62,8 +68,8 @@ export class ModelFolder {
 
   /** Changes whenever a file that counts does, on disk. */
   stamp(): string {
-    const { stamps, configuration } = this.lookAtDisk();
-    return JSON.stringify([...stamps, configuration]);
+    const { stamps, configuration, base } = this.lookAtDisk();
+    return JSON.stringify([...stamps, configuration, base?.stamp()]);
   }
 
   /** The same object for as long as nothing has changed, so all that is derived from it is kept. */
@@ -71,10 +77,12 @@ export class ModelFolder {
     if (!this.view || performance.now() - this.view.takenAt > LONGEST_TRUST_MS) this.view = this.lookAtDisk();
     const { stamps, configuration, trouble } = this.view;
     const names = [...new Set([...stamps.keys(), ...this.buffers.keys()])].sort();
-    const buffers = new Map([...this.buffers].map(([name, buffer]) => [name, buffer.current(stamps.get(name) ?? '')]));
+    const buffers = new Map<string, FolderFile | undefined>(names.map((name) => [name, this.unsaved(name, stamps)]));
+    const base = this.view.base?.snapshot().folder;
     const source = configuration && this.configurationSource(configuration);
     const state = [
       trouble,
+      base,
       configuration?.path,
       source,
       ...names.map((name) => buffers.get(name) ?? `${name} ${stamps.get(name)}`),
@@ -83,16 +91,16 @@ export class ModelFolder {
     if (this.last?.state.length === state.length && state.every((part, index) => part === this.last!.state[index]))
       return this.last.snapshot;
 
-    for (const name of this.cached.keys()) if (buffers.has(name)) this.cached.delete(name);
+    for (const name of this.cached.keys()) if (buffers.get(name)) this.cached.delete(name);
     const { directory, loneName } = this.site;
     const read = source && configurationFor(directory!, configuration.path, source);
     const configured = read?.configuration ?? DEFAULT_CONFIGURATION;
     const { probes, targets = configured.targets } = this.workspace;
     const open = (name: string) =>
       buffers.get(name) ?? this.cachedFile(name, stamps.get(name)!, () => this.workspace.read(directory!, name));
-    const isOurs = loneName === undefined ? isModelFolder(names) : names.length > 0;
+    const isOurs = loneName === undefined && !this.isBase ? isModelFolder(names) : names.length > 0;
     const snapshot = {
-      folder: isOurs ? new Folder(names, open, { configuration: { ...configured, targets }, probes }) : undefined,
+      folder: isOurs ? new Folder(names, open, { configuration: { ...configured, targets }, probes, base }) : undefined,
       configurationFile: read && {
         path: configuration.path,
         buffer: this.workspace.configurationBuffers.get(configuration.path),
@@ -103,6 +111,29 @@ export class ModelFolder {
     };
     this.last = { state, snapshot };
     return snapshot;
+  }
+
+  private unsaved(name: string, stamps: DiskView['stamps']): FolderFile | undefined {
+    return this.buffers.get(name)?.current(stamps.get(name) ?? '') ?? this.workspace.held.get(this.pathOf(name) ?? '');
+  }
+
+  /** The same object for as long as the adapter names the same folder, so the rows that were read are kept. */
+  private findBase(stamps: DiskView['stamps']): ModelFolder | undefined {
+    const [name, directory] = [FILE.adapterConfig, this.site.directory!];
+    if (this.isBase || !stamps.has(name)) return undefined;
+
+    const { root } = (
+      this.unsaved(name, stamps) ?? this.cachedFile(name, stamps.get(name)!, () => readText(directory, name))
+    ).facts;
+    const found = findBase(
+      directory,
+      stringOf(get(root, 'base_model_name_or_path')) ?? '',
+      stringOf(get(root, 'revision')),
+    );
+    if (found !== this.base?.site.directory)
+      this.base = found === undefined ? undefined : new ModelFolder(this.workspace, { directory: found }, true);
+    this.base?.invalidate();
+    return this.base;
   }
 
   private configurationSource({ path: file, stamp }: { path: string; stamp: string }): TextFile {
@@ -134,7 +165,8 @@ export class ModelFolder {
     }
     const exists = (file: string) => this.workspace.configurationBuffers.has(file) || fs.existsSync(file);
     const file = nearestConfiguration(directory, exists);
-    return { ...view, configuration: file === undefined ? undefined : { path: file, stamp: stampOf(file) } };
+    const configuration = file === undefined ? undefined : { path: file, stamp: stampOf(file) };
+    return { ...view, configuration, base: this.findBase(view.stamps) };
   }
 }
 

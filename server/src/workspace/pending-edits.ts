@@ -1,6 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { Refusal } from '../edits/plan';
+import { BinaryFile, bytesInMemory } from '../formats/binary-file';
+import { isBinary } from '../formats/file-kinds';
 import { stampOf } from '../host/disk';
+import { writeAll } from '../host/write';
 import { groupBy } from '../text/collections';
 import type { TextBuffer } from '../text/text-buffer';
 import { bomLength } from '../text/utf8';
@@ -34,12 +38,35 @@ export class PendingEdits {
     return [...groupBy(this.journal.entries, ({ directory }) => directory)].flatMap(([directory, entries]) => {
       const live = entries.flatMap((entry) => this.partsIfLive(entry, unsaved, undone));
       // Of several edits to one file, the last tells.
-      const files = [...new Map(live.map(({ part: { name }, state }) => [name, { name, state }])).values()];
+      const latest = [...new Map(live.map((judged) => [judged.part.name, judged])).values()];
+      const isBeingSaved = latest.some(({ state }) => state === 'saved');
+      const files = latest.map((judged) => ({
+        name: judged.part.name,
+        state: isBeingSaved ? this.saveIfBinary(judged) : judged.state,
+      }));
       const pending = entries.filter(({ phase }) => phase === 'pending');
       if (files.every(({ state }) => state === 'saved')) return this.end(pending);
       const more = pending.length > 1 ? ` and ${count(pending.length - 1, 'more edit')}` : '';
       return [{ directory, label: pending[0]!.label + more, files }];
     });
+  }
+
+  /** The binary files as the edits in the editor make them, by path. With `expected`, an edit that is about to be applied counts. */
+  binaryFiles(expected: boolean): Map<string, { version: string; read: () => BinaryFile }> {
+    const entries = this.journal.entries.filter(
+      ({ phase }) => phase === 'pending' || (expected && phase === 'expected'),
+    );
+    return new Map(
+      entries.flatMap((entry) =>
+        entry.parts
+          .filter(({ name }) => isBinary(name))
+          .map((part) => {
+            const read = () =>
+              new BinaryFile(part.name, bytesInMemory(new Uint8Array(this.journal.bytesOf(entry, part, 'new')!)));
+            return [path.join(entry.directory, part.name), { version: `${entry.id} ${part.new}`, read }] as const;
+          }),
+      ),
+    );
   }
 
   /** What each file must hold for the folder's edits to be whole, or gone. No bytes: it must not exist. */
@@ -79,10 +106,24 @@ export class PendingEdits {
     return this.journal.entries.filter((entry) => entry.directory === directory && entry.phase === 'pending');
   }
 
+  /** No editor saves a binary file, so we do, once a text file of its edit is saved. */
+  private saveIfBinary({ entry, part, state }: Judged): PartState {
+    if (state !== 'unsaved' || !isBinary(part.name)) return state;
+    try {
+      writeAll(entry.directory, [{ name: part.name, bytes: this.journal.bytesOf(entry, part, 'new')! }]);
+      return 'saved';
+    } catch (error) {
+      if (error instanceof Refusal) return 'absent';
+      throw error;
+    }
+  }
+
   private partsIfLive(entry: JournalEntry, unsaved: UnsavedTexts, undone: boolean): Judged[] {
     if (entry.phase === 'undo' && !undone) return [];
     const parts = entry.parts.map((part) => this.judge(entry, part, unsaved));
-    const isLive = parts.some(({ state, isExact }) => state !== 'absent' && (isExact || entry.phase === 'pending'));
+    // An unsaved binary file only follows the texts.
+    const telling = parts.filter(({ part, state }) => state === 'saved' || !isBinary(part.name));
+    const isLive = telling.some(({ state, isExact }) => state !== 'absent' && (isExact || entry.phase === 'pending'));
     if (isLive !== (entry.phase === 'pending')) this.journal.update(entry, { phase: isLive ? 'pending' : 'expected' });
     return isLive ? parts : [];
   }
@@ -93,6 +134,8 @@ export class PendingEdits {
     const disk = fs.existsSync(file) ? fs.readFileSync(file) : undefined;
     const isUntouched = stampOf(file) === part.stamp || same(disk, old);
     const judged = (state: PartState, isExact: boolean) => ({ entry, part, state, isExact });
+    if (isBinary(part.name)) return judged(same(disk, now) ? 'saved' : isUntouched ? 'unsaved' : 'absent', true);
+
     // A new file is empty until it is saved.
     const isCutOff =
       old && disk && now && !isUntouched && disk.length < now.length - 1 && disk.equals(now.subarray(0, disk.length));

@@ -1,4 +1,4 @@
-import type { FolderFile } from '../formats/binary-file';
+import type { BinaryFile, FolderFile } from '../formats/binary-file';
 import { TextFile } from '../formats/text-file';
 import { readFile, sameContent } from '../host/disk';
 import { HostProbes } from '../host/probes';
@@ -15,6 +15,8 @@ export interface EditorBuffer {
 /** What all folders of a run of the command, or of a server, share. */
 export class Workspace {
   readonly probes = new HostProbes();
+  /** What pending edits make of binary files, by path. No editor holds these, and they beat the disk too. */
+  readonly held = new Map<string, BinaryFile>();
   /** They overrule those of every configuration file. */
   readonly targets: readonly TargetName[] | undefined;
   /** The configuration files that an editor has open, by path. */

@@ -1,8 +1,13 @@
 import type { Folder } from '../../folder/folder';
+import type { Load } from '../../loaders/load';
 import { loadsOf } from '../../loaders/loads';
 import { nameTargets } from '../../loaders/targets';
+import { quote } from '../../text/wording';
 import { sampledTemplate } from '../chat/sampler';
 import { TWO_TURNS } from '../chat/samples';
+import { baseName } from '../weights/adapter';
+import { embeddingOf, modelOf } from '../weights/embedding';
+import { hasWeights } from '../weights/weight-files';
 import { tryPipeline } from './refusals';
 
 /** Something that "No findings" does not cover in a folder. It is no finding. */
@@ -13,29 +18,47 @@ export interface Unchecked {
 
 /** It probes. */
 export function uncheckedIn(folder: Folder): Unchecked[] {
-  const { main, known, targeted } = loadsOf(folder);
-  const unreadable = [...folder.documents, ...main.vocabularyFiles.map((name) => folder.file(name)!)].find(
-    ({ facts }) => !facts.whole,
-  );
-  const whyUnknown = !main.isModelled
-    ? 'its tokenizer is Python code that we do not model'
-    : unreadable
-      ? `${unreadable.name} cannot be read`
-      : 'there is no vocabulary file that its class reads as it stands';
-  const unknown = targeted.filter((load) => !load.known).map(({ target }) => target);
+  const { known, targeted } = loadsOf(folder);
+  const unknown = targeted.filter((load) => !load.known);
   const failure = sampledTemplate(folder)?.sampler.render(TWO_TURNS).failure;
   const trial = tryPipeline(folder);
   const entries: (Unchecked | false | undefined)[] = [
-    unknown.length > 0 && { what: known ? `the IDs in ${nameTargets(unknown)}` : 'the IDs that load', why: whyUnknown },
+    unknown.length > 0 && {
+      what: known ? `the IDs in ${nameTargets(unknown.map(({ target }) => target))}` : 'the IDs that load',
+      why: whyUnknown(folder, unknown[0]!),
+    },
     trial && 'error' in trial && trial.when === 'starting' && { what: 'the steps of tokenizer.json', why: trial.error },
     failure &&
       failure.kind !== 'raises' && {
         what: 'what the template prints',
         why: failure.kind === 'refuses' ? 'it refuses a plain chat' : failure.message,
       },
-    !folder.nameOf('modelConfig') && { what: "the model's IDs and rows", why: 'there is no config.json' },
+    uncheckedRows(folder),
   ];
   return entries.filter((entry) => entry !== false && entry !== undefined);
+}
+
+/** Why a target's IDs are unknown, as the end of a sentence. */
+export function whyUnknown(folder: Folder, { isModelled, files }: Load): string {
+  const unreadable = files.find((name) => !folder.file(name)!.facts.whole);
+  if (!isModelled) return 'its tokenizer is Python code that we do not model';
+  return unreadable ? `${unreadable} cannot be read` : 'there is no vocabulary file that its class reads as it stands';
+}
+
+function uncheckedRows(folder: Folder): Unchecked | undefined {
+  const [model, table] = [modelOf(folder), embeddingOf(folder)];
+  const what = 'whether the rows were trained';
+  if (table)
+    return table.canJudge
+      ? undefined
+      : { what, why: 'the embedding is quantized, or its ordinary rows look untrained too' };
+  if (!model) return { what, why: `the adapter's base, ${quote(baseName(folder) ?? '')}, is not on this disk` };
+  if (!model.nameOf('modelConfig')) return { what: "the model's IDs and rows", why: 'there is no config.json' };
+  if (!hasWeights(model)) return { what, why: 'there are no weights' };
+  return {
+    what,
+    why: model.nameOf('weights') ? 'no safetensors file here shows the embedding' : 'pickled weights are never opened',
+  };
 }
 
 export const describeUnchecked = ({ what, why }: Unchecked): string => `${what}, as ${why}`;

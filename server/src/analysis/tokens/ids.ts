@@ -12,6 +12,12 @@ export function vocabularyOf(folder: Folder): Vocabulary | undefined {
 export const anyVocabulary = (folder: Folder): Vocabulary | undefined =>
   vocabularyOf(folder) ?? folder.facts('vocabJson')?.vocabulary ?? folder.facts('vocabText')?.vocabulary;
 
+/** Whether or not we can read it. */
+export const hasVocabularyFile = (folder: Folder): boolean =>
+  (['tokenizer', 'vocabJson', 'vocabText', 'sentencePiece', 'otherVocabulary'] as const).some((kind) =>
+    folder.nameOf(kind),
+  );
+
 export const writtenId = (folder: Folder, content: string): number | undefined =>
   slotsByContent(folder).get(content)?.[0]?.id ?? vocabularyOf(folder)?.idOf(content);
 

@@ -5,6 +5,7 @@ import { loadsOf } from '../../loaders/loads';
 import { BYTE_ALPHABET } from '../../text/byte-level';
 import { memoize } from '../../text/collections';
 import { encode } from '../../text/utf8';
+import { rowState, type RowState } from '../weights/rows';
 import { describeToken, type TokenInfo } from './catalog';
 import { decodedText } from './decoded-text';
 import { anyVocabulary } from './ids';
@@ -16,6 +17,7 @@ export interface Entry {
 
 export interface TokenRow extends TokenInfo {
   decoded?: string;
+  rowState?: RowState;
 }
 
 const entriesOf = memoize((vocabulary: Vocabulary): Entry[] =>
@@ -65,8 +67,12 @@ export function searchTokens(folder: Folder, query: string): Entry[] {
 }
 
 export function describeRows(folder: Folder, entries: Entry[], load = loadsOf(folder).shown): TokenRow[] {
-  return entries.map(({ content }) => ({
-    ...describeToken(folder, load, content),
-    decoded: decodedText(folder, content),
-  }));
+  return entries.map(({ content }) => {
+    const token = describeToken(folder, load, content);
+    return {
+      ...token,
+      decoded: decodedText(folder, content),
+      rowState: token.id === null ? undefined : rowState(folder, token.id),
+    };
+  });
 }

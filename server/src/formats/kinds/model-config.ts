@@ -4,6 +4,9 @@ import { meantInteger, wrongType, type Reading } from '../reading';
 
 const TOKEN_ID_KEY = /_token_(id|ids|index)$/;
 
+/** Deeper in a config, other IDs may be those of another vocabulary, such as an audio codec's. */
+export const MEDIA_ID_KEY = /^((image|video|audio)|(image|video|vision)_(start|end)|boi|eoi|boa|eoa)_token_(id|index)$/;
+
 /** The sections of a model's config that speak of the text vocabulary, the one that wins first. */
 export const textSections = (root: JsonNode | undefined): JsonObject[] =>
   [root, get(root, 'text_config')].filter((section) => section?.type === 'object');
@@ -11,9 +14,12 @@ export const textSections = (root: JsonNode | undefined): JsonObject[] =>
 /** The group of a problem that the config classes of some models let pass. */
 export const ID_LIST = 'a list for one ID';
 
-function readIds({ file, facts }: Reading, sections: JsonObject[]): void {
+const objectsBelow = (object: JsonObject): JsonObject[] =>
+  object.members.flatMap(({ value }) => (value.type === 'object' ? [value, ...objectsBelow(value)] : []));
+
+function readIds({ file, facts }: Reading, sections: JsonObject[], keys = TOKEN_ID_KEY): void {
   for (const { key, value } of sections.flatMap(membersOf)) {
-    if (!TOKEN_ID_KEY.test(key.value)) continue;
+    if (!keys.test(key.value)) continue;
     for (const node of value.type === 'array' ? value.items : [value]) {
       const id = integerOf(node);
       if (id !== undefined)
@@ -50,7 +56,13 @@ export const modelConfigFormat: JsonFormat = {
   name: 'config.json',
   content: 'json',
   read(reading, root) {
-    readIds(reading, textSections(root));
+    const sections = textSections(root);
+    readIds(reading, sections);
+    readIds(
+      reading,
+      objectsBelow(root).filter((object) => !sections.includes(object)),
+      MEDIA_ID_KEY,
+    );
     checkIds(reading, root);
   },
 };

@@ -4,7 +4,8 @@ import { formMended, type Plan } from '../../edits/plan';
 import { apartIfIgnored } from '../../folder/configuration';
 import type { Folder } from '../../folder/folder';
 import type { FolderFile } from '../../formats/binary-file';
-import { withDefaults, type Flag, type NameMention } from '../../formats/mention';
+import type { FileKind } from '../../formats/file-kinds';
+import { type Flag, type NameMention, withDefaults } from '../../formats/mention';
 import type { ValueProblem } from '../../formats/problems';
 import type { Load, TargetName } from '../../loaders/load';
 import { loadsOf } from '../../loaders/loads';
@@ -12,7 +13,7 @@ import { nameTargets } from '../../loaders/targets';
 import { groupBy, uniqueBy } from '../../text/collections';
 import { inFile, place, type Place } from '../../text/span';
 import { count, likewise } from '../../text/wording';
-import { severityFor, type Draft, type Related } from '../rule';
+import { type Draft, type Related, severityFor } from '../rule';
 
 const MOST_RELATED = 8;
 
@@ -27,6 +28,8 @@ export function checkedFiles(folder: Folder): FolderFile[] {
 /** What a file that cannot be parsed leads to, as the end of a sentence. */
 export function consequence(folder: Folder, { name, kind }: FolderFile): string {
   if (kind === 'modelConfig') return 'loading the model fails';
+  if (kind === 'adapterConfig') return 'loading the adapter fails';
+  if (kind === 'processorConfig' || kind === 'preprocessorConfig') return 'loading the processor fails';
   if (kind === 'generationConfig')
     return 'transformers passes over this file without a word, and generate() stops only on the IDs in config.json';
   const opened =
@@ -60,13 +63,21 @@ export const sharingFinding = <T extends { content: string }>(folder: Folder, to
 ];
 
 /** Where the tokenizer's class is chosen. */
-export function classPlace(folder: Folder): Place {
-  const places = (
-    [
-      ['tokenizerConfig', 'tokenizer_class'],
-      ['modelConfig', 'model_type'],
-    ] as const
-  ).flatMap(([kind, key]) => {
+export const classPlace = (folder: Folder): Place =>
+  firstSetting(folder, [
+    ['tokenizerConfig', 'tokenizer_class'],
+    ['modelConfig', 'model_type'],
+  ]);
+
+/** Where the model is named. Findings about its weights are shown there. */
+export const modelPlace = (folder: Folder): Place =>
+  firstSetting(folder, [
+    ['adapterConfig', 'base_model_name_or_path'],
+    ['modelConfig', 'model_type'],
+  ]);
+
+function firstSetting(folder: Folder, keys: [FileKind, string][]): Place {
+  const places = keys.flatMap(([kind, key]) => {
     const node = folder.setting(kind, key);
     return node ? [place(folder.nameOf(kind)!, node)] : [];
   });

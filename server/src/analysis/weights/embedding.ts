@@ -1,0 +1,73 @@
+import type { Folder } from '../../folder/folder';
+import type { BinaryFile } from '../../formats/binary-file';
+import { architectureOf, PROBED_MODELS } from '../../loaders/models/architectures';
+import type { Tensor } from '../../syntax/safetensors/header';
+import { groupBy, memoize } from '../../text/collections';
+import { vocabSize } from '../tokens/generation';
+import { EmbeddingTable, moduleOf } from './embedding-table';
+import { adapterWeights, modelWeights, type ShardIndex, shardIndexOf } from './weight-files';
+
+const ANY_EMBEDDING = [...new Set(Object.values(PROBED_MODELS.architectures).flatMap(({ embedding }) => embedding))];
+const OUTPUT_MODULES = ['lm_head', 'embed_out'];
+
+const byModule = memoize((file: BinaryFile) => groupBy(file.facts.header?.tensors ?? [], ({ name }) => moduleOf(name)));
+const shardsByModule = memoize(({ shardOf }: ShardIndex) => groupBy(shardOf ?? [], ([tensor]) => moduleOf(tensor)));
+const tableIn = memoize((file: BinaryFile) => memoize((tensor: Tensor) => new EmbeddingTable(file, tensor)));
+
+/** The names that the embedding may have in this model. */
+export const embeddingModules = (model: Folder | undefined): string[] =>
+  (model && architectureOf(model)?.embedding) ?? ANY_EMBEDDING;
+
+/** A table of one column is a quantized one that was flattened. */
+const tablesIn = (files: BinaryFile[], modules: string[]): EmbeddingTable[] =>
+  files
+    .flatMap((file) => modules.flatMap((module) => byModule(file).get(module) ?? []).map(tableIn(file)))
+    .filter(({ tensor: { shape } }) => shape.length === 2 && shape[1]! > 1)
+    .sort((a, b) => a.tensor.name.length - b.tensor.name.length);
+
+/** A vision tower or a second decoder may have a table of the same name, so the size decides. */
+function choose(tables: EmbeddingTable[], size: number | undefined, areAll: boolean): EmbeddingTable | undefined {
+  const agree = areAll && tables.every(({ rows }) => rows === tables[0]!.rows);
+  return tables.find(({ rows }) => rows === size) ?? (agree ? tables[0] : undefined);
+}
+
+/** The embedding in a model's own weights. */
+export const modelEmbedding = memoize((model: Folder): EmbeddingTable | undefined => {
+  const [modules, index, files] = [embeddingModules(model), shardIndexOf(model), modelWeights(model)];
+  const named =
+    index && modules.flatMap((module) => shardsByModule(index).get(module) ?? []).map(([, { value }]) => value);
+  const holders = named ? files.filter(({ name }) => named.includes(name)) : files;
+  const areAll = (named ?? []).every((shard) =>
+    holders.some(({ name, facts }) => name === shard && facts.header?.tensors),
+  );
+  const size = vocabSize(model)?.size;
+  return choose(tablesIn(holders, modules), size && size + (architectureOf(model)?.extraRows ?? 0), areAll);
+});
+
+/** The copy that an adapter has saved. PEFT saves one that was resized even if it was never trained. */
+export const savedEmbedding = memoize((folder: Folder): EmbeddingTable | undefined =>
+  choose(tablesIn(adapterWeights(folder), embeddingModules(modelOf(folder))), undefined, true),
+);
+
+/** The folder with the model's config and weights: for an adapter, its base. */
+export const modelOf = (folder: Folder): Folder | undefined =>
+  folder.nameOf('adapterConfig') && modelWeights(folder).length === 0 ? folder.base : folder;
+
+/** The rows that the folder's tokens meet. */
+export function embeddingOf(folder: Folder): EmbeddingTable | undefined {
+  const model = modelOf(folder);
+  return savedEmbedding(folder) ?? (model && modelEmbedding(model));
+}
+
+/** The weights tell how many rows there are. Without them, the config does. */
+export const rowCount = (folder: Folder): number | undefined =>
+  embeddingOf(folder)?.rows ?? vocabSize(modelOf(folder) ?? folder)?.size;
+
+/** The module that turns rows back into tokens, where it has weights of its own. */
+export function outputModule(folder: Folder): string | undefined {
+  const model = modelOf(folder);
+  const index = model && shardIndexOf(model);
+  const has = (module: string) =>
+    index ? shardsByModule(index).has(module) : modelWeights(model!).some((file) => byModule(file).has(module));
+  return model && OUTPUT_MODULES.find(has);
+}

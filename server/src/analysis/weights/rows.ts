@@ -1,0 +1,55 @@
+import type { Folder } from '../../folder/folder';
+import { loadsOf } from '../../loaders/loads';
+import { groupBy, memoize } from '../../text/collections';
+import { isFree } from '../placeholders/families';
+import { adapterTrains } from './adapter';
+import { embeddingOf } from './embedding';
+
+/** Of each kind of row, no more than this many are compared with. */
+const MOST_COMPARED = 128;
+
+/** `no-length` and `twin` are the two signs of a row that was never trained. */
+export type RowState = 'missing' | 'unknown' | 'trained' | 'no-length' | 'twin';
+
+export const isUntrained = (state: RowState | undefined): boolean => state === 'no-length' || state === 'twin';
+
+/** The rows among which an untrained one has its twins. */
+const comparedRows = memoize((folder: Folder): { named: number[]; unused: number[] } => {
+  const { added } = loadsOf(folder).known!;
+  const tokens = groupBy([...added.tokens.values()], ({ content }) => isFree(folder, content));
+  const idsOf = (free: boolean) => (tokens.get(free) ?? []).slice(-MOST_COMPARED).flatMap(({ id }) => id ?? []);
+  const { rows } = embeddingOf(folder)!;
+  const spare = Array.from(
+    { length: Math.max(0, Math.min(MOST_COMPARED, rows - added.rows)) },
+    (_, index) => rows - 1 - index,
+  );
+  return { named: idsOf(false), unused: [...idsOf(true), ...spare] };
+});
+
+/** Nothing where there is no embedding to look at. */
+export function rowState(folder: Folder, id: number): RowState | undefined {
+  const table = embeddingOf(folder);
+  if (!table) return undefined;
+  if (id >= table.rows) return 'missing';
+  if (adapterTrains(folder, id)) return 'trained';
+  if (!table.canJudge || !loadsOf(folder).known) return 'unknown';
+  if (table.hasNoLength(id)) return 'no-length';
+
+  // A new token may have been started as a copy of a trained one, and the original is then no untrained row.
+  const { named, unused } = comparedRows(folder);
+  const isTwin = (other: number) => table.areTwins(id, other);
+  return unused.some(isTwin) || isTwin(id + 1) || named.some((other) => other < id && isTwin(other))
+    ? 'twin'
+    : 'trained';
+}
+
+/** As `tokens` prints it. */
+export interface Row {
+  norm: number;
+  untrained: boolean;
+}
+
+export function rowOf(folder: Folder, id: number | null): Row | null {
+  const norm = id === null ? undefined : embeddingOf(folder)?.normOf(id);
+  return norm === undefined ? null : { norm, untrained: isUntrained(rowState(folder, id!)) };
+}

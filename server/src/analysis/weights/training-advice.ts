@@ -1,0 +1,21 @@
+import type { Folder } from '../../folder/folder';
+import { embeddingModules, embeddingOf, modelOf, outputModule } from './embedding';
+
+const MOST_LISTED = 32;
+
+function pythonList(ids: number[]): string | undefined {
+  const isRun = ids.length > 4 && ids.at(-1)! - ids[0]! === ids.length - 1;
+  if (isRun) return `list(range(${ids[0]}, ${ids.at(-1)! + 1}))`;
+  return ids.length > MOST_LISTED ? undefined : `[${ids.join(', ')}]`;
+}
+
+/** What makes LoRA train these rows, as arguments of PEFT's LoraConfig. */
+export function loraArguments(folder: Folder, rows: number[]): string {
+  const [module, output] = [embeddingOf(folder)?.module ?? embeddingModules(modelOf(folder))[0]!, outputModule(folder)];
+  const ids = pythonList(rows.toSorted((a, b) => a - b));
+  const whole = output
+    ? `modules_to_save=["${module}", "${output}"]`
+    : `modules_to_save=["${module}"] with ensure_weight_tying=True`;
+  const indices = output ? `{"${module}": ${ids}, "${output}": ${ids}}` : ids;
+  return ids ? `trainable_token_indices=${indices}, or ${whole}` : whole;
+}

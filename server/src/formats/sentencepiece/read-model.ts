@@ -1,0 +1,62 @@
+import { RowKind, Rows } from '../../syntax/json/rows';
+import { StringPool } from '../../syntax/json/string-pool';
+import { fieldsIn } from '../../syntax/protobuf/fields';
+import { once } from '../../text/collections';
+import type { Span } from '../../text/span';
+import { decode } from '../../text/utf8';
+import type { Facts, Trainer } from '../facts';
+import { Vocabulary } from '../vocabulary';
+import { BPE_MODEL, MODEL, NORMALIZER, PIECE, PIECE_TYPE, ROLE_FIELDS, TRAINER } from './proto';
+
+type ModelFacts = Pick<Facts, 'trainer' | 'vocabulary' | 'fieldAt'>;
+
+/** Nothing for a message that lacks the pieces or the trainer's settings. Throws `NotProtobuf`. */
+export function readPieces(file: string, bytes: Uint8Array): ModelFacts | undefined {
+  const whole = { start: 0, end: bytes.length };
+  const rows = new Rows('scores', new StringPool(4 * bytes.length));
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const [scores, types]: [number[], number[]] = [[], []];
+  const specs = new Map<number, Span>();
+
+  for (const field of fieldsIn(bytes, whole)) {
+    if (!field.isDelimited) return undefined;
+    if (field.number !== MODEL.pieces) {
+      specs.set(field.number, field);
+      continue;
+    }
+
+    let [text, score, type]: [Span, number, number] = [{ start: field.start, end: field.start }, 0, PIECE_TYPE.normal];
+    for (const inner of fieldsIn(bytes, field)) {
+      if (inner.number === PIECE.text) text = inner;
+      if (inner.number === PIECE.score && inner.end - inner.start === 4) score = view.getFloat32(inner.start, true);
+      if (inner.number === PIECE.type) type = inner.integer ?? PIECE_TYPE.normal;
+    }
+    rows.push(text.start, text.end, RowKind.Plain, rows.pool.intern(bytes, text.start, text.end), 0, 0);
+    scores.push(score);
+    types.push(type);
+  }
+  if (!specs.has(MODEL.trainerSpec) || rows.count === 0) return undefined;
+
+  const table = fieldsIn(bytes, specs.get(MODEL.normalizerSpec) ?? { start: 0, end: 0 }).find(
+    ({ number }) => number === NORMALIZER.charsmap,
+  );
+  const charsmap = once(() => (table && base64(bytes.subarray(table.start, table.end))) || undefined);
+  const trainer = { ...readTrainer(bytes, specs.get(MODEL.trainerSpec)!), scores, types, charsmap };
+  const vocabulary = new Vocabulary(file, 'sentencepiece', rows, whole, (row) => {
+    const text = { start: rows.from(row), end: rows.next(row) };
+    return { nameAt: text, entry: text };
+  });
+  return { trainer, vocabulary, fieldAt: (offset) => `piece ${vocabulary.rowAt(offset)}` };
+}
+
+const base64 = (bytes: Uint8Array): string => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
+
+function readTrainer(bytes: Uint8Array, spec: Span): Pick<Trainer, 'isBpe' | 'roles'> {
+  const fields = new Map(fieldsIn(bytes, spec).map((field) => [field.number, field]));
+  const textOf = (field: Span | undefined) => field && decode(bytes, field.start, field.end);
+  const present = Object.entries(ROLE_FIELDS).filter(([, { id }]) => (fields.get(id)?.integer ?? 0) >= 0);
+  return {
+    isBpe: fields.get(TRAINER.modelType)?.integer === BPE_MODEL,
+    roles: Object.fromEntries(present.map(([role, { piece, usual }]) => [role, textOf(fields.get(piece)) || usual])),
+  };
+}

@@ -1,0 +1,43 @@
+import { adapterWeights, modelWeights, shardIndexOf } from '../../analysis/weights/weight-files';
+import type { Folder } from '../../folder/folder';
+import type { BinaryFile } from '../../formats/binary-file';
+import { place } from '../../text/span';
+import { likewise, quote } from '../../text/wording';
+import type { Draft, Rule } from '../rule';
+import { modelPlace } from '../support/reporting';
+
+export const brokenWeights: Rule = {
+  name: 'broken-weights',
+  severity: 'error',
+  when: 'A safetensors file is shorter than its header says, or the header is damaged. So is an index of shards that cannot be read, or that names a file outside the folder.',
+  quiet: 'The file is a Git LFS pointer, or a shard is not there.',
+  check: (folder) => [...indexDrafts(folder), ...fileDrafts(folder)],
+};
+
+function damageOf({ facts: { header, fileProblem } }: BinaryFile): string | undefined {
+  return fileProblem?.cause === 'html' ? 'is a saved web page' : header?.damage;
+}
+
+function fileDrafts(folder: Folder): Draft[] {
+  const [first, ...others] = [...modelWeights(folder), ...adapterWeights(folder)].filter(damageOf);
+  if (!first) return [];
+
+  const message = `${first.name} ${damageOf(first)}, so loading the model raises.${likewise(others.length, 'file')} Unless it is still being written, download or save it again.`;
+  return [{ at: modelPlace(folder), message }];
+}
+
+function indexDrafts(folder: Folder): Draft[] {
+  const { file, shardOf, shards = [] } = shardIndexOf(folder) ?? {};
+  const cause = file?.facts.fileProblem?.cause;
+  if (!file || cause === 'lfs-pointer' || cause === 'unopened' || cause === 'too-large') return [];
+
+  const outside = shards.find(({ value }) => /^([/\\]|\w:)|(^|[/\\])\.\.([/\\]|$)/.test(value));
+  if (outside) {
+    const message = `The shard ${quote(outside.value)} lies outside this folder, so the model does not load without a file that is no part of it. Put the shard here, and write its name alone.`;
+    return [{ at: place(file.name, outside), message }];
+  }
+
+  const at = place(file.name, file.facts.syntaxProblems[0] ?? { start: 0, end: 0 });
+  const message = `${file.name} ${file.facts.whole ? 'has no "weight_map"' : 'is no valid JSON'}, so loading the model raises. Download or save it again.`;
+  return shardOf ? [] : [{ at, message }];
+}

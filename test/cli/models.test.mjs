@@ -1,0 +1,38 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { run, runJson } from '../support/cli.mjs';
+import { MC, only, scratchFolder, without, writeFolder } from '../support/fixtures.mjs';
+import { pieceFolder } from '../support/other-models.mjs';
+import { adapter, DECAYED, rows, WEIGHTS, withWeights } from '../support/weights.mjs';
+
+const BASE = only(withWeights(rows(280, { 263: DECAYED })), MC, WEIGHTS);
+const adapterOf = (name) => without(adapter(BASE, { base_model_name_or_path: name }), `base/${MC}`, `base/${WEIGHTS}`);
+const rulesIn = (folder, env) => runJson(['check', folder], { env }).findings.map(({ rule }) => rule);
+
+test("an adapter's base is found from a folder above it", () => {
+  const root = scratchFolder();
+  writeFolder(BASE, path.join(root, 'models/base'));
+  expect(rulesIn(writeFolder(adapterOf('./models/base'), path.join(root, 'runs/a/checkpoint-1')))).toEqual([
+    'untrained-token',
+  ]);
+});
+
+test("an adapter's base is found in the Hugging Face cache, or said to be missing", () => {
+  const [home, folder] = [scratchFolder(), writeFolder(adapterOf('org/base'))];
+  const env = { HF_HOME: home, HF_HUB_CACHE: '', HUGGINGFACE_HUB_CACHE: '' };
+  expect(run(['check', folder], { env }).stdout).toContain('"org/base", is not on this disk');
+
+  const repository = writeFolder({ 'refs/main': 'abc123' }, path.join(home, 'hub/models--org--base'));
+  writeFolder(BASE, path.join(repository, 'snapshots/abc123'));
+  expect(rulesIn(folder, env)).toEqual(['untrained-token']);
+});
+
+test('a SentencePiece model is written with the text files, and a patch says that it cannot hold it', () => {
+  const folder = writeFolder(pieceFolder());
+  const holdsName = () => fs.readFileSync(path.join(folder, 'tokenizer.model')).includes('<think>');
+  expect(run(['add', folder, '<think>', '--diff']).stderr).toContain('tokenizer.model would change too');
+  expect(holdsName()).toBe(false);
+  expect(runJson(['add', folder, '<think>']).files).toContain('tokenizer.model');
+  expect(holdsName()).toBe(true);
+});

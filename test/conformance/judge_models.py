@@ -1,0 +1,61 @@
+"""Like judge.py, for what needs PyTorch, PEFT or sentencepiece."""
+
+import json
+import os
+import sys
+import warnings
+
+os.environ.update(HF_HUB_OFFLINE="1", TRANSFORMERS_VERBOSITY="critical", TOKENIZERS_PARALLELISM="false")
+warnings.simplefilter("ignore")
+
+import peft
+import sentencepiece
+import torch
+from transformers import AutoModelForCausalLM, AutoProcessor
+
+
+def load(folder):
+    model = AutoModelForCausalLM.from_pretrained(folder)
+    model.generate(torch.tensor([[1, 2]]), max_new_tokens=1)
+    return {}
+
+
+def load_adapter(folder):
+    model = peft.PeftModel.from_pretrained(AutoModelForCausalLM.from_pretrained(f"{folder}/base"), folder)
+    model(torch.tensor([[272]]))
+    return {}
+
+
+def train(folder, lora, output):
+    """Trains a step with the arguments that a message gave, and tells which of the markers' rows it moved."""
+    torch.manual_seed(0)
+    config = eval(f"peft.LoraConfig(target_modules=['q_proj'], {lora})")
+    model = peft.get_peft_model(AutoModelForCausalLM.from_pretrained(folder), config)
+    ids = torch.tensor([[1, 263, 2, 264, 3]])
+    before = model.get_input_embeddings()(ids).detach().clone()
+    optimizer = torch.optim.SGD([weight for weight in model.parameters() if weight.requires_grad], lr=0.1)
+    model(ids, labels=ids).loss.backward()
+    optimizer.step()
+    moved = (model.get_input_embeddings()(ids) != before).any(-1)
+    model.save_pretrained(output)
+    return {"moved": [id for id in ids[moved].tolist() if id > 9]}
+
+
+def chat(folder):
+    return {"text": AutoProcessor.from_pretrained(folder).apply_chat_template([{"role": "user", "content": "Hi"}])}
+
+
+def pieces(file, text):
+    model = sentencepiece.SentencePieceProcessor(model_file=file)
+    return {"pieces": [model.id_to_piece(id) for id in range(len(model))], "eos": model.eos_id(), "ids": model.encode(text)}
+
+
+def judge(action, **arguments):
+    try:
+        return globals()[action](**arguments)
+    except Exception as error:
+        return {"raises": f"{type(error).__name__}: {error}"[:300]}
+
+
+with open(sys.argv[1], "w", encoding="utf-8") as output:
+    json.dump([judge(**job) for job in json.load(sys.stdin)], output)

@@ -1,0 +1,98 @@
+// What we say of weights, adapters, processors and SentencePiece models, held against PyTorch, PEFT and sentencepiece.
+
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { check } from '../../server/src/engine/check';
+import { runJson } from '../support/cli.mjs';
+import { GC, JINJA, MC, only, TC, TJ, without, writeFolder } from '../support/fixtures.mjs';
+import { fixed, folderOf, textsOf } from '../support/harness.mjs';
+import { seeds } from '../support/random.mjs';
+import { randomEdits } from '../support/random-edits.mjs';
+import { RULE_CASES } from '../support/rule-cases.mjs';
+import { DECAYED, EMBEDDING, rows, safetensors, WEIGHTS, withWeights } from '../support/weights.mjs';
+import { judge } from './judge.mjs';
+
+const raised = (results) => results.map(({ raises }) => raises !== undefined);
+
+test('the model raises on each error about it, and not on the sound folder or after the fix', async () => {
+  const faults = Object.values(RULE_CASES).flatMap((cases) =>
+    cases.faults.filter(({ inModel, level }) => inModel && level === 'error'),
+  );
+  const withModel = (files) =>
+    Object.keys(files).some((name) => name.includes('.safetensors')) ? files : withWeights(rows(), files);
+  const broken = faults.map(({ files }) => withModel(files));
+  const sound = [
+    withWeights(),
+    ...faults.flatMap(({ fix }, index) => (fix ? [textsOf(fixed(broken[index], fix))] : [])),
+  ];
+
+  const results = await judge(
+    'torch',
+    [...broken, ...sound].map((files) => ({ action: 'load', folder: writeFolder(files) })),
+  );
+  expect(faults.filter((_, index) => !results[index].raises).map(({ name }) => name)).toEqual([]);
+  expect(results.slice(broken.length)).toEqual(sound.map(() => ({})));
+});
+
+test('an adapter that outgrew its base raises, and a processor does not find the template', async () => {
+  const outgrown = RULE_CASES['embedding-size'].faults.filter(({ level }) => level === 'warning');
+  const [{ files, gives }] = RULE_CASES['processor-template'].faults;
+  const results = await judge('torch', [
+    ...outgrown.map((fault) => ({ action: 'load_adapter', folder: writeFolder(fault.files) })),
+    ...[files, gives].map((folder) => ({ action: 'chat', folder: writeFolder(folder) })),
+  ]);
+  expect(results.map(({ raises }) => raises)).toEqual([
+    expect.stringMatching(/IndexError/),
+    expect.stringMatching(/size mismatch/),
+    expect.stringMatching(/chat template/),
+    undefined,
+  ]);
+});
+
+test('each LoraConfig that a message gives trains the rows, and the adapter that it saves is then quiet', async () => {
+  const embedding = rows(280, { 263: DECAYED, 264: DECAYED });
+  const untied = withWeights(embedding);
+  const tied = {
+    ...untied,
+    [MC]: { ...untied[MC], tie_word_embeddings: true },
+    [WEIGHTS]: safetensors({ [EMBEDDING]: embedding }),
+  };
+  const jobs = [untied, tied].flatMap((files) => {
+    const advised = /LoraConfig (.*)\.$/.exec(check(folderOf(files))[0].message)[1].split(', or ');
+    return ['', ...advised].map((lora) => ({
+      action: 'train',
+      folder: writeFolder(without(files, GC)),
+      lora: lora.replace(' with ', ', '),
+      output: writeFolder(only(files, TJ, TC, JINJA)),
+    }));
+  });
+
+  const results = await judge('torch', jobs);
+  expect(results).toEqual(jobs.map(({ lora }) => ({ moved: lora ? [263, 264] : [] })));
+  expect(jobs.map(({ output }) => runJson(['check', output]).findings.map(({ rule }) => rule))).toEqual(
+    jobs.map(({ lora }) => (lora ? [] : ['untrained-token'])),
+  );
+});
+
+test('sentencepiece loads each model that we wrote, and matches a claimed piece', async () => {
+  const steps = seeds(400)
+    .flatMap(randomEdits)
+    .filter(
+      ({ before, after }) =>
+        before.file('tokenizer.model') !== after.file('tokenizer.model') &&
+        after.editedNames.includes('tokenizer.model'),
+    );
+  const fileOf = ({ after }) => path.join(writeFolder(textsOf(after)), 'tokenizer.model');
+  const results = await judge(
+    'torch',
+    steps.map((step) => ({ action: 'pieces', file: fileOf(step), text: step.request.tokens?.[0] ?? '' })),
+  );
+  expect(steps.length).toBeGreaterThan(30);
+  expect(raised(results)).not.toContain(true);
+
+  for (const [index, { request, after }] of steps.entries()) {
+    const [{ pieces, eos, ids }, { vocabulary }] = [results[index], after.facts('sentencePiece')];
+    expect([pieces, eos]).toEqual([pieces.map((_, id) => vocabulary.contentOf(id)), 2]);
+    if (request.kind === 'add') expect(ids).toContain(vocabulary.idOf(request.tokens[0]));
+  }
+});

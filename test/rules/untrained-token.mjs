@@ -1,0 +1,53 @@
+import { TC } from '../support/fixtures.mjs';
+import { adapter, DECAYED, EMBEDDING, MEAN, rows, withWeights } from '../support/weights.mjs';
+
+const BASE = withWeights(rows(280, { 263: DECAYED, 264: DECAYED }));
+const onStart = { level: 'warning', file: TC, underlined: '<|im_start|>' };
+
+export const faults = [
+  {
+    name: 'markers without length',
+    files: BASE,
+    ...onStart,
+    says: '{"embed_tokens": [263, 264], "lm_head": [263, 264]}',
+  },
+  {
+    name: 'a marker that is the twin of a spare row',
+    files: withWeights(rows(280, { 263: MEAN, 279: MEAN })),
+    ...onStart,
+    says: 'nearly the same',
+  },
+  {
+    name: 'a copy, and not its original',
+    files: withWeights(rows(280, { 263: MEAN, 272: MEAN })),
+    level: 'info',
+    file: TC,
+    underlined: '<|note|>',
+  },
+  { name: 'an adapter that leaves them frozen', files: adapter(BASE), ...onStart, says: 'In the next run' },
+  {
+    name: 'an adapter that trains only one',
+    files: adapter(BASE, { trainable_token_indices: [264] }),
+    ...onStart,
+    says: '[263]',
+  },
+  {
+    name: 'rows that an adapter saved only because they were resized',
+    files: adapter(withWeights(), {}, { [`base_model.model.${EMBEDDING}`]: rows(280, { 263: MEAN, 264: MEAN }) }),
+    ...onStart,
+  },
+];
+
+export const quiet = [
+  {
+    name: 'free placeholders and the pad token',
+    files: withWeights(rows(280, { 265: DECAYED, 266: DECAYED, 267: DECAYED })),
+  },
+  { name: 'a short row', files: withWeights(rows(280, { 263: MEAN.map((value) => value / 50) })) },
+  { name: 'an embedding whose rows are all alike', files: withWeights(Array(280).fill(MEAN)) },
+  ...[
+    { modules_to_save: ['embed_tokens'] },
+    { target_modules: '.*(q_proj|embed_tokens)' },
+    { trainable_token_indices: { embed_tokens: [263, 264] } },
+  ].map((settings) => ({ name: `an adapter with ${Object.keys(settings)}`, files: adapter(BASE, settings) })),
+];
