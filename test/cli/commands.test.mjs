@@ -48,6 +48,7 @@ describe('check', () => {
         added_tokens.json:2:11: Here "<😀>" is ID 5.
         fix: Write 6
 
+      Not checked: the IDs that load, as there is no vocabulary file that its class reads as it stands; the model's IDs and rows, as there is no config.json.
       1 error in 1 folder. "fix --unsafe" has a fix for 1.
       "
     `);

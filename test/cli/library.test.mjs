@@ -11,6 +11,7 @@ import { llamaFolder, slowFolder } from '../support/other-models.mjs';
 import { seeds } from '../support/random.mjs';
 import { soundPipeline, spoiltPipeline } from '../support/random-pipelines.mjs';
 import { withSettings, withTokenizer } from '../support/variations.mjs';
+import { withWeights } from '../support/weights.mjs';
 
 let judge;
 afterAll(() => judge?.kill());
@@ -120,7 +121,7 @@ test('encode builds what each loader builds, also without tokenizer.json, or say
 });
 
 test('what could not be checked is said in one line', () => {
-  expect(run(['check', writeFolder(chatFolder())]).stdout).toBe('No findings in 1 folder.\n');
+  expect(run(['check', writeFolder(withWeights())]).stdout).toBe('No findings in 1 folder.\n');
   expect(run(['check', writeFolder(without(chatFolder(), TJ, MC))]).stdout).toMatch(
     /^Not checked: the IDs that load, as .*; .*no config.json\.\nNo findings/,
   );

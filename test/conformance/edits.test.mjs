@@ -33,7 +33,8 @@ test.concurrent.each(VERSIONS)(
           request.tokens.filter((content) => !Object.hasOwn(now.flags, content)),
           context,
         ).toEqual([]);
-      else expect(is.size, context).toBe(was.size);
+      // The last appended token is taken out, and leaves no placeholder.
+      else expect(request.kind === 'remove' ? [was.size, was.size - 1] : [was.size], context).toContain(is.size);
     }
   },
 );

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { check } from '../../server/src/engine/check';
 import { runJson } from '../support/cli.mjs';
-import { GC, JINJA, MC, only, TC, TJ, without, writeFolder } from '../support/fixtures.mjs';
+import { GC, JINJA, MC, only, TC, textOf, TJ, without, writeFolder } from '../support/fixtures.mjs';
 import { fixed, folderOf, textsOf } from '../support/harness.mjs';
 import { seeds } from '../support/random.mjs';
 import { randomEdits } from '../support/random-edits.mjs';

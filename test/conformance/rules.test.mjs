@@ -63,10 +63,12 @@ const CLAIMS = {
   encoding: raises,
   'lfs-pointer': raises,
   'pasted-page': raises,
-  'invalid-value': (found) =>
-    found.message.includes('first use')
-      ? expect(found.v5.encoded.raises ?? found.v5.lookedUp.raises).toBeDefined()
-      : raises(found),
+  'invalid-value': (found) => {
+    const { v4, v5, message } = found;
+    if (message.includes('encodes no text')) expect([v4.raises, v5.decoded]).toEqual([expect.any(String), '']);
+    else if (message.includes('first use')) expect(v5.encoded.raises ?? v5.lookedUp.raises).toBeDefined();
+    else raises(found);
+  },
   'broken-merge': raises,
   'duplicate-token': ({ v5, message }) =>
     expect(Object.keys(v5.ids)).toHaveLength(/move down|is lost/.test(message) ? 272 : 273),

@@ -10,7 +10,7 @@ export const faults = [
     files: inConfig(),
     level: 'warning',
     file: TC,
-    underlined: CHATML.slice(0, 1),
+    underlined: CHATML.slice(0, 40),
     says: 'LlavaProcessor',
     fix: /Move/,
     gives: visionFolder(),

@@ -253,8 +253,8 @@ describe('edits that look right and are not', () => {
     [TC]: { added_tokens_decoder: { 4: { content: '<slot_b>' } }, tokenizer_class: 'LlamaTokenizer' },
   };
 
-  test('a piece of a SentencePiece model is not renamed without tokenizer.json, but is with it', () => {
-    expect(() => rename(pieces, '<slot_b>', '<|tool|>')).toThrow(/tokenizer.model/);
+  test('a piece of a SentencePiece model is renamed with or without tokenizer.json', () => {
+    expect(rename(pieces, '<slot_b>', '<|tool|>').editedNames).toContain('tokenizer.model');
     expect(jsonOf(rename({ ...pieces, ...llamaFolder() }, '<slot_b>', '<|tool|>'), TJ).model.vocab['<|tool|>']).toBe(4);
   });
 
@@ -262,9 +262,9 @@ describe('edits that look right and are not', () => {
     expect(jsonOf(rename(bertFolder(), '[MASK]', '[HIDE]'), TC).mask_token).toBe('[HIDE]');
   });
 
-  test('a piece is not renamed where version 4 passes over tokenizer.json for the SentencePiece model', () => {
+  test("a role's piece is not renamed where version 4 passes over tokenizer.json for the SentencePiece model", () => {
     const files = config({ add_prefix_space: true }, { ...pieces, ...llamaFolder() });
-    expect(() => rename(files, '</s>', '<eos>')).toThrow(/transformers 4 builds its vocabulary from tokenizer.model/);
+    expect(() => rename(files, '</s>', '<eos>')).toThrow(/builds its tokenizer from tokenizer.model/);
   });
 
   test("a token that Whisper's class finds by name is not renamed", () => {

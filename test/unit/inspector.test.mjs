@@ -21,11 +21,11 @@ test('the map covers every ID up to vocab_size', () => {
   expect(summaryOf(folderOf(files))).toEqual({ hasVocabulary: true, tokens: 273, free: 5, vocabSize: 280 });
 });
 
-test('the map shows a gap and what it shifts, and claims no vocabulary that it has not seen', () => {
+test('the map shows a shifted token where it loads, and claims no vocabulary that it has not seen', () => {
   expect(runsOf(chatFolder(tokensWith({ '<|note|>': ['<|note|>', 275] }))).slice(-3)).toEqual([
-    'gap 272-274',
-    'conflict 275-275',
-    'spare 276-279',
+    'free 266-271',
+    'conflict 272-272',
+    'spare 273-279',
   ]);
   expect(runsOf(only(chatFolder(), TC))[0]).toBe('unknown 0-261');
 });

@@ -6,16 +6,18 @@ import { Journal } from '../../server/src/workspace/journal';
 import { PendingEdits } from '../../server/src/workspace/pending-edits';
 import { AT, chatFolder, readFolder, scratchFolder, TC, TJ, writeFolder } from '../support/fixtures.mjs';
 import { edited, folderOf } from '../support/harness.mjs';
+import { pieceFolder } from '../support/other-models.mjs';
 
 /** An editor in which a token has just been added. */
-function afterAdding() {
-  const [directory, storage, before] = [writeFolder(chatFolder()), scratchFolder(), folderOf(chatFolder())];
+function afterAdding(files = chatFolder()) {
+  const [directory, storage, before] = [writeFolder(files), scratchFolder(), folderOf(files)];
   const after = edited(before, { kind: 'add', tokens: ['<|tool|>'] });
   let pending = new PendingEdits(new Journal(storage));
   pending.journal.record('Add', directory, changesBetween(before, after));
   const textsOf = (folder, names) => new Map(names.map((name) => [path.join(directory, name), folder.textOf(name)]));
   return {
     directory,
+    held: () => [...pending.binaryFiles(false).keys()].map((file) => path.basename(file)),
     reload: () => (pending = new PendingEdits(new Journal(storage))),
     save: (...names) => names.forEach((name) => fs.writeFileSync(path.join(directory, name), after.textOf(name).bytes)),
     cutOff: (name, length) =>
@@ -65,4 +67,20 @@ test.each([0, 500])('a file that was cut off after %i bytes can be finished or g
     [TJ]: expect.stringContaining('<|tool|>'),
     [TC]: expect.stringContaining('<|tool|>'),
   });
+});
+
+test('a SentencePiece model waits with the texts of its edit, goes with an undo, and is saved with them', () => {
+  const { directory, states, save, held, reload } = afterAdding(pieceFolder());
+  const isOnDisk = () => readFolder(directory)['tokenizer.model'].includes('<|tool|>');
+  expect([states([TC]), held(), isOnDisk()]).toEqual([
+    ['tokenizer.model unsaved', `${TC} unsaved`],
+    ['tokenizer.model'],
+    false,
+  ]);
+  expect([states([]), held(), isOnDisk()]).toEqual([[], [], false]);
+
+  states([TC]);
+  reload();
+  save(TC);
+  expect([states([]), held(), isOnDisk()]).toEqual([[], [], true]);
 });

@@ -92,6 +92,7 @@ test('a model beside tokenizer.json follows a rename, with its name for the role
     after.facts('sentencePiece').vocabulary.contentOf(2),
     after.facts('sentencePiece').trainer.roles.eos,
   ]).toEqual(['<|end|>', '<|end|>']);
+  expect([...textsOf(edited(after, rename('<|end|>', '</s>')))[MODEL]]).toEqual([...sentencePiece()]);
   expect(() => edited(pieceFolder(), rename('ab', 'ba'))).toThrow('ordinary text');
 });
 

@@ -3,6 +3,7 @@ import { placeOf } from '../analysis/tokens/mentions';
 import { piecesIn } from '../analysis/tokens/pieces';
 import type { Folder } from '../folder/folder';
 import { PIECE_TYPE } from '../formats/sentencepiece/proto';
+import { loadsOf } from '../loaders/loads';
 import type { Edit } from '../text/span';
 import { isDelimited } from '../text/token-shape';
 import { quote } from '../text/wording';
@@ -31,6 +32,13 @@ export function pieceEdits(folder: Folder, changes: TokenChange[]): Edit[] {
     if (type === PIECE_TYPE.byte || (isLearnt && trainer!.isBpe))
       throw new Refusal(
         `${quote(content)} is a piece of ${piece.file} that ordinary text is made of, so it must keep its name.`,
+      );
+    if (
+      Object.values(trainer!.roles).includes(content) &&
+      loadsOf(folder).all.some(({ files }) => files.includes(piece.file))
+    )
+      throw new Refusal(
+        `transformers builds its tokenizer from ${piece.file}, and may look ${quote(content)} up there by its name. Claim a slot for the new name, and set the role.`,
       );
     if (vocabulary!.idOf(newContent!) !== undefined && !vacated.has(newContent!))
       throw new Refusal(

@@ -62,7 +62,8 @@ function judge(trial: Trial, intent: Intent, edits: Edit[]): void {
 
 /** With a vocabulary at hand, written IDs are no evidence: the loader's own code decides, and may move a trained token. */
 function requireKnownIds(trials: Trial[], { renames, frees, realigns }: Intent): void {
-  const changesTokens = !realigns && (Boolean(renames?.size) || Boolean(frees?.length));
+  // A role counts too: some classes build their first IDs from the roles.
+  const changesTokens = !realigns && (renames ?? frees) !== undefined;
   const blind = trials.find(
     ({ before, old, now }) => !old.known && !now.known && before.configuration.targets.includes(old.target),
   );

@@ -25,6 +25,8 @@ export interface ValueProblem extends Span {
   group?: string;
   /** It raises on first use, not on loading. */
   late?: boolean;
+  /** What follows from it, where that is not plainly that the loaders raise. */
+  effect?: string;
   /** It is a form that the other major version writes or accepts. */
   skew?: boolean;
   repair?: Repair;

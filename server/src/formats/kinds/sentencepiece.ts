@@ -26,7 +26,11 @@ export const sentencePieceFormat: BinaryFormat = {
           { problem: `${file} ${problem}`, remedy: 'Download or copy it again.', raisesIn: PYTHON, ...details },
         ),
       );
-    if (content.length === 0) return void damaged('is empty');
+    if (content.length === 0)
+      return void damaged('is empty', {
+        late: true,
+        effect: 'transformers 4 raises, and transformers 5 builds a tokenizer that encodes no text',
+      });
     if (TEXT.test(decode(content.subarray(0, 200)))) return;
 
     try {

@@ -26,13 +26,16 @@ export function withPieces(bytes: Uint8Array, edits: Edit[]): Uint8Array {
   return splicedBytes(bytes, whole, changes);
 }
 
-/** The trainer's fields that name a renamed piece. */
-function rolePieces(bytes: Uint8Array, spec: Span, renames: Map<string, string>): Map<number, string> {
-  const fields = fieldsIn(bytes, spec);
-  const changed = [...Object.values(ROLE_FIELDS), PAD_FIELDS].flatMap(({ piece, usual }) => {
-    const field = fields.findLast(({ number }) => number === piece);
+const NAME_FIELDS = [...Object.values(ROLE_FIELDS), PAD_FIELDS];
+
+/** The trainer's fields that name a renamed piece. A model that left the usual names unsaid gets back to that. */
+function rolePieces(bytes: Uint8Array, spec: Span, renames: Map<string, string>): Map<number, string | undefined> {
+  const fields = new Map(fieldsIn(bytes, spec).map((field) => [field.number, field]));
+  const saysAll = NAME_FIELDS.every(({ piece }) => fields.has(piece));
+  const changed = NAME_FIELDS.flatMap(({ piece, usual }) => {
+    const field = fields.get(piece);
     const name = renames.get(field ? decode(bytes, field.start, field.end) : usual);
-    return name === undefined ? [] : [[piece, name] as const];
+    return name === undefined ? [] : [[piece, name === usual && !saysAll ? undefined : name] as const];
   });
   return new Map(changed);
 }

@@ -112,6 +112,7 @@ export function problemDrafts(
       const { file, repair } = first;
       const targets = harmed.get(first)!;
       const raise = targets.length > 1 ? 'raise' : 'raises';
+      const { effect = `${nameTargets(targets)} ${raise} ${first.late ? 'on first use' : 'on loading'}` } = first;
       const repairs = valueProblems.flatMap((valueProblem) => valueProblem.repair ?? []);
       const plan = () =>
         finish(
@@ -129,7 +130,7 @@ export function problemDrafts(
       return {
         at: place(file, first),
         severity: severityFor(folder, targets, 'error'),
-        message: `${first.problem}, so ${nameTargets(targets)} ${raise} ${first.late ? 'on first use' : 'on loading'}.${likewise(others.length, 'place')} ${first.remedy}`,
+        message: `${first.problem}, so ${effect}.${likewise(others.length, 'place')} ${first.remedy}`,
         related: moreAt(others.map((other) => place(file, other))),
         fixes: repair && title ? [{ title, safe: repairs.every(({ safe }) => safe), plan }] : [],
       };

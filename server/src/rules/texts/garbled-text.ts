@@ -3,18 +3,19 @@ import { placeOf } from '../../analysis/tokens/mentions';
 import { removeFrom } from '../../edits/settings';
 import type { Folder } from '../../folder/folder';
 import { slotsOf } from '../../folder/slots';
-import { stepsOf, stepType, type PlainStep } from '../../formats/pipeline/sections';
+import { type PlainStep, stepsOf, stepType } from '../../formats/pipeline/sections';
 import { headOf } from '../../formats/reading';
 import type { TargetName } from '../../loaders/load';
 import { loadsOf } from '../../loaders/loads';
-import { stepsIn, type Recipe } from '../../loaders/recipe';
+import { type Recipe, stepsIn } from '../../loaders/recipe';
 import { nameTargets } from '../../loaders/targets';
-import { cursorAt, get, memberOf, plain, type JsonArray, type JsonObject } from '../../syntax/json/nodes';
+import { cursorAt, get, type JsonArray, type JsonObject, memberOf, plain } from '../../syntax/json/nodes';
 import { setMembers } from '../../syntax/json/splices';
 import { decodeByteLevel } from '../../text/byte-level';
+import { groupBy } from '../../text/collections';
 import { inFile, place } from '../../text/span';
 import { likewise, quote } from '../../text/wording';
-import { severityFor, type Draft, type Rule } from '../rule';
+import { type Draft, type Rule, severityFor } from '../rule';
 import { alsoAt, sharingFinding } from '../support/reporting';
 
 const DROPS_SPACE = ['Whitespace', 'WhitespaceSplit', 'BertPreTokenizer'];
@@ -23,7 +24,7 @@ const DECODER = { type: 'ByteLevel', add_prefix_space: true, trim_offsets: true,
 export const garbledText: Rule = {
   name: 'garbled-text',
   severity: 'warning',
-  when: 'A pipeline that should give every text back does not: an added word decodes to U+FFFD, white space is dropped before the byte step, or the decoder is missing.',
+  when: 'A pipeline that should give every text back does not: an added word decodes to U+FFFD, white space is dropped before the byte step, or the decoder is missing. For a special token, which is mostly left out of decoded text, it is info.',
   quiet: "It loses text by design, as WordPiece and CLIP do; the change is a normalizer's own work.",
   fixes: 'Add the decoder; remove the step that drops white space.',
   check(folder) {
@@ -47,7 +48,7 @@ export const garbledText: Rule = {
       harmed.length
         ? drafts(folder, nameTargets(harmed)).map((draft) => ({
             ...draft,
-            severity: severityFor(folder, harmed, 'warning'),
+            severity: draft.severity ?? severityFor(folder, harmed, 'warning'),
           }))
         : [],
     );
@@ -111,9 +112,14 @@ function garbledWords(folder: Folder, loaders: string): Draft[] {
       decodeByteLevel(content)?.includes('\\x') &&
       vocabularyOf(folder)?.idOf(content) === undefined,
   );
-  return sharingFinding(folder, garbled).map(([{ content, declarations }, ...others]) => ({
+  const isSpecial = (content: string) => loadsOf(folder).shown.added.tokens.get(content)?.flags.special;
+  const groups = [...groupBy(garbled, ({ content }) => isSpecial(content)).values()].flatMap((same) =>
+    sharingFinding(folder, same),
+  );
+  return groups.map(([{ content, declarations }, ...others]) => ({
     at: placeOf(declarations[0]),
     token: content,
+    severity: isSpecial(content) ? 'info' : undefined,
     message: `${quote(content)} is an added token, and the byte-level decoder takes its letters for bytes, so in ${loaders} it decodes with U+FFFD in it.${likewise(others.length, 'token')} Remove it, or give it a name in ASCII.`,
     related: alsoAt(placeOf(declarations[0]), declarations.map(placeOf)),
   }));

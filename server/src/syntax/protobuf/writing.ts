@@ -22,18 +22,18 @@ export function splicedBytes(bytes: Uint8Array, { start, end }: Span, splices: B
   return result;
 }
 
-function written(number: number, value: string | number | Uint8Array): Uint8Array {
+function written(number: number, value: string | number | Uint8Array | undefined): Uint8Array {
   const writer = new PbfWriter();
   if (typeof value === 'number') writer.writeVarintField(number, value);
-  else writer.writeBytesField(number, typeof value === 'string' ? encode(value) : value);
+  else if (value !== undefined) writer.writeBytesField(number, typeof value === 'string' ? encode(value) : value);
   return writer.finish();
 }
 
-/** Sets fields of an inner message, and with them its length. A field that it lacks is appended. */
+/** Sets fields of an inner message, and with them its length. A field that it lacks is appended, and one without a value removed. */
 export function withValues(
   bytes: Uint8Array,
   message: Field,
-  values: ReadonlyMap<number, string | number>,
+  values: ReadonlyMap<number, string | number | undefined>,
 ): ByteSplice[] {
   if (values.size === 0) return [];
 
