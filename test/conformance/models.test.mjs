@@ -19,7 +19,9 @@ test('the model raises on each error about it, and not on the sound folder or af
     cases.faults.filter(({ inModel, level }) => inModel && level === 'error'),
   );
   const withModel = (files) =>
-    Object.keys(files).some((name) => name.includes('.safetensors')) ? files : withWeights(rows(), files);
+    Object.keys(files).some((name) => name.includes('.safetensors'))
+      ? files
+      : withWeights(rows(), { ...files, [MC]: JSON.parse(textOf(files[MC])) });
   const broken = faults.map(({ files }) => withModel(files));
   const sound = [
     withWeights(),

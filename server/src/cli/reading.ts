@@ -29,13 +29,15 @@ export async function runCheck(
   const reports: FolderReport[] = [];
   workspace.probes.library.start();
   try {
-    for (const site of sites)
+    for (const site of sites) {
+      const folder = readFolderNow(workspace, site);
       reports.push(
         await withAnswers(
-          () => readFolderNow(workspace, site),
-          (folder) => reportOn(site, folder),
+          () => folder,
+          () => reportOn(site, folder),
         ),
       );
+    }
   } finally {
     workspace.probes.release();
   }

@@ -24,7 +24,7 @@ const DECODER = { type: 'ByteLevel', add_prefix_space: true, trim_offsets: true,
 export const garbledText: Rule = {
   name: 'garbled-text',
   severity: 'warning',
-  when: 'A pipeline that should give every text back does not: an added word decodes to U+FFFD, white space is dropped before the byte step, or the decoder is missing. For a special token, which is mostly left out of decoded text, it is info.',
+  when: 'A pipeline that should give every text back does not: an added word decodes to U+FFFD, white space is dropped before the byte step, or the decoder is missing. For a special marker, which is mostly left out of decoded text, it is info.',
   quiet: "It loses text by design, as WordPiece and CLIP do; the change is a normalizer's own work.",
   fixes: 'Add the decoder; remove the step that drops white space.',
   check(folder) {
@@ -112,14 +112,15 @@ function garbledWords(folder: Folder, loaders: string): Draft[] {
       decodeByteLevel(content)?.includes('\\x') &&
       vocabularyOf(folder)?.idOf(content) === undefined,
   );
-  const isSpecial = (content: string) => loadsOf(folder).shown.added.tokens.get(content)?.flags.special;
-  const groups = [...groupBy(garbled, ({ content }) => isSpecial(content)).values()].flatMap((same) =>
+  const isMarker = (content: string) =>
+    isDelimited(content) && loadsOf(folder).shown.added.tokens.get(content)?.flags.special;
+  const groups = [...groupBy(garbled, ({ content }) => isMarker(content)).values()].flatMap((same) =>
     sharingFinding(folder, same),
   );
   return groups.map(([{ content, declarations }, ...others]) => ({
     at: placeOf(declarations[0]),
     token: content,
-    severity: isSpecial(content) ? 'info' : undefined,
+    severity: isMarker(content) ? 'info' : undefined,
     message: `${quote(content)} is an added token, and the byte-level decoder takes its letters for bytes, so in ${loaders} it decodes with U+FFFD in it.${likewise(others.length, 'token')} Remove it, or give it a name in ASCII.`,
     related: alsoAt(placeOf(declarations[0]), declarations.map(placeOf)),
   }));
