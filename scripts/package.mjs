@@ -31,7 +31,17 @@ async function pack(target) {
     throw new Error(`The targets are: all, ${Object.keys(NATIVE_LIBRARIES).join(', ')}.`);
   const stage = fs.mkdtempSync(path.join(os.tmpdir(), 'tokenizer-lens-'));
   const copy = (from, to = from) => fs.cpSync(from, path.join(stage, to), { recursive: true });
-  for (const name of ['dist', 'schemas', 'syntaxes', 'media/icon.png', 'media/file-icon.svg', 'LICENSE']) copy(name);
+  for (const name of [
+    'dist',
+    'docs',
+    'examples',
+    'schemas',
+    'syntaxes',
+    'media/icon.png',
+    'media/file-icon.svg',
+    'LICENSE',
+  ])
+    copy(name);
   copy('media/listing.md', 'README.md');
   const library = NATIVE_LIBRARIES[target];
   for (const name of library ? ['package.json', 'index.js', 'LICENSE', `tokenizers.${library}.node`] : []) {

@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
 import { REVERT_EDIT_COMMAND, SAVE_EDIT_COMMAND } from '../../server/src/protocol/messages';
 import { registerCommands } from './commands';
+import { registerExamples } from './examples';
+import { registerExplain } from './explain';
 import { Inspector } from './inspector';
 import { showMessage } from './messages';
 import { keepOpenTabs } from './open-files';
@@ -18,6 +20,8 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     waiting,
     pendingEdits,
+    registerExplain(context),
+    registerExamples(context),
     registerCommands(link, new Inspector(context, link)),
     vscode.commands.registerCommand(SAVE_EDIT_COMMAND, () => pendingEdits.saveAll()),
     vscode.commands.registerCommand(REVERT_EDIT_COMMAND, () => pendingEdits.revertAll()),

@@ -1,76 +1,124 @@
-import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { CLAIM_COMMAND } from '../../server/src/protocol/messages';
-import { READING, type FromPage, type ToPage } from './inspector-messages';
+import { type FromPage, type OldFolder, READING, type Shown, type ToPage } from './inspector-messages';
+import { pageOf } from './inspector-page';
+import { activeFile, directoryOf, isOurs } from './open-files';
 import type { ServerLink } from './server-link';
 
-/** The one inspector panel. It shows the folder of the file that it was last opened from. */
+const VIEW_TYPE = 'tokenizerLens.inspector';
+
+/** The one inspector panel. It shows the folder of the active file, unless it is pinned. */
 export class Inspector {
   file: vscode.Uri | undefined;
+  private isPinned = false;
   private panel: vscode.WebviewPanel | undefined;
-  private firstTab: string | undefined;
+  private tab: string | undefined;
   private sourceColumn = vscode.ViewColumn.One;
+  /** The folder that the page compares with. */
+  private old: { directory: string; watcher: vscode.Disposable } | undefined;
 
   constructor(
     private readonly context: vscode.ExtensionContext,
     private readonly server: ServerLink,
   ) {
     context.subscriptions.push(
-      server.onChecked((uris) => uris.includes(String(this.file)) && this.post({ changed: true })),
+      server.onChecked((uris) => this.checked(uris.map((uri) => vscode.Uri.parse(uri)))),
+      vscode.window.onDidChangeActiveTextEditor(() => void this.follow()),
+      vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
+        deserializeWebviewPanel: (panel, state?: Partial<Shown>) => this.restore(panel, state),
+      }),
     );
   }
 
   async show(file: vscode.Uri, tab?: string): Promise<void> {
-    this.firstTab = tab;
+    this.tab = tab;
+    await this.turnTo(file);
+    if (this.panel) this.panel.reveal();
+    else
+      this.adopt(
+        vscode.window.createWebviewPanel(VIEW_TYPE, 'Tokenizer Inspector', vscode.ViewColumn.Beside, {
+          retainContextWhenHidden: true,
+        }),
+      );
+  }
+
+  private async restore(panel: vscode.WebviewPanel, { file, isPinned = false }: Partial<Shown> = {}): Promise<void> {
+    if (this.panel || file === undefined) return void panel.dispose();
+
+    await this.server.start();
+    this.isPinned = isPinned;
+    await this.turnTo(vscode.Uri.parse(file));
+    this.adopt(panel);
+  }
+
+  private async follow(): Promise<void> {
+    const file = vscode.window.activeTextEditor?.document.uri;
+    if (!this.panel || this.isPinned || !file || this.isShown(file)) return;
+    if ((await this.server.ask('summary', file, {})) && file === activeFile()) await this.turnTo(file);
+  }
+
+  private async turnTo(file: vscode.Uri): Promise<void> {
     this.file = file;
     this.sourceColumn = vscode.window.activeTextEditor?.viewColumn ?? this.sourceColumn;
     await this.server.keep('inspector', [file]);
-    this.panel?.reveal();
-    this.post({ changed: true, tab });
-    this.panel ??= this.createPanel();
+    this.tell();
   }
 
-  private createPanel(): vscode.WebviewPanel {
-    const dist = vscode.Uri.joinPath(this.context.extensionUri, 'dist');
-    const options = { enableScripts: true, retainContextWhenHidden: true, localResourceRoots: [dist] };
-    const panel = vscode.window.createWebviewPanel(
-      'tokenizerLens.inspector',
-      'Tokenizer Inspector',
-      vscode.ViewColumn.Beside,
-      options,
-    );
-    const { webview } = panel;
-    const [script, style] = ['inspector.js', 'inspector.css'].map((name) =>
-      webview.asWebviewUri(vscode.Uri.joinPath(dist, name)).toString(),
-    );
-    const nonce = randomUUID();
-    panel.iconPath = vscode.Uri.joinPath(this.context.extensionUri, 'media', 'file-icon.svg');
-    webview.html = `<!doctype html>
-      <html lang="en">
-        <head>
-          <meta charset="utf-8">
-          <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'nonce-${nonce}'; script-src 'nonce-${nonce}'">
-          <title>Tokenizer Inspector</title>
-          <link rel="stylesheet" nonce="${nonce}" href="${style}">
-        </head>
-        <body data-tab="${this.firstTab ?? ''}"><script nonce="${nonce}" src="${script}"></script></body>
-      </html>`;
-    webview.onDidReceiveMessage(async (message: FromPage) =>
+  private isShown(file: vscode.Uri): boolean {
+    const isSibling = this.file && isOurs(file) && isOurs(this.file) && directoryOf(file) === directoryOf(this.file);
+    return isSibling || String(file) === String(this.file);
+  }
+
+  private checked(files: vscode.Uri[]): void {
+    if (files.some((file) => this.isShown(file) || directoryOf(file) === this.old?.directory)) this.tell();
+  }
+
+  /** Has the page show the folder anew. */
+  private tell(): void {
+    if (this.file) this.post({ shown: { file: this.file.toString(), isPinned: this.isPinned }, tab: this.tab });
+    if (this.panel) this.tab = undefined;
+  }
+
+  private adopt(panel: vscode.WebviewPanel): void {
+    const { extensionUri } = this.context;
+    const inDist = (name: string) => vscode.Uri.joinPath(extensionUri, 'dist', name);
+    this.panel = panel;
+    panel.iconPath = vscode.Uri.joinPath(extensionUri, 'media', 'file-icon.svg');
+    panel.webview.options = { enableScripts: true, localResourceRoots: [inDist('')] };
+    panel.webview.html = pageOf(panel.webview, inDist);
+    panel.webview.onDidReceiveMessage(async (message: FromPage) =>
       this.post({ id: message.id, result: await this.answer(message, this.file!).catch(() => null) }),
     );
     panel.onDidDispose(() => {
-      this.panel = this.file = undefined;
+      this.old?.watcher.dispose();
+      this.panel = this.file = this.old = undefined;
+      this.isPinned = false;
       void this.server.keep('inspector', []);
     });
-    return panel;
   }
 
   private post(message: ToPage): void {
     void this.panel?.webview.postMessage(message);
   }
 
+  private watchOld(folder: vscode.Uri): void {
+    if (this.old?.directory === folder.fsPath) return;
+
+    const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(folder, '*'));
+    for (const event of [watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete])
+      event((file) => isOurs(file) && this.tell());
+    this.old?.watcher.dispose();
+    this.old = { directory: folder.fsPath, watcher };
+  }
+
   private async answer(message: FromPage, file: vscode.Uri): Promise<unknown> {
     switch (message.name) {
+      case 'ready':
+        return this.tell();
+      case 'pin':
+        this.isPinned = message.params.isPinned;
+        this.tell();
+        return this.follow();
       case 'reveal':
         return this.server.reveal(file, message.params.token, this.sourceColumn);
       case 'revealPlace': {
@@ -78,19 +126,26 @@ export class Inspector {
         return location && this.server.show(location, this.sourceColumn);
       }
       case 'claim':
-        return vscode.commands.executeCommand(CLAIM_COMMAND, { uri: file.toString(), slot: message.params.slot });
-      case 'chooseFolder': {
-        const options = {
-          title: 'The folder that the weights were trained with',
-          canSelectFolders: true,
-          canSelectFiles: false,
-          defaultUri: vscode.Uri.joinPath(file, '../..'),
-        };
-        const [folder] = (await vscode.window.showOpenDialog(options)) ?? [];
-        return folder && { uri: folder.toString(), label: vscode.workspace.asRelativePath(folder) };
-      }
+        await vscode.commands.executeCommand(CLAIM_COMMAND, { uri: file.toString(), slot: message.params.slot });
+        return this.panel?.reveal();
+      case 'chooseFolder':
+        return chooseFolder(file);
+      case 'compare':
+        this.watchOld(vscode.Uri.parse(message.params.old));
+        return this.server.ask('compare', file, message.params);
       default:
         return READING.includes(message.name) ? this.server.ask(message.name, file, message.params) : null;
     }
   }
+}
+
+async function chooseFolder(file: vscode.Uri): Promise<OldFolder | undefined> {
+  const options = {
+    title: 'The folder that the weights were trained with',
+    canSelectFolders: true,
+    canSelectFiles: false,
+    defaultUri: vscode.Uri.joinPath(file, '../..'),
+  };
+  const [folder] = (await vscode.window.showOpenDialog(options)) ?? [];
+  return folder && { uri: folder.toString(), label: vscode.workspace.asRelativePath(folder) };
 }

@@ -1,10 +1,31 @@
-import type { PageRequests, ToPage } from '../inspector-messages';
+import type { OldFolder, PageRequests, Shown, ToPage } from '../inspector-messages';
 
-declare function acquireVsCodeApi(): { postMessage(message: unknown): void };
+/** What outlasts a reload. */
+interface Kept extends Partial<Shown> {
+  tab?: string;
+  old?: OldFolder;
+  playground?: {
+    mode: string;
+    target: string;
+    text: string;
+    conversation: string;
+    withStages: boolean;
+    addSpecialTokens: boolean;
+  };
+}
+
+declare function acquireVsCodeApi(): {
+  postMessage(message: unknown): void;
+  getState(): Kept | undefined;
+  setState(state: Kept): void;
+};
 
 const host = acquireVsCodeApi();
 const waiting = new Map<number, (result: unknown) => void>();
 let nextId = 0;
+
+export const kept: Kept = host.getState() ?? {};
+export const keep = (change: Kept): void => host.setState(Object.assign(kept, change));
 
 export function ask<Name extends keyof PageRequests>(
   name: Name,
@@ -16,9 +37,9 @@ export function ask<Name extends keyof PageRequests>(
   });
 }
 
-export function listen(changed: (tab: string | undefined) => void): void {
+export function listen(changed: (shown: Shown, tab: string | undefined) => void): void {
   window.addEventListener('message', ({ data }: MessageEvent<ToPage>) => {
-    if ('changed' in data) return changed(data.tab);
+    if ('shown' in data) return changed(data.shown, data.tab);
     waiting.get(data.id)?.(data.result);
     waiting.delete(data.id);
   });

@@ -1,16 +1,15 @@
 import type { Section } from '../../../server/src/protocol/data';
 import { grouped } from '../../../server/src/protocol/display';
-import { ask, coalesced } from './bridge';
+import { ask, coalesced, keep, kept } from './bridge';
 import { button, div, element, span, type View } from './dom';
 
 export class Comparison implements View {
   readonly root: HTMLElement;
-  private readonly label = span(
-    'muted',
-    'Choose the folder that the weights were trained with, such as the base model.',
-  );
+  private readonly label = span('muted');
   private readonly output = div('output');
-  private old: string | undefined;
+  private old = kept.old;
+  /** Counts the changes to either folder. An answer that was asked for before the last is stale. */
+  private changes = 0;
 
   constructor() {
     this.root = div(
@@ -24,10 +23,23 @@ export class Comparison implements View {
     );
   }
 
+  outdate(): void {
+    this.changes++;
+    this.label.textContent = this.old
+      ? `From ${this.old.label} to this folder`
+      : 'Choose the folder that the weights were trained with, such as the base model.';
+    this.output.replaceChildren(
+      ...(this.old ? [element('p', { className: 'muted', role: 'status' }, 'Comparing…')] : []),
+    );
+  }
+
   readonly refresh = coalesced(async () => {
-    const view = this.old === undefined ? null : await ask('compare', { old: this.old });
-    if (!view) return;
+    const { old, changes } = this;
+    const view =
+      old && ((await ask('compare', { old: old.uri })) ?? { error: 'The folder has no tokenizer files any more.' });
+    if (!view || changes !== this.changes) return;
     if ('error' in view) return this.output.replaceChildren(element('p', { className: 'note warning' }, view.error));
+
     const verdict = element(
       'div',
       { className: `verdict ${view.verdict}`, role: 'status' },
@@ -38,41 +50,29 @@ export class Comparison implements View {
   });
 
   private async choose(): Promise<void> {
-    const folder = await ask('chooseFolder', {});
-    if (!folder) return;
-    this.old = folder.uri;
-    this.label.textContent = `From ${folder.label} to this folder`;
-    this.output.replaceChildren(element('p', { className: 'muted' }, 'Comparing…'));
+    this.old = (await ask('chooseFolder', {})) ?? this.old;
+    keep({ old: this.old });
+    this.outdate();
     this.refresh();
   }
 }
 
-function drawSection({ title, total, rows }: Section): HTMLElement {
-  const code = (text: string, className = '') => element('td', { className }, element('code', {}, text));
+function drawChange({ subject, old, new: now, diff }: Section['rows'][number]): HTMLElement {
+  const code = (text: string, className: string) => element('code', { className }, text);
   const diffLine = (line: string) =>
-    div(line.startsWith('+') ? 'new' : line.startsWith('-') ? 'old' : '', element('code', {}, line));
-  const lines = rows.map((row) =>
-    row.diff?.length
-      ? element(
-          'tr',
-          {},
-          element('th', { scope: 'row' }, row.subject),
-          element('td', { className: 'diff' }, ...row.diff.map(diffLine)),
-        )
-      : element(
-          'tr',
-          {},
-          element('th', { scope: 'row' }, row.subject),
-          code(row.old, 'old'),
-          element('td', { className: 'muted' }, '→'),
-          code(row.new, 'new'),
-        ),
-  );
+    div('', code(line, line.startsWith('+') ? 'new' : line.startsWith('-') ? 'old' : ''));
+  const change = diff?.length
+    ? [div('diff', ...diff.map(diffLine))]
+    : [code(old, 'old'), span('muted', '→'), code(now, 'new')];
+  return element('li', {}, span('subject', subject), ...change);
+}
+
+function drawSection({ title, total, rows }: Section): HTMLElement {
   return element(
     'details',
     { open: total <= 30 },
     element('summary', {}, title, span('badge', grouped(total))),
-    element('table', {}, ...lines),
+    element('ul', {}, ...rows.map(drawChange)),
     total > rows.length &&
       element(
         'p',

@@ -37,10 +37,7 @@ export class ConversationForm {
       presets.value = '';
     };
     this.asJson.input.oninput = () => {
-      const json = this.form.hidden ? this.json.value : this.readForm();
-      // The form could not hold what is half typed.
-      this.asJson.input.checked ||= !isJson(json);
-      this.write(json);
+      this.write(this.read());
     };
     const addMessage = () => {
       this.add(
@@ -71,6 +68,8 @@ export class ConversationForm {
   }
 
   write(json: string): void {
+    // The form could not hold what is half typed.
+    this.asJson.input.checked ||= !isJson(json);
     this.form.hidden = this.asJson.input.checked;
     this.json.hidden = !this.form.hidden;
     this.json.value = isJson(json) ? indented(json) : json;

@@ -35,14 +35,24 @@ export function checkbox(label: string, checked: boolean): { root: HTMLElement; 
 export const textBox = (ariaLabel: string, value: string, placeholder = ''): HTMLTextAreaElement =>
   element('textarea', { rows: 1, ariaLabel, value, placeholder, spellcheck: false });
 
+/** The item that an arrow key leads to. Up and down go by lines, where there are several. */
+function neighbour(items: HTMLElement[], index: number, key: string): HTMLElement | undefined {
+  const step = key === 'ArrowLeft' || key === 'ArrowUp' ? -1 : 1;
+  const ahead = step > 0 ? items.slice(index + 1) : items.slice(0, index).reverse();
+  const { offsetTop, offsetLeft } = items[index]!;
+  const lineTop = /Up|Down/.test(key) ? ahead.find((item) => item.offsetTop !== offsetTop)?.offsetTop : undefined;
+  const distance = (item: HTMLElement) => Math.abs(item.offsetLeft - offsetLeft);
+  const [nearest] = ahead.filter((item) => item.offsetTop === lineTop).sort((a, b) => distance(a) - distance(b));
+  return nearest ?? items.at((index + step) % items.length);
+}
+
 /** Makes a group one tab stop, within which the arrow keys move. */
 export function rove(items: HTMLElement[], moved?: (item: HTMLElement) => void): void {
-  const steps: Record<string, number> = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
   items.forEach((item, index) => {
     item.tabIndex = index === 0 ? 0 : -1;
     item.addEventListener('focus', () => items.forEach((other) => (other.tabIndex = other === item ? 0 : -1)));
     item.addEventListener('keydown', (event) => {
-      const next = event.key in steps ? items.at((index + steps[event.key]!) % items.length) : undefined;
+      const next = event.key.startsWith('Arrow') ? neighbour(items, index, event.key) : undefined;
       if (!next) return;
       event.preventDefault();
       next.focus();
@@ -54,5 +64,7 @@ export function rove(items: HTMLElement[], moved?: (item: HTMLElement) => void):
 /** A part of the page that shows the folder, and is told when that has changed. */
 export interface View {
   root: HTMLElement;
+  /** What it shows is no longer current. `isOther`: it is even of another folder. */
+  outdate(isOther: boolean): unknown;
   refresh(): void;
 }

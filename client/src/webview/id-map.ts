@@ -1,5 +1,5 @@
 import type { IdKind, IdRun } from '../../../server/src/protocol/data';
-import { bare, capitalized, grouped } from '../../../server/src/protocol/display';
+import { bare, capitalized, count, grouped } from '../../../server/src/protocol/display';
 import type { Overview } from '../../../server/src/protocol/messages';
 import { ask, coalesced } from './bridge';
 import { div, element, rove, span } from './dom';
@@ -25,17 +25,19 @@ const rangeOf = ({ first, last }: IdRun): string =>
   first === last ? `ID ${grouped(first)}` : `IDs ${grouped(first)} to ${grouped(last)}`;
 
 /** The range of IDs twice: to scale, and with room for each added token. */
-export function drawMap({ runs, vocabSize }: Overview, choose: (id: number) => void): HTMLElement[] {
+export function drawMap({ runs, vocabSize: configured, rows }: Overview, choose: (id: number) => void): HTMLElement[] {
+  const limit = rows ?? configured;
+  const limitLabel = rows === undefined ? `vocab_size ${grouped(configured ?? 0)}` : count(rows, 'row');
   if (runs.length === 0) return [element('p', { className: 'muted' }, 'These files give no token an ID.')];
   const readout = element(
     'p',
     { className: 'readout muted', ariaLive: 'polite' },
     'One square is one ID. Choose one to find it in the table.',
   );
-  return [toScale(runs, vocabSize), detail(runs, vocabSize, readout, choose), readout, legend(runs)];
+  return [toScale(runs, limit), detail(runs, { id: limit, label: limitLabel }, readout, choose), readout, legend(runs)];
 }
 
-function toScale(runs: IdRun[], vocabSize: number | undefined): HTMLElement {
+function toScale(runs: IdRun[], limit: number | undefined): HTMLElement {
   const total = runs.at(-1)!.last + 1;
   const bar = div('scale');
   const put = (node: HTMLElement, first: number, size: number) => {
@@ -47,14 +49,14 @@ function toScale(runs: IdRun[], vocabSize: number | undefined): HTMLElement {
   };
   for (const run of runs.toSorted((a, b) => sizeOf(b) - sizeOf(a)).slice(0, MOST_RUNS))
     put(div(`id-${run.kind}`), run.first, sizeOf(run));
-  if (vocabSize !== undefined) put(div('limit'), vocabSize, 0);
+  if (limit !== undefined) put(div('limit'), limit, 0);
   const ends = div('scale-ends muted', span('', '0'), span('', 'all IDs, to scale'), span('', grouped(total - 1)));
   return element('div', { ariaHidden: 'true' }, bar, ends);
 }
 
 function detail(
   runs: IdRun[],
-  vocabSize: number | undefined,
+  limit: { id: number | undefined; label: string },
   readout: HTMLElement,
   choose: (id: number) => void,
 ): HTMLElement {
@@ -68,29 +70,29 @@ function detail(
     readout.replaceChildren(`ID ${id} · `, ...(named ? [element('code', {}, bare(token.content)), ' · '] : []), kind);
   });
 
-  const limit = () => grid.append(span('limit-label', `vocab_size ${grouped(vocabSize!)}`));
-  for (const run of runs.slice(0, MOST_RUNS).flatMap((whole) => splitAt(whole, vocabSize))) {
+  for (const run of runs.slice(0, MOST_RUNS).flatMap((whole) => splitAt(whole, limit.id))) {
     const { kind, first } = run;
-    const description = `${rangeOf(run)}: ${KINDS[kind]}`;
+    const untrained = run.isUntrained ? ', untrained' : '';
+    const description = `${rangeOf(run)}: ${KINDS[kind]}${untrained}`;
+    const hasToken = !['spare', 'gap', 'unknown'].includes(kind);
     const isBar = sizeOf(run) > (['base', 'spare', 'unknown'].includes(kind) ? MOST_CELLS.bulk : MOST_CELLS.tokens);
     for (let id = first; id <= (isBar ? first : run.last); id++) {
       const cell = element('button', {
         type: 'button',
-        className: `${isBar ? 'bar' : 'cell'} id-${kind}`,
-        tabIndex: -1,
-        onclick: () => choose(id),
+        className: `${isBar ? 'bar' : 'cell'} id-${kind}${run.isUntrained ? ' untrained' : ''}`,
+        onclick: () => hasToken && choose(id),
       });
       cell.ariaLabel = id === first ? description : `ID ${id}`;
       cell.onmouseenter = cell.onfocus = () => {
-        pointed = { id, kind: KINDS[kind].replace('placeholders', 'placeholder').replace('rows', 'row') };
+        pointed = { id, kind: KINDS[kind].replace('placeholders', 'placeholder').replace('rows', 'row') + untrained };
         if (isBar) readout.replaceChildren(description);
         else nameToken();
       };
-      if (isBar) cell.append(`${grouped(sizeOf(run))} ${KINDS[kind]}`);
-      if (id === first) stops.push(cell);
+      if (isBar) cell.append(`${grouped(sizeOf(run))} ${KINDS[kind]}${untrained}`);
+      stops.push(cell);
       grid.append(cell);
     }
-    if (run.last + 1 === vocabSize) limit();
+    if (run.last + 1 === limit.id) grid.append(span('limit-label', limit.label));
   }
   if (runs.length > MOST_RUNS) grid.append(span('muted', `and ${grouped(runs.length - MOST_RUNS)} more runs`));
   rove(stops);
@@ -107,9 +109,25 @@ function splitAt(run: IdRun, id: number | undefined): IdRun[] {
 }
 
 function legend(runs: IdRun[]): HTMLElement {
-  const entries = Object.entries(KINDS).flatMap(([kind, name]) => {
-    const total = runs.filter((run) => run.kind === kind).reduce((sum, run) => sum + sizeOf(run), 0);
-    return total ? [element('li', {}, span(`cell id-${kind}`), capitalized(name), span('muted', grouped(total)))] : [];
-  });
-  return element('ul', { className: 'legend' }, ...entries);
+  const entry = (className: string, name: string, counted: IdRun[]) => {
+    const total = counted.reduce((sum, run) => sum + sizeOf(run), 0);
+    return total > 0 && element('li', {}, span(`cell ${className}`), capitalized(name), span('muted', grouped(total)));
+  };
+  const kinds = Object.entries(KINDS).map(([kind, name]) =>
+    entry(
+      `id-${kind}`,
+      name,
+      runs.filter((run) => run.kind === kind),
+    ),
+  );
+  return element(
+    'ul',
+    { className: 'legend' },
+    ...kinds,
+    entry(
+      'id-base untrained',
+      'row never trained',
+      runs.filter(({ isUntrained }) => isUntrained),
+    ),
+  );
 }

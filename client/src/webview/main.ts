@@ -1,18 +1,23 @@
 import { count, grouped, visible } from '../../../server/src/protocol/display';
 import type { Overview } from '../../../server/src/protocol/messages';
-import { ask, coalesced, listen } from './bridge';
+import { ask, coalesced, keep, kept, listen } from './bridge';
 import { Comparison } from './comparison';
-import { button, div, element, rove, span, type View } from './dom';
+import { button, checkbox, div, element, rove, span, type View } from './dom';
 import { drawMap } from './id-map';
 import { Playground } from './playground';
 import { TokenTable } from './token-table';
 
-const heading = element('header');
+const heading = div('heading');
+const pin = checkbox('Pin', false);
 const map = div('map');
 const table = new TokenTable();
 const playground = new Playground();
 const views: Record<string, View> = {
-  Map: { root: div('', map, table.root), refresh: table.refresh },
+  Map: {
+    root: div('', map, table.root),
+    refresh: table.refresh,
+    outdate: (isOther) => isOther && (map.replaceChildren(), table.reset()),
+  },
   Playground: playground,
   Compare: new Comparison(),
 };
@@ -22,24 +27,26 @@ const tabs = Object.entries(views).map(([name, view]) => {
   view.root.role = 'tabpanel';
   view.root.ariaLabel = name;
   return Object.assign(
-    button(name, () => (open(view), view.refresh())),
+    button(name, () => (open(name), view.refresh())),
     { role: 'tab' },
   );
 });
 
-function open(view: View): void {
-  current = view;
-  Object.values(views).forEach((other, index) => {
-    other.root.hidden = other !== view;
-    tabs[index]!.ariaSelected = String(other === view);
+function open(tab: string): void {
+  current = views[tab] ?? current;
+  keep({ tab });
+  Object.values(views).forEach((view, index) => {
+    view.root.hidden = view !== current;
+    tabs[index]!.ariaSelected = String(view === current);
   });
 }
 
-function describe({ folder, tokens, free, hasVocabulary, vocabSize, errors, warnings }: Overview): Node[] {
+function describe({ folder, tokens, free, hasVocabulary, vocabSize, rows, errors, warnings }: Overview): Node[] {
   const facts = [
     count(tokens, hasVocabulary ? 'token' : 'added token'),
     `${grouped(free)} free`,
-    vocabSize !== undefined && `vocab_size ${grouped(vocabSize)}`,
+    vocabSize !== undefined && vocabSize !== rows && `vocab_size ${grouped(vocabSize)}`,
+    rows !== undefined && count(rows, 'row'),
   ];
   const problems = [
     errors > 0 && span('wrong', count(errors, 'error')),
@@ -53,22 +60,33 @@ function describe({ folder, tokens, free, hasVocabulary, vocabSize, errors, warn
 }
 
 const refresh = coalesced(async () => {
+  const { file } = kept;
   const overview = await ask('overview', {});
+  if (file !== kept.file) return;
+
   heading.replaceChildren(...(overview ? describe(overview) : ['The folder has no tokenizer files any more.']));
   map.replaceChildren(...(overview ? drawMap(overview, (id) => void table.goTo(id)) : []));
   if (overview) playground.adapt(overview.template);
   current.refresh();
 });
 
+pin.root.title = 'Stay on this folder when the editor moves to another';
+pin.input.onchange = () => void ask('pin', { isPinned: pin.input.checked });
 rove(tabs, (tab) => tab.click());
-open(views[document.body.dataset.tab ?? ''] ?? current);
+open(kept.tab ?? 'Map');
 document.body.append(
-  heading,
+  element('header', {}, heading, pin.root),
   element('nav', { role: 'tablist' }, ...tabs),
   ...Object.values(views).map(({ root }) => root),
 );
-listen((tab) => {
-  open(views[tab ?? ''] ?? current);
+
+listen((shown, tab) => {
+  const isOther = shown.file !== kept.file;
+  keep(shown);
+  pin.input.checked = shown.isPinned;
+  if (isOther) heading.replaceChildren(span('muted', 'Reading the folder…'));
+  for (const view of Object.values(views)) view.outdate(isOther);
+  if (tab) open(tab);
   refresh();
 });
-refresh();
+void ask('ready', {});

@@ -1,5 +1,5 @@
 import type { Overview } from '../../../server/src/protocol/messages';
-import { ask, coalesced } from './bridge';
+import { ask, coalesced, keep, kept } from './bridge';
 import { ConversationForm } from './conversation-form';
 import { checkbox, div, element, select, textBox, type View } from './dom';
 import { drawResult } from './playground-result';
@@ -31,8 +31,16 @@ export class Playground implements View {
       this.modeChosen = true;
       this.applyMode();
     };
-    form.oninput = this.refresh;
+    form.oninput = () => {
+      keep({ playground: this.read() });
+      this.refresh();
+    };
     this.applyMode();
+    if (kept.playground) this.restore(kept.playground);
+  }
+
+  outdate(isOther: boolean): void {
+    if (isOther) this.output.replaceChildren();
   }
 
   /** Until the user chooses, a folder with a template starts with a conversation. */
@@ -45,21 +53,44 @@ export class Playground implements View {
   }
 
   readonly refresh = coalesced(async () => {
-    const given = this.mode.value === 'text' ? { text: this.text.value } : { conversation: this.conversation.read() };
+    const [{ file }, { mode, target, text, conversation, ...options }] = [kept, this.read()];
     if (!this.output.hasChildNodes())
       this.output.append(element('p', { className: 'muted' }, 'Loading the tokenizer…'));
+
     const result = await ask('play', {
-      input: {
-        ...given,
-        addSpecialTokens: this.wrap.input.checked,
-        target: this.target.value || undefined,
-        withStages: this.stages.input.checked,
-      },
+      input: { ...(mode === 'text' ? { text } : { conversation }), ...options, target: target || undefined },
     });
+    if (file !== kept.file) return;
     this.output.replaceChildren(
       ...drawResult(result ?? { error: 'The folder has no tokenizer files any more.', pieces: [], notes: [] }),
     );
   });
+
+  private read(): NonNullable<typeof kept.playground> {
+    return {
+      mode: this.mode.value,
+      target: this.target.value,
+      text: this.text.value,
+      conversation: this.conversation.read(),
+      withStages: this.stages.input.checked,
+      addSpecialTokens: this.wrap.input.checked,
+    };
+  }
+
+  private restore({
+    mode,
+    target,
+    text,
+    conversation,
+    withStages,
+    addSpecialTokens,
+  }: ReturnType<Playground['read']>): void {
+    this.modeChosen = true;
+    [this.mode.value, this.target.value, this.text.value] = [mode, target, text];
+    this.applyMode();
+    this.conversation.write(conversation);
+    [this.stages.input.checked, this.wrap.input.checked] = [withStages, addSpecialTokens];
+  }
 
   private applyMode(): void {
     const isText = this.mode.value === 'text';

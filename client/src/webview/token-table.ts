@@ -1,11 +1,13 @@
 import type { TokenRow } from '../../../server/src/protocol/data';
-import { bare, count, FLAGS } from '../../../server/src/protocol/display';
+import { count } from '../../../server/src/protocol/display';
 import type { TokenFilter } from '../../../server/src/protocol/messages';
 import { ask, coalesced } from './bridge';
-import { button, div, element, select, span, type View } from './dom';
+import { button, div, element, select } from './dom';
+import { describeRow, drawCells } from './token-row';
 
-/** As in inspector.css. */
-const ROW_HEIGHT = 24;
+/** Below this width a row has its notes on a second line. */
+const WIDE = 600;
+const ROW_HEIGHTS = { wide: 24, narrow: 38 };
 const MARGIN_ROWS = 60;
 const FILTERS: Record<TokenFilter, string> = {
   all: 'All tokens',
@@ -15,7 +17,7 @@ const FILTERS: Record<TokenFilter, string> = {
 };
 
 /** Holds only the rows around the visible ones, so its size does not matter. */
-export class TokenTable implements View {
+export class TokenTable {
   readonly root: HTMLElement;
   private readonly search = element('input', {
     type: 'search',
@@ -27,12 +29,16 @@ export class TokenTable implements View {
   private readonly body = element('div', { className: 'rows', role: 'rowgroup' });
   private readonly scroller = element('div', { className: 'scroller', role: 'grid', tabIndex: 0, ariaLabel: 'Tokens' });
   private shown = { start: 0, total: 0, rows: [] as TokenRow[] };
+  private readonly detail = element('p', { className: 'detail muted' });
   private active = 0;
+  private rowHeight = ROW_HEIGHTS.wide;
 
   constructor() {
-    const head = ['ID', 'Token', 'Flags', 'Role'].map((name) => element('span', { role: 'columnheader' }, name));
+    const head = ['ID', 'Token', 'Notes'].map((name) =>
+      element('span', { role: 'columnheader', className: name.toLowerCase() }, name),
+    );
     this.scroller.append(element('div', { className: 'row head', role: 'row' }, ...head), this.body);
-    this.root = div('table', div('controls', this.search, this.filter, this.counter), this.scroller);
+    this.root = div('table', div('controls', this.search, this.filter, this.counter), this.scroller, this.detail);
     this.search.oninput = this.filter.onchange = () => {
       this.scroller.scrollTop = this.active = 0;
       this.refresh();
@@ -40,7 +46,13 @@ export class TokenTable implements View {
     this.search.onkeydown = ({ key }) => (key === 'ArrowDown' || key === 'Enter' ? this.scroller.focus() : undefined);
     this.scroller.onscroll = () => this.loadIfNeeded();
     this.scroller.onkeydown = (event) => this.handleKey(event);
-    new ResizeObserver(() => this.loadIfNeeded()).observe(this.scroller);
+    new ResizeObserver(() => this.fit()).observe(this.scroller);
+  }
+
+  reset(): void {
+    this.scroller.scrollTop = this.active = 0;
+    this.shown = { start: 0, total: 0, rows: [] };
+    this.draw();
   }
 
   readonly refresh = coalesced(async () => {
@@ -62,16 +74,32 @@ export class TokenTable implements View {
       ask('tokens', { query: '', filter: 'all', start: 0, count: 0 }),
     ]);
     [this.search.value, this.filter.value] = ['', 'all'];
-    this.body.style.height = `${(all?.total ?? 0) * ROW_HEIGHT}px`;
+    this.body.style.height = `${(all?.total ?? 0) * this.rowHeight}px`;
     this.active = Math.min(row ?? 0, (all?.total ?? 1) - 1);
-    this.scroller.scrollTop = (this.active - 2) * ROW_HEIGHT;
+    this.scroller.scrollTop = (this.active - 2) * this.rowHeight;
     this.scroller.focus();
     this.refresh();
   }
 
+  private fit(): void {
+    const { first } = this.visibleRows();
+    const isNarrow = this.scroller.clientWidth < WIDE;
+    const height = isNarrow ? ROW_HEIGHTS.narrow : ROW_HEIGHTS.wide;
+    this.scroller.classList.toggle('narrow', isNarrow);
+    if (height !== this.rowHeight) {
+      this.rowHeight = height;
+      this.draw();
+      this.scroller.scrollTop = first * height;
+    }
+    this.loadIfNeeded();
+  }
+
   private visibleRows(): { first: number; last: number } {
     const { scrollTop, clientHeight } = this.scroller;
-    return { first: Math.floor(scrollTop / ROW_HEIGHT), last: Math.ceil((scrollTop + clientHeight) / ROW_HEIGHT) };
+    return {
+      first: Math.floor(scrollTop / this.rowHeight),
+      last: Math.ceil((scrollTop + clientHeight) / this.rowHeight),
+    };
   }
 
   private loadIfNeeded(): void {
@@ -87,16 +115,22 @@ export class TokenTable implements View {
     this.counter.textContent = count(total, 'token');
     this.scroller.ariaRowCount = String(total + 1);
     this.scroller.setAttribute('aria-activedescendant', `row-${this.active}`);
-    this.body.style.height = `${total * ROW_HEIGHT}px`;
+    this.body.style.height = `${total * this.rowHeight}px`;
     this.body.replaceChildren(...rows.map((token, index) => this.drawRow(token, start + index)));
+    this.scroller.classList.toggle(
+      'plain',
+      !rows.some(
+        ({ added, roles, free, rowState }) =>
+          added || roles.length || free || !['trained', 'unknown', undefined].includes(rowState),
+      ),
+    );
+    const token = rows[this.active - start];
+    this.detail.textContent = token ? describeRow(token) : '';
     if (hadFocus) this.scroller.focus();
   }
 
   private drawRow(token: TokenRow, index: number): HTMLElement {
-    const { content, id, writtenId, decoded, roles, free, added } = token;
-    const cell = (className: string, ...children: (Node | string | false)[]) =>
-      element('span', { className, role: 'gridcell' }, ...children);
-    const claim = button('Claim', (event) => (event.stopPropagation(), void ask('claim', { slot: content })), 'small');
+    const claim = button('Claim', (event) => (event.stopPropagation(), void this.claim(token.content, index)), 'small');
     claim.tabIndex = index === this.active ? 0 : -1;
     const row = element(
       'div',
@@ -106,41 +140,33 @@ export class TokenTable implements View {
         role: 'row',
         ariaRowIndex: String(index + 2),
         ariaSelected: String(index === this.active),
+        title: describeRow(token),
       },
-      cell('id', String(id ?? writtenId ?? '?')),
-      cell(
-        'token',
-        element('code', { className: token.special ? 'special' : '' }, bare(content)),
-        decoded !== undefined && span('muted', bare(`"${decoded}"`)),
-        id !== null && writtenId !== null && id !== writtenId && span('wrong', `written ${writtenId}`),
-      ),
-      cell(
-        'muted',
-        added
-          ? FLAGS.toReversed()
-              .filter((flag) => token[flag])
-              .join(' ')
-          : '',
-      ),
-      cell('roles', ...roles.map((role) => span('badge', bare(role))), free && claim),
+      ...drawCells(token, token.free && claim),
     );
-    row.style.top = `${index * ROW_HEIGHT}px`;
+    Object.assign(row.style, { top: `${index * this.rowHeight}px`, height: `${this.rowHeight}px` });
     row.onclick = () => this.activate(index, true);
     return row;
   }
 
+  private async claim(slot: string, index: number): Promise<void> {
+    this.active = index;
+    await ask('claim', { slot });
+    this.scroller.focus();
+  }
+
   private activate(index: number, reveal: boolean): void {
     this.active = Math.max(0, Math.min(this.shown.total - 1, index));
-    const top = this.active * ROW_HEIGHT;
+    const top = this.active * this.rowHeight;
     const { scrollTop, clientHeight } = this.scroller;
-    this.scroller.scrollTop = Math.max(Math.min(scrollTop, top), top + 2 * ROW_HEIGHT - clientHeight);
+    this.scroller.scrollTop = Math.max(Math.min(scrollTop, top), top + 2 * this.rowHeight - clientHeight);
     this.draw();
     const token = this.shown.rows[this.active - this.shown.start];
     if (reveal && token) void ask('reveal', { token: token.content });
   }
 
   private handleKey(event: KeyboardEvent): void {
-    const page = Math.floor(this.scroller.clientHeight / ROW_HEIGHT) - 2;
+    const page = Math.floor(this.scroller.clientHeight / this.rowHeight) - 2;
     const steps: Record<string, number> = {
       ArrowUp: -1,
       ArrowDown: 1,

@@ -7,6 +7,7 @@ import { TARGET_NAMES } from '../loaders/targets';
 import { RULE_NAMES } from '../rules/index';
 import { type EditOptions, parseFlags, runEdit, tokensToAdd } from './editing';
 import { runEncode } from './encoding';
+import { runExplain } from './explain';
 import { runFix } from './fixing';
 import { readInput } from './input';
 import { runCheck, runDiff, runTokens } from './reading';
@@ -194,6 +195,10 @@ export function createProgram(setStatus: (status: number) => void): Command {
     )
     .addOption(format())
     .action((old: string, now: string, options: Parameters<typeof runDiff>[2]) => finish(runDiff(old, now, options)));
+  command('explain [rule]', 'say what a rule finds and how to mend it, or list the rules', 'explain untrained-token')
+    .addOption(format())
+    .action((rule: string | undefined, options: Parameters<typeof runExplain>[1]) => finish(runExplain(rule, options)));
+
   command('lsp', 'run the language server', 'lsp --stdio')
     .option('--stdio', 'speak over standard input and output')
     .addOption(new Option('--clientProcessId <id>').hideHelp())

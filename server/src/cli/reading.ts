@@ -6,7 +6,8 @@ import { withAnswers } from '../engine/answers';
 import { isSerious } from '../engine/check';
 import type { Folder } from '../folder/folder';
 import { FLAGS } from '../formats/mention';
-import { compare, differs, sectionsOf, type Verdict, VERDICTS } from '../inspect/compare';
+import { compare, differs, type Verdict, VERDICTS } from '../inspect/compare';
+import { sectionsOf } from '../inspect/compare-sections';
 import type { TargetName } from '../loaders/load';
 import { loadsOf } from '../loaders/loads';
 import { TARGET_NAMES, titleOf } from '../loaders/targets';
@@ -59,7 +60,7 @@ export function runTokens(
   if (!load) throw new Refusal('The tokenizers library loads only tokenizer.json, and this folder has none.');
   const matches = query === undefined ? undefined : searchTokens(folder, query);
   const tokens = matches
-    ? describeRows(folder, format === 'json' ? matches : matches.slice(0, MOST_MATCHES), load)
+    ? describeRows(folder, matches.slice(0, format === 'json' ? Infinity : MOST_MATCHES), load)
     : addedTokensOf(folder, load);
   if (format === 'json') {
     printJson({

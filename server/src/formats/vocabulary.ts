@@ -1,9 +1,10 @@
 import { inside, itemsOf, type JsonTable } from '../syntax/json/nodes';
 import { parseRow } from '../syntax/json/parser';
 import { RowKind, type Rows } from '../syntax/json/rows';
+import { memoize } from '../text/collections';
 import type { Span } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
-import { IN_JSON, type Declaration } from './mention';
+import { type Declaration, IN_JSON } from './mention';
 
 type Spans = Pick<Declaration, 'nameAt' | 'idAt' | 'entry'>;
 
@@ -69,10 +70,16 @@ export class Vocabulary {
       : this.file;
   }
 
-  symbolOf(id: number): number | undefined {
-    const row = this.rowWithId(id);
-    return row === NO_ROW ? undefined : this.rows.first(row);
-  }
+  /** The rows whose text the other vocabulary does not have at their ID. */
+  readonly rowsNotIn = memoize((other: Vocabulary): number[] => {
+    const symbols = this.rows.pool.symbolsIn(other.rows.pool);
+    const rows: number[] = [];
+    for (let row = 0; row < this.rows.count; row++) {
+      const there = other.rowWithId(this.idAt(row));
+      if (there === NO_ROW || other.rows.first(there) !== symbols[this.rows.first(row)]) rows.push(row);
+    }
+    return rows;
+  });
 
   hasSymbol(symbol: number): boolean {
     return symbol >= 0 && symbol < this.rowOfSymbol.length && this.rowOfSymbol[symbol] !== NO_ROW;

@@ -1,11 +1,9 @@
 import { isFree, tokensInUse } from '../analysis/placeholders/families';
 import { looksLikePlaceholder } from '../analysis/placeholders/placeholder-names';
 import { rolesOf } from '../analysis/tokens/catalog';
-import { allTokens } from '../analysis/tokens/token-list';
 import { rowCount } from '../analysis/weights/embedding';
 import { Refusal } from '../edits/plan';
 import type { Folder } from '../folder/folder';
-import { type Flag, FLAGS } from '../formats/mention';
 import { loadsOf } from '../loaders/loads';
 import { checkedFiles } from '../rules/support/reporting';
 import { memoize } from '../text/collections';
@@ -13,23 +11,16 @@ import { count, grouped, list, quote } from '../text/wording';
 import { hiddenChanges, retokenizedText } from './compare-encoding';
 import { type SettingChange, settingChanges } from './compare-settings';
 import { tableChanges } from './compare-tables';
+import { tokenChanges, type TokenChanges } from './compare-tokens';
 
 /** Can weights that were trained with the old tokenizer be used with the new one? */
 export type Verdict = 'same' | 'as-is' | 'resize' | 'retokenized' | 'incompatible' | 'unknown';
 
-export interface Comparison {
+export interface Comparison extends TokenChanges {
   verdict: Verdict;
   reason: string;
-  /** The ID is null for a token that the class appends where we cannot tell. */
-  added: { content: string; id: number | null }[];
-  removed: { content: string; id: number | null }[];
-  renamed: { id: number; old: string; new: string }[];
-  moved: { content: string; old: number; new: number }[];
-  flags: { content: string; flag: Flag; old: boolean; new: boolean }[];
   settings: SettingChange[];
 }
-
-type TokenChanges = Pick<Comparison, 'added' | 'removed' | 'renamed' | 'moved' | 'flags'>;
 
 /** The mildest first. */
 export const VERDICTS: Record<Verdict, string> = {
@@ -65,51 +56,6 @@ export function compare(old: Folder, now: Folder): Comparison {
   }
   const { tokens, settings, entries } = changesBetween(old)(now);
   return { ...judge(old, now, tokens, settings, entries), ...tokens, settings };
-}
-
-function tokenChanges(old: Folder, now: Folder): TokenChanges {
-  // With a vocabulary on one side only, its entries are not news.
-  const bothKnown = loadsOf(old).known !== undefined && loadsOf(now).known !== undefined;
-  const idsOf = (folder: Folder) => {
-    const entries = allTokens(folder).filter(
-      ({ content, id }) => id !== undefined && (bothKnown || loadsOf(folder).shown.added.tokens.has(content)),
-    );
-    return new Map(entries.map(({ content, id }) => [content, id!]));
-  };
-  const [was, is] = [idsOf(old), idsOf(now)];
-  const changes: TokenChanges = { added: [], removed: [], renamed: [], moved: [], flags: [] };
-  // A free placeholder's name means nothing, so under another ID it is no moved token.
-  const persists = (content: string) =>
-    was.has(content) &&
-    is.has(content) &&
-    (was.get(content) === is.get(content) || !isFree(old, content) || !isFree(now, content));
-  const arrivals = new Map([...is].filter(([content]) => !persists(content)).map(([content, id]) => [id, content]));
-
-  for (const [content, id] of was) {
-    const successor = persists(content) ? content : arrivals.get(id);
-    if (successor === undefined) changes.removed.push({ content, id });
-    else if (successor !== content) {
-      changes.renamed.push({ id, old: content, new: successor });
-      arrivals.delete(id);
-    } else if (is.get(content) !== id) changes.moved.push({ content, old: id, new: is.get(content)! });
-    const [before, after] = [
-      loadsOf(old).shown.added.tokens.get(content)?.flags,
-      loadsOf(now).shown.added.tokens.get(successor ?? '')?.flags,
-    ];
-    const comparable =
-      (before ?? after) && loadsOf(old).shown.knowsFlagsOf(content) && loadsOf(now).shown.knowsFlagsOf(successor ?? '');
-    for (const flag of comparable ? FLAGS : []) {
-      const [from, to] = [before?.[flag] ?? false, after?.[flag] ?? false];
-      if (successor !== undefined && from !== to) changes.flags.push({ content: successor, flag, old: from, new: to });
-    }
-  }
-  const unplaced = (folder: Folder, other: Folder) =>
-    allTokens(folder)
-      .filter(({ content, id }) => id === undefined && !loadsOf(other).shown.added.has(content))
-      .map(({ content }) => ({ content, id: null }));
-  changes.added = [...[...arrivals].map(([id, content]) => ({ content, id })), ...unplaced(now, old)];
-  changes.removed = [...changes.removed, ...unplaced(old, now)];
-  return changes;
 }
 
 function judge(
@@ -221,54 +167,3 @@ function templateCaution(changes: SettingChange[]): string {
 
 export const differs = ({ added, removed, renamed, moved, flags, settings }: Comparison): boolean =>
   [added, removed, renamed, moved, flags, settings].some((changes) => changes.length > 0);
-
-export interface Section {
-  title: string;
-  total: number;
-  /** The first few changes, each as a subject, its old state and its new one. */
-  rows: { subject: string; old: string; new: string; diff?: string[] }[];
-}
-
-const AREAS: Record<SettingChange['area'], string> = {
-  roles: 'Roles',
-  stop: 'Stop IDs',
-  model: "The model's config",
-  merges: 'Merges',
-  pipeline: 'Pipeline',
-  library: 'Pipeline, in the tokenizers library only',
-  template: 'Chat template',
-};
-
-/** A comparison as people read it, the gravest changes first. */
-export function sectionsOf(comparison: Comparison, most: number): Section[] {
-  const section = <T>(
-    title: string,
-    changes: T[],
-    row: (change: T) => [string, string, string, string[]?],
-  ): Section => ({
-    title,
-    total: changes.length,
-    rows: changes
-      .slice(0, most)
-      .map(row)
-      .map(([subject, old, now, diff]) => ({ subject, old, new: now, diff })),
-  });
-  return [
-    section('Moved', comparison.moved, (change) => [quote(change.content), `ID ${change.old}`, `ID ${change.new}`]),
-    section('Renamed', comparison.renamed, (change) => [`ID ${change.id}`, quote(change.old), quote(change.new)]),
-    section('Added', comparison.added, ({ content, id }) => [`ID ${id ?? 'unknown'}`, 'none', quote(content)]),
-    section('Removed', comparison.removed, ({ content, id }) => [`ID ${id ?? 'unknown'}`, quote(content), 'none']),
-    section('Flags', comparison.flags, (change) => [
-      `${quote(change.content)} ${change.flag}`,
-      String(change.old),
-      String(change.new),
-    ]),
-    ...Object.entries(AREAS).map(([area, title]) =>
-      section(
-        title,
-        comparison.settings.filter((change) => change.area === area),
-        (change) => [change.name, change.old ?? 'none', change.new ?? 'none', change.diff],
-      ),
-    ),
-  ].filter(({ total }) => total > 0);
-}

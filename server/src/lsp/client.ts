@@ -8,6 +8,13 @@ export class Client {
   createsFiles = false;
   resolvesActions = false;
   hasSnippets = false;
+  hasActionLiterals = false;
+  appliesEdits = false;
+  preparesRename = false;
+  nestsSymbols = false;
+  linksCodes = false;
+  hasMarkdown = { hover: false, completion: false };
+  knowsConstants = false;
   refreshesHints = false;
   watchesFiles = false;
   tellsSettings = false;
@@ -35,6 +42,16 @@ export class Client {
     this.createsFiles = workspace?.workspaceEdit?.resourceOperations?.includes('create') === true;
     this.resolvesActions = textDocument?.codeAction?.resolveSupport?.properties.includes('edit') === true;
     this.hasSnippets = textDocument?.completion?.completionItem?.snippetSupport === true;
+    this.hasActionLiterals = textDocument?.codeAction?.codeActionLiteralSupport !== undefined;
+    this.appliesEdits = workspace?.applyEdit === true;
+    this.preparesRename = textDocument?.rename?.prepareSupport === true;
+    this.nestsSymbols = textDocument?.documentSymbol?.hierarchicalDocumentSymbolSupport === true;
+    this.linksCodes = textDocument?.publishDiagnostics?.codeDescriptionSupport === true;
+    this.hasMarkdown = {
+      hover: textDocument?.hover?.contentFormat?.includes('markdown') === true,
+      completion: textDocument?.completion?.completionItem?.documentationFormat?.includes('markdown') === true,
+    };
+    this.knowsConstants = textDocument?.completion?.completionItemKind?.valueSet !== undefined;
     this.refreshesHints = workspace?.inlayHint?.refreshSupport === true;
   }
 }

@@ -3,6 +3,7 @@ import {
   LSPErrorCodes,
   ResponseError,
   type CodeAction,
+  type Command,
   type Connection,
   type Range,
 } from 'vscode-languageserver';
@@ -80,8 +81,8 @@ export function provideEdits(
     return offer.prepare();
   }
 
-  /** Our own client runs a command, which checks versions and can ask first. Others get the edit, late if they can. */
-  function toAction(request: FileRequest, offer: Offer, uri: string, range: Range): CodeAction[] {
+  /** Our own client runs a command, which checks versions and can ask first. Others get the edit, late if they can, or else the bare command. */
+  function toAction(request: FileRequest, offer: Offer, uri: string, range: Range): (CodeAction | Command)[] {
     const { title, kind, finding, preferred } = offer;
     const ticket: Ticket = { uri, range, kind, title, snapshot: numberOf(request.folder) };
     const shownAt =
@@ -93,6 +94,7 @@ export function provideEdits(
       diagnostics: finding && [toDiagnostic(request, finding, shownAt)],
     };
     if (client.isOwn) return [{ ...action, command: commandFor(ticket) }];
+    if (!client.hasActionLiterals) return client.appliesEdits ? [commandFor(ticket)] : [];
     if (client.resolvesActions) return [{ ...action, data: ticket }];
     try {
       const prepared = offer.prepare();

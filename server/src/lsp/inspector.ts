@@ -3,9 +3,9 @@ import type { Connection } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
 import { templateFor } from '../analysis/chat/chat';
 import { describeUnchecked, uncheckedIn } from '../analysis/pipeline/unchecked';
-import { allTokens, describeRows, searchTokens, type Entry } from '../analysis/tokens/token-list';
+import { allTokens, describeRows, searchTokens, type TokenList } from '../analysis/tokens/token-list';
 import { claimable } from '../edits/add';
-import { Refusal, type NextStep } from '../edits/plan';
+import type { NextStep } from '../edits/plan';
 import { labelOf, planRequest } from '../edits/requests';
 import { withAnswers } from '../engine/answers';
 import { check } from '../engine/check';
@@ -13,58 +13,39 @@ import type { Folder } from '../folder/folder';
 import { tokenAt } from '../ide/actions';
 import { placesOfToken } from '../ide/navigation';
 import { templateInputs } from '../inspect/chat-preview';
-import { compare, sectionsOf, VERDICTS } from '../inspect/compare';
 import { idMap, summaryOf } from '../inspect/id-map';
 import { play } from '../inspect/playground';
 import { loadsOf } from '../loaders/loads';
-import { EDIT_COMMAND, method, type ComparisonView, type Requests, type TokenFilter } from '../protocol/messages';
-import { firstIndex, memoize, once } from '../text/collections';
-import { readFolderNow } from '../workspace/model-folder';
-import { siteOf } from '../workspace/sites';
+import { EDIT_COMMAND, method, type Requests, type TokenFilter } from '../protocol/messages';
+import { firstIndex, memoize } from '../text/collections';
+import { compareApart } from './comparing';
 import { toLocation } from './convert';
 import type { Editing } from './editing';
 import type { OpenFile, OpenFolders } from './open-folders';
 import { preparePlan } from './prepared';
 
 const MOST_ROWS = 500;
-const MOST_CHANGES = 200;
+
 const WAYS_ROUND: Record<NextStep, { title: string; change: object }> = {
   append: { title: 'Append After the Last ID', change: { append: true } },
   'renumber-ids': { title: 'Renumber the IDs', change: { ids: true } },
 };
 
 /** The table asks for one page after another of the same search. */
-const lastSearch = memoize<Folder, { key?: string; entries: Entry[] }>(() => ({ entries: [] }));
+const lastSearch = memoize<Folder, { key?: string; found: TokenList }>(() => ({ found: [] }));
 
-function matching(folder: Folder, query: string, filter: TokenFilter): Entry[] {
-  const last = lastSearch(folder);
-  if (last.key === `${filter} ${query}`) return last.entries;
-  const { tokens } = loadsOf(folder).shown.added;
-  const free = new Set(claimable(folder).map(({ content }) => content));
-  const passes = ({ content }: Entry) =>
-    filter === 'free'
-      ? free.has(content)
-      : filter === 'special'
-        ? tokens.get(content)?.flags.special
-        : tokens.has(content);
-  const found = searchTokens(folder, query);
-  return Object.assign(last, { key: `${filter} ${query}`, entries: filter === 'all' ? found : found.filter(passes) })
-    .entries;
-}
+function matching(folder: Folder, query: string, filter: TokenFilter): TokenList {
+  const [last, key] = [lastSearch(folder), `${filter} ${query}`];
+  if (last.key === key) return last.found;
 
-async function comparisonView(folders: OpenFolders, open: () => Folder, oldUri: string): Promise<ComparisonView> {
-  try {
-    const directory = URI.parse(oldUri).fsPath;
-    const onDisk = once(() => readFolderNow(folders.workspace, siteOf(directory)));
-    const comparison = await withAnswers(open, (folder) =>
-      compare(folders.byKey.get(directory)?.snapshot().folder ?? onDisk(), folder),
-    );
-    const { verdict, reason } = comparison;
-    return { verdict, headline: VERDICTS[verdict], reason, sections: sectionsOf(comparison, MOST_CHANGES) };
-  } catch (error) {
-    if (error instanceof Refusal) return { error: error.message };
-    throw error;
-  }
+  const added = [...loadsOf(folder).shown.added.tokens.values()].filter(
+    ({ flags }) => filter === 'added' || flags.special,
+  );
+  const among =
+    filter === 'all'
+      ? undefined
+      : new Set((filter === 'free' ? claimable(folder) : added).map(({ content }) => content));
+  return Object.assign(last, { key, found: searchTokens(folder, query, among) }).found;
 }
 
 /** Answers the requests of the extension's commands and inspector. */
@@ -107,9 +88,10 @@ export function provideInspector(connection: Connection, folders: OpenFolders, e
       rows: describeRows(folder, entries.slice(start, start + Math.min(count, MOST_ROWS))),
     };
   });
-  on('rowOfId', ({ folder }, { id }) =>
-    firstIndex(allTokens(folder).length, (row) => (allTokens(folder)[row]!.id ?? Infinity) >= id),
-  );
+  on('rowOfId', ({ folder }, { id }) => {
+    const all = allTokens(folder);
+    return firstIndex(all.length, (row) => (all.slice(row, row + 1)[0]!.id ?? Infinity) >= id);
+  });
   on(
     'tokenAt',
     ({ folder, file }, { position }) => tokenAt(folder, file, folder.textOf(file).offsetAt(position)) ?? null,
@@ -127,9 +109,7 @@ export function provideInspector(connection: Connection, folders: OpenFolders, e
     const open = () => folders.fileAt(uri)?.folder ?? folder;
     return { ...(await withAnswers(open, (current) => play(current, input))), encoding: undefined };
   });
-  on('compare', ({ folder }, { uri, old }) =>
-    comparisonView(folders, () => folders.fileAt(uri)?.folder ?? folder, old),
-  );
+  on('compare', ({ openFolder }, { old }) => compareApart(folders, old, openFolder));
   on('edit', (first, { uri, request }) => {
     const prepare = () => {
       const openFile = folders.freshFileAt(uri) ?? first;

@@ -1,58 +1,38 @@
 import {
-  CodeActionKind,
   createConnection,
   DocumentFormattingRequest,
   DocumentSymbolRequest,
   FoldingRangeRequest,
-  StreamMessageReader,
   StreamMessageWriter,
-  TextDocumentSyncKind,
-  type ServerCapabilities,
 } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
 import { version } from '../../../package.json';
 import { CHECK_FOLDERS_COMMAND, LANGUAGE_ID, method, type Notifications } from '../protocol/messages';
 import { Journal } from '../workspace/journal';
 import { PendingEdits } from '../workspace/pending-edits';
+import { capabilitiesFor } from './capabilities';
 import { Client } from './client';
-import { APPLY_COMMAND, provideEdits, type Commands } from './code-actions';
+import { type Commands, provideEdits } from './code-actions';
 import { Diagnostics } from './diagnostics';
 import { Editing } from './editing';
 import { provideInspector } from './inspector';
 import { provideLanguageFeatures } from './language-features';
+import { LifecycleReader } from './lifecycle';
 import { Messages } from './messages';
-import { FIX_ALL } from './offers';
 import { OpenFolders } from './open-folders';
 import { providePending } from './pending';
 import { Problems } from './problems';
+import { provideStructure } from './structure';
 import { WorkspaceCheck } from './workspace-check';
 import { checkWorkspace, followWorkspace } from './workspace-features';
 
-const CAPABILITIES: ServerCapabilities = {
-  textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
-  hoverProvider: true,
-  definitionProvider: true,
-  referencesProvider: true,
-  documentHighlightProvider: true,
-  completionProvider: { triggerCharacters: ['"', '<', '[', '.', '|'] },
-  inlayHintProvider: true,
-  workspaceSymbolProvider: true,
-  renameProvider: { prepareProvider: true },
-  codeActionProvider: {
-    codeActionKinds: [CodeActionKind.QuickFix, CodeActionKind.Refactor, FIX_ALL],
-    resolveProvider: true,
-  },
-  executeCommandProvider: { commands: [APPLY_COMMAND, CHECK_FOLDERS_COMMAND] },
-  workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
-};
-
 export function serve(): void {
-  const connection = createConnection(new StreamMessageReader(process.stdin), new StreamMessageWriter(process.stdout));
-  process.stdin.on('end', () => process.exit());
+  const writer = new StreamMessageWriter(process.stdout);
+  const connection = createConnection(new LifecycleReader(process.stdin, writer), writer);
   const client = new Client();
   const messages = new Messages(connection, client);
   const editing = new Editing(connection, client, messages);
-  const problems = new Problems(connection);
+  const problems = new Problems(connection, client);
   const workspaceCheck = new WorkspaceCheck(connection, problems, (directory) => folders.byKey.has(directory));
   const commands: Commands = new Map([[CHECK_FOLDERS_COMMAND, () => checkWorkspace(workspaceCheck, messages)]]);
   const diagnostics = new Diagnostics(connection, problems, (uris) => {
@@ -72,11 +52,7 @@ export function serve(): void {
     client.learn(params);
     if (client.storage !== undefined)
       providePending(connection, folders, editing, new PendingEdits(new Journal(client.storage)));
-    const structure = { documentSymbolProvider: true, foldingRangeProvider: true, documentFormattingProvider: true };
-    return {
-      capabilities: { ...CAPABILITIES, ...(!client.isOwn && structure) },
-      serverInfo: { name: 'tokenizer-lens', version },
-    };
+    return { capabilities: capabilitiesFor(client), serverInfo: { name: 'tokenizer-lens', version } };
   });
   connection.onInitialized(() => {
     void followWorkspace(connection, client, folders, workspaceCheck);
@@ -103,7 +79,8 @@ export function serve(): void {
     folders.workspace.release();
   });
 
-  provideLanguageFeatures(connection, folders, () => client.hasSnippets);
+  provideLanguageFeatures(connection, folders, client);
+  provideStructure(connection, folders, client);
   provideEdits(connection, folders, client, editing, commands);
   provideInspector(connection, folders, editing);
   connection.listen();

@@ -2,7 +2,7 @@
 
 export type { TokenRow } from '../analysis/tokens/token-list';
 export type { EditRequest } from '../edits/requests';
-export type { Section } from '../inspect/compare';
+export type { Section } from '../inspect/compare-sections';
 export type { IdKind, IdRun } from '../inspect/id-map';
 export type { ChatPart } from '../inspect/chat-preview';
 export type { Note, Piece } from '../inspect/pieces';

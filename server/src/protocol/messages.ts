@@ -2,10 +2,10 @@
 import type { Location, Position } from 'vscode-languageserver';
 import type { TokenRow } from '../analysis/tokens/token-list';
 import type { EditRequest } from '../edits/requests';
-import type { Section, Verdict } from '../inspect/compare';
 import type { IdRun, Summary } from '../inspect/id-map';
 import type { PlaygroundInput, PlaygroundResult } from '../inspect/playground';
 import type { Place } from '../text/span';
+import type { ComparisonView } from '../workspace/compare-child';
 import type { EditSide } from '../workspace/journal';
 import type { PendingEdit } from '../workspace/pending-edits';
 
@@ -19,9 +19,6 @@ export interface Overview extends Summary {
   errors: number;
   warnings: number;
 }
-
-export type ComparisonView =
-  { verdict: Verdict; headline: string; reason: string; sections: Section[] } | { error: string };
 
 /** Each request also carries `uri`, any file of the folder. The answer is null for a file that is not ours. */
 export interface Requests {
@@ -89,6 +86,7 @@ export const CLAIM_COMMAND = 'tokenizerLens.addToken';
 export const SET_ROLE_COMMAND = 'tokenizerLens.setRole';
 
 export const EDIT_COMMAND = 'tokenizerLens.edit';
+export const EXPLAIN_COMMAND = 'tokenizerLens.explain';
 export const SAVE_EDIT_COMMAND = 'tokenizerLens.saveEdit';
 export const REVERT_EDIT_COMMAND = 'tokenizerLens.revertEdit';
 /** The server's own. */

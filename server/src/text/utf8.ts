@@ -7,6 +7,9 @@ export const decode = (bytes: Uint8Array, start = 0, end = bytes.length): string
 
 export const encode = (text: string): Uint8Array => encoder.encode(text);
 
+/** The UTF-16 units of the character that begins with this byte; none for a byte that only continues one. */
+export const unitsOf = (byte: number): number => (byte < 0x80 ? 1 : byte >= 0xf0 ? 2 : byte >= 0xc0 ? 1 : 0);
+
 /** The length of the byte-order mark at the start of `bytes`: 3 or 0. */
 export const bomLength = (bytes: Uint8Array): number =>
   bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;

@@ -6,10 +6,12 @@ import { DEFAULT_CONFIGURATION } from '../folder/configuration';
 import { Folder } from '../folder/folder';
 import type { FolderFile } from '../formats/binary-file';
 import { CONFIGURATION_FILE, FILE, isModelFolder } from '../formats/file-kinds';
-import type { TextFile } from '../formats/text-file';
+import { TextFile } from '../formats/text-file';
 import { findBase } from '../host/base-model';
 import { listFolder, readText, reasonOf, stampOf } from '../host/disk';
 import { get, stringOf } from '../syntax/json/nodes';
+import { once } from '../text/collections';
+import { TextBuffer } from '../text/text-buffer';
 import { configurationFor, nearestConfiguration } from './configuration';
 import { type FolderSite, TOKENIZER_FILES } from './sites';
 import type { EditorBuffer, Workspace } from './workspace';
@@ -171,8 +173,16 @@ export class ModelFolder {
 }
 
 /** A folder as it is on disk now, for a command. What an editor would underline in its configuration is refused. */
-export function readFolderNow(workspace: Workspace, site: FolderSite): Folder {
-  const { folder, configurationFile, trouble } = new ModelFolder(workspace, site).snapshot();
+export function readFolderNow(
+  workspace: Workspace,
+  site: Partial<FolderSite>,
+  unsaved = new Map<string, Uint8Array>(),
+): Folder {
+  const model = new ModelFolder(workspace, site);
+  for (const [name, bytes] of unsaved)
+    model.buffers.set(name, { uri: name, version: 0, current: once(() => new TextFile(name, new TextBuffer(bytes))) });
+
+  const { folder, configurationFile, trouble } = model.snapshot();
   const [problem] = configurationFile?.problems ?? [];
   if (problem) {
     const { path: file, source } = configurationFile!;
@@ -181,7 +191,7 @@ export function readFolderNow(workspace: Workspace, site: FolderSite): Folder {
   if (!folder) throw new Refusal(`Cannot read ${site.directory}: ${trouble ?? 'it has no tokenizer files any more'}.`);
   const lone = site.loneName === undefined ? undefined : folder.file(site.loneName)!;
   if (lone && !lone.kind && !lone.facts.fileProblem && (lone.facts.whole || lone.facts.root?.type !== 'object')) {
-    throw new Refusal(`${path.join(site.directory, lone.name)} does not have the shape of ${TOKENIZER_FILES}.`);
+    throw new Refusal(`${model.pathOf(lone.name) ?? lone.name} does not have the shape of ${TOKENIZER_FILES}.`);
   }
   return folder;
 }

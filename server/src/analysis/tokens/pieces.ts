@@ -3,7 +3,6 @@ import type { Facts } from '../../formats/facts';
 import { FILE } from '../../formats/file-kinds';
 import { PIECE_TYPE } from '../../formats/sentencepiece/proto';
 import type { Vocabulary } from '../../formats/vocabulary';
-import { memoize } from '../../text/collections';
 
 /** The SentencePiece model, whether or not a loader reads it. */
 export const piecesIn = (folder: Folder): Facts | undefined => {
@@ -17,17 +16,6 @@ export interface PieceConflict {
   piece: string;
   content: string;
 }
-
-/** The rows of the model whose text the vocabulary does not have at that ID. */
-const differingRows = memoize((pieces: Vocabulary) =>
-  memoize((vocabulary: Vocabulary): number[] => {
-    const symbols = pieces.rows.pool.symbolsIn(vocabulary.rows.pool);
-    const rows: number[] = [];
-    for (let row = 0; row < pieces.rows.count; row++)
-      if (symbols[pieces.rows.first(row)] !== vocabulary.symbolOf(row)) rows.push(row);
-    return rows;
-  }),
-);
 
 /** Classes such as XLM-RoBERTa's put tokens of their own before the pieces. None of them reads a `tokenizer.model`. */
 function isOffset(pieces: Vocabulary, vocabulary: Vocabulary): boolean {
@@ -45,9 +33,9 @@ export function pieceConflicts(folder: Folder, most: number): { first: PieceConf
   if (!vocabulary || !pieces || isOffset(pieces, vocabulary)) return { first: [], total: 0 };
 
   // Converters respell some bytes, as Gemma's does the tab.
-  const rows = differingRows(pieces)(vocabulary).filter(
-    (row) => model.trainer!.types[row] !== PIECE_TYPE.byte && vocabulary.symbolOf(row) !== undefined,
-  );
+  const rows = pieces
+    .rowsNotIn(vocabulary)
+    .filter((row) => model.trainer!.types[row] !== PIECE_TYPE.byte && vocabulary.hasId(row));
   const first = rows
     .slice(0, most)
     .map((id) => ({ id, piece: pieces.contentAt(id), content: vocabulary.contentOf(id)! }));

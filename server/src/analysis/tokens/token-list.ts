@@ -20,19 +20,21 @@ export interface TokenRow extends TokenInfo {
   rowState?: RowState;
 }
 
-const entriesOf = memoize((vocabulary: Vocabulary): Entry[] =>
-  Array.from({ length: vocabulary.rows.count }, (_, row) => ({
-    content: vocabulary.contentAt(row),
-    id: vocabulary.idAt(row),
-  })),
-);
+/** Tokens in an order. A large vocabulary has no object for a token until it is asked for. */
+export interface TokenList {
+  length: number;
+  slice(start: number, end?: number): Entry[];
+}
 
-/** Every token, by the ID that it loads at; where that is unknown, by the written one. */
-export const allTokens = memoize((folder: Folder): Entry[] => {
+/** The tokens that are not the vocabulary's own, and the rows of those that are. */
+const partsOf = memoize((folder: Folder): { vocabulary?: Vocabulary; rows: Int32Array; beyond: Entry[] } => {
   const { known, added, vocabulary = anyVocabulary(folder) } = loadsOf(folder).shown;
-  const isBase = ({ content, id }: Entry) =>
-    known ? added.base === vocabulary || added.base!.idOf(content) === id : true;
-  const base = vocabulary ? entriesOf(vocabulary).filter(isBase) : [];
+  const all = new Int32Array(vocabulary?.rows.count ?? 0).map((_, row) => row);
+  const rows =
+    !known || added.base === vocabulary
+      ? all
+      : all.filter((row) => added.base!.idOf(vocabulary!.contentAt(row)) === vocabulary!.idAt(row));
+
   const declared = new Set(slotsOf(folder).map(({ content }) => content));
   const others = known
     ? [...added.tokens.values()]
@@ -40,31 +42,64 @@ export const allTokens = memoize((folder: Folder): Entry[] => {
   const beyond = others
     .filter(({ content, id }) => id === undefined || vocabulary?.idOf(content) !== id)
     .map(({ content, id }) => ({ content, id }));
-  return [...base, ...beyond].sort((a, b) => (a.id ?? Number.MAX_SAFE_INTEGER) - (b.id ?? Number.MAX_SAFE_INTEGER));
+  return { vocabulary, rows, beyond };
 });
+
+/** A key is a row of the vocabulary, or the complement of an index among the tokens beyond it. */
+function listOf(folder: Folder, keys: number[]): TokenList {
+  const { vocabulary, beyond } = partsOf(folder);
+  const entryAt = (key: number) =>
+    key < 0 ? beyond[~key]! : { content: vocabulary!.contentAt(key), id: vocabulary!.idAt(key) };
+  return { length: keys.length, slice: (start, end) => keys.slice(start, end).map(entryAt) };
+}
+
+const keysById = memoize((folder: Folder): number[] => {
+  const { vocabulary, rows, beyond } = partsOf(folder);
+  const idAt = (key: number) => (key < 0 ? (beyond[~key]!.id ?? Number.MAX_SAFE_INTEGER) : vocabulary!.idAt(key));
+  return Array.from(rows)
+    .concat(beyond.map((_, index) => ~index))
+    .sort((a, b) => idAt(a) - idAt(b));
+});
+
+/** Every token, by the ID that it loads at; where that is unknown, by the written one. */
+export const allTokens = (folder: Folder): TokenList => listOf(folder, keysById(folder));
+
+function keysAmong(folder: Folder, contents: Set<string>): number[] {
+  const { vocabulary, beyond } = partsOf(folder);
+  const rows = new Set([...contents].map((content) => vocabulary?.rowOf(content)));
+  return keysById(folder).filter((key) => (key < 0 ? contents.has(beyond[~key]!.content) : rows.has(key)));
+}
 
 const escapeForPattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 
 /** The tokens with this ID or this text first, then those that hold the text, in any letter case. A space also finds `Ġ` and `▁`. */
-export function searchTokens(folder: Folder, query: string): Entry[] {
-  if (query === '') return allTokens(folder);
+export function searchTokens(folder: Folder, query: string, among?: Set<string>): TokenList {
+  const keys = among ? keysAmong(folder, among) : keysById(folder);
+  if (query === '') return listOf(folder, keys);
   const id = /^\s*(\d+|\d{1,3}(,\d{3})+)\s*$/.test(query) ? Number(query.replaceAll(',', '')) : NaN;
-  const spellings = [
-    query,
-    query.replaceAll(' ', '▁'),
-    Array.from(encode(query), (byte) => BYTE_ALPHABET[byte]).join(''),
-  ];
-  const anyCase = new RegExp([...new Set(spellings)].map(escapeForPattern).join('|'), 'iu');
-  const [byId, exact, sameCase, otherCase]: [Entry[], Entry[], Entry[], Entry[]] = [[], [], [], []];
-  for (const entry of allTokens(folder)) {
-    const { content } = entry;
-    if (entry.id === id) byId.push(entry);
+  const spellings = spellingsOf(query);
+  // A space at the edge may be a stray one, so what holds the rest is found too, and comes last.
+  const patterns = [...new Set([...spellings, ...spellingsOf(query.trim() || query)])];
+  const anyCase = new RegExp(patterns.map(escapeForPattern).join('|'), 'iu');
+
+  const { vocabulary, beyond } = partsOf(folder);
+  const texts = vocabulary?.rows.pool.texts() ?? [];
+  const [byId, exact, sameCase, others]: [number[], number[], number[], number[]] = [[], [], [], []];
+  for (const key of keys) {
+    const content = key < 0 ? beyond[~key]!.content : texts[vocabulary!.rows.first(key)]!;
+    if ((key < 0 ? beyond[~key]!.id : vocabulary!.idAt(key)) === id) byId.push(key);
     else if (!anyCase.test(content)) continue;
-    else if (spellings.includes(content)) exact.push(entry);
-    else (spellings.some((spelling) => content.includes(spelling)) ? sameCase : otherCase).push(entry);
+    else if (spellings.includes(content)) exact.push(key);
+    else (spellings.some((spelling) => content.includes(spelling)) ? sameCase : others).push(key);
   }
-  return [...byId, ...exact, ...sameCase, ...otherCase];
+  return listOf(folder, byId.concat(exact, sameCase, others));
 }
+
+const spellingsOf = (text: string): string[] => [
+  text,
+  text.replaceAll(' ', '▁'),
+  Array.from(encode(text), (byte) => BYTE_ALPHABET[byte]).join(''),
+];
 
 export function describeRows(folder: Folder, entries: Entry[], load = loadsOf(folder).shown): TokenRow[] {
   return entries.map(({ content }) => {

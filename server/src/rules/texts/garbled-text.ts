@@ -14,6 +14,7 @@ import { setMembers } from '../../syntax/json/splices';
 import { decodeByteLevel } from '../../text/byte-level';
 import { groupBy } from '../../text/collections';
 import { inFile, place } from '../../text/span';
+import { isDelimited } from '../../text/token-shape';
 import { likewise, quote } from '../../text/wording';
 import { type Draft, type Rule, severityFor } from '../rule';
 import { alsoAt, sharingFinding } from '../support/reporting';

@@ -1,4 +1,4 @@
-import { decode, encode } from '../../text/utf8';
+import { decode, encode, unitsOf } from '../../text/utf8';
 
 const NO_SYMBOL = -1;
 
@@ -22,6 +22,8 @@ export class StringPool {
   private slots: Int32Array;
   /** The added tokens are looked up again after every keystroke. */
   private readonly found = new Map<string, number>();
+
+  private readonly decoded: string[] = [];
 
   /** The size of the file tells how much room to start with. */
   constructor(fileSize = 0) {
@@ -74,6 +76,19 @@ export class StringPool {
 
   text(symbol: number): string {
     return decode(this.bytes, this.starts[symbol], this.starts[symbol + 1]);
+  }
+
+  /** The text of every symbol, for a search. One call decodes them all, which is many times faster than a call for each. */
+  texts(): readonly string[] {
+    const { bytes, starts, decoded } = this;
+    const all = decode(bytes, starts[decoded.length], starts[this.size]);
+    for (let [symbol, from] = [decoded.length, 0]; symbol < this.size; symbol++) {
+      let to = from;
+      for (let offset = starts[symbol]!; offset < starts[symbol + 1]!; offset++) to += unitsOf(bytes[offset]!);
+      decoded.push(all.slice(from, to));
+      from = to;
+    }
+    return decoded;
   }
 
   private spells(symbol: number, source: Uint8Array, start: number, end: number): boolean {
