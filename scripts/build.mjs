@@ -32,7 +32,7 @@ const bundles = await Promise.all([
     plugins: [serverApart],
   }),
   build({ ...node, entryPoints: ['server/src/lsp/server.ts'] }),
-  build({ ...node, entryPoints: ['survey', 'compare'].map((job) => `server/src/workspace/${job}-child.ts`) }),
+  build({ ...node, entryPoints: ['server/src/workspace/survey-child.ts', 'server/src/workspace/job-child.ts'] }),
   build({ ...node, entryPoints: ['server/src/host/library-child.ts'], external: ['tokenizers'] }),
   build({ ...node, entryPoints: ['client/src/extension.ts'], external: ['vscode'] }),
   build({

@@ -25,7 +25,12 @@ function section({ name, severity, when, quiet, fixes }) {
   const example =
     files && check(folderOf(files, targets && { targets }, WITH_LIBRARY)).find(({ rule }) => rule === name).message;
   const lines = [`- **Level:** ${severity}`, quiet && `- **Quiet when:** ${quiet}`, fixes && `- **Fixes:** ${fixes}`];
-  return [`### ${name}`, when, lines.filter(Boolean).join('\n'), example && `\`\`\`text\n${example}\n\`\`\``]
+  return [
+    `### ${name}`,
+    when,
+    lines.filter(Boolean).join('\n'),
+    example && `For example:\n\n\`\`\`text\n${example}\n\`\`\``,
+  ]
     .filter(Boolean)
     .join('\n\n');
 }

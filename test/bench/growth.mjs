@@ -2,10 +2,8 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { chatFolder, writeFolder } from '../support/fixtures.mjs';
-import { LspClient } from '../support/lsp-client.mjs';
-import { scratchFolder } from '../support/fixtures.mjs';
-import { CLI } from '../support/lsp-client.mjs';
+import { chatFolder, scratchFolder, writeFolder } from '../support/fixtures.mjs';
+import { CLI, LspClient } from '../support/lsp-client.mjs';
 import useScratch from '../support/scratch-setup.mjs';
 import { generateFolder } from './generate.mjs';
 

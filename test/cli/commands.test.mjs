@@ -133,11 +133,16 @@ describe('check', () => {
     );
     expect([...new Set(found)].sort()).toEqual([
       'deleted-placeholder id-shift',
+      'frozen-adapter untrained-token',
       'half-a-rename id-conflict',
+      'lost-spaces garbled-text',
+      'mistyped-id id-conflict',
       'never-stops missing-stop-token',
       'never-stops template-token',
       'never-stops unmatchable-marker',
       'renumber-me duplicate-token',
+      'untrained-markers untrained-token',
+      'wrong-prompt prompt-mismatch',
     ]);
   });
 });
@@ -182,6 +187,13 @@ test('a closed pipe is no crash', async () => {
   child.stdout.once('data', () => child.stdout.destroy());
   const [[status], stderr] = await Promise.all([once(child, 'close'), child.stderr.toArray()]);
   expect([status, stderr.join()]).toEqual([0, '']);
+});
+
+test('every rule is explained, and a misspelt one is guessed', () => {
+  const { rules } = runJson(['explain']);
+  expect(rules.filter(({ explanation }) => !/\n- Level: /.test(explanation))).toEqual([]);
+  expect(run(['explain', 'id-gap']).stdout).toContain(rules.find(({ name }) => name === 'id-gap').explanation);
+  expect(run(['explain', 'id-gab'])).toMatchObject({ status: 2, stderr: expect.stringContaining('"id-gap"') });
 });
 
 test('the help of every command has examples', () => {

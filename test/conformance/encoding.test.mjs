@@ -22,7 +22,7 @@ function withRandomSettings(seed) {
 function handedOver(files, target, text) {
   let json;
   const encode = ({ tokenizer }) => (
-    (json = new TextDecoder().decode(tokenizer.json())),
+    (json = Buffer.concat(tokenizer.json().map((part) => Buffer.from(part))).toString()),
     { when: 'starting', error: '' }
   );
   play(folderOf(files, {}, { ...WITHOUT_LIBRARY, encode }), { text, target, addSpecialTokens: true });

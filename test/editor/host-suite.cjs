@@ -15,7 +15,7 @@ const rulesIn = (name) =>
   vscode.languages
     .getDiagnostics(uriOf(name))
     .filter(({ source }) => source === 'tokenizer-lens')
-    .map(({ code }) => code);
+    .map(({ code }) => code.value);
 const show = (name) => vscode.window.showTextDocument(uriOf(name), { preview: false });
 
 function rangeOf({ document }, needle) {

@@ -16,10 +16,13 @@ import {
   tokensWith,
   writeFolder,
 } from '../support/fixtures.mjs';
+import { pieceFolder } from '../support/other-models.mjs';
 import { User } from './user.mjs';
 import { packedExtension, startWorkbench } from './workbench.mjs';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
+/** VS Code stores its editors a moment after they change. */
+const STATE_SAVED_MS = 6000;
 const root = scratchFolder('models');
 const eventually = (read) => expect.poll(read, { timeout: 30_000 });
 let workbench, page, user;
@@ -132,10 +135,10 @@ test('the table is searched, leads to the source, and shows markup as text', asy
   await inspect('Map');
   await user.inspector.getByRole('searchbox').fill('onerror');
   const rows = user.inspector.locator('.rows .row');
-  await eventually(() => rows.locator('code').allInnerTexts()).toEqual([MARKUP]);
+  await eventually(() => rows.locator('code').allTextContents()).toEqual([MARKUP]);
   expect(await user.inspector.locator('img').count()).toBe(0);
   await user.inspector.getByRole('searchbox').fill('264');
-  await eventually(() => rows.first().innerText()).toMatch(/264\s+<\|im_end\|>\s+special\s+eos/);
+  await eventually(() => rows.first().innerText()).toMatch(/264\s+<\|\s*im_end\|>\s+eos\s+special/);
   await user.keyboard.press('ArrowDown');
   await user.keyboard.press('Enter');
   await page.locator('.statusbar-item', { hasText: 'Ln 20, Col 29 (10 selected)' }).waitFor();
@@ -149,6 +152,7 @@ test('a free slot is claimed from the table', async () => {
   await user.answer('<|tool|>', "The new token's text");
   await user.pick('Special');
   await user.inspector.getByText('273 tokens · 5 free').waitFor();
+  await user.inspector.locator('.scroller:focus').waitFor();
   await user.saveAll();
   await eventually(() => JSON.parse(readFolder(folder)[AT])['<|tool|>']).toBe(269);
 });
@@ -194,7 +198,7 @@ test('a template that loops gives a message, and the server goes on', async () =
   await eventually(() => user.inspector.locator('.piece-id').allInnerTexts()).toEqual(['261', '258']);
 });
 
-test('a comparison leads with its verdict', async () => {
+test('a comparison leads with its verdict, follows the old folder, and outlasts a reload', async () => {
   const base = writeFolder(chatFolder(), path.join(root, 'base'));
   await open('tuned', chatFolder(tokensWith({ '<|reserved_2|>': null })), TC);
   await inspect('Compare');
@@ -205,6 +209,72 @@ test('a comparison leads with its verdict', async () => {
   expect(await user.inspector.locator('.verdict').innerText()).toMatch(
     /^The old weights cannot be used\.\s+1 token moved/,
   );
+
+  writeFolder(chatFolder(tokensWith({ '<|reserved_2|>': null })), base);
+  await user.inspector.locator('.verdict.same').waitFor();
+  await page.waitForTimeout(STATE_SAVED_MS);
+  await page.reload();
+  await user.inspector.locator('.verdict.same').waitFor();
+});
+
+test('the inspector follows the editor unless it is pinned, and keeps its text over a reload', async () => {
+  const title = () => user.inspector.getByRole('heading', { level: 1 }).innerText();
+  const openBeside = async (name) => {
+    await user.command('View: Focus First Editor Group');
+    await open(name, chatFolder(), TC);
+  };
+  await open('first', chatFolder(), TC);
+  await inspect('Playground');
+  await user.inspector.getByRole('combobox', { name: 'What to encode' }).selectOption('text');
+  await user.inspector.getByRole('textbox', { name: 'Text to encode' }).fill('user the');
+  await openBeside('second');
+  await eventually(title).toBe('second');
+
+  await user.inspector.getByRole('checkbox', { name: 'Pin' }).check();
+  await openBeside('third');
+  await page.waitForTimeout(STATE_SAVED_MS);
+  await page.reload();
+  await eventually(() =>
+    user.inspector
+      .locator('.piece-id')
+      .allInnerTexts()
+      .catch(() => []),
+  ).toEqual(['261', '258']);
+  expect(await title()).toBe('second');
+});
+
+test('a template completes the variables that it is given', async () => {
+  await open('variables', { ...chatFolder(), 'chat_template.jinja': '' }, 'chat_template.jinja');
+  await user.keyboard.type('{%- if add_', { delay: 150 });
+  await page.locator('.suggest-widget .monaco-list-row', { hasText: 'add_generation_prompt' }).waitFor();
+});
+
+test('a SentencePiece model is reverted and saved with the text files of its edit', async () => {
+  const folder = await open('pieces', pieceFolder(), TC);
+  const holdsName = () => ['tokenizer.model', TC].map((name) => readFolder(folder)[name].includes('<think>'));
+  const claim = async () => {
+    await user.command('Tokenizer Lens: Add Token');
+    await user.answer('<think>', "The new token's text");
+    await user.pick('Not special');
+    await user.pendingItem('2 files').waitFor();
+  };
+
+  await claim();
+  expect([holdsName(), await page.locator('.squiggly-error').count()]).toEqual([[false, false], 0]);
+  await user.command('Tokenizer Lens: Revert Pending Edit');
+  await user.pendingItem().waitFor({ state: 'detached' });
+  expect(holdsName()).toEqual([false, false]);
+
+  await claim();
+  await user.save();
+  await eventually(holdsName).toEqual([true, true]);
+});
+
+test("a finding's rule leads to its explanation", async () => {
+  await open('explained', chatFolder(tokensWith({ '<|note|>': ['<|note|>', 275] })), TJ);
+  await user.command('View: Focus Problems');
+  await page.locator('.markers-panel a', { hasText: 'id-shift' }).first().click();
+  await user.inspector.getByRole('heading', { name: 'id-shift' }).waitFor();
 });
 
 test('a file past 50 MB, which extensions never receive, is checked from disk', async () => {

@@ -22,9 +22,11 @@ import {
 } from '../support/fixtures.mjs';
 import { applyTextEdits, LspClient, uriOf } from '../support/lsp-client.mjs';
 
+const codeActionLiteralSupport = { codeActionKind: { valueSet: [] } };
+const LITERALS = { capabilities: { textDocument: { codeAction: { codeActionLiteralSupport } } } };
 const RESOLVING = {
   workspace: { workspaceEdit: { documentChanges: true, resourceOperations: ['create'] } },
-  textDocument: { codeAction: { resolveSupport: { properties: ['edit'] } } },
+  textDocument: { codeAction: { codeActionLiteralSupport, resolveSupport: { properties: ['edit'] } } },
 };
 const MISNUMBERED = chatFolder(tokensWith({ '<|reserved_2|>': '<|reserved_20|>' }));
 
@@ -130,8 +132,8 @@ test('an unrelated config.json is left alone, and a file of another name counts 
   expect([...client.published.keys()]).toEqual([sibling('b.txt')]);
 });
 
-test('a client with no capabilities gets the edits of a quick fix at once', async () => {
-  const { folder, file } = await start(MISNUMBERED, TC);
+test('a client that resolves no actions gets the edits of a quick fix at once', async () => {
+  const { folder, file } = await start(MISNUMBERED, TC, LITERALS);
   applyOnDisk(
     (await actionsAt(file, 'reserved_20')).find(({ title }) => title.startsWith('Renumber placeholders')).edit,
   );
@@ -163,7 +165,7 @@ test('a quick fix ignores a finding', async () => {
 
 test('source.fixAll takes the safe fixes alone, and only when asked for', async () => {
   const files = retyped(SM, '"<|pad|>"', '"<|pad|>", // mine\n"legacy": True,', retyped(AT, '272', '290'));
-  const { folder, file } = await start(files, SM);
+  const { folder, file } = await start(files, SM, LITERALS);
   expect((await actionsAt(file, '{')).filter(({ kind }) => kind.startsWith('source'))).toEqual([]);
   applyOnDisk((await actionsAt(file, '{', ['source.fixAll']))[0].edit);
   expect(readFolder(folder)).toMatchObject({
@@ -220,10 +222,23 @@ test('a large folder shows progress', async () => {
   await expect.poll(() => kinds).toEqual(['begin', 'end']);
 });
 
+test('a large file is formatted apart, and two folders are compared as the editor has them', async () => {
+  const { file } = await start({ ...chatFolder(), [TJ]: textOf(chatFolder()[TJ]) + ' '.repeat(5 * 2 ** 20) }, TJ);
+  const edits = await client.request('textDocument/formatting', file, { options: { tabSize: 2, insertSpaces: true } });
+  expect(applyTextEdits(client.texts.get(file), edits).trim()).toBe(textOf(chatFolder()[TJ]).trim());
+
+  const compare = (old) =>
+    client.connection.sendRequest('tokenizerLens/compare', { uri: uriOf(file), old: uriOf(old) });
+  expect((await compare(writeFolder(chatFolder()))).verdict).toBe('same');
+  await client.replace(file, '<|note|>', '<|memo|>');
+  expect((await compare(writeFolder(chatFolder()))).verdict).not.toBe('same');
+  expect((await compare(scratchFolder())).error).toContain('no tokenizer files');
+});
+
 test('the server ends with its client', async () => {
   client = await LspClient.start();
   client.process.stdin.end();
-  expect(await once(client.process, 'exit')).toEqual([0, null]);
+  expect(await once(client.process, 'exit')).toEqual([1, null]);
 });
 
 test('workspace symbols find any token by text or ID', async () => {

@@ -119,12 +119,22 @@ test('navigation starts from a key too', () =>
 
 test('a search ignores letter case, and reads a vocabulary that no known class does', () => {
   const files = changed((all) => (all[TC].auto_map = { AutoTokenizer: ['own.Tokenizer', null] }), slowFolder());
-  const found = (query) => searchTokens(folderOf(files), query).map(({ content }) => content);
+  const found = (query) =>
+    searchTokens(folderOf(files), query)
+      .slice(0)
+      .map(({ content }) => content);
   expect([found('IM_END'), found('USER'), found('A')[0]]).toEqual([['<|im_end|>'], ['user'], 'A']);
 });
 
+test.each(['0,264', 'IM_END', '<|im_end|> '])('a search for "%s" finds the token', (query) =>
+  expect(searchTokens(folderOf(chatFolder()), query).slice(0, 1)).toEqual([{ content: '<|im_end|>', id: 264 }]),
+);
+
 test('a search puts an exact ID or text first, and a space finds Ġ', () => {
-  const found = (query) => searchTokens(folderOf(chatFolder()), query).map(({ content }) => content);
+  const found = (query) =>
+    searchTokens(folderOf(chatFolder()), query)
+      .slice(0)
+      .map(({ content }) => content);
   expect([found('264'), found('er'), found(' th')]).toEqual([
     ['<|im_end|>'],
     ['er', 'user', ...found('reserved')],

@@ -21,13 +21,25 @@ export interface Vetted extends Required<Pick<Plan, 'edits' | 'notes'>> {
  * ID, or have another token, than the plan intends, or if a new error would appear.
  */
 export function vet(before: Folder, makePlan: () => Plan, needsSiblings = true): Vetted {
+  const steps = vetInSteps(before, makePlan, needsSiblings);
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
+}
+
+/** The same, with a pause after each step that is slow on a large file. */
+export function* vetInSteps(before: Folder, makePlan: () => Plan, needsSiblings: boolean): Generator<unknown, Vetted> {
   // An unreadable sibling is the better reason, so it is looked for before the plan's own refusals.
   if (needsSiblings) requireReadable(before);
   const { edits, intent = {}, notes = [], review } = makePlan();
   if (!intent.mendsForm) requireReadable(before);
   if (edits.length === 0) return { edits, notes, after: before };
+  yield;
   const after = before.edited(edits);
+  for (const name of after.editedNames) yield after.file(name)!.facts;
 
+  for (const { target } of loadsOf(before).all) yield loadsOf(after).of(target);
   const trials = loadsOf(before).all.map((old): Trial => ({ before, after, old, now: loadsOf(after).of(old.target)! }));
 
   if (intent.mendsForm) {
@@ -37,7 +49,7 @@ export function vet(before: Folder, makePlan: () => Plan, needsSiblings = true):
   }
   requireReadable(after, 'would no longer be readable');
   requireKnownIds(trials, intent);
-  for (const trial of trials) judge(trial, intent, edits);
+  for (const trial of trials) yield judge(trial, intent, edits);
   if (!trials.some(({ old }) => old.known)) requireSameWrittenIds(before, after, intent);
   requireNoNewError(before, after, edits, intent);
   requireTemplateFollows(before, after, intent);

@@ -17,7 +17,8 @@ export interface LibraryFailure {
 /** A tokenizer.json that may be large. `key` stands for its content. */
 export interface WholeTokenizer {
   key: string;
-  json(): Uint8Array;
+  /** Its parts, in order. */
+  json(): (string | Uint8Array)[];
 }
 
 export interface ProbeKinds {

@@ -1,11 +1,12 @@
 // Runs in a process of its own, since a panic in the Rust library takes its process down.
 import type { Tokenizer } from 'tokenizers';
 import type { Encoding, LibraryFailure, ProbeKinds } from '../folder/probes';
+import { decode } from '../text/utf8';
 
 export type LibraryRequest =
   | ({ kind: 'trial' } & ProbeKinds['trial']['question'])
   /** `json` is sent only when it has changed. */
-  | { kind: 'encode'; json?: Uint8Array; text: string; addSpecialTokens: boolean };
+  | { kind: 'encode'; json?: (string | Uint8Array)[]; text: string; addSpecialTokens: boolean };
 
 /** `loaded` comes first, so that a crash after it is known to be one of encoding. */
 export type LibraryReply = { encodings: Encoding[] } | LibraryFailure | 'loaded';
@@ -38,7 +39,12 @@ async function answer(request: LibraryRequest): Promise<LibraryReply> {
     const tokenizer =
       json === undefined
         ? kept!
-        : library.Tokenizer.fromString(typeof json === 'string' ? json : new TextDecoder().decode(json));
+        : library.Tokenizer.fromString(
+            [json]
+              .flat()
+              .map((part) => (typeof part === 'string' ? part : decode(part)))
+              .join(''),
+          );
     tokenizer.disablePadding();
     await new Promise((resolve) => process.send!('loaded', resolve));
     when = 'encoding';

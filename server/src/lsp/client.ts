@@ -43,7 +43,7 @@ export class Client {
     this.resolvesActions = textDocument?.codeAction?.resolveSupport?.properties.includes('edit') === true;
     this.hasSnippets = textDocument?.completion?.completionItem?.snippetSupport === true;
     this.hasActionLiterals = textDocument?.codeAction?.codeActionLiteralSupport !== undefined;
-    this.appliesEdits = workspace?.applyEdit === true;
+    this.appliesEdits = this.isOwn || workspace?.applyEdit === true;
     this.preparesRename = textDocument?.rename?.prepareSupport === true;
     this.nestsSymbols = textDocument?.documentSymbol?.hierarchicalDocumentSymbolSupport === true;
     this.linksCodes = textDocument?.publishDiagnostics?.codeDescriptionSupport === true;

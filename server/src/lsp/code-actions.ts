@@ -19,9 +19,9 @@ import type { Client } from './client';
 import { toDiagnostic, toRange } from './convert';
 import type { Editing } from './editing';
 import { answering, type FileRequest } from './language-features';
-import { offersAt, wantsRefactors, type Offer } from './offers';
+import { type Offer, offersAt, wantsRefactors } from './offers';
 import type { OpenFolders } from './open-folders';
-import { preparePlan, type Prepared } from './prepared';
+import { Outdated, type Prepare, type Prepared, preparePlan } from './prepared';
 
 export const APPLY_COMMAND = 'tokenizerLens.applyAction';
 
@@ -36,8 +36,6 @@ interface Ticket {
   title: string;
   snapshot: number;
 }
-
-class Outdated extends Refusal {}
 
 let snapshots = 0;
 const numberOf = memoize<Folder, number>(() => ++snapshots);
@@ -71,7 +69,7 @@ export function provideEdits(
   editing: Editing,
   commands: Commands,
 ): void {
-  function redeem({ uri, range, kind, title, snapshot }: Ticket): Prepared {
+  function redeem({ uri, range, kind, title, snapshot }: Ticket): ReturnType<Prepare> {
     const openFile = folders.freshFileAt(uri);
     const offer =
       openFile && numberOf(openFile.folder) === snapshot
@@ -82,7 +80,12 @@ export function provideEdits(
   }
 
   /** Our own client runs a command, which checks versions and can ask first. Others get the edit, late if they can, or else the bare command. */
-  function toAction(request: FileRequest, offer: Offer, uri: string, range: Range): (CodeAction | Command)[] {
+  async function toAction(
+    request: FileRequest,
+    offer: Offer,
+    uri: string,
+    range: Range,
+  ): Promise<(CodeAction | Command)[]> {
     const { title, kind, finding, preferred } = offer;
     const ticket: Ticket = { uri, range, kind, title, snapshot: numberOf(request.folder) };
     const shownAt =
@@ -94,10 +97,10 @@ export function provideEdits(
       diagnostics: finding && [toDiagnostic(request, finding, shownAt)],
     };
     if (client.isOwn) return [{ ...action, command: commandFor(ticket) }];
-    if (!client.hasActionLiterals) return client.appliesEdits ? [commandFor(ticket)] : [];
+    if (!client.hasActionLiterals) return [commandFor(ticket)];
     if (client.resolvesActions) return [{ ...action, data: ticket }];
     try {
-      const prepared = offer.prepare();
+      const prepared = await offer.prepare();
       return [
         {
           ...action,
@@ -116,10 +119,13 @@ export function provideEdits(
     prepared.onDisk ? { command: commandFor(ticket) } : { edit: editing.toWorkspaceEdit(prepared) };
 
   connection.onCodeAction(
-    answering(folders, (request, { textDocument: { uri }, range, context: { only } }) => {
-      const actions = offersAt(request, range, only).flatMap((offer) => toAction(request, offer, uri, range));
+    answering(folders, async (request, { textDocument: { uri }, range, context: { only } }) => {
       const asks = client.isOwn && wantsRefactors(request, range, only);
-      return asks ? [...questionsAt(request, uri, request.text.offsetAt(range.start)), ...actions] : actions;
+      const questions = asks ? questionsAt(request, uri, request.text.offsetAt(range.start)) : [];
+      const actions = await Promise.all(
+        offersAt(request, range, only).map((offer) => toAction(request, offer, uri, range)),
+      );
+      return [...questions, ...actions.flat()];
     }),
   );
   connection.onCodeActionResolve(async (action) => {

@@ -1,12 +1,12 @@
 import { CreateFile, type Connection, type WorkspaceEdit } from 'vscode-languageserver';
-import { Refusal, type NextStep } from '../edits/plan';
+import { type NextStep, Refusal } from '../edits/plan';
 import { reasonOf } from '../host/disk';
-import { method, SAVE_EDIT_COMMAND, type Button, type Notifications } from '../protocol/messages';
+import { type Button, method, type Notifications, SAVE_EDIT_COMMAND } from '../protocol/messages';
 import { list } from '../text/wording';
 import type { Journal } from '../workspace/journal';
 import type { Client } from './client';
 import type { Messages } from './messages';
-import type { Prepared } from './prepared';
+import type { Prepare, Prepared } from './prepared';
 
 const linkWarning = (links: string[]): string =>
   `${list(links)} ${links.length > 1 ? 'are symbolic links' : 'is a symbolic link'}. Saving writes through to the target, which in the Hugging Face cache other revisions share. The tokenizer-lens command replaces the link instead.`;
@@ -41,8 +41,8 @@ export class Editing {
   }
 
   /** Prepares an edit, with the user's consent if it goes through a link. The files may change while they think. */
-  async consented(prepare: () => Prepared): Promise<Prepared | undefined> {
-    const prepared = prepare();
+  async consented(prepare: Prepare): Promise<Prepared | undefined> {
+    const prepared = await prepare();
     if (prepared.links.length === 0) return prepared;
     const answer = await this.connection.window.showWarningMessage(linkWarning(prepared.links), {
       title: 'Edit anyway',
@@ -71,10 +71,12 @@ export class Editing {
   }
 
   /** Has the client apply an edit; it does so only to the versions that the edit was made for. */
-  async apply(label: string, prepare: () => Prepared, wayRound?: (next: NextStep) => Button): Promise<boolean> {
+  async apply(label: string, prepare: Prepare, wayRound?: (next: NextStep) => Button): Promise<boolean> {
     try {
       const prepared = await this.consented(prepare);
       if (!prepared) return false;
+      if (prepared.documents.length > 0 && !this.client.appliesEdits)
+        throw new Refusal('This editor takes no edits from a server. Use the tokenizer-lens command.');
       this.record(label, prepared);
       prepared.onDisk?.();
       if (prepared.documents.length > 0) {

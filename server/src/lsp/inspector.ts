@@ -18,9 +18,10 @@ import { play } from '../inspect/playground';
 import { loadsOf } from '../loaders/loads';
 import { EDIT_COMMAND, method, type Requests, type TokenFilter } from '../protocol/messages';
 import { firstIndex, memoize } from '../text/collections';
-import { compareApart } from './comparing';
+import type { ComparedSide } from '../workspace/comparing';
 import { toLocation } from './convert';
 import type { Editing } from './editing';
+import { runApart } from './jobs';
 import type { OpenFile, OpenFolders } from './open-folders';
 import { preparePlan } from './prepared';
 
@@ -46,6 +47,11 @@ function matching(folder: Folder, query: string, filter: TokenFilter): TokenList
       ? undefined
       : new Set((filter === 'free' ? claimable(folder) : added).map(({ content }) => content));
   return Object.assign(last, { key, found: searchTokens(folder, query, among) }).found;
+}
+
+function sideAt(folders: OpenFolders, key: string): ComparedSide {
+  const { model, documents = [] } = folders.byKey.get(key) ?? {};
+  return { site: model?.site, path: key, texts: new Map([...documents].map(([name, { text }]) => [name, text.bytes])) };
 }
 
 /** Answers the requests of the extension's commands and inspector. */
@@ -109,7 +115,14 @@ export function provideInspector(connection: Connection, folders: OpenFolders, e
     const open = () => folders.fileAt(uri)?.folder ?? folder;
     return { ...(await withAnswers(open, (current) => play(current, input))), encoding: undefined };
   });
-  on('compare', ({ openFolder }, { old }) => compareApart(folders, old, openFolder));
+  on('compare', async ({ openFolder }, { old }) => {
+    const sides = [URI.parse(old).fsPath, openFolder.key].map((key) => sideAt(folders, key));
+    return (
+      (await runApart('compare', sides)) ?? {
+        error: 'The comparison stopped early. The output of Tokenizer Lens says why.',
+      }
+    );
+  });
   on('edit', (first, { uri, request }) => {
     const prepare = () => {
       const openFile = folders.freshFileAt(uri) ?? first;

@@ -11,7 +11,7 @@ import { TextBuffer } from '../text/text-buffer';
 import { quote } from '../text/wording';
 import { toSpan, toTextEdits, uriOfConfiguration } from './convert';
 import type { OpenFile } from './open-folders';
-import { type Prepared, prepareEdits, preparePlan } from './prepared';
+import { type Prepare, prepareEdits, preparePlan } from './prepared';
 
 export const FIX_ALL = `${CodeActionKind.SourceFixAll}.tokenizerLens`;
 
@@ -21,7 +21,7 @@ export interface Offer {
   kind: string;
   finding?: Finding;
   preferred?: boolean;
-  prepare: () => Prepared;
+  prepare: Prepare;
 }
 
 /** Whether `kind` is `wanted` or one of its sub-kinds. */
@@ -98,6 +98,12 @@ function fixingAll(openFile: OpenFile): Offer[] {
     .flatMap((name) => inFile(name, folder.textOf(name).spliceTo(after.textOf(name))));
   // A hidden byte-order mark is left to its own fix: that writes to the disk, and this may run while a file is saved.
   return edits.length
-    ? [{ title: 'Apply all safe tokenizer fixes', kind: FIX_ALL, prepare: () => prepareEdits(openFile, edits) }]
+    ? [
+        {
+          title: 'Apply all safe tokenizer fixes',
+          kind: FIX_ALL,
+          prepare: () => prepareEdits(openFile, { edits, notes: [], after: folder.edited(edits) }),
+        },
+      ]
     : [];
 }

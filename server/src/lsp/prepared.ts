@@ -1,6 +1,7 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { TextEdit } from 'vscode-languageserver';
 import { type Plan, Refusal } from '../edits/plan';
-import { vet } from '../engine/gate';
+import { vetInSteps, type Vetted } from '../engine/gate';
 import { isBinary } from '../formats/file-kinds';
 import { isSymbolicLink, readText } from '../host/disk';
 import { changesBetween, type FileChange, writeChanges } from '../host/write';
@@ -34,14 +35,15 @@ export interface Prepared {
   pending?: { directory: string; changes: () => FileChange[] };
 }
 
+export type Prepare = () => Prepared | Promise<Prepared>;
+
 export function prepareEdits(
   { openFolder, folder, file: askedIn }: OpenFile,
-  edits: Edit[],
-  notes: string[] = [],
+  { edits, notes, after }: Vetted,
 ): Prepared {
   const { directory } = openFolder;
   const inBuffers = edits.filter(({ dropsBom }) => !dropsBom);
-  const changes = () => changesBetween(folder, folder.edited(inBuffers));
+  const changes = () => changesBetween(folder, inBuffers.length === edits.length ? after : folder.edited(inBuffers));
   const binary = edits.find(({ file }) => isBinary(file))?.file;
   const byFile = groupBy(
     inBuffers.filter(({ file }) => file !== binary),
@@ -84,7 +86,17 @@ export function prepareEdits(
   };
 }
 
-export function preparePlan(openFile: OpenFile, plan: () => Plan, needsSiblings: boolean): Prepared {
-  const { edits, notes } = vet(openFile.folder, plan, needsSiblings);
-  return prepareEdits(openFile, edits, notes);
+/** The files have changed under an edit that was not made yet. */
+export class Outdated extends Refusal {}
+
+/** Other requests are answered between the gate's steps. */
+export async function preparePlan(openFile: OpenFile, plan: () => Plan, needsSiblings: boolean): Promise<Prepared> {
+  const steps = vetInSteps(openFile.folder, plan, needsSiblings);
+  for (;;) {
+    const step = steps.next();
+    await nextTurn();
+    if (openFile.openFolder.snapshot().folder !== openFile.folder)
+      throw new Outdated('A file changed while the edit was prepared. Ask for it again.');
+    if (step.done) return prepareEdits(openFile, step.value);
+  }
 }

@@ -15,10 +15,12 @@ import type { TextBuffer } from '../text/text-buffer';
 import { visible } from '../text/wording';
 import type { Client } from './client';
 import { toLocation, toRange, toTextEdits } from './convert';
+import { runApart } from './jobs';
 import { answering, type FileRequest } from './language-features';
 import type { OpenFile, OpenFolders } from './open-folders';
 
 const MOST_SYMBOLS = 100;
+const SLOW_TO_FORMAT_BYTES = 4 * 2 ** 20;
 
 const SYMBOL_KINDS: Record<OutlineItem['kind'], SymbolKind> = {
   object: SymbolKind.Module,
@@ -50,11 +52,16 @@ export function provideStructure(connection: Connection, folders: OpenFolders, c
     answering(folders, (request) => (isTokenizerJson(request) ? foldingRanges(request) : null)),
   );
   connection.onDocumentFormatting(
-    answering(folders, (request, { options }) =>
-      isTokenizerJson(request)
-        ? toTextEdits(request.text, formatting(request.folder.textFile(request.file)!, options))
-        : null,
-    ),
+    answering(folders, async (request, { options }) => {
+      if (!isTokenizerJson(request)) return null;
+
+      const { openFolder, folder, file, text } = request;
+      const isSlow = text.bytes.length > SLOW_TO_FORMAT_BYTES;
+      const splices = isSlow
+        ? await runApart('format', { name: file, bytes: text.bytes, options })
+        : formatting(folder.textFile(file)!, options);
+      return splices && openFolder.snapshot().folder === folder ? toTextEdits(text, splices) : null;
+    }),
   );
   connection.onWorkspaceSymbol(({ query }) =>
     [...folders.byKey.values()].flatMap((openFolder) => {

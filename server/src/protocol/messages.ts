@@ -5,7 +5,7 @@ import type { EditRequest } from '../edits/requests';
 import type { IdRun, Summary } from '../inspect/id-map';
 import type { PlaygroundInput, PlaygroundResult } from '../inspect/playground';
 import type { Place } from '../text/span';
-import type { ComparisonView } from '../workspace/compare-child';
+import type { ComparisonView } from '../workspace/comparing';
 import type { EditSide } from '../workspace/journal';
 import type { PendingEdit } from '../workspace/pending-edits';
 

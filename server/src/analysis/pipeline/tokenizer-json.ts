@@ -3,7 +3,8 @@ import type { WholeTokenizer } from '../../folder/probes';
 import { TextFile } from '../../formats/text-file';
 import type { Recipe } from '../../loaders/recipe';
 import { memoize } from '../../text/collections';
-import { encode } from '../../text/utf8';
+import type { Span } from '../../text/span';
+import type { TextBuffer } from '../../text/text-buffer';
 
 function mergesOfPieces({ vocabulary, merges, scoreOf }: Recipe, rows: number[]): string[][] {
   const all = rows.flatMap((row) => {
@@ -40,19 +41,27 @@ export function mergesJson(recipe: Recipe, rows: number[]): string {
   return JSON.stringify(merges.listed.among(rows.map((row) => vocabulary.contentAt(row))));
 }
 
-export function tokenizerJson(
-  { steps, model, added }: Pick<Recipe, 'steps' | 'model' | 'added'>,
-  vocab: string,
-  merges = '[]',
-): string {
+type Steps = Pick<Recipe, 'steps' | 'model' | 'added'>;
+
+/** The file in parts, so that large tables need not become strings. */
+function partsOf<Table>({ steps, model, added }: Steps, vocab: Table, merges: Table): (string | Table)[] {
   const tokens = added.filter(({ id }) => id !== undefined).sort((a, b) => a.id! - b.id!);
   const head = JSON.stringify({
     ...steps,
     added_tokens: tokens.map(({ id, content, flags }) => ({ id, content, ...flags })),
     model,
   });
-  return `${head.slice(0, -'}}'.length)},"vocab":${vocab}${model.type === 'BPE' ? `,"merges":${merges}` : ''}}}`;
+  return [
+    head.slice(0, -'}}'.length),
+    ',"vocab":',
+    vocab,
+    ...(model.type === 'BPE' ? [',"merges":', merges] : []),
+    '}}',
+  ];
 }
+
+export const tokenizerJson = (steps: Steps, vocab: string, merges = '[]'): string =>
+  partsOf(steps, vocab, merges).join('');
 
 let identities = 0;
 const identityOf = memoize<object, number>(() => ++identities);
@@ -66,17 +75,11 @@ export function wholeTokenizer(recipe: Recipe): WholeTokenizer {
     const inSource = typeof merges === 'object' && merges.listed.file === source.name ? merges : undefined;
     // A class that rebuilds takes merges of mixed forms, which the library refuses.
     const listed = inSource?.listed.check(vocabulary).otherForm.length ? undefined : inSource;
-    const vocab = isJson ? source.text.slice(vocabulary.span) : entriesJson(recipe, rows(), moreEntries);
-    return encode(
-      tokenizerJson(
-        recipe,
-        vocab,
-        listed
-          ? listed.text.slice(listed.listed.span)
-          : recipe.model.type === 'BPE'
-            ? mergesJson(recipe, rows())
-            : undefined,
-      ),
+    const bytesOf = ({ bytes }: TextBuffer, { start, end }: Span) => bytes.subarray(start, end);
+    return partsOf(
+      recipe,
+      isJson ? bytesOf(source.text, vocabulary.span) : entriesJson(recipe, rows(), moreEntries),
+      listed ? bytesOf(listed.text, listed.listed.span) : recipe.model.type === 'BPE' ? mergesJson(recipe, rows()) : '',
     );
   };
   return {
@@ -87,5 +90,5 @@ export function wholeTokenizer(recipe: Recipe): WholeTokenizer {
 
 export const fileAsTokenizer = (file: TextFile): WholeTokenizer => ({
   key: String(identityOf(file)),
-  json: () => file.text.bytes,
+  json: () => [file.text.bytes],
 });

@@ -4,14 +4,14 @@ import type { Folder } from '../folder/folder';
 import { compare, type Verdict, VERDICTS } from '../inspect/compare';
 import { type Section, sectionsOf } from '../inspect/compare-sections';
 import { readFolderNow } from './model-folder';
-import type { FolderSite } from './sites';
+import { type FolderSite, siteOf } from './sites';
 import { Workspace } from './workspace';
-
-// Compares two folders in a process of its own: reading and comparing large ones takes seconds.
 
 /** A folder, with the editor's texts that beat its files. */
 export interface ComparedSide {
-  site: Partial<FolderSite>;
+  /** Without one, `path` leads to it. */
+  site: Partial<FolderSite> | undefined;
+  path: string;
   texts: Map<string, Uint8Array>;
 }
 
@@ -20,10 +20,13 @@ export type ComparisonView =
 
 const MOST_CHANGES = 200;
 
-async function viewOf(sides: ComparedSide[]): Promise<ComparisonView> {
+export async function compareSides(sides: ComparedSide[]): Promise<ComparisonView> {
   const workspace = new Workspace();
   try {
-    const [old, now] = sides.map(({ site, texts }) => readFolderNow(workspace, site, texts)) as [Folder, Folder];
+    const [old, now] = sides.map(({ site, path, texts }) => readFolderNow(workspace, site ?? siteOf(path), texts)) as [
+      Folder,
+      Folder,
+    ];
     const comparison = await withAnswers(
       () => now,
       () => compare(old, now),
@@ -35,9 +38,3 @@ async function viewOf(sides: ComparedSide[]): Promise<ComparisonView> {
     throw error;
   }
 }
-
-process.once(
-  'message',
-  (sides: ComparedSide[]) => void viewOf(sides).then((view) => process.send!(view, () => process.exit())),
-);
-process.on('disconnect', () => process.exit());
