@@ -36,7 +36,8 @@ export function pickToken(
     matchOnDescription: true,
     sortByLabel: false,
   });
-  async function search(query: string): Promise<void> {
+  /** Gives whether the picker now shows the answer. */
+  async function search(query: string): Promise<boolean> {
     picker.busy = true;
     const found = await server.ask('tokens', uri, {
       query,
@@ -44,22 +45,25 @@ export function pickToken(
       start: 0,
       count: 200,
     });
-    if (query !== picker.value) return;
+    if (query !== picker.value) return false;
     picker.items = found?.rows.map(toItem) ?? [];
     picker.busy = false;
+    return true;
   }
   return new Promise((resolve) => {
-    picker.onDidChangeValue((query) => void search(query));
-    picker.onDidAccept(() => {
-      if (picker.busy) return;
-      resolve(picker.selectedItems[0]?.token);
-      picker.hide();
-    });
+    let searched = search(start);
+    const choose = (item: Item | undefined) => item && (resolve(item.token), picker.hide());
+    const isTyped = ({ token }: Item) => [token.content, String(token.id)].includes(picker.value);
+
+    picker.onDidChangeValue((query) => (searched = search(query)));
+    // Enter may come before the answer. It then takes only a token that was typed in full.
+    picker.onDidAccept(async () =>
+      choose(picker.busy ? ((await searched) ? picker.items.find(isTyped) : undefined) : picker.selectedItems[0]),
+    );
     picker.onDidHide(() => {
       resolve(undefined);
       picker.dispose();
     });
     picker.show();
-    void search(start);
   });
 }
