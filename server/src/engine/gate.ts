@@ -1,5 +1,6 @@
 import { sampleChat } from '../analysis/chat/sample-chat';
 import { whyUnknown } from '../analysis/pipeline/unchecked';
+import { slipsOf } from '../analysis/slips/find-slips';
 import { hasVocabularyFile } from '../analysis/tokens/ids';
 import { type Intent, type Plan, Refusal } from '../edits/plan';
 import type { Folder } from '../folder/folder';
@@ -37,6 +38,7 @@ export function* vetInSteps(before: Folder, makePlan: () => Plan, needsSiblings:
   if (edits.length === 0) return { edits, notes, after: before };
   yield;
   const after = before.edited(edits);
+  yield;
   for (const name of after.editedNames) yield after.file(name)!.facts;
 
   for (const { target } of loadsOf(before).all) yield loadsOf(after).of(target);
@@ -51,6 +53,7 @@ export function* vetInSteps(before: Folder, makePlan: () => Plan, needsSiblings:
   requireKnownIds(trials, intent);
   for (const trial of trials) yield judge(trial, intent, edits);
   if (!trials.some(({ old }) => old.known)) requireSameWrittenIds(before, after, intent);
+  yield slipsOf(after);
   requireNoNewError(before, after, edits, intent);
   requireTemplateFollows(before, after, intent);
   const wrappingNotes = trials.flatMap((trial) => compareWrapping(trial, intent));

@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { TextEdit } from 'vscode-languageserver';
 import { type Plan, Refusal } from '../edits/plan';
 import { vetInSteps, type Vetted } from '../engine/gate';
@@ -94,7 +94,8 @@ export async function preparePlan(openFile: OpenFile, plan: () => Plan, needsSib
   const steps = vetInSteps(openFile.folder, plan, needsSiblings);
   for (;;) {
     const step = steps.next();
-    await nextTurn();
+    // A message takes several turns of the event loop from its arrival to its answer.
+    await sleep(2);
     if (openFile.openFolder.snapshot().folder !== openFile.folder)
       throw new Outdated('A file changed while the edit was prepared. Ask for it again.');
     if (step.done) return prepareEdits(openFile, step.value);

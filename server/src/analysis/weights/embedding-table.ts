@@ -8,9 +8,9 @@ const JUDGED_VALUES = 256;
 const SAMPLED_ROWS = 64;
 /** Reserved rows come last. */
 const ORDINARY_SHARE = 0.9;
-/** Of the usual length. Measured: 1e-20 for untrained rows, and a rare token's is above 0.1. */
+/** Of the usual length. Weight decay leaves far less, and the margin keeps a rare token from being taken for untrained. */
 const NO_LENGTH = 1e-3;
-/** A cosine distance. Measured: below 1e-4 between untrained rows, and above 0.1 between trained ones. */
+/** A cosine distance. Untrained rows of a tied embedding stay within about 1e-4 of each other. */
 const TWIN_DISTANCE = 1e-3;
 
 interface Sketch {
