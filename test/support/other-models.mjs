@@ -24,7 +24,7 @@ export function slowFolder(files = chatFolder()) {
   return { ...without(files, TJ), [TC]: config, 'vocab.json': indexed(WORDS), 'merges.txt': mergesText() };
 }
 
-export const BERT_WORDS = [
+const BERT_WORDS = [
   '[PAD]',
   '[unused0]',
   '[unused1]',
@@ -126,7 +126,7 @@ export function llamaFolder(extra = []) {
   };
 }
 
-export const SLOT_PIECES = [...PIECES, '<unused0>', '<unused1>', '<unused2>', '<unused3>'];
+const SLOT_PIECES = [...PIECES, '<unused0>', '<unused1>', '<unused2>', '<unused3>'];
 
 /** A SentencePiece model with reserved pieces, and no tokenizer.json. */
 export function pieceFolder(tokenizer_class = 'LlamaTokenizer') {

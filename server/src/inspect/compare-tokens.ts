@@ -76,3 +76,6 @@ function flagChanges(old: Load, now: Load, content: string, successor: string): 
     new: after?.[flag] ?? false,
   })).filter((change) => change.old !== change.new);
 }
+
+export const areNone = ({ added, removed, renamed, moved, flags }: TokenChanges): boolean =>
+  [added, removed, renamed, moved, flags].every((changes) => changes.length === 0);

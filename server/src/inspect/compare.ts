@@ -11,7 +11,7 @@ import { count, grouped, list, quote } from '../text/wording';
 import { hiddenChanges, retokenizedText } from './compare-encoding';
 import { type SettingChange, settingChanges } from './compare-settings';
 import { tableChanges } from './compare-tables';
-import { tokenChanges, type TokenChanges } from './compare-tokens';
+import { areNone, tokenChanges, type TokenChanges } from './compare-tokens';
 
 /** Can weights that were trained with the old tokenizer be used with the new one? */
 export type Verdict = 'same' | 'as-is' | 'resize' | 'retokenized' | 'incompatible' | 'unknown';
@@ -36,7 +36,7 @@ const changesBetween = memoize((old: Folder) =>
   memoize((now: Folder) => {
     const [tokens, tables] = [tokenChanges(old, now), tableChanges(old, now)];
     const settings = [...settingChanges(old, now), ...tables.map(({ setting }) => setting)];
-    const showsNothing = settings.length === 0 && Object.values(tokens).every((changes) => changes.length === 0);
+    const showsNothing = settings.length === 0 && areNone(tokens);
     return {
       tokens,
       settings: showsNothing ? hiddenChanges(old, now) : settings,
@@ -96,7 +96,7 @@ function judge(
       reason: `${was ? 'The new folder has no' : is ? 'The old folder has no' : 'Neither folder has a'} vocabulary whose IDs we know, so only added tokens and settings were compared.`,
     };
   if (is.verdict === 'raises') return { verdict: 'unknown', reason: 'The new folder does not load: see its findings.' };
-  if (settings.length === 0 && Object.values(tokens).every((changes) => changes.length === 0))
+  if (settings.length === 0 && areNone(tokens))
     return { verdict: 'same', reason: 'Both folders load as the same tokenizer.' };
 
   const rows = rowCount(old) ?? was.added.rows;
@@ -165,5 +165,4 @@ function templateCaution(changes: SettingChange[]): string {
     : 'The template has changed, but no sample chat gets another text.';
 }
 
-export const differs = ({ added, removed, renamed, moved, flags, settings }: Comparison): boolean =>
-  [added, removed, renamed, moved, flags, settings].some((changes) => changes.length > 0);
+export const differs = (comparison: Comparison): boolean => !areNone(comparison) || comparison.settings.length > 0;

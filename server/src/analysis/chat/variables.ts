@@ -26,7 +26,7 @@ const FROM_JINJA = ['loop', 'caller', 'varargs', 'kwargs', 'dict', 'cycler', 'jo
 
 export const namesRead = memoize((body: Statement[]) => expressionsIn(body).filter(isName));
 
-export const namesSet = memoize(
+const namesSet = memoize(
   (body: Statement[]) =>
     new Set(statementsIn(body).flatMap((statement) => [...namesSetBy(statement), ...namesBoundBy(statement)])),
 );

@@ -63,7 +63,7 @@ export interface SmallEncoding {
 }
 
 /** What a recipe makes of short texts, without the tokens around them. It probes, and gives nothing if the library fails. */
-export function encodeSmall(folder: Folder, recipe: Recipe, texts: string[]): SmallEncoding[] | undefined {
+function encodeSmall(folder: Folder, recipe: Recipe, texts: string[]): SmallEncoding[] | undefined {
   const { normalizer, pre_tokenizer } = recipe.steps;
   const [steps, added, { vocabulary, model }] = [{ normalizer, pre_tokenizer }, addedIn(recipe, texts), recipe];
   const words = wordsOf(folder, steps, added, texts)?.flatMap(({ tokens }) => tokens);

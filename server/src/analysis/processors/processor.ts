@@ -9,7 +9,7 @@ import { bestId } from '../tokens/ids';
 
 // A processor puts the tokens for images, video and audio into a text.
 
-export const PROCESSOR_KINDS = ['processorConfig', 'preprocessorConfig'] as const;
+const PROCESSOR_KINDS = ['processorConfig', 'preprocessorConfig'] as const;
 
 /** A token that a processor uses. Without a mention, its name stands in the processor's code. */
 export interface ProcessorToken extends LookedUpName {

@@ -11,7 +11,7 @@ export const isAdapter = (folder: Folder): boolean => folder.facts('adapterConfi
 export const baseName = (folder: Folder): string | undefined => stringOf(setting(folder, 'base_model_name_or_path'));
 
 /** The rows that an adapter trains: all, or these. */
-export const rowsTrainedByAdapter = memoize((folder: Folder): 'all' | Set<number> => {
+const rowsTrainedByAdapter = memoize((folder: Folder): 'all' | Set<number> => {
   const modules = embeddingModules(modelOf(folder));
   const isEmbedding = (name: string | undefined) => modules.includes(name?.split('.').at(-1) ?? '');
   const namesIn = (key: string) => itemsOf(setting(folder, key)).map(stringOf);

@@ -52,7 +52,7 @@ export const optional = (type: StepField['type'], doc: string, usual?: unknown):
   ...(usual !== undefined && { usual }),
 });
 export const nullable = (type: StepField['type'], doc: string): StepField => ({ type, doc, isNullable: true });
-export const inert = (field: StepField): StepField => ({ ...field, isInert: true });
+const inert = (field: StepField): StepField => ({ ...field, isInert: true });
 export const choice = (field: StepField, ...choices: string[]): StepField => ({ ...field, choices });
 export const step = (doc: string, fields: Step['fields'] = {}, more: Partial<Step> = {}): Step => ({
   doc,
