@@ -30,8 +30,19 @@ def build(model_type, class_name):
         return getattr(transformers, class_name)(config)
 
 
+def embedding_of(model):
+    """A model with two towers, such as CLIP, does not say which is its input."""
+    sized = [module for module in model.modules() if getattr(module, "num_embeddings", 0) == VOCAB_SIZE]
+    return sized[0] if len(sized) == 1 else model.get_input_embeddings()
+
+
+def output_of(model):
+    output = model.get_output_embeddings()
+    return next((name.split(".")[-1] for name, module in model.named_modules() if module is output), None)
+
+
 def describe(model):
-    embedding = model.get_input_embeddings()
+    embedding = embedding_of(model)
     extra = embedding.weight.shape[0] - VOCAB_SIZE
     if not 0 <= extra < 1000:
         return None
@@ -40,6 +51,7 @@ def describe(model):
     positions = next((table for table in tables if is_learnt(table) and "Sinusoidal" not in type(table).__name__), None)
     facts = {
         "embedding": sorted({name.split(".")[-2] for name, weight in model.named_parameters(remove_duplicate=False) if weight is embedding.weight and "." in name and is_input(model, name)}),
+        "output": output_of(model),
         "extraRows": extra,
         "padsEmbedding": getattr(embedding, "padding_idx", None) == PAD_ID,
         "absolutePositions": positions is not None,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { writeFolder } from '../support/fixtures.mjs';
+import { TC, writeFolder } from '../support/fixtures.mjs';
 import { textsOf } from '../support/harness.mjs';
 import { mayVanish, randomEdits } from '../support/random-edits.mjs';
 import { seeds } from '../support/random.mjs';
@@ -16,7 +16,8 @@ test.concurrent.each(VERSIONS)(
     const results = await judge(version, jobs);
     const loaded = steps
       .map((step, index) => ({ ...step, old: results[2 * index], now: results[2 * index + 1] }))
-      .filter(({ old }) => !old.raises);
+      // With no config, version 4 guesses the class from the folder's path, which is random here.
+      .filter(({ old, before }) => !old.raises && (version === 'v5' || before.names.includes(TC)));
     expect(loaded.length).toBeGreaterThan(steps.length / 2);
     for (const { seed, request, old, now } of loaded) {
       const context = `seed ${seed}: ${JSON.stringify(request)}`;

@@ -11,7 +11,7 @@ warnings.simplefilter("ignore")
 import peft
 import sentencepiece
 import torch
-from transformers import AutoModelForCausalLM, AutoProcessor
+from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoProcessor
 
 
 def load(folder):
@@ -26,19 +26,32 @@ def load_adapter(folder):
     return {}
 
 
+def class_for(config):
+    return AutoModelForSeq2SeqLM if config.is_encoder_decoder else AutoModelForCausalLM
+
+
+def save(folder, settings):
+    """A tiny model whose markers' rows have no length."""
+    config = AutoConfig.for_model(vocab_size=280, pad_token_id=265, eos_token_id=264, **settings)
+    model = class_for(config).from_config(config)
+    model.get_input_embeddings().weight.data[263:265] = 0
+    model.save_pretrained(folder)
+    return {}
+
+
 def train(folder, lora, output):
-    """Trains a step with the arguments that a message gave, and tells which of the markers' rows it moved."""
+    """Trains a step with the arguments that a message gave, and tells whether the markers are now read otherwise."""
     torch.manual_seed(0)
-    config = eval(f"peft.LoraConfig(target_modules=['q_proj'], {lora})")
-    model = peft.get_peft_model(AutoModelForCausalLM.from_pretrained(folder), config)
+    base = class_for(AutoConfig.from_pretrained(folder)).from_pretrained(folder)
+    model = peft.get_peft_model(base, eval(f"peft.LoraConfig(target_modules='all-linear', {lora})"))
     ids = torch.tensor([[1, 263, 2, 264, 3]])
-    before = model.get_input_embeddings()(ids).detach().clone()
+    embed = lambda: (base.get_encoder().embed_tokens if base.config.is_encoder_decoder else base.get_input_embeddings())(ids)
+    before = embed().detach().clone()
     optimizer = torch.optim.SGD([weight for weight in model.parameters() if weight.requires_grad], lr=0.1)
-    model(ids, labels=ids).loss.backward()
+    model(input_ids=ids, labels=ids).loss.backward()
     optimizer.step()
-    moved = (model.get_input_embeddings()(ids) != before).any(-1)
     model.save_pretrained(output)
-    return {"moved": [id for id in ids[moved].tolist() if id > 9]}
+    return {"moved": [id for id in ids[(embed() != before).any(-1)].tolist() if id > 9]}
 
 
 def chat(folder):

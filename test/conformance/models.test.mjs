@@ -2,16 +2,17 @@
 
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { check } from '../../server/src/engine/check';
+
 import { runJson } from '../support/cli.mjs';
-import { GC, JINJA, MC, only, TC, textOf, TJ, without, writeFolder } from '../support/fixtures.mjs';
-import { fixed, folderOf, textsOf } from '../support/harness.mjs';
+import { chatFolder, JINJA, MC, only, TC, textOf, TJ, writeFolder } from '../support/fixtures.mjs';
+import { fixed, textsOf } from '../support/harness.mjs';
 import { seeds } from '../support/random.mjs';
 import { randomEdits } from '../support/random-edits.mjs';
 import { RULE_CASES } from '../support/rule-cases.mjs';
-import { DECAYED, EMBEDDING, rows, safetensors, WEIGHTS, withWeights } from '../support/weights.mjs';
+import { rows, withWeights } from '../support/weights.mjs';
 import { judge } from './judge.mjs';
 
+const tokenizer = () => only(chatFolder(), TJ, TC, JINJA);
 const raised = (results) => results.map(({ raises }) => raises !== undefined);
 
 test('the model raises on each error about it, and not on the sound folder or after the fix', async () => {
@@ -52,28 +53,40 @@ test('an adapter that outgrew its base raises, and a processor does not find the
 });
 
 test('each LoraConfig that a message gives trains the rows, and the adapter that it saves is then quiet', async () => {
-  const embedding = rows(280, { 263: DECAYED, 264: DECAYED });
-  const untied = withWeights(embedding);
-  const tied = {
-    ...untied,
-    [MC]: { ...untied[MC], tie_word_embeddings: true },
-    [WEIGHTS]: safetensors({ [EMBEDDING]: embedding }),
+  const small = { hidden_size: 16, intermediate_size: 8, num_attention_heads: 2, num_hidden_layers: 1 };
+  const pair = {
+    d_model: 16,
+    encoder_layers: 1,
+    decoder_layers: 1,
+    encoder_attention_heads: 2,
+    decoder_attention_heads: 2,
+    decoder_start_token_id: 0,
   };
-  const jobs = [untied, tied].flatMap((files) => {
-    const advised = /LoraConfig (.*)\.$/.exec(check(folderOf(files))[0].message)[1].split(', or ');
+  const models = [
+    { model_type: 'llama', ...small },
+    { model_type: 'llama', ...small, tie_word_embeddings: true },
+    { model_type: 'gpt_neox', ...small },
+    { model_type: 'gpt2', n_embd: 16, n_head: 2, n_layer: 1 },
+    { model_type: 't5', d_model: 16, d_ff: 8, num_layers: 1, decoder_start_token_id: 0 },
+    { model_type: 'bart', ...pair },
+    { model_type: 'marian', ...pair },
+  ].map((settings) => ({ action: 'save', settings, folder: writeFolder(tokenizer()) }));
+  expect(await judge('torch', models)).toEqual(models.map(() => ({})));
+
+  const untrainedIn = (folder) => runJson(['check', folder]).findings.filter(({ rule }) => rule === 'untrained-token');
+  const jobs = models.flatMap(({ folder }) => {
+    const advised = /LoraConfig (.*)\.$/.exec(untrainedIn(folder)[0].message)[1].split(', or ');
     return ['', ...advised].map((lora) => ({
       action: 'train',
-      folder: writeFolder(without(files, GC)),
+      folder,
       lora: lora.replace(' with ', ', '),
-      output: writeFolder(only(files, TJ, TC, JINJA)),
+      output: writeFolder(tokenizer()),
     }));
   });
 
   const results = await judge('torch', jobs);
   expect(results).toEqual(jobs.map(({ lora }) => ({ moved: lora ? [263, 264] : [] })));
-  expect(jobs.map(({ output }) => runJson(['check', output]).findings.map(({ rule }) => rule))).toEqual(
-    jobs.map(({ lora }) => (lora ? [] : ['untrained-token'])),
-  );
+  expect(jobs.map(({ output }) => untrainedIn(output).length)).toEqual(jobs.map(({ lora }) => (lora ? 0 : 1)));
 });
 
 test('sentencepiece loads each model that we wrote, and matches a claimed piece', async () => {

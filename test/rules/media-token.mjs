@@ -1,4 +1,4 @@
-import { changed, MC } from '../support/fixtures.mjs';
+import { changed, chatFolder, MC } from '../support/fixtures.mjs';
 import { visionFolder } from '../support/other-models.mjs';
 import { folderWith } from '../support/variations.mjs';
 
@@ -22,6 +22,14 @@ export const faults = [
     level: 'warning',
     file: MC,
     underlined: '279',
+    says: 'no token',
+  },
+  {
+    name: 'an ID far past the tokens that a processor could add',
+    files: withConfig({ model_type: 'qwen2_5_vl', image_token_id: 9999 }, chatFolder()),
+    level: 'warning',
+    file: MC,
+    underlined: '9999',
     says: 'no token',
   },
   {

@@ -26,6 +26,17 @@ export const faults = [
   },
   { name: 'an adapter that leaves them frozen', files: adapter(BASE), ...onStart, says: 'In the next run' },
   {
+    name: 'an adapter of single tokens',
+    files: adapter(BASE, { target_modules: ['embed_tokens'], token_indices: [264] }),
+    ...onStart,
+    says: '[263]',
+  },
+  {
+    name: 'an embedding that was targeted and then excluded',
+    files: adapter(BASE, { target_modules: ['embed_tokens'] }, { 'q_proj.lora_A.weight': rows(2) }),
+    ...onStart,
+  },
+  {
     name: 'an adapter that trains only one',
     files: adapter(BASE, { trainable_token_indices: [264] }),
     ...onStart,

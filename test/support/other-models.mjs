@@ -129,8 +129,8 @@ export function llamaFolder(extra = []) {
 const SLOT_PIECES = [...PIECES, '<unused0>', '<unused1>', '<unused2>', '<unused3>'];
 
 /** A SentencePiece model with reserved pieces, and no tokenizer.json. */
-export function pieceFolder(tokenizer_class = 'LlamaTokenizer') {
-  const added = SLOT_PIECES.map((content, id) => ({ id, content })).filter(({ content }) => /^<(?!slot)/.test(content));
+export function pieceFolder(tokenizer_class = 'LlamaTokenizer', listed = /^<(?!slot)/) {
+  const added = SLOT_PIECES.map((content, id) => ({ id, content })).filter(({ content }) => listed.test(content));
   const types = SLOT_PIECES.map((piece, id) => [2, 3, 3][id] ?? (piece.includes('unused') ? 3 : 1));
   return {
     'tokenizer.model': sentencePiece(SLOT_PIECES, 'BPE', types),

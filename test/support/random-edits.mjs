@@ -59,6 +59,7 @@ const STARTS = [
   pieceFolder,
   () => pieceFolder('GemmaTokenizer'),
   () => pieceFolder('TokenizersBackend'),
+  () => pieceFolder('LlamaTokenizer', /^<(unk|\/?s)>/),
   visionFolder,
 ];
 

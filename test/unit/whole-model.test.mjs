@@ -86,6 +86,18 @@ test('a claimed piece is renamed and matched whole, and a rename back restores e
   expect([...textsOf(back)[MODEL]]).toEqual([...pieceFolder()[MODEL]]);
 });
 
+test('a reserved piece that no table lists is claimed, and declared', () => {
+  const after = edited(pieceFolder('LlamaTokenizer', /^<(unk|\/?s)>/), {
+    kind: 'add',
+    tokens: ['<think>'],
+    slot: '<unused1>',
+  });
+  expect([
+    after.facts('sentencePiece').vocabulary.idOf('<think>'),
+    jsonOf(after, TC).added_tokens_decoder[11].content,
+  ]).toEqual([11, '<think>']);
+});
+
 test('a model beside tokenizer.json follows a rename, with its name for the role', () => {
   const after = edited({ ...llamaFolder(), [MODEL]: sentencePiece() }, rename('</s>', '<|end|>'));
   expect([

@@ -1,6 +1,7 @@
 import { rolesOf } from '../analysis/tokens/catalog';
 import { bestId, isDefinedToken, vocabularyOf } from '../analysis/tokens/ids';
 import { declarationsOf, nameMentions } from '../analysis/tokens/mentions';
+import { isWholePiece } from '../analysis/tokens/pieces';
 import type { Folder } from '../folder/folder';
 import { slotsByContent } from '../folder/slots';
 import type { Load } from '../loaders/load';
@@ -81,7 +82,7 @@ export function rename(folder: Folder, content: string, name: string): Plan {
   const notes = [
     `Renamed ${quote(content)} to ${quote(name)} in ${count(edits.length, 'place')}.${id === undefined ? '' : ` It keeps ID ${id}.`}`,
   ];
-  if (!loadsOf(folder).all.some(({ added }) => added.tokens.has(content))) {
+  if (!loadsOf(folder).all.some(({ added }) => added.tokens.has(content)) && !isWholePiece(folder, content)) {
     notes.push(
       'It is no added token, so text that holds the new name is split into pieces. Add a token instead, which claims a slot.',
     );

@@ -79,12 +79,14 @@ function judge(trial: Trial, intent: Intent, edits: Edit[]): void {
 function requireKnownIds(trials: Trial[], { renames, frees, realigns }: Intent): void {
   // A role counts too: some classes build their first IDs from the roles.
   const changesTokens = !realigns && (renames ?? frees) !== undefined;
-  const blind = trials.find(
-    ({ before, old, now }) => !old.known && !now.known && before.configuration.targets.includes(old.target),
-  );
+  const matters = ({ before, old }: Trial) =>
+    before.configuration.targets.includes(old.target) ||
+    (old.vocabulary?.format === 'sentencepiece' && old.verdict !== 'raises');
+  const blind = trials.find((trial) => !trial.old.known && !trial.now.known && matters(trial));
   if (!changesTokens || !blind || !hasVocabularyFile(blind.before)) return;
 
-  const known = trials.find(({ now }) => now.known)?.now.target;
+  const known =
+    blind.old.vocabulary?.format === 'sentencepiece' ? undefined : trials.find(({ now }) => now.known)?.now.target;
   const way =
     known && ` If you load it only with ${titleOf(known)}, set "targets" to ["${known}"] in ${CONFIGURATION_FILE}.`;
   throw new Refusal(

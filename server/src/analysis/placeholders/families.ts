@@ -134,7 +134,8 @@ function listCandidates(folder: Folder): Candidate[][] {
 /** Entries such as BERT's `[unused5]`. A bare `buffer1` is a word that the model has learnt. */
 const vocabularyCandidates = memoize((folder: Folder): Candidate[] => {
   const vocabulary = vocabularyOf(folder);
-  if (!vocabulary || vocabulary.format === 'sentencepiece') return [];
+  // Some classes offset the IDs of a SentencePiece model.
+  if (!vocabulary || (vocabulary.format === 'sentencepiece' && !loadsOf(folder).known)) return [];
   const declared = slotsByContent(folder);
   const initials = [
     '<',

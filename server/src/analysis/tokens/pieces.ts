@@ -10,6 +10,13 @@ export const piecesIn = (folder: Folder): Facts | undefined => {
   return facts?.trainer && facts;
 };
 
+/** Whether the folder loads from a SentencePiece model that has this as a piece which is matched whole. */
+export function isWholePiece(folder: Folder, content: string): boolean {
+  const { vocabulary, trainer } = (!folder.nameOf('tokenizer') && piecesIn(folder)) || {};
+  const type = trainer?.types[vocabulary!.idOf(content) ?? -1];
+  return type === PIECE_TYPE.control || type === PIECE_TYPE.userDefined;
+}
+
 /** An ID that tokenizer.json gives to another text than the SentencePiece model does. */
 export interface PieceConflict {
   id: number;

@@ -1,6 +1,8 @@
 import type { Folder } from '../../folder/folder';
 import type { BinaryFile } from '../../formats/binary-file';
+import { loadsOf } from '../../loaders/loads';
 import { architectureOf, PROBED_MODELS } from '../../loaders/models/architectures';
+import { booleanOf } from '../../syntax/json/nodes';
 import type { Tensor } from '../../syntax/safetensors/header';
 import { groupBy, memoize } from '../../text/collections';
 import { vocabSize } from '../tokens/generation';
@@ -8,7 +10,8 @@ import { EmbeddingTable, moduleOf } from './embedding-table';
 import { adapterWeights, modelWeights, type ShardIndex, shardIndexOf } from './weight-files';
 
 const ANY_EMBEDDING = [...new Set(Object.values(PROBED_MODELS.architectures).flatMap(({ embedding }) => embedding))];
-const OUTPUT_MODULES = ['lm_head', 'embed_out'];
+/** GPT-NeoX's output has this name in the files and in transformers 4. */
+const OLD_OUTPUT = 'embed_out';
 
 const byModule = memoize((file: BinaryFile) => groupBy(file.facts.header?.tensors ?? [], ({ name }) => moduleOf(name)));
 const shardsByModule = memoize(({ shardOf }: ShardIndex) => groupBy(shardOf ?? [], ([tensor]) => moduleOf(tensor)));
@@ -63,11 +66,17 @@ export function embeddingOf(folder: Folder): EmbeddingTable | undefined {
 export const rowCount = (folder: Folder): number | undefined =>
   embeddingOf(folder)?.rows ?? vocabSize(modelOf(folder) ?? folder)?.size;
 
-/** The module that turns rows back into tokens, where it has weights of its own. */
+/** The module that turns rows back into tokens, unless it is tied to the embedding. */
 export function outputModule(folder: Folder): string | undefined {
   const model = modelOf(folder);
-  const index = model && shardIndexOf(model);
+  if (!model || booleanOf(model.setting('modelConfig', 'tie_word_embeddings'))) return undefined;
+
+  const [index, output] = [shardIndexOf(model), architectureOf(model)?.output];
   const has = (module: string) =>
-    index ? shardsByModule(index).has(module) : modelWeights(model!).some((file) => byModule(file).has(module));
-  return model && OUTPUT_MODULES.find(has);
+    index ? shardsByModule(index).has(module) : modelWeights(model).some((file) => byModule(file).has(module));
+  const saved = [output ?? 'lm_head', OLD_OUTPUT].find(has);
+  return saved && loadsOf(folder).main.target === 'v5' ? (output ?? saved) : saved;
 }
+
+/** An encoder and a decoder each have a module of their own for the table that they share. A copy of this one is never used. */
+export const SHARED_MODULE = 'shared';

@@ -1,5 +1,6 @@
 import type { Folder } from '../../folder/folder';
-import { embeddingModules, embeddingOf, modelOf, outputModule } from './embedding';
+import { architectureOf } from '../../loaders/models/architectures';
+import { embeddingOf, modelOf, outputModule, SHARED_MODULE } from './embedding';
 
 const MOST_LISTED = 32;
 
@@ -11,7 +12,20 @@ function pythonList(ids: number[]): string | undefined {
 
 /** What makes LoRA train these rows, as arguments of PEFT's LoraConfig. */
 export function loraArguments(folder: Folder, rows: number[]): string {
-  const [module, output] = [embeddingOf(folder)?.module ?? embeddingModules(modelOf(folder))[0]!, outputModule(folder)];
+  const model = modelOf(folder);
+  const architecture = model && architectureOf(model);
+  if (architecture?.embedding.includes(SHARED_MODULE)) {
+    const modules = [
+      ...architecture.embedding.filter((name) => name !== SHARED_MODULE),
+      architecture.output ?? 'lm_head',
+    ];
+    return `modules_to_save=[${modules.map((name) => `"${name}"`).join(', ')}]`;
+  }
+
+  const [module, output] = [
+    embeddingOf(folder)?.module ?? architecture?.embedding[0] ?? 'embed_tokens',
+    outputModule(folder),
+  ];
   const ids = pythonList(rows.toSorted((a, b) => a - b));
   const whole = output
     ? `modules_to_save=["${module}", "${output}"]`

@@ -7,6 +7,8 @@ import { entryOf } from '../../text/collections';
 export interface Architecture {
   /** The name of the module that holds the input embedding. */
   embedding: string[];
+  /** The module that turns rows back into tokens. */
+  output?: string;
   /** Its rows beyond `vocab_size`. */
   extraRows?: number;
   /** The embedding is built with `pad_token_id`, which must be one of its rows. */

@@ -1,19 +1,19 @@
 import type { Folder } from '../../folder/folder';
 import type { FolderFile } from '../../formats/binary-file';
 import { withDefaults } from '../../formats/mention';
-import { stepsOf, type PlainStep } from '../../formats/pipeline/sections';
+import { type PlainStep, stepsOf } from '../../formats/pipeline/sections';
+import { PIECE_TYPE } from '../../formats/sentencepiece/proto';
 import { TextFile } from '../../formats/text-file';
 import { get, isSet, plain, stringOf } from '../../syntax/json/nodes';
 import { isDefined } from '../../text/collections';
 import { quote } from '../../text/wording';
 import type { Outcome, Wrapping } from '../load';
-import { recipeInFile, STEP_SECTIONS, type NoRecipe, type Recipe } from '../recipe';
-import { probedClass, probedPart, probedSource, type PartName, type ProbedSource } from './probed-pipelines';
+import { type NoRecipe, type Recipe, recipeInFile, STEP_SECTIONS } from '../recipe';
+import { type PartName, probedClass, probedPart, probedSource, type ProbedSource } from './probed-pipelines';
 import type { Tokens } from './tokens';
 
 /** Settings that change how any class encodes, in ways that we do not follow. */
 const NOT_FOLLOWED = ['split_special_tokens', 'fix_mistral_regex', 'from_slow'];
-const [CONTROL, USER_DEFINED] = [3, 4];
 
 class Unknown extends Error {}
 
@@ -68,6 +68,14 @@ function build(folder: Folder, tokens: Tokens, source: ProbedSource): Recipe {
   const steps = Object.fromEntries(
     STEP_SECTIONS.map((section) => [section, stepFrom(partOf(section), own.steps[section], charsmapOf(file))]),
   );
+  if (
+    tokens.version === 'v5' &&
+    file.facts.trainer &&
+    !charsmapOf(file) &&
+    JSON.stringify(partOf('normalizer')).includes('Precompiled')
+  )
+    unknown(`its class may raise on the empty character map of ${file.name}`);
+
   // The library normalized these tokens before the class changed its normalizer, and matches them in that form.
   const isPatched = tokens.followsArray && JSON.stringify(steps.normalizer) !== JSON.stringify(own.steps.normalizer);
   if (isPatched && own.added.some(({ flags }) => flags.normalized))
@@ -144,9 +152,9 @@ function recipeOfTables(
   const isOverridden = version === 'v5' && !choice.generic && specials.used.some(({ shape }) => shape === 'list');
   const pieces = Array.from({ length: trainer && !isOverridden ? vocabulary.rows.count : 0 }, (_, row) => row);
   const matchedWhole = pieces
-    .filter((row) => [CONTROL, USER_DEFINED].includes(trainer!.types[row]!))
+    .filter((row) => [PIECE_TYPE.control, PIECE_TYPE.userDefined].includes(trainer!.types[row]!))
     .map((id) => {
-      const flags = { ...withDefaults({ special: trainer!.types[id] === CONTROL }), normalized: false };
+      const flags = { ...withDefaults({ special: trainer!.types[id] === PIECE_TYPE.control }), normalized: false };
       return { content: vocabulary.contentAt(id), id, flags, source: undefined };
     });
   const isDemoted = (row: number) => choice.demotesNumberCommas && /\d,$/.test(vocabulary.contentAt(row));

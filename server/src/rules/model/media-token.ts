@@ -14,6 +14,8 @@ import type { Draft, Rule } from '../rule';
 import { moreAt } from '../support/reporting';
 
 const MEDIA = ['image', 'video', 'audio'];
+/** Some processors append the few tokens that the tokenizer lacks. */
+const MOST_APPENDED = 8;
 
 export const mediaToken: Rule = {
   name: 'media-token',
@@ -52,9 +54,11 @@ function wantedFor(
 function draftsFor(folder: Folder, copies: [IdMention, ...IdMention[]]): Draft[] {
   const [{ key, id }] = copies;
   const content = bestContent(folder, id);
-  const wanted = wantedFor(folder, key!, content);
-  const wantedId = wanted && bestId(folder, wanted.content);
-  if (wanted ? wantedId === undefined || wantedId === id || isPatchToken(folder, id) : content !== undefined) return [];
+  const named = wantedFor(folder, key!, content);
+  const wantedId = named && bestId(folder, named.content);
+  const wanted = wantedId === undefined ? undefined : named;
+  const mayBeAppended = named !== undefined && id < loadsOf(folder).known!.added.rows + MOST_APPENDED;
+  if (wanted ? wantedId === id || isPatchToken(folder, id) : content !== undefined || mayBeAppended) return [];
 
   const fact = `${key} is ${id}, which is ${content === undefined ? 'no token' : quote(content)}`;
   const effect = 'so the model finds no place in the text for its input';
