@@ -51,7 +51,7 @@ export function registerCommands(server: ServerLink, inspector: Inspector): vsco
     }),
     editing('edit', (_, { request }) => Promise.resolve(request)),
     command('inspect', (uri) => inspector.show(uri)),
-    command('previewTemplate', (uri) => inspector.show(uri, 'Playground')),
+    command('previewTemplate', (uri) => inspector.show(uri, { preview: true })),
     editing('markReplies', () => ({ kind: 'mark-replies' })),
     command('goToToken', async (uri) => {
       const token = await pickToken(server, uri, 'Go to token', 'all');

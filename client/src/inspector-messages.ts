@@ -29,4 +29,4 @@ export type FromPage = {
   [Name in keyof PageRequests]: { id: number; name: Name; params: PageRequests[Name]['params'] };
 }[keyof PageRequests];
 
-export type ToPage = { id: number; result: unknown } | { shown: Shown; tab?: string };
+export type ToPage = { id: number; result: unknown } | { shown: Shown; preview: boolean };

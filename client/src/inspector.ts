@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { CLAIM_COMMAND } from '../../server/src/protocol/messages';
 import { type FromPage, type OldFolder, READING, type Shown, type ToPage } from './inspector-messages';
 import { pageOf } from './inspector-page';
-import { activeFile, directoryOf, isOurs } from './open-files';
+import { directoryOf, isOurs } from './open-files';
 import type { ServerLink } from './server-link';
 
 const VIEW_TYPE = 'tokenizerLens.inspector';
@@ -11,8 +11,10 @@ const VIEW_TYPE = 'tokenizerLens.inspector';
 export class Inspector {
   file: vscode.Uri | undefined;
   private isPinned = false;
+  /** The page has loaded, and hears what it is told. */
+  private isReady = false;
   private panel: vscode.WebviewPanel | undefined;
-  private tab: string | undefined;
+  private wantsPreview = false;
   private sourceColumn = vscode.ViewColumn.One;
   /** The folder that the page compares with. */
   private old: { directory: string; watcher: vscode.Disposable } | undefined;
@@ -23,15 +25,15 @@ export class Inspector {
   ) {
     context.subscriptions.push(
       server.onChecked((uris) => this.checked(uris.map((uri) => vscode.Uri.parse(uri)))),
-      vscode.window.onDidChangeActiveTextEditor(() => void this.follow()),
+      vscode.window.onDidChangeActiveTextEditor((editor) => editor && void this.follow()),
       vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
         deserializeWebviewPanel: (panel, state?: Partial<Shown>) => this.restore(panel, state),
       }),
     );
   }
 
-  async show(file: vscode.Uri, tab?: string): Promise<void> {
-    this.tab = tab;
+  async show(file: vscode.Uri, { preview = false } = {}): Promise<void> {
+    this.wantsPreview = preview;
     await this.turnTo(file);
     if (this.panel) this.panel.reveal();
     else
@@ -52,9 +54,16 @@ export class Inspector {
   }
 
   private async follow(): Promise<void> {
-    const file = vscode.window.activeTextEditor?.document.uri;
+    const file = this.fileInEditor();
     if (!this.panel || this.isPinned || !file || this.isShown(file)) return;
-    if ((await this.server.ask('summary', file, {})) && file === activeFile()) await this.turnTo(file);
+    if ((await this.server.ask('summary', file, {})) && file === this.fileInEditor()) await this.turnTo(file);
+  }
+
+  /** While the panel has the focus, no editor is active. */
+  private fileInEditor(): vscode.Uri | undefined {
+    const { activeTextEditor, visibleTextEditors } = vscode.window;
+    return (activeTextEditor ?? visibleTextEditors.find(({ viewColumn }) => viewColumn === this.sourceColumn))?.document
+      .uri;
   }
 
   private async turnTo(file: vscode.Uri): Promise<void> {
@@ -75,8 +84,9 @@ export class Inspector {
 
   /** Has the page show the folder anew. */
   private tell(): void {
-    if (this.file) this.post({ shown: { file: this.file.toString(), isPinned: this.isPinned }, tab: this.tab });
-    if (this.panel) this.tab = undefined;
+    if (this.file)
+      this.post({ shown: { file: this.file.toString(), isPinned: this.isPinned }, preview: this.wantsPreview });
+    if (this.isReady) this.wantsPreview = false;
   }
 
   private adopt(panel: vscode.WebviewPanel): void {
@@ -92,7 +102,7 @@ export class Inspector {
     panel.onDidDispose(() => {
       this.old?.watcher.dispose();
       this.panel = this.file = this.old = undefined;
-      this.isPinned = false;
+      this.isPinned = this.isReady = false;
       void this.server.keep('inspector', []);
     });
   }
@@ -104,9 +114,17 @@ export class Inspector {
   private watchOld(folder: vscode.Uri): void {
     if (this.old?.directory === folder.fsPath) return;
 
-    const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(folder, '*'));
-    for (const event of [watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete])
-      event((file) => isOurs(file) && this.tell());
+    // The folder's own going and coming is told only in the one above it.
+    const watchers = [folder, vscode.Uri.joinPath(folder, '..')].map((watched) =>
+      vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(watched, '*')),
+    );
+    for (const event of watchers.flatMap(({ onDidChange, onDidCreate, onDidDelete }) => [
+      onDidChange,
+      onDidCreate,
+      onDidDelete,
+    ]))
+      event((file) => (isOurs(file) || file.fsPath === folder.fsPath) && this.tell());
+    const watcher = vscode.Disposable.from(...watchers);
     this.old?.watcher.dispose();
     this.old = { directory: folder.fsPath, watcher };
   }
@@ -114,6 +132,7 @@ export class Inspector {
   private async answer(message: FromPage, file: vscode.Uri): Promise<unknown> {
     switch (message.name) {
       case 'ready':
+        this.isReady = true;
         return this.tell();
       case 'pin':
         this.isPinned = message.params.isPinned;

@@ -215,6 +215,8 @@ test('a comparison leads with its verdict, follows the old folder, and outlasts 
   await page.waitForTimeout(STATE_SAVED_MS);
   await page.reload();
   await user.inspector.locator('.verdict.same').waitFor();
+  fs.renameSync(base, `${base}-moved`);
+  await user.inspector.getByText('Cannot read').waitFor();
 });
 
 test('the inspector follows the editor unless it is pinned, and keeps its text over a reload', async () => {
@@ -241,6 +243,10 @@ test('the inspector follows the editor unless it is pinned, and keeps its text o
       .catch(() => []),
   ).toEqual(['261', '258']);
   expect(await title()).toBe('second');
+  await user.inspector.getByRole('checkbox', { name: 'Pin' }).uncheck();
+  await eventually(title).toBe('third');
+  await user.command('Tokenizer Lens: Preview Chat Template');
+  await user.inspector.getByText('the template marks no replies').waitFor();
 });
 
 test('a template completes the variables that it is given', async () => {

@@ -21,6 +21,7 @@ import {
   writeFolder,
 } from '../support/fixtures.mjs';
 import { applyTextEdits, LspClient, uriOf } from '../support/lsp-client.mjs';
+import { adapter, DECAYED, rows, WEIGHTS, withWeights } from '../support/weights.mjs';
 
 const codeActionLiteralSupport = { codeActionKind: { valueSet: [] } };
 const LITERALS = { capabilities: { textDocument: { codeAction: { codeActionLiteralSupport } } } };
@@ -102,6 +103,16 @@ test('a change on disk is seen by a client without watchers: a save, a new confi
   expect((await client.diagnostics(file, reports('unreadable-file')))[0].message).toContain('no longer exists');
   writeFolder(chatFolder(), folder);
   await client.diagnostics(file, reports());
+});
+
+test("a change to an adapter's base is seen, and so are weights that are still being written", async () => {
+  const base = withWeights(rows(280, { 263: DECAYED }));
+  const { folder, file } = await start(adapter(base), TC);
+  await client.diagnostics(file, reports('untrained-token'));
+  writeFolder({ [`base/${WEIGHTS}`]: base[WEIGHTS].subarray(0, 999) }, folder);
+  await client.diagnostics(file, reports());
+  writeFolder({ [`base/${WEIGHTS}`]: base[WEIGHTS] }, folder);
+  await client.diagnostics(file, reports('untrained-token'));
 });
 
 test("a change to a symbolic link's target is seen", async () => {

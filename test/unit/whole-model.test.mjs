@@ -86,6 +86,14 @@ test('a claimed piece is renamed and matched whole, and a rename back restores e
   expect([...textsOf(back)[MODEL]]).toEqual([...pieceFolder()[MODEL]]);
 });
 
+test('a family can be claimed to its last member', () => {
+  const after = ['<a>', '<b>', '<c>', '<d>'].reduce(
+    (folder, name) => edited(folder, { kind: 'add', tokens: [name] }),
+    pieceFolder(),
+  );
+  expect(after.facts('sentencePiece').vocabulary.idOf('<d>')).toBe(13);
+});
+
 test('a reserved piece that no table lists is claimed, and declared', () => {
   const after = edited(pieceFolder('LlamaTokenizer', /^<(unk|\/?s)>/), {
     kind: 'add',

@@ -37,9 +37,9 @@ export function ask<Name extends keyof PageRequests>(
   });
 }
 
-export function listen(changed: (shown: Shown, tab: string | undefined) => void): void {
+export function listen(changed: (shown: Shown, preview: boolean) => void): void {
   window.addEventListener('message', ({ data }: MessageEvent<ToPage>) => {
-    if ('shown' in data) return changed(data.shown, data.tab);
+    if ('shown' in data) return changed(data.shown, data.preview);
     waiting.get(data.id)?.(data.result);
     waiting.delete(data.id);
   });

@@ -80,13 +80,16 @@ document.body.append(
   ...Object.values(views).map(({ root }) => root),
 );
 
-listen((shown, tab) => {
+listen((shown, preview) => {
   const isOther = shown.file !== kept.file;
   keep(shown);
   pin.input.checked = shown.isPinned;
   if (isOther) heading.replaceChildren(span('muted', 'Reading the folder…'));
   for (const view of Object.values(views)) view.outdate(isOther);
-  if (tab) open(tab);
+  if (preview) {
+    open('Playground');
+    playground.showConversation();
+  }
   refresh();
 });
 void ask('ready', {});

@@ -46,7 +46,10 @@ export class Playground implements View {
   /** Until the user chooses, a folder with a template starts with a conversation. */
   adapt(template: Overview['template']): void {
     if (template) this.conversation.adapt(template);
-    if (this.modeChosen || !template) return;
+    if (template && !this.modeChosen) this.showConversation();
+  }
+
+  showConversation(): void {
     this.modeChosen = true;
     this.mode.value = 'conversation';
     this.applyMode();

@@ -1,4 +1,4 @@
-import { freePlaceholders, tokensInUse } from '../analysis/placeholders/families';
+import { freePlaceholders, isFree, tokensInUse } from '../analysis/placeholders/families';
 import { bestContent, bestId, isDefinedToken } from '../analysis/tokens/ids';
 import { nextId } from '../analysis/tokens/shifts';
 import { embeddingOf, rowCount } from '../analysis/weights/embedding';
@@ -14,7 +14,6 @@ import { flagCaveats, nameCaveats, plainWordCaveats } from './caveats';
 import { declareTokens, MARKER_FLAGS, type NewToken, removeMentions } from './entries';
 import { flagEdits, listMentions, outsideOf } from './flags';
 import { claimingPieces } from './pieces';
-import { plainPlaceholder } from './placeholder-name';
 import { type Plan, Refusal } from './plan';
 import { renameEverywhere, requireUnusedName } from './rename';
 import { rowNote } from './row-note';
@@ -31,14 +30,11 @@ export interface AddOptions {
 
 type FreeSlot = { content: string; id: number | undefined };
 
-/** The free members of families, and the lone placeholders that `remove` leaves. */
+/** The free members of families, and then the lone placeholders. */
 export const claimable = memoize((folder: Folder): FreeSlot[] => {
   const members = freePlaceholders(folder);
   const inFamily = new Set(members.map(({ content }) => content));
-  const lone = slotsOf(folder).filter(
-    ({ content, id }) =>
-      content === plainPlaceholder(id) && !inFamily.has(content) && !tokensInUse(folder).has(content),
-  );
+  const lone = slotsOf(folder).filter(({ content }) => !inFamily.has(content) && isFree(folder, content));
   return [...members, ...lone];
 });
 

@@ -1,4 +1,4 @@
-import { familiesOf, type Family, familyOf } from '../analysis/placeholders/families';
+import { familiesOf, type Family, familyOf, isFree } from '../analysis/placeholders/families';
 import { conflictsOf } from '../analysis/tokens/conflicts';
 import { duplicatedTokens } from '../analysis/tokens/duplicates';
 import { vocabSize } from '../analysis/tokens/generation';
@@ -75,9 +75,9 @@ function tokenMarks(folder: Folder): Map<number, Mark> {
     ),
   ]);
   const families = familiesOf(folder).map(({ members }) => members.filter(({ id }) => id !== undefined));
-  const [claimed, free] = [claimedIds(families), new Set(claimable(folder).map(({ content }) => content))];
+  const claimed = claimedIds(families);
   const kindOf = (content: string, id: number): IdKind => {
-    if (free.has(content)) return 'free';
+    if (isFree(folder, content)) return 'free';
     if (faulty.has(content)) return 'conflict';
     if (claimed.has(id) || familyOf(folder, content)) return 'claimed';
     return loadsOf(folder).shown.added.tokens.get(content)?.flags.special ? 'special' : 'added';

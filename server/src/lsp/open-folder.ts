@@ -8,6 +8,7 @@ export class OpenFolder {
   readonly documents = new Map<string, OpenDocument>();
 
   private readonly watcher: FolderWatcher;
+  private base: { directory: string; watcher: FolderWatcher } | undefined;
 
   constructor(
     /** Its directory; for a lone file, that file. */
@@ -48,10 +49,22 @@ export class OpenFolder {
   snapshot(): Snapshot {
     const snapshot = this.model.snapshot();
     this.watcher.follow(snapshot.folder?.names ?? [], this.watchedByClient());
+    this.followBase(snapshot.folder?.base?.names ?? []);
     return snapshot;
   }
 
   dispose(): void {
     this.watcher.close();
+    this.base?.watcher.close();
+  }
+
+  /** An adapter's findings depend on its base, which may lie anywhere. */
+  private followBase(names: readonly string[]): void {
+    const directory = this.model.baseDirectory;
+    if (directory !== undefined && directory !== this.base?.directory) {
+      this.base?.watcher.close();
+      this.base = { directory, watcher: new FolderWatcher(directory, () => this.changedOnDisk()) };
+    }
+    this.base?.watcher.follow(names, []);
   }
 }

@@ -63,6 +63,11 @@ export class ModelFolder {
     return this.site.directory === undefined ? undefined : path.join(this.site.directory, name);
   }
 
+  /** Where the adapter's base was last found. */
+  get baseDirectory(): string | undefined {
+    return this.base?.site.directory;
+  }
+
   /** The next snapshot looks at the disk again. */
   invalidate(): void {
     this.view = undefined;
@@ -132,9 +137,11 @@ export class ModelFolder {
       stringOf(get(root, 'base_model_name_or_path')) ?? '',
       stringOf(get(root, 'revision')),
     );
-    if (found !== this.base?.site.directory)
-      this.base = found === undefined ? undefined : new ModelFolder(this.workspace, { directory: found }, true);
-    this.base?.invalidate();
+    if (found === undefined) return undefined;
+
+    if (!this.base || found !== this.baseDirectory)
+      this.base = new ModelFolder(this.workspace, { directory: found }, true);
+    this.base.invalidate();
     return this.base;
   }
 

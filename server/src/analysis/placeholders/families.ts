@@ -1,6 +1,6 @@
 import { apartIfIgnored, type Configuration } from '../../folder/configuration';
 import type { Folder } from '../../folder/folder';
-import { slotsByContent, slotsById, slotsOf, type Slot } from '../../folder/slots';
+import { type Slot, slotsByContent, slotsById, slotsOf } from '../../folder/slots';
 import { listsIn } from '../../formats/facts';
 import { hasName, type NameMention } from '../../formats/mention';
 import type { Vocabulary } from '../../formats/vocabulary';
@@ -13,7 +13,13 @@ import { templateMentions } from '../chat/template-mentions';
 import { conflictsOf } from '../tokens/conflicts';
 import { bestContent, vocabularyOf } from '../tokens/ids';
 import type { Numbered } from './numbering';
-import { splitAnyNumber, splitConfigured, splitNumber, type NumberedName } from './placeholder-names';
+import {
+  looksLikePlaceholder,
+  type NumberedName,
+  splitAnyNumber,
+  splitConfigured,
+  splitNumber,
+} from './placeholder-names';
 
 export interface FamilyMember extends Numbered {
   content: string;
@@ -90,8 +96,18 @@ const membership = memoize((folder: Folder) => {
 
 export const familyOf = (folder: Folder, content: string): Family | undefined => membership(folder).get(content);
 
+/** The last one or two of a family that has been claimed. Only the plainest names are trusted without a family. */
+const isLeftOver = (folder: Folder, content: string): boolean =>
+  /reserved|unused|placeholder|dummy/i.test(content) &&
+  isDelimited(content) &&
+  looksLikePlaceholder(content, folder.configuration) &&
+  slotsByContent(folder).get(content)?.length === 1;
+
+export const isPlaceholder = (folder: Folder, content: string): boolean =>
+  membership(folder).has(content) || isLeftOver(folder, content);
+
 export const isFree = (folder: Folder, content: string): boolean =>
-  membership(folder).has(content) && !tokensInUse(folder).has(content);
+  isPlaceholder(folder, content) && !tokensInUse(folder).has(content);
 
 /** By ascending ID. */
 export const freePlaceholders = (folder: Folder): FamilyMember[] =>

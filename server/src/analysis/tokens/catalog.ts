@@ -1,10 +1,10 @@
 import type { Folder } from '../../folder/folder';
 import { slotsByContent } from '../../folder/slots';
-import { withDefaults, type Flags } from '../../formats/mention';
+import { type Flags, withDefaults } from '../../formats/mention';
 import type { Load } from '../../loaders/load';
 import { allRoles } from '../../loaders/specials';
 import { groupBy, memoize } from '../../text/collections';
-import { familyOf, isFree } from '../placeholders/families';
+import { isFree, isPlaceholder } from '../placeholders/families';
 import { anyVocabulary, writtenId } from './ids';
 
 /** One token as one loader has it. */
@@ -37,7 +37,7 @@ export function describeToken(folder: Folder, load: Load, content: string): Toke
     writtenId: writtenId(folder, content) ?? anyVocabulary(folder)?.idOf(content) ?? null,
     ...(loaded?.flags ?? withDefaults(declaration?.flags)),
     roles: rolesOf(load, content),
-    placeholder: familyOf(folder, content) !== undefined,
+    placeholder: isPlaceholder(folder, content),
     free: isFree(folder, content),
     added: loaded !== undefined,
   };

@@ -72,12 +72,12 @@ function keysAmong(folder: Folder, contents: Set<string>): number[] {
 
 const escapeForPattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 
-/** The tokens with this ID or this text first, then those that hold the text, in any letter case. A space also finds `Ġ` and `▁`. */
+/** The tokens with this ID or this text first, then those that hold the text, in any letter case. A space also finds `Ġ` and `▁`, and `\n` a line break. */
 export function searchTokens(folder: Folder, query: string, among?: Set<string>): TokenList {
   const keys = among ? keysAmong(folder, among) : keysById(folder);
   if (query === '') return listOf(folder, keys);
   const id = /^\s*(\d+|\d{1,3}(,\d{3})+)\s*$/.test(query) ? Number(query.replaceAll(',', '')) : NaN;
-  const spellings = spellingsOf(query);
+  const spellings = [query, query.replaceAll('\\n', '\n').replaceAll('\\t', '\t')].flatMap(spellingsOf);
   // A space at the edge may be a stray one, so what holds the rest is found too, and comes last.
   const patterns = [...new Set([...spellings, ...spellingsOf(query.trim() || query)])];
   const anyCase = new RegExp(patterns.map(escapeForPattern).join('|'), 'iu');
