@@ -86,6 +86,14 @@ test('a claimed piece is renamed and matched whole, and a rename back restores e
   expect([...textsOf(back)[MODEL]]).toEqual([...pieceFolder()[MODEL]]);
 });
 
+test("where a class's IDs are unknown outside the targets, a piece is renamed but no role is set", () => {
+  const files = pieceFolder('GemmaTokenizer');
+  expect(edited(files, rename('<unused0>', '<a>')).editedNames).toContain(MODEL);
+  expect(() => edited(files, { kind: 'set-role', role: 'eos', token: '<unused0>' })).toThrow(
+    'which IDs transformers 4',
+  );
+});
+
 test('a family can be claimed to its last member', () => {
   const after = ['<a>', '<b>', '<c>', '<d>'].reduce(
     (folder, name) => edited(folder, { kind: 'add', tokens: [name] }),

@@ -7,11 +7,13 @@ import { loadsOf } from '../loaders/loads';
 import type { Edit } from '../text/span';
 import { isDelimited } from '../text/token-shape';
 import { quote } from '../text/wording';
-import type { TokenChange } from './change-tokens';
 import { Refusal } from './plan';
 
 /** Keeps the SentencePiece model in step with tokens that change. */
-export function pieceEdits(folder: Folder, changes: TokenChange[]): Edit[] {
+export function pieceEdits(
+  folder: Folder,
+  changes: { content: string; id?: number; newContent?: string; newId?: number }[],
+): Edit[] {
   const { vocabulary, trainer } = piecesIn(folder) ?? {};
   const concerned = changes.flatMap((change) => {
     const piece = vocabulary?.declarationOf(change.content);

@@ -77,11 +77,11 @@ function judge(trial: Trial, intent: Intent, edits: Edit[]): void {
 
 /** With a vocabulary at hand, written IDs are no evidence: the loader's own code decides, and may move a trained token. */
 function requireKnownIds(trials: Trial[], { renames, frees, realigns }: Intent): void {
-  // A role counts too: some classes build their first IDs from the roles.
   const changesTokens = !realigns && (renames ?? frees) !== undefined;
+  // A renamed piece keeps its place in any class. A role may not: some converters name the first pieces after the roles.
   const matters = ({ before, old }: Trial) =>
     before.configuration.targets.includes(old.target) ||
-    (old.vocabulary?.format === 'sentencepiece' && old.verdict !== 'raises');
+    (!renames && old.vocabulary?.format === 'sentencepiece' && old.verdict !== 'raises');
   const blind = trials.find((trial) => !trial.old.known && !trial.now.known && matters(trial));
   if (!changesTokens || !blind || !hasVocabularyFile(blind.before)) return;
 
