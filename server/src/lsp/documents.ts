@@ -16,14 +16,14 @@ export class OpenDocument implements EditorBuffer {
   private readonly showsBom: boolean;
 
   constructor(
-    { uri, version, text }: TextDocumentItem,
+    { uri, version, text }: Omit<TextDocumentItem, 'text'> & { text: string | TextBuffer },
     name: string,
     /** Absent for a document that is not on disk. */
     private readonly directory: string | undefined,
   ) {
     this.uri = uri;
     this.version = version;
-    this.source = new TextFile(name, TextBuffer.from(text));
+    this.source = new TextFile(name, typeof text === 'string' ? TextBuffer.from(text) : text);
     this.showsBom = bomLength(this.source.text.bytes) > 0;
   }
 

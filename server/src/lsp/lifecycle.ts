@@ -7,6 +7,7 @@ import {
   type MessageWriter,
   type ResponseMessage,
 } from 'vscode-languageserver/node';
+import { decodeMessage } from './message-decoder';
 
 /** Long enough to answer what came just before the end of the input. */
 const LAST_ANSWERS_MS = 200;
@@ -19,7 +20,9 @@ export class LifecycleReader extends StreamMessageReader {
     input: NodeJS.ReadableStream,
     private readonly writer: MessageWriter,
   ) {
-    super(input);
+    super(input, {
+      contentTypeDecoder: { name: 'application/json', decode: (body) => Promise.resolve(decodeMessage(body)) },
+    });
     input.on('end', () => setTimeout(() => process.exit(this.stage === 'shut-down' ? 0 : 1), LAST_ANSWERS_MS));
   }
 
