@@ -4,7 +4,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { chatFolder, scratchFolder, writeFolder } from '../support/fixtures.mjs';
+import { scratchFolder, writeFolder } from '../support/fixtures.mjs';
+import { withWeights } from '../support/weights.mjs';
 
 const GIT_URL = `git+${pathToFileURL('.').href}`;
 const shell = (command, cwd) => execSync(command, { cwd, encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'] });
@@ -20,9 +21,10 @@ test.each([
   ['a git URL', () => GIT_URL],
 ])('installed from %s, it checks and encodes', (_, source) => {
   const project = writeFolder({ 'package.json': {} });
-  writeFolder(chatFolder(), path.join(project, 'model'));
+  writeFolder(withWeights(), path.join(project, 'model'));
   shell(`npm install "${source()}"`, project);
   expect(shell('npx --no-install tokenizer-lens check model', project)).toBe('No findings in 1 folder.\n');
+  expect(shell('npx --no-install tokenizer-lens explain id-gap', project)).toContain('Level:');
   expect(
     JSON.parse(shell('npx --no-install tokenizer-lens encode model "user<|pad|>" --format json', project)).ids,
   ).toEqual([261, 265]);
@@ -35,7 +37,7 @@ test.each([
 test('installed globally from a git URL, as pre-commit does, it checks', () => {
   const prefix = scratchFolder('global');
   shell(`npm install --global --install-links --prefix "${prefix}" "${GIT_URL}"`, prefix);
-  expect(shell(`"${path.join(prefix, 'bin', 'tokenizer-lens')}" check`, writeFolder(chatFolder()))).toBe(
+  expect(shell(`"${path.join(prefix, 'bin', 'tokenizer-lens')}" check`, writeFolder(withWeights()))).toBe(
     'No findings in 1 folder.\n',
   );
 });
