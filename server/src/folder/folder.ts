@@ -1,10 +1,10 @@
 import { BinaryFile, type FolderFile } from '../formats/binary-file';
 import type { Facts } from '../formats/facts';
-import { FILE, formatOf, kindOfName, type FileKind, type TextKind } from '../formats/file-kinds';
+import { FILE, type FileKind, formatOf, kindOfName, type TextKind } from '../formats/file-kinds';
 import type { TokenTable } from '../formats/mention';
 import type { Template } from '../formats/template';
 import { TextFile } from '../formats/text-file';
-import { get, type JsonNode } from '../syntax/json/nodes';
+import { get, type JsonNode, stringOf } from '../syntax/json/nodes';
 import { groupBy, isDefined } from '../text/collections';
 import type { Edit } from '../text/span';
 import { TextBuffer } from '../text/text-buffer';
@@ -72,6 +72,11 @@ export class Folder {
 
   setting(kind: FileKind, key: string): JsonNode | undefined {
     return get(this.facts(kind)?.root, key);
+  }
+
+  /** Empty where config.json names none. */
+  get modelType(): string {
+    return stringOf(this.setting('modelConfig', 'model_type')) ?? '';
   }
 
   /** The merges that go with the vocabulary in this file. */

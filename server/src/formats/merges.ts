@@ -132,13 +132,9 @@ export class Merges {
 
   /** For each symbol of these merges, whether the vocabulary has its text. */
   private symbolsIn(vocabulary: Vocabulary): Uint8Array {
-    const { pool } = this.rows;
-    const other = vocabulary.rows.pool;
-    const known = new Uint8Array(pool.size);
-    for (let symbol = 0; symbol < pool.size; symbol++) {
-      const there = other === pool ? symbol : other.find(pool.bytes, pool.starts[symbol]!, pool.starts[symbol + 1]!);
-      if (vocabulary.hasSymbol(there)) known[symbol] = 1;
-    }
+    const there = this.rows.pool.symbolsIn(vocabulary.rows.pool);
+    const known = new Uint8Array(there.length);
+    for (let symbol = 0; symbol < there.length; symbol++) if (vocabulary.hasSymbol(there[symbol]!)) known[symbol] = 1;
     return known;
   }
 }

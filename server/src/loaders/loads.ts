@@ -1,6 +1,7 @@
 import type { Folder } from '../folder/folder';
 import { isDefined, memoize } from '../text/collections';
 import type { Load, Target, TargetName } from './load';
+import type { Recipe } from './recipe';
 import { TARGET_NAMES, TARGETS } from './targets';
 import { transformers4, transformers5 } from './transformers/versions';
 
@@ -33,6 +34,14 @@ export class Loads {
   /** The first target whose IDs we know. */
   get known(): Load | undefined {
     return this.targeted.find(({ known }) => known);
+  }
+
+  /** How each one encodes, of those for which we know. */
+  get recipes(): { target: TargetName; recipe: Recipe }[] {
+    return this.all.flatMap(({ target, pipeline }) => {
+      const recipe = pipeline.recipe();
+      return 'unknown' in recipe ? [] : [{ target, recipe }];
+    });
   }
 
   /** The one whose tokens we list. */

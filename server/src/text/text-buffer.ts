@@ -1,6 +1,6 @@
 import { firstIndex } from './collections';
 import { byStart, type Change, type Span, type Splice } from './span';
-import { decode, encode } from './utf8';
+import { decode, encode, unitsOf } from './utf8';
 
 /** Zero-based, in UTF-16 units, as in LSP. */
 export interface Position {
@@ -118,7 +118,7 @@ export class TextBuffer {
       if (atLine === line && byte === LF && bytes[offset - 1] === CR) return offset - 1;
       if (atLine === line && (atColumn >= character || byte === LF || byte === CR)) return offset;
       if (byte === LF || (byte === CR && bytes[offset + 1] !== LF)) [atLine, atColumn] = [atLine + 1, 0];
-      else atColumn += byte >= 0xf0 ? 2 : 1;
+      else atColumn += unitsOf(byte);
     }
     return bytes.length;
   }
@@ -147,7 +147,7 @@ export class TextBuffer {
     let character = this.blockColumns[block]!;
     for (let offset = block * BLOCK; offset < end; offset++) {
       const byte = bytes[offset]!;
-      if (byte >= 0x80) character += byte >= 0xf0 ? 2 : byte >= 0xc0 ? 1 : 0;
+      if (byte >= 0x80) character += unitsOf(byte);
       else if (byte > CR || !(byte === LF || (byte === CR && bytes[offset + 1] !== LF))) character++;
       else {
         line++;

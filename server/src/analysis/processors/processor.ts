@@ -27,8 +27,7 @@ export function processorClass(folder: Folder): string | undefined {
   if (kinds.some((kind) => get(folder.setting(kind, 'auto_map'), 'AutoProcessor'))) return undefined;
 
   const named = kinds.map((kind) => stringOf(folder.setting(kind, 'processor_class'))).find(isDefined);
-  const name =
-    named ?? entryOf(PROBED_MODELS.processorByType, stringOf(folder.setting('modelConfig', 'model_type')) ?? '');
+  const name = named ?? entryOf(PROBED_MODELS.processorByType, folder.modelType);
   return name !== undefined && Object.hasOwn(PROBED_MODELS.processors, name) ? name : undefined;
 }
 

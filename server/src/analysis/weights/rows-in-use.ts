@@ -1,7 +1,7 @@
 import type { Folder } from '../../folder/folder';
 import { loadsOf } from '../../loaders/loads';
 import { architectureOf, PROBED_MODELS } from '../../loaders/models/architectures';
-import { membersOf, stringOf } from '../../syntax/json/nodes';
+import { membersOf } from '../../syntax/json/nodes';
 import { entryOf } from '../../text/collections';
 import { isDelimited } from '../../text/token-shape';
 import { hasProcessorFile } from '../processors/processor';
@@ -19,7 +19,7 @@ export const isIdleMediaToken = (folder: Folder, content: string): boolean =>
 
 function isTextOnly(model: Folder): boolean {
   const keys = membersOf(model.facts('modelConfig')?.root).map(({ key }) => key.value);
-  const seesByType = entryOf(PROBED_MODELS.processorByType, stringOf(model.setting('modelConfig', 'model_type')) ?? '');
+  const seesByType = entryOf(PROBED_MODELS.processorByType, model.modelType);
   return (
     architectureOf(model) !== undefined &&
     !seesByType &&

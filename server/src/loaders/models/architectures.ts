@@ -1,6 +1,6 @@
 import data from './models.json';
 import type { Folder } from '../../folder/folder';
-import { isSet, stringOf } from '../../syntax/json/nodes';
+import { isSet } from '../../syntax/json/nodes';
 import { entryOf } from '../../text/collections';
 
 /** What `npm run generate:classes` saw a model of one `model_type` do. */
@@ -39,6 +39,4 @@ export const PROBED_MODELS = data as {
 export const hasOwnModelCode = (folder: Folder): boolean => isSet(folder.setting('modelConfig', 'auto_map'));
 
 export const architectureOf = (folder: Folder): Architecture | undefined =>
-  hasOwnModelCode(folder)
-    ? undefined
-    : entryOf(PROBED_MODELS.architectures, stringOf(folder.setting('modelConfig', 'model_type')) ?? '');
+  hasOwnModelCode(folder) ? undefined : entryOf(PROBED_MODELS.architectures, folder.modelType);

@@ -2,7 +2,7 @@ import data from './classes.json';
 import type { Folder } from '../../folder/folder';
 import type { ValueProblem } from '../../formats/problems';
 import { valueProblem } from '../../formats/reading';
-import { get, inside, isSet, stringOf, type JsonString } from '../../syntax/json/nodes';
+import { get, inside, isSet, type JsonString } from '../../syntax/json/nodes';
 import { entryOf } from '../../text/collections';
 import { nearMatch } from '../../text/near-match';
 import { quote } from '../../text/wording';
@@ -100,7 +100,7 @@ function chooseInV5(folder: Folder): ClassChoice {
   const { classes, byModelType, typesThatOverrule } = VERSIONS.v5;
   const written = namedClass(folder)?.node.value;
   const named = written && baseName(written);
-  const type = stringOf(folder.setting('modelConfig', 'model_type')) ?? '';
+  const type = folder.modelType;
   const registered = lookUp(byModelType, type);
   const forced = Boolean(
     named && registered && named !== registered && (isGeneric(registered) || typesThatOverrule.includes(type)),
@@ -118,9 +118,7 @@ function chooseInV4(folder: Folder): ClassChoice {
   const inConfig = named?.file === folder.nameOf('tokenizerConfig');
   if (!inConfig && isSet(get(folder.setting('modelConfig', 'auto_map'), 'AutoTokenizer')))
     return { kind: 'unmodelled' };
-  const name = named
-    ? baseName(named.node.value)
-    : lookUp(byModelType, stringOf(folder.setting('modelConfig', 'model_type')));
+  const name = named ? baseName(named.node.value) : lookUp(byModelType, folder.modelType);
   const facts = lookUp(classes, name);
   if (facts) return { ...facts, name, generic: isGeneric(name!) };
   // With nothing named it guesses from the folder's path. Whichever class that gives starts from tokenizer.json.
@@ -160,7 +158,7 @@ export const classNames = (): string[] => [
 
 /** Whether `model_type` makes version 5 take a class of its own even where the generic one is named. */
 export function overrulesGenericClass(folder: Folder): boolean {
-  const type = stringOf(folder.setting('modelConfig', 'model_type')) ?? '';
+  const type = folder.modelType;
   return (
     VERSIONS.v5.typesThatOverrule.includes(type) &&
     !isGeneric(lookUp(VERSIONS.v5.byModelType, type) ?? 'TokenizersBackend')

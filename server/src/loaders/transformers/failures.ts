@@ -5,7 +5,7 @@ import { ADDITIONAL_LIST, EXTRA_LIST, type NameMention } from '../../formats/men
 import { PYTHON, type Reader, type ValueProblem } from '../../formats/problems';
 import { valueProblem, wrongType } from '../../formats/reading';
 import type { TextFile } from '../../formats/text-file';
-import { inside, memberOf, membersOf, plain, stringOf, type JsonObject, type Member } from '../../syntax/json/nodes';
+import { inside, type JsonObject, type Member, memberOf, membersOf, plain } from '../../syntax/json/nodes';
 import { removeEntries } from '../../syntax/json/splices';
 import { memoize } from '../../text/collections';
 import { quote } from '../../text/wording';
@@ -18,7 +18,7 @@ import { addsRole } from './wrapping';
 /** The values that make one version of transformers raise, of those in the files that it opens and those of its own. */
 export function failuresOf(folder: Folder, tokens: Tokens, readers: Reader[]): ValueProblem[] {
   const { version, choice, specials, files } = tokens;
-  const modelType = stringOf(folder.setting('modelConfig', 'model_type')) ?? '';
+  const modelType = folder.modelType;
   // Only some config classes check their fields.
   const checked = files.filter(
     (name) => name !== folder.nameOf('modelConfig') || VERSIONS.v5.typesThatCheckIds.includes(modelType),

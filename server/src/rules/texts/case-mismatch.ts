@@ -32,10 +32,7 @@ export const caseMismatch: Rule = {
   when: 'A vocabulary with capitals is given lowercased text, or `do_lower_case` makes transformers contradict `tokenizer.json`.',
   fixes: 'Set `do_lower_case`.',
   check(folder) {
-    const loads = loadsOf(folder).all.flatMap(({ target, pipeline }) => {
-      const recipe = pipeline.recipe();
-      return 'unknown' in recipe ? [] : [{ target, recipe, isLower: lowercases(recipe) }];
-    });
+    const loads = loadsOf(folder).recipes.map((load) => ({ ...load, isLower: lowercases(load.recipe) }));
     const file = loads.find(({ target }) => target === 'tokenizers');
     const word = loads.some(({ isLower }) => isLower) ? casedWord(loads[0]!.recipe.vocabulary) : undefined;
     const isRight = word === undefined ? file?.isLower : false;

@@ -29,15 +29,9 @@ export const garbledText: Rule = {
   quiet: "It loses text by design, as WordPiece and CLIP do; the change is a normalizer's own work.",
   fixes: 'Add the decoder; remove the step that drops white space.',
   check(folder) {
-    const loads = loadsOf(folder).all.flatMap(({ target, pipeline }) => {
-      const recipe = pipeline.recipe();
-      return 'unknown' in recipe ||
-        recipe.model.type !== 'BPE' ||
-        recipe.model.end_of_word_suffix ||
-        recipe.model.continuing_subword_prefix
-        ? []
-        : [{ target, recipe }];
-    });
+    const loads = loadsOf(folder).recipes.filter(
+      ({ recipe: { model } }) => model.type === 'BPE' && !model.end_of_word_suffix && !model.continuing_subword_prefix,
+    );
     const harmedBy = (isHarmed: (recipe: Recipe) => boolean) =>
       loads.filter(({ recipe }) => isHarmed(recipe)).map(({ target }) => target);
     const faults: [TargetName[], (folder: Folder, loaders: string) => Draft[]][] = [
