@@ -122,12 +122,14 @@ test('once a rename is saved, its files are no longer saved together', async () 
   await user.pendingItem().waitFor({ state: 'hidden' });
   await user.openFile(path.join(folder, JINJA));
   await user.keyboard.type('unfinished');
+  await page.locator('.view-line', { hasText: 'unfinished' }).waitFor();
   await user.openFile(path.join(folder, SM));
-  await user.keyboard.type(' ');
+  await user.keyboard.type('saved');
   await user.save();
-  await eventually(() => page.locator('.tab.dirty').count()).toBe(1);
+  await eventually(() => holding(folder, 'saved')).toEqual([SM]);
   await page.waitForTimeout(1000);
   expect(holding(folder, 'unfinished')).toEqual([]);
+  expect(await page.locator('.tab.dirty').allInnerTexts()).toEqual([JINJA]);
   await user.closeWithoutSaving(JINJA);
 });
 

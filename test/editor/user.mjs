@@ -1,3 +1,5 @@
+import path from 'node:path';
+
 /** What a user does in the workbench, by keyboard and mouse. */
 export class User {
   constructor(page) {
@@ -11,8 +13,7 @@ export class User {
     await this.page.locator('.statusbar').waitFor();
     await this.keyboard.press('F1');
     await this.quickInput.fill(text);
-    if (choice) await this.pick(choice);
-    else await this.keyboard.press('Enter');
+    await this.pick(choice);
   }
 
   pick(label) {
@@ -23,18 +24,19 @@ export class User {
     return this.#quickOpen(`>${title}`, title);
   }
 
+  /** A tab turns active before its editor takes the keyboard, and keys in between are lost. */
   async openFile(file) {
-    await this.#quickOpen(file, file.split('/').at(-1));
-    await this.page
-      .locator('.tab.active', { hasText: file.split('/').at(-1) })
-      .first()
-      .waitFor();
+    await this.#quickOpen(file, path.basename(file));
+    await this.page.locator(`.monaco-editor.focused[data-uri$="${encodeURI(file)}"]`).waitFor();
   }
 
   /** Puts the cursor `shift` characters into the first `needle` of `text`, the active file's content. */
-  goTo(text, needle, shift = 1) {
+  async goTo(text, needle, shift = 1) {
     const lines = text.slice(0, text.indexOf(needle) + shift).split('\n');
-    return this.#quickOpen(`:${lines.length}:${lines.at(-1).length + 1}`);
+    const [line, column] = [lines.length, lines.at(-1).length + 1];
+    await this.#quickOpen(`:${line}:${column}`, `line ${line}`);
+    await this.page.locator('.statusbar-item', { hasText: `Ln ${line}, Col ${column}` }).waitFor();
+    await this.page.locator('.monaco-editor.focused').waitFor();
   }
 
   async hover(text) {
