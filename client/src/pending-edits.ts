@@ -158,6 +158,8 @@ export class PendingEditWatch implements vscode.Disposable {
 function troubleWith(edit: PendingView, savingFailed: boolean): string | undefined {
   const cutOff = namesIn(edit, 'cut-off');
   if (cutOff.length) return `Saving ${list(cutOff)} was cut off. Its old and new text are both kept.`;
+  const unwritten = edit.files.find(({ failure }) => failure);
+  if (unwritten) return `Only part of an edit is on disk. Could not write ${unwritten.name}: ${unwritten.failure}.`;
   const lacking = [...namesIn(edit, 'absent'), ...(savingFailed ? namesIn(edit, 'unsaved') : [])];
   return lacking.length && namesIn(edit, 'saved').length
     ? `Only part of an edit is on disk: it is not in ${list(lacking)}.`

@@ -25,7 +25,7 @@ function afterAdding(files = chatFolder()) {
     states: (unsaved, undone = false) =>
       pending
         .review(textsOf(undone ? before : after, unsaved), undone)
-        .flatMap(({ files }) => files.map(({ name, state }) => `${name} ${state}`).sort()),
+        .flatMap(({ files }) => files.map((file) => Object.values(file).join(' ')).sort()),
     contents: (side) =>
       Object.fromEntries(
         pending.contentsFor(directory, side, new Map()).map(({ name, bytes }) => [name, String(bytes)]),
@@ -83,4 +83,14 @@ test('a SentencePiece model waits with the texts of its edit, goes with an undo,
   reload();
   save(TC);
   expect([states([]), held(), isOnDisk()]).toEqual([[], [], true]);
+});
+
+test('a read-only SentencePiece model is named with the cause, and saved once it can be', () => {
+  const { directory, states, save } = afterAdding(pieceFolder());
+  const model = path.join(directory, 'tokenizer.model');
+  fs.chmodSync(model, 0o444);
+  save(TC);
+  expect(states([])).toEqual(['tokenizer.model absent it is read-only', `${TC} saved`]);
+  fs.chmodSync(model, 0o644);
+  expect([states([]), fs.readFileSync(model).includes('<|tool|>')]).toEqual([[], true]);
 });

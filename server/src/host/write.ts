@@ -33,8 +33,14 @@ const sameBytes = (a: FolderFile, b: FolderFile): boolean =>
     ? sameContent(a, b)
     : Buffer.compare(bytesOnDisk(a), bytesOnDisk(b)) === 0;
 
-const failure = (name: string, reason: string) =>
-  new Refusal(`Could not write ${name}: ${reason}. Nothing was changed.`);
+export class WriteFailure extends Refusal {
+  constructor(
+    name: string,
+    readonly reason: string,
+  ) {
+    super(`Could not write ${name}: ${reason}. Nothing was changed.`);
+  }
+}
 
 /** Writes the changes, unless one of their files has changed since it was read. */
 export function writeChanges(directory: string, changes: FileChange[]): void {
@@ -43,7 +49,7 @@ export function writeChanges(directory: string, changes: FileChange[]): void {
     after: { name },
   } of changes) {
     if (before ? !sameBytes(before, readFile(directory, name)) : fs.existsSync(path.join(directory, name)))
-      throw failure(name, 'it has changed since it was read');
+      throw new WriteFailure(name, 'it has changed since it was read');
   }
   writeAll(
     directory,
@@ -89,7 +95,7 @@ export function writeAll(directory: string, files: { name: string; bytes: Uint8A
       else fs.rmSync(file);
     }
     removeLeftovers(steps);
-    throw failure(current!.name, reasonOf(error));
+    throw new WriteFailure(current!.name, reasonOf(error));
   }
   removeLeftovers(steps);
 }

@@ -7,7 +7,7 @@ import type { PlaygroundInput, PlaygroundResult } from '../inspect/playground';
 import type { Place } from '../text/span';
 import type { ComparisonView } from '../workspace/comparing';
 import type { EditSide } from '../workspace/journal';
-import type { PendingEdit } from '../workspace/pending-edits';
+import type { PendingEdit, PendingFile } from '../workspace/pending-edits';
 
 export type TokenFilter = 'all' | 'added' | 'special' | 'free';
 
@@ -41,7 +41,7 @@ export interface Requests {
 }
 
 export interface PendingView extends PendingEdit {
-  files: (PendingEdit['files'][number] & { uri: string })[];
+  files: (PendingFile & { uri: string })[];
 }
 
 /** About the edits that are not yet whole on disk. `unsaved` lists the editor's dirty files. */

@@ -1,10 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { Refusal } from '../edits/plan';
 import { BinaryFile, bytesInMemory } from '../formats/binary-file';
 import { isBinary } from '../formats/file-kinds';
 import { stampOf } from '../host/disk';
-import { writeAll } from '../host/write';
+import { writeAll, WriteFailure } from '../host/write';
 import { groupBy } from '../text/collections';
 import type { TextBuffer } from '../text/text-buffer';
 import { bomLength } from '../text/utf8';
@@ -14,10 +13,17 @@ import type { EditSide, Journal, JournalEntry, JournalPart } from './journal';
 /** `absent`: the file lacks its part of the edit. `cut-off`: its saving stopped part of the way. */
 export type PartState = 'unsaved' | 'saved' | 'absent' | 'cut-off';
 
+export interface PendingFile {
+  name: string;
+  state: PartState;
+  /** Why we could not write it. */
+  failure?: string;
+}
+
 export interface PendingEdit {
   directory: string;
   label: string;
-  files: { name: string; state: PartState }[];
+  files: PendingFile[];
 }
 
 /** The editor's unsaved texts, by path. */
@@ -40,10 +46,13 @@ export class PendingEdits {
       // Of several edits to one file, the last tells.
       const latest = [...new Map(live.map((judged) => [judged.part.name, judged])).values()];
       const isBeingSaved = latest.some(({ state }) => state === 'saved');
-      const files = latest.map((judged) => ({
-        name: judged.part.name,
-        state: isBeingSaved ? this.saveIfBinary(judged) : judged.state,
-      }));
+      const files = latest.map((judged): PendingFile => {
+        const { part, state } = judged;
+        // No editor saves a binary file, so we do, once a text file of its edit is saved.
+        return isBeingSaved && state === 'unsaved' && isBinary(part.name)
+          ? this.save(judged)
+          : { name: part.name, state };
+      });
       const pending = entries.filter(({ phase }) => phase === 'pending');
       if (files.every(({ state }) => state === 'saved')) return this.end(pending);
       const more = pending.length > 1 ? ` and ${count(pending.length - 1, 'more edit')}` : '';
@@ -106,14 +115,13 @@ export class PendingEdits {
     return this.journal.entries.filter((entry) => entry.directory === directory && entry.phase === 'pending');
   }
 
-  /** No editor saves a binary file, so we do, once a text file of its edit is saved. */
-  private saveIfBinary({ entry, part, state }: Judged): PartState {
-    if (state !== 'unsaved' || !isBinary(part.name)) return state;
+  private save({ entry, part }: Judged): PendingFile {
+    const { name } = part;
     try {
-      writeAll(entry.directory, [{ name: part.name, bytes: this.journal.bytesOf(entry, part, 'new')! }]);
-      return 'saved';
+      writeAll(entry.directory, [{ name, bytes: this.journal.bytesOf(entry, part, 'new')! }]);
+      return { name, state: 'saved' };
     } catch (error) {
-      if (error instanceof Refusal) return 'absent';
+      if (error instanceof WriteFailure) return { name, state: 'absent', failure: error.reason };
       throw error;
     }
   }
