@@ -7,11 +7,9 @@ const KEPT_END = 8;
 
 const flagsOf = (token: TokenRow): string[] => (token.added ? FLAGS.toReversed().filter((flag) => token[flag]) : []);
 
-function warningsOf({ id, writtenId, rowState }: TokenRow): string[] {
+function warningsOf({ id, writtenId, rowFault }: TokenRow): string[] {
   const shifted = id !== null && writtenId !== null && id !== writtenId;
-  const row =
-    rowState === 'missing' ? ['no row'] : rowState === 'no-length' || rowState === 'twin' ? ['untrained'] : [];
-  return [...(shifted ? [`written ${writtenId}`] : []), ...row];
+  return [...(shifted ? [`written ${writtenId}`] : []), ...(rowFault ? [rowFault] : [])];
 }
 
 /** All that a row says, for where it has room. */

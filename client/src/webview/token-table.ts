@@ -119,10 +119,7 @@ export class TokenTable {
     this.body.replaceChildren(...rows.map((token, index) => this.drawRow(token, start + index)));
     this.scroller.classList.toggle(
       'plain',
-      !rows.some(
-        ({ added, roles, free, rowState }) =>
-          added || roles.length || free || !['trained', 'unknown', undefined].includes(rowState),
-      ),
+      !rows.some(({ added, roles, free, rowFault }) => added || roles.length || free || rowFault),
     );
     const token = rows[this.active - start];
     this.detail.textContent = token ? describeRow(token) : '';

@@ -1,6 +1,6 @@
 import { addedTokensOf, type TokenInfo } from '../analysis/tokens/catalog';
 import { describeRows, searchTokens } from '../analysis/tokens/token-list';
-import { isUntrained, rowOf, rowState } from '../analysis/weights/rows';
+import { rowFault, rowOf } from '../analysis/weights/rows';
 import { Refusal } from '../edits/plan';
 import { withAnswers } from '../engine/answers';
 import { isSerious } from '../engine/check';
@@ -67,7 +67,7 @@ export function runTokens(
       tokens: tokens.map((token) => ({
         ...token,
         decoded: undefined,
-        rowState: undefined,
+        rowFault: undefined,
         row: rowOf(folder, token.id),
       })),
     });
@@ -94,12 +94,11 @@ export function runTokens(
 function tokenRow(folder: Folder, token: TokenInfo): string[] {
   const { id, writtenId, roles, free, placeholder, added } = token;
   const written = writtenId === id ? '' : writtenId === null ? 'in no table' : `written ${writtenId}`;
-  const state = id === null ? undefined : rowState(folder, id);
   const notes = [
     written,
     ...roles.map(visible),
     free ? 'free' : placeholder ? 'placeholder in use' : '',
-    state === 'missing' ? 'no row' : isUntrained(state) ? 'untrained' : '',
+    rowFault(folder, id),
   ];
   return [
     String(id ?? '?'),

@@ -5,7 +5,7 @@ import { loadsOf } from '../../loaders/loads';
 import { BYTE_ALPHABET } from '../../text/byte-level';
 import { memoize } from '../../text/collections';
 import { encode } from '../../text/utf8';
-import { rowState, type RowState } from '../weights/rows';
+import { rowFault, type RowFault } from '../weights/rows';
 import { describeToken, type TokenInfo } from './catalog';
 import { decodedText } from './decoded-text';
 import { anyVocabulary } from './ids';
@@ -17,7 +17,7 @@ export interface Entry {
 
 export interface TokenRow extends TokenInfo {
   decoded?: string;
-  rowState?: RowState;
+  rowFault?: RowFault;
 }
 
 /** Tokens in an order. A large vocabulary has no object for a token until it is asked for. */
@@ -107,7 +107,7 @@ export function describeRows(folder: Folder, entries: Entry[], load = loadsOf(fo
     return {
       ...token,
       decoded: decodedText(folder, content),
-      rowState: token.id === null ? undefined : rowState(folder, token.id),
+      rowFault: rowFault(folder, token.id),
     };
   });
 }

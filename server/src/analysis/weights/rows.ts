@@ -43,6 +43,13 @@ export function rowState(folder: Folder, id: number): RowState | undefined {
     : 'trained';
 }
 
+export type RowFault = 'no row' | 'untrained';
+
+export function rowFault(folder: Folder, id: number | null): RowFault | undefined {
+  const state = id === null ? undefined : rowState(folder, id);
+  return state === 'missing' ? 'no row' : isUntrained(state) ? 'untrained' : undefined;
+}
+
 /** As `tokens` prints it. */
 export interface Row {
   norm: number;
