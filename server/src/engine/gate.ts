@@ -78,15 +78,13 @@ function judge(trial: Trial, intent: Intent, edits: Edit[]): void {
 /** With a vocabulary at hand, written IDs are no evidence: the loader's own code decides, and may move a trained token. */
 function requireKnownIds(trials: Trial[], { renames, frees, realigns }: Intent): void {
   const changesTokens = !realigns && (renames ?? frees) !== undefined;
-  // A renamed piece keeps its place in any class. A role may not: some converters name the first pieces after the roles.
+  // A renamed token keeps its place in any class. A role may not, so then a loader matters that is no target.
   const matters = ({ before, old }: Trial) =>
-    before.configuration.targets.includes(old.target) ||
-    (!renames && old.vocabulary?.format === 'sentencepiece' && old.verdict !== 'raises');
+    before.configuration.targets.includes(old.target) || (!renames && old.rolesMayMoveIds && old.verdict !== 'raises');
   const blind = trials.find((trial) => !trial.old.known && !trial.now.known && matters(trial));
   if (!changesTokens || !blind || !hasVocabularyFile(blind.before)) return;
 
-  const known =
-    blind.old.vocabulary?.format === 'sentencepiece' ? undefined : trials.find(({ now }) => now.known)?.now.target;
+  const known = blind.old.rolesMayMoveIds ? undefined : trials.find(({ now }) => now.known)?.now.target;
   const way =
     known && ` If you load it only with ${titleOf(known)}, set "targets" to ["${known}"] in ${CONFIGURATION_FILE}.`;
   throw new Refusal(

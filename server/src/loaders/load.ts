@@ -90,6 +90,8 @@ export interface Load extends LoadedTokens {
   addsOwnTokens: boolean;
   /** Whether it adds a token of this name by itself. */
   isOwnToken(content: string): boolean;
+  /** Giving a role to another token may change the vocabulary itself. */
+  rolesMayMoveIds: boolean;
   knowsFlagsOf(content: string): boolean;
   /** The same for the flags that decide where a text matches the token. */
   knowsMatchingOf(content: string): boolean;

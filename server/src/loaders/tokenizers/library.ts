@@ -53,6 +53,7 @@ function load(folder: Folder): Load | undefined {
     verdict,
     addsOwnTokens: false,
     isOwnToken: () => false,
+    rolesMayMoveIds: false,
     knowsFlagsOf: () => true,
     knowsMatchingOf: () => true,
     fateOf: (name) => (name === file.name ? 'read' : 'not read: it opens only `tokenizer.json`'),

@@ -58,6 +58,8 @@ function load(folder: Folder, version: Version): Load {
     verdict,
     addsOwnTokens: choice.addsOwn === true,
     isOwnToken: (content) => isOwnToken(choice, content),
+    // Some converters of SentencePiece models name the first pieces after the roles.
+    rolesMayMoveIds: tokens.vocabulary?.format === 'sentencepiece',
     knowsFlagsOf: (content) => flagsAreCertain(folder, tokens, content),
     knowsMatchingOf: (content) => flagsAreCertain(folder, tokens, content) || isPlainlyMatched(folder, tokens, content),
     fateOf: (file, key) => fateOf(folder, tokens, templates, file, key),
