@@ -38,8 +38,11 @@ function pooled(versions) {
   };
   const mapValues = (object, change) =>
     Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
-  const source = ({ parts, refuses }) =>
-    numberOf({ parts: mapValues(parts, ({ by, then }) => numberOf({ by, then: mapValues(then, numberOf) })), refuses });
+  const source = ({ parts, ...facts }) =>
+    numberOf({
+      parts: mapValues(parts, ({ by, then }) => numberOf({ by, then: mapValues(then, numberOf) })),
+      ...facts,
+    });
   const classes = mapValues(versions, (all) =>
     mapValues(all, (facts) => ({ ...facts, sources: mapValues(facts.sources, source) })),
   );

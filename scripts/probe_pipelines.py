@@ -100,6 +100,16 @@ def refusals(cls, files):
     return {key: kinds for key, kinds in refused.items() if kinds and load(cls, files, **{key: False})}
 
 
+def needs_charsmap(cls, files):
+    """A SentencePiece model that was trained with no normalization has no character map."""
+    name, content = next(iter(files.items()))
+    if not name.endswith(".model"):
+        return False
+    model = ModelProto.FromString(content)
+    model.normalizer_spec.precompiled_charsmap = b""
+    return not load(cls, {name: model.SerializeToString()}, **ROLE_TOKENS)
+
+
 def describe_source(cls, variants):
     known = {}
 
@@ -121,7 +131,7 @@ def describe_source(cls, variants):
         combinations = itertools.product([MISSING, True, False, None], repeat=len(by))
         label = lambda values: " ".join(value if value == MISSING else json.dumps(value) for value in values)
         choices[part] = {"by": by, "then": {label(values): of(dict(zip(by, values))) for values in combinations}}
-    return {"parts": choices, "refuses": refusals(cls, variants[0])}
+    return {"parts": choices, "refuses": refusals(cls, variants[0])} | ({"needsCharsmap": True} if needs_charsmap(cls, variants[0]) else {})
 
 
 def sources(cls):

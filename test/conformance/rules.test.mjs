@@ -23,7 +23,7 @@ const errors = Object.entries(RULE_CASES).flatMap(([rule, { faults }]) =>
         level === 'error' &&
         !inModel &&
         file !== GC &&
-        [TJ, 'vocab.json', 'tokenizer.model'].some((name) => name in files),
+        [TJ, 'vocab.json', 'tokenizer.model', 'spiece.model'].some((name) => name in files),
     )
     .map(({ name, files, targets, fix }) => {
       const folder = folderOf(files, targets && { targets }, WITH_LIBRARY);
@@ -94,7 +94,8 @@ const CLAIMS = {
   'class-mismatch': ({ v4, v5 }) => expect([v4.decoded, v5.decoded]).toEqual([TEXT, 'Helloworld']),
   'version-skew': (found) => {
     const { v4, v5, message } = found;
-    if (message.includes('raises')) expect([v4.raises, v5.raises]).toEqual([expect.any(String), undefined]);
+    if (message.includes('5 raises')) expect([v4.raises, v5.raises]).toEqual([undefined, expect.any(String)]);
+    else if (message.includes('raises')) expect([v4.raises, v5.raises]).toEqual([expect.any(String), undefined]);
     else if (message.includes('drops this merge')) expect([v4.merges, v5.merges]).toEqual([5, 6]);
     else expect([idIn(v4, '<|x|>'), idIn(v5, '<|x|>')]).toEqual([273, undefined]);
   },

@@ -1,6 +1,11 @@
 import { retyped, TC } from '../support/fixtures.mjs';
-import { llamaFolder, slowFolder, v5Folder } from '../support/other-models.mjs';
+import { llamaFolder, sentencePiece, slowFolder, v5Folder } from '../support/other-models.mjs';
 import { SOUND, withSettings } from '../support/variations.mjs';
+
+const t5Folder = (hasCharsmap) => ({
+  'spiece.model': sentencePiece(['<unk>', '</s>', '<pad>', 'a'], 'Unigram', undefined, hasCharsmap),
+  [TC]: { tokenizer_class: 'T5Tokenizer' },
+});
 
 export const faults = [
   {
@@ -58,9 +63,18 @@ export const faults = [
     also: ['info class-mismatch'],
     leaves: ['class-mismatch'],
   },
+  {
+    name: 'a SentencePiece model without the character map that its class needs',
+    files: t5Folder(false),
+    level: 'error',
+    file: TC,
+    underlined: '"T5Tokenizer"',
+    says: 'T5Tokenizer needs, so transformers 5 raises on loading',
+  },
 ];
 
 export const quiet = [
+  { name: 'a SentencePiece model with its character map', files: t5Folder(true) },
   {
     name: 'a folder that version 5 saved, mended',
     files: withSettings({ tokenizer_class: 'PreTrainedTokenizerFast', extra_special_tokens: {} }, v5Folder()),

@@ -75,7 +75,7 @@ export function bertFolder() {
 export const PIECES = ['<unk>', '<s>', '</s>', '<slot_a>', '<slot_b>', '▁', 'a', 'b', '▁a', 'ab'];
 
 /** A SentencePiece model of these pieces, of which the first is the unknown one and the next two are controls. */
-export function sentencePiece(pieces = PIECES, type = 'BPE', types = [2, 3, 3]) {
+export function sentencePiece(pieces = PIECES, type = 'BPE', types = [2, 3, 3], hasCharsmap = type === 'Unigram') {
   const writer = new PbfWriter();
   pieces.forEach((piece, index) =>
     writer.writeMessage(1, () => {
@@ -88,7 +88,7 @@ export function sentencePiece(pieces = PIECES, type = 'BPE', types = [2, 3, 3]) 
   writer.writeMessage(3, () => {
     writer.writeStringField(1, 'identity');
     // T5's class needs a character map: this is a trie of one empty block.
-    if (type === 'Unigram')
+    if (hasCharsmap)
       writer.writeBytesField(
         2,
         Uint8Array.from({ length: 1029 }, (_, index) => (index === 1 || index === 5 ? 4 : 0)),

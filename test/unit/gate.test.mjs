@@ -41,6 +41,12 @@ test('a field of a binary file is shown on the setting that leads to it', () => 
   ]);
 });
 
+test('a fault of a binary file as a whole names no field', () => {
+  const model = sentencePiece(['<unk>', '</s>', '<pad>'], 'Unigram', undefined, false);
+  const [{ message }] = check(folderOf({ 'spiece.model': model, [TC]: { tokenizer_class: 'T5Tokenizer' } }));
+  expect(message).toMatch(/^spiece\.model was trained/);
+});
+
 test('a result that lacked a slow answer is made again', async () => {
   let answer;
   const encode = () => answer ?? Promise.resolve().then(() => (answer = { error: 'late' }));

@@ -87,8 +87,8 @@ function shownInText(folder: Folder, { at, message }: Related): Related {
   if (format?.content !== 'binary' || facts?.fileProblem) return { at: place(at.file, at), message };
   const file = folder.textFile(format.shownOn.file) ?? folder.documents[0];
   const setting = get(file?.facts.root, format.shownOn.key) ?? { start: 0, end: 0 };
-  const field = facts?.fieldAt ? `${at.file}, ${facts.fieldAt(at.start)}: ` : '';
-  return { at: place(file?.name ?? at.file, setting), message: field + message };
+  const field = facts?.fieldAt?.(at.start);
+  return { at: place(file?.name ?? at.file, setting), message: field ? `${at.file}, ${field}: ${message}` : message };
 }
 
 /** The plan of one of a finding's fixes, on the folder that the finding is of. It may throw a `Refusal`. */

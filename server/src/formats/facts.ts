@@ -37,8 +37,8 @@ export interface Facts {
   pipeline?: Pipeline;
   trainer?: Trainer;
   header?: Header;
-  /** In a binary file: how messages name the field at an offset. */
-  fieldAt?: (offset: number) => string;
+  /** In a binary file: how messages name the field at an offset, if one is there. */
+  fieldAt?: (offset: number) => string | undefined;
 }
 
 export const noFacts = (): Facts => ({

@@ -46,7 +46,11 @@ export function readPieces(file: string, bytes: Uint8Array): ModelFacts | undefi
     const text = { start: rows.from(row), end: rows.next(row) };
     return { nameAt: text, entry: text };
   });
-  return { trainer, vocabulary, fieldAt: (offset) => `piece ${vocabulary.rowAt(offset)}` };
+  const fieldAt = (offset: number) => {
+    const row = vocabulary.rowAt(offset);
+    return row < 0 ? undefined : `piece ${row}`;
+  };
+  return { trainer, vocabulary, fieldAt };
 }
 
 const base64 = (bytes: Uint8Array): string => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));

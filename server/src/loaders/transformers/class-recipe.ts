@@ -68,13 +68,6 @@ function build(folder: Folder, tokens: Tokens, source: ProbedSource): Recipe {
   const steps = Object.fromEntries(
     STEP_SECTIONS.map((section) => [section, stepFrom(partOf(section), own.steps[section], charsmapOf(file))]),
   );
-  if (
-    tokens.version === 'v5' &&
-    file.facts.trainer &&
-    !charsmapOf(file) &&
-    JSON.stringify(partOf('normalizer')).includes('Precompiled')
-  )
-    unknown(`its class may raise on the empty character map of ${file.name}`);
 
   // The library normalized these tokens before the class changed its normalizer, and matches them in that form.
   const isPatched = tokens.followsArray && JSON.stringify(steps.normalizer) !== JSON.stringify(own.steps.normalizer);

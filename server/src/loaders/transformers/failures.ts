@@ -34,6 +34,7 @@ export function failuresOf(folder: Folder, tokens: Tokens, readers: Reader[]): V
     ...unsetWrapping(folder, tokens),
     ...refusedSettings(folder, tokens),
     ...emptyUnknown(tokens),
+    ...missingCharsmap(folder, tokens),
   ];
   return tripping(problems, readers);
 }
@@ -90,6 +91,17 @@ function refusedSettings(folder: Folder, tokens: Tokens): ValueProblem[] {
     const isTried = member && (member.value.type === 'null' || Boolean(plain(member.value)));
     return isTried && kinds.includes(member.value.type) ? wrongSetting(config!)(member) : [];
   });
+}
+
+function missingCharsmap(folder: Folder, tokens: Tokens): ValueProblem[] {
+  if (!probedSource(folder, tokens)?.needsCharsmap) return [];
+  const { name, facts } = folder.file(tokens.vocabularyFiles[0]!)!;
+  if (facts.trainer!.charsmap()) return [];
+  const details = {
+    problem: `${name} was trained without normalization, and lacks the character map that ${tokens.choice.name} needs`,
+    remedy: 'Save the tokenizer with transformers 4: both versions load the tokenizer.json that it writes.',
+  };
+  return [valueProblem(name, { start: 0, end: 0 }, { ...details, raisesIn: [tokens.version], skew: true })];
 }
 
 const emptyUnknownAt = memoize(({ file, entry }: NameMention) =>

@@ -19,6 +19,8 @@ export interface ProbedSource {
   parts: Record<PartName, number>;
   /** The kinds of value on which the class raises, by setting. */
   refuses: Record<string, string[]>;
+  /** It raises on a SentencePiece model that has no character map. */
+  needsCharsmap?: true;
 }
 
 const PROBED = data as unknown as Record<Version, Record<string, ProbedClass>> & { pool: Record<number, unknown> };
