@@ -41,7 +41,8 @@ afterEach(async ({ task }) => {
     await page.screenshot({ path: `test-results/${task.name.replace(/\W+/g, '-')}.png` });
   await user.keyboard.press('Escape');
   await user.command('Notifications: Clear All Notifications');
-  await user.saveAll();
+  await user.command('File: Save All');
+  await eventually(() => page.locator('.tab.dirty').count()).toBe(0);
   await user.command('View: Close All Editors');
 });
 
@@ -126,7 +127,7 @@ test('a role is completed, and set from the Command Palette', async () => {
   await user.pick('pad');
   await user.pick('<|note|>');
   await page.locator('.notification-toast', { hasText: 'The pad token is' }).waitFor();
-  await user.saveAll();
+  await user.saveEdit();
   await eventually(() => JSON.parse(readFolder(folder)[MC]).pad_token_id).toBe(272);
 });
 
@@ -153,7 +154,7 @@ test('a free slot is claimed from the table', async () => {
   await user.pick('Special');
   await user.inspector.getByText('273 tokens · 5 free').waitFor();
   await user.inspector.locator('.scroller:focus').waitFor();
-  await user.saveAll();
+  await user.saveEdit();
   await eventually(() => JSON.parse(readFolder(folder)[AT])['<|tool|>']).toBe(269);
 });
 
@@ -173,6 +174,7 @@ test('a marker falls apart when single_word is set, and heals when it is cleared
     await user.quickFix(`Set single_word to ${value}`);
     await eventually(() => whole.count()).toBe(wholeMarkers);
     expect(await user.inspector.getByText('"<|im_start|>" fell apart into pieces').count()).toBe(Number(value));
+    await user.saveEdit();
   }
 });
 
@@ -274,6 +276,23 @@ test('a SentencePiece model is reverted and saved with the text files of its edi
   await claim();
   await user.save();
   await eventually(holdsName).toEqual([true, true]);
+});
+
+test('a read-only SentencePiece model is named, and the edit is finished once it can be written', async () => {
+  const folder = await open('read-only', pieceFolder(), TC);
+  const model = path.join(folder, 'tokenizer.model');
+  await user.command('Tokenizer Lens: Add Token');
+  await user.answer('<think>', "The new token's text");
+  await user.pick('Not special');
+  await user.pendingItem('2 files').waitFor();
+  fs.chmodSync(model, 0o444);
+  await user.save();
+  const message = user.notification('Could not write tokenizer.model: it is read-only.');
+  await message.waitFor();
+
+  fs.chmodSync(model, 0o644);
+  await message.getByRole('button', { name: 'Finish the Edit' }).click();
+  await eventually(() => fs.readFileSync(model).includes('<think>')).toBe(true);
 });
 
 test("a finding's rule leads to its explanation", async () => {

@@ -47,11 +47,8 @@ export class User {
   /** Takes a code action, and returns the titles of all that were listed. */
   async quickFix(title) {
     const row = this.page.locator('.action-widget .monaco-list-row', { hasText: title }).first();
-    // The light bulb's own request, sent when the cursor moves, can cancel ours.
-    for (let tries = 0; tries < 10 && !(await row.isVisible()); tries++) {
-      await this.keyboard.press('Control+.');
-      await row.waitFor({ timeout: 2000 }).catch(() => this.keyboard.press('Escape'));
-    }
+    await this.keyboard.press('Control+.');
+    await row.waitFor();
     const titles = await this.page.locator('.action-widget .monaco-list-row.action .title').allInnerTexts();
     const { x, y } = await row.boundingBox();
     await this.page.mouse.move(x + 40, y + 8);
@@ -66,12 +63,9 @@ export class User {
     await this.keyboard.press('Enter');
   }
 
-  /** VS Code opens the files that an edit has changed a moment later, and only then would it save them. */
-  async saveAll() {
-    do {
-      await this.command('File: Save All');
-      await this.page.waitForTimeout(1000);
-    } while ((await this.page.locator('.tab.dirty').count()) > 0);
+  async saveEdit() {
+    await this.pendingItem().click();
+    await this.pendingItem().waitFor({ state: 'detached' });
   }
 
   save() {
