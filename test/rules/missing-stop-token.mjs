@@ -1,5 +1,11 @@
-import { changed, GC, MC, TC, without } from '../support/fixtures.mjs';
+import { changed, CHATML, GC, MC, TC, without } from '../support/fixtures.mjs';
 import { SOUND, withRole, withTemplate } from '../support/variations.mjs';
+
+const closedTwice = (files) =>
+  withTemplate(
+    CHATML.replace('message.content', "message.content + ('<|note|>' if message.role == 'assistant' else '')"),
+    files,
+  );
 
 export const faults = [
   {
@@ -32,9 +38,20 @@ export const faults = [
     fix: /eos token/,
     gives: without(SOUND, MC, GC),
   },
+  {
+    name: 'a reply that is closed before its turn is, and no stop on either',
+    files: closedTwice(changed((files) => delete files[GC].eos_token_id)),
+    level: 'warning',
+    file: GC,
+    underlined: '{',
+    says: '<|im_end|>',
+    fix: /Stop on/,
+  },
 ];
 
 export const quiet = [
+  { name: 'a reply that is closed before its turn is', files: closedTwice() },
+  { name: 'the same with no model config', files: closedTwice(without(SOUND, MC, GC)) },
   {
     name: 'a turn that ends in plain text',
     files: withTemplate(

@@ -8,7 +8,7 @@ export interface SampleChat {
   text: string;
   /** The added tokens in `text`. */
   markers: Match[];
-  /** The token after each of the two replies, where a token follows. */
+  /** The tokens that close a reply. Stopping on any of them ends it; the usual one comes first. */
   turnEnds: string[];
 }
 
@@ -17,15 +17,26 @@ export const sampleChat = memoize((folder: Folder): SampleChat | undefined => {
   const sampler = sampledTemplate(folder)?.sampler;
   const text = sampler?.render(TWO_TURNS).text;
   if (text === undefined) return undefined;
-  const tokenAfter = (reply: string) => {
-    const [first] = tokenFinder(folder)(sampler!.after(reply, TWO_TURNS)?.trimStart() ?? '');
-    return first?.start === 0 ? first.content : undefined;
-  };
-  const [last, earlier] = [tokenAfter(SAID.nextReply), tokenAfter(SAID.reply)];
-  // With nothing after the last reply, what follows the first one only opens the next turn.
+  const tokensAfter = (said: string) => leadingTokens(folder, sampler!.after(said, TWO_TURNS) ?? '');
   return {
     text,
     markers: tokenFinder(folder)(text),
-    turnEnds: last === undefined ? [] : [...new Set([last, earlier ?? last])],
+    turnEnds: turnEnds(tokensAfter(SAID.nextReply), tokensAfter(SAID.reply), tokensAfter(SAID.question)),
   };
 });
+
+/** The tokens that a text starts with, up to the first thing that is neither a token nor white space. */
+function leadingTokens(folder: Folder, text: string): string[] {
+  const matches = tokenFinder(folder)(text);
+  const broken = matches.findIndex(({ start }, index) => text.slice(matches[index - 1]?.end ?? 0, start).trim() !== '');
+  return matches.slice(0, broken < 0 ? undefined : broken).map(({ content }) => content);
+}
+
+function turnEnds(afterLast: string[], afterEarlier: string[], afterQuestion: string[]): string[] {
+  // With nothing after the last reply, what follows the first one only opens the next turn.
+  if (afterLast.length === 0) return [];
+  // Some templates close the reply, and then the turn as they close every other.
+  const afterBoth = afterLast.filter((token, index) => token === afterEarlier[index]);
+  const usual = afterBoth.filter((token) => token === afterQuestion[0]);
+  return [...new Set([...usual, afterLast[0]!, ...afterEarlier.slice(0, 1), ...afterBoth])];
+}
