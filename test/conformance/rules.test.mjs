@@ -91,7 +91,12 @@ const CLAIMS = {
       ? expect(v5.encoded.raises).toMatch(/Panic/)
       : expect(v5.encoded[0]).toBe(Number(quoted(message, /writes ID (\d+)/))),
   'missing-unk': ({ v4 }) => expect(v4.encoded.raises).toMatch(/Unk token/),
-  'class-mismatch': ({ v4, v5 }) => expect([v4.decoded, v5.decoded]).toEqual([TEXT, 'Helloworld']),
+  'class-mismatch': ({ v4, v5, message }) => {
+    if (message.includes('raises')) expect([v4.raises, v5.raises]).toEqual([undefined, expect.any(String)]);
+    else if (message.includes('Helloworld')) expect([v4.decoded, v5.decoded]).toEqual([TEXT, 'Helloworld']);
+    else if (message.includes('unknown token')) expect([v4.decoded, v5.decoded]).toEqual([TEXT, '! !']);
+    else expect([v4.encoded.length, v5.encoded.length]).toEqual([2, 0]);
+  },
   'version-skew': (found) => {
     const { v4, v5, message } = found;
     if (message.includes('5 raises')) expect([v4.raises, v5.raises]).toEqual([undefined, expect.any(String)]);

@@ -1,8 +1,22 @@
-import { changed, MC, TC } from '../support/fixtures.mjs';
+import { changed, MC, TC, TJ, without } from '../support/fixtures.mjs';
+import { bertFolder } from '../support/other-models.mjs';
 import { withSettings } from '../support/variations.mjs';
+
+const BERT_ROLES = {
+  unk_token: '[UNK]',
+  pad_token: '[PAD]',
+  mask_token: '[MASK]',
+  cls_token: '[CLS]',
+  bos_token: '[CLS]',
+  sep_token: '[SEP]',
+  eos_token: '[SEP]',
+};
 
 const llamaClass = () =>
   withSettings({ tokenizer_class: 'LlamaTokenizerFast', add_bos_token: false, bos_token: null, unk_token: null });
+
+const overWordPiece = (name) =>
+  withSettings({ tokenizer_class: name, ...BERT_ROLES }, without(bertFolder(), 'vocab.txt'));
 
 export const faults = [
   {
@@ -11,6 +25,36 @@ export const faults = [
     level: 'error',
     file: TC,
     underlined: '"LlamaTokenizerFast"',
+    fix: /PreTrainedTokenizerFast/,
+  },
+  ...[
+    ['RobertaTokenizer', 'single characters'],
+    ['XLMRobertaTokenizer', 'raises'],
+  ].map(([name, says]) => ({
+    name: `${name} over WordPiece`,
+    files: overWordPiece(name),
+    level: 'error',
+    file: TC,
+    underlined: `"${name}"`,
+    says,
+    fix: /PreTrainedTokenizerFast/,
+  })),
+  {
+    name: "BERT's class over BPE",
+    files: changed(
+      (files) => (files[TJ].model.unk_token = '!'),
+      withSettings({
+        tokenizer_class: 'BertTokenizer',
+        unk_token: '!',
+        cls_token: '<|im_start|>',
+        sep_token: '<|im_end|>',
+        mask_token: null,
+      }),
+    ),
+    level: 'error',
+    file: TC,
+    underlined: '"BertTokenizer"',
+    says: 'unknown token',
     fix: /PreTrainedTokenizerFast/,
   },
   {
@@ -24,6 +68,10 @@ export const faults = [
 ];
 
 export const quiet = [
+  {
+    name: "BERT's class over whole words",
+    files: changed((files) => (files[TJ].model.type = 'WordLevel'), overWordPiece('BertTokenizer')),
+  },
   {
     name: 'a model type that forces the generic class',
     files: changed((files) => (files[MC].model_type = 'mistral'), llamaClass()),

@@ -1,4 +1,5 @@
 import type { Folder } from '../../folder/folder';
+import type { Vocabulary } from '../../formats/vocabulary';
 import { booleanOf } from '../../syntax/json/nodes';
 import type { Rebuild } from '../load';
 import type { Tokens } from './tokens';
@@ -6,7 +7,10 @@ import type { Tokens } from './tokens';
 /** How the pipeline that a class of transformers 5 builds differs from tokenizer.json's, where we know that it does. */
 export function rebuildOf(folder: Folder, { choice, known, vocabulary }: Tokens): Rebuild | undefined {
   const pipeline = folder.facts('tokenizer')?.pipeline;
-  if (choice.kind !== 'rebuilds' || choice.model !== 'BPE' || !known || !pipeline || !vocabulary) return undefined;
+  if (choice.kind !== 'rebuilds' || !pipeline || !vocabulary) return undefined;
+  const misread = misreading(choice.model, pipeline.modelType, vocabulary);
+  if (misread) return { losesText: true, effect: misread };
+  if (choice.model !== 'BPE' || !known) return undefined;
   const splitting = choice.splitting ?? [];
   const byteLevel = splitting.includes('ByteLevel');
   if (choice.byteFallback && pipeline.byteLevel && vocabulary.idOf('▁') === undefined) {
@@ -47,4 +51,16 @@ export function rebuildOf(folder: Folder, { choice, known, vocabulary }: Tokens)
     };
   }
   return undefined;
+}
+
+/** What comes of a vocabulary that was saved for one type of model, in a class that builds another. */
+function misreading(built: string | undefined, saved: string | undefined, vocabulary: Vocabulary): string | undefined {
+  if (saved === undefined || saved === built) return undefined;
+  if (built === 'Unigram') return `needs a Unigram model, and raises on this ${saved} one`;
+  // Whole words or single characters may well suit another model.
+  if (saved === 'WordLevel') return undefined;
+  if (built === 'BPE') return `reads this ${saved} model as BPE with no merges, so words fall into single characters`;
+  return built === 'WordPiece' && vocabulary.idOf('##s') === undefined
+    ? `reads this ${saved} model as WordPiece, so a word that is not one entry becomes the unknown token`
+    : undefined;
 }

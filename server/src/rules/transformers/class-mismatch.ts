@@ -22,7 +22,7 @@ import { classPlace } from '../support/reporting';
 export const classMismatch: Rule = {
   name: 'class-mismatch',
   severity: 'error',
-  when: "transformers 5 rebuilds the pipeline from the class, and text is lost: Llama's class over a byte-level vocabulary drops every space. Where a target's class only gives ordinary text other IDs than `tokenizer.json` does, it is info.",
+  when: "transformers 5 rebuilds the pipeline from the class, and text is lost: Llama's class over a byte-level vocabulary drops every space, and RoBERTa's over WordPiece splits every word into characters. Where a target's class only gives ordinary text other IDs than `tokenizer.json` does, it is info.",
   quiet: '`model_type` forces the generic class.',
   fixes: `Use \`${GENERIC_CLASS}\`, where that takes effect.`,
   check(folder) {
