@@ -55,6 +55,15 @@ export const faults = [
     fix: /Remove/,
     gives: SOUND,
   },
+  {
+    name: 'the vocabulary, where the later of two IDs loads',
+    files: retyped(TJ, '"!": 0', '"user": 300,\n      "!": 0'),
+    level: 'error',
+    file: TJ,
+    underlined: 'user',
+    fix: /Keep the later entry, ID 261/,
+    gives: SOUND,
+  },
 ];
 
 export const quiet = [{ name: 'one token in two roles', files: withRole('bos_token', '<|pad|>') }];

@@ -9,7 +9,7 @@ import type { Folder } from '../folder/folder';
 import type { NameMention } from '../formats/mention';
 import { groupBy, uniqueBy } from '../text/collections';
 import { likewise, quote } from '../text/wording';
-import type { Draft, Rule } from './rule';
+import type { Draft, Fix, Rule } from './rule';
 import { alsoAt } from './support/reporting';
 
 export const duplicateToken: Rule = {
@@ -17,7 +17,7 @@ export const duplicateToken: Rule = {
   severity: 'error',
   when: 'One text stands twice in a table. In a list of special tokens, or a vocabulary whose IDs are positions, it is a warning.',
   fixes:
-    'Write the name that was meant; continue the family, for placeholders pasted at the end of a table; renumber; remove the repeat.',
+    'Write the name that was meant; continue the family, for placeholders pasted at the end of a table; renumber; remove the repeat. Where a vocabulary gives the text two IDs, you choose the one to keep.',
   symptom: 'repeated-name',
   check(folder) {
     const { texts, listed, more } = duplicatesOf(folder);
@@ -78,13 +78,6 @@ function draft(folder: Folder, group: [Duplicate<NameMention>, ...Duplicate<Name
       ? `both times as ID ${first.id}, and loaders keep one entry`
       : `as IDs ${first.id} and ${again.id}. A text has only one ID, so one of the two is lost${again.idAt ? ' and later added tokens move down' : ''}`;
   const others = uniqueBy(group, (duplicate) => duplicate.again.content).length - 1 + unlisted;
-  const removal = () => ({
-    edits: removeMentions(
-      folder,
-      group.map((duplicate) => duplicate.again),
-    ),
-    intent: { frees: group.map((duplicate) => duplicate.again.content), realigns: true },
-  });
   const at = placeOf(again);
   return {
     at,
@@ -99,9 +92,25 @@ function draft(folder: Folder, group: [Duplicate<NameMention>, ...Duplicate<Name
         group.map((duplicate) => placeOf(duplicate.again)),
       ),
     ],
-    fixes: [
-      ...renumbering,
-      ...(again.kind === 'vocabulary' && !again.idAt ? [] : [{ title: 'Remove the repeat', plan: removal }]),
-    ],
+    fixes: [...renumbering, ...removals(folder, group)],
   };
+}
+
+function removals(folder: Folder, group: [Duplicate<NameMention>, ...Duplicate<NameMention>[]]): Fix[] {
+  const removing = (side: 'first' | 'again') => () => ({
+    edits: removeMentions(
+      folder,
+      group.map((duplicate) => duplicate[side]),
+    ),
+    intent: { frees: group.map(({ again }) => again.content), realigns: true },
+  });
+  const [{ first, again }] = group;
+  if (again.kind === 'vocabulary' && !again.idAt) return [];
+  if (again.kind !== 'vocabulary' || group.every((duplicate) => duplicate.first.id === duplicate.again.id))
+    return [{ title: 'Remove the repeat', plan: removing('again') }];
+  // The later entry loads, but only the user knows which ID was trained.
+  return [
+    { title: `Keep the later entry, ID ${again.id}, which loads`, onRequest: true, plan: removing('first') },
+    { title: `Keep the first entry, ID ${first.id}`, onRequest: true, plan: removing('again') },
+  ];
 }
