@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import re
 import sys
 
 from probe_support import BY_TYPE, FAST, ROLES, TEXT_SETTINGS, V5, auto, class_names, find_class, load, train_sentencepiece, transformers
@@ -64,6 +65,11 @@ def own_tokens(tokenizer, ids):
         expected.setdefault(token, len(expected))
     vocab = tokenizer.get_vocab()
     return None if vocab == expected else sorted(token for token in vocab.keys() - expected.keys() if "<extra_id_" not in token)
+
+
+def names_in_code(cls):
+    """The delimited tokens whose IDs the source of the class asks for."""
+    return sorted(set(re.findall(r'convert_tokens_to_ids\("([<\[][^"]+)"\)', inspect.getsource(cls))))
 
 
 def text_settings(cls):
@@ -132,6 +138,7 @@ def describe(cls):
         facts["byteFallback"] = bool(pipeline["model"].get("byte_fallback"))
     facts["ownTokens"] = own_tokens(tokenizer, declared)
     facts["addsOwn"] = facts["ownTokens"] is not None
+    facts["namesInCode"] = names_in_code(cls)
     facts["textSettings"] = text_settings(cls)
     facts["padsAsSaved"] = getattr(load(cls, serialized(fitting[0], padded=True)), "pad_token", None) == "<two>"
     with_role = load(cls, files, eos_token="<one>")

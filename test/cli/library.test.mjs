@@ -5,7 +5,7 @@ import { Tokenizer } from 'tokenizers';
 import { afterAll, expect, test } from 'vitest';
 import { compare } from '../../server/src/inspect/compare';
 import { run, runJson } from '../support/cli.mjs';
-import { changed, chatFolder, MC, scratchFolder, TJ, without, writeFolder } from '../support/fixtures.mjs';
+import { changed, chatFolder, MC, scratchFolder, TJ, TOKENS, without, writeFolder } from '../support/fixtures.mjs';
 import { edited, folderOf, textsOf } from '../support/harness.mjs';
 import { llamaFolder, slowFolder } from '../support/other-models.mjs';
 import { seeds } from '../support/random.mjs';
@@ -82,6 +82,20 @@ test('a change that gives ordinary text other IDs is shown with such a text', ()
     'retokenized',
     expect.stringContaining('"user" was user (261) and is us er (260 259)'),
   ]);
+});
+
+test.each([
+  [{ kind: 'remove', tokens: ['aspirin'] }, 'retokenized'],
+  [{ kind: 'rename', token: 'aspirin', name: 'ibuprofen' }, 'retokenized'],
+  [{ kind: 'remove', tokens: ['<tag>'] }, 'as-is'],
+])('ordinary text holds an added word, but no tag: %o is %s', (request, verdict) => {
+  const files = chatFolder([...TOKENS, ['aspirin', { special: false }], ['<tag>', { special: false }]]);
+  expect(runJson(diff(files, textsOf(edited(files, request)))).verdict).toBe(verdict);
+});
+
+test('encode says that dropout makes its IDs vary', () => {
+  const folder = writeFolder(withTokenizer((json) => (json.model.dropout = 0.1)));
+  expect(run(['encode', folder, 'the user']).stdout).toContain('dropout');
 });
 
 test('a row with another name and another use does not fit, and one that is only renamed does', () => {

@@ -273,6 +273,8 @@ describe('edits that look right and are not', () => {
       config({ tokenizer_class: 'WhisperTokenizer' }),
     );
     expect(() => rename(files, '<|note|>', '<|sot|>')).toThrow(/by its name/);
+    const withTask = config({ tokenizer_class: 'WhisperTokenizer' }, chatFolder([...TOKENS, '<|translate|>']));
+    expect(() => rename(withTask, '<|translate|>', '<|task|>')).toThrow(/by its name/);
   });
 
   test('a new BOS leaves a post-processor alone that adds the cls token', () => {
@@ -293,6 +295,24 @@ describe('edits that look right and are not', () => {
       only(chatFolder(), AT),
       { kind: 'add', tokens: ['<a>'], special: false },
       /normalized=true/,
+    ],
+    [
+      'an old name that stays in a setting of the model',
+      changed((files) => (files[GC].lang_to_id = { '<|note|>': 272 })),
+      { kind: 'rename', token: '<|note|>', name: '<|fr|>' },
+      /generation_config.json still holds the old name/,
+    ],
+    [
+      'an added word that is removed',
+      chatFolder([...TOKENS, ['aspirin', { special: false }]]),
+      { kind: 'remove', tokens: ['aspirin'] },
+      /"aspirin" now gets other IDs/,
+    ],
+    [
+      'an unk token that the model does not follow',
+      { 'spiece.model': sentencePiece(undefined, 'Unigram'), [TC]: { tokenizer_class: 'T5Tokenizer', extra_ids: 0 } },
+      { kind: 'set-role', role: 'unk', token: '<slot_a>' },
+      /spiece.model names its own unknown token/,
     ],
     ['a name that the decoder garbles', chatFolder(), { kind: 'add', tokens: ['<é>'] }, /garble/],
   ])('the user is told of %s', (_, files, request, note) => {

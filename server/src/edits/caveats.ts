@@ -1,3 +1,4 @@
+import { isAddedWord } from '../analysis/tokens/catalog';
 import type { Folder } from '../folder/folder';
 import { FLAGS, type Flags } from '../formats/mention';
 import { loadsOf } from '../loaders/loads';
@@ -52,4 +53,10 @@ export const plainWordCaveats = (names: string[]): string[] =>
   about(
     names.filter((name) => /^[\p{L}\p{M}\d\s'’-]+$/u.test(name)),
     (named) => `A special token is left out of decoded text. If ${named} is meant as a word, clear its special flag.`,
+  );
+
+export const lostWordCaveats = (folder: Folder, contents: string[]): string[] =>
+  about(
+    contents.filter((content) => isAddedWord(folder, content)),
+    (named) => `Text that holds ${named} now gets other IDs than it had in training.`,
   );

@@ -6,6 +6,7 @@ import type { Folder } from '../folder/folder';
 import { slotsByContent } from '../folder/slots';
 import { loadsOf } from '../loaders/loads';
 import { count, quote, summedUp } from '../text/wording';
+import { lostWordCaveats } from './caveats';
 import { removeMentions } from './entries';
 import { flagsOfFamily, joinFamily, nearestFamily } from './fill-gap';
 import { flagEdits, listMentions, outsideOf } from './flags';
@@ -45,7 +46,7 @@ export function remove(folder: Folder, named: string[]): Plan {
   return {
     edits: [...edits, ...removeMentions(folder, [...unlisted, ...takenOut])],
     intent: { renames, frees: contents.filter((content) => !renames.has(content)) },
-    notes,
+    notes: [...notes, ...lostWordCaveats(folder, contents)],
   };
 }
 

@@ -8,8 +8,9 @@ import type { Load } from '../loaders/load';
 import { loadsOf } from '../loaders/loads';
 import { nearMatcher } from '../text/near-match';
 import type { Edit } from '../text/span';
+import { isDelimited } from '../text/token-shape';
 import { count, quote } from '../text/wording';
-import { nameCaveats } from './caveats';
+import { lostWordCaveats, nameCaveats } from './caveats';
 import { changeTokens } from './change-tokens';
 import { type Plan, Refusal } from './plan';
 import { renamesForProcessor } from './processor';
@@ -45,7 +46,10 @@ function looksUp(folder: Folder, load: Load, content: string): boolean {
 function requireRenamable(folder: Folder, content: string): void {
   const inVocabulary = declarationsOf(folder, content).find(({ kind }) => kind === 'vocabulary');
 
-  const owner = loadsOf(folder).all.find((other) => other.isOwnToken(content) || looksUp(folder, other, content));
+  const owner = loadsOf(folder).all.find(
+    (other) =>
+      other.isOwnToken(content) || other.pipeline.namesInCode.includes(content) || looksUp(folder, other, content),
+  );
   if (owner)
     throw new Refusal(
       `${owner.pipeline.builder} looks ${quote(content)} up by its name, and would raise or use another ID without it.`,
@@ -72,6 +76,15 @@ export function renameEverywhere(folder: Folder, renames: ReadonlyMap<string, st
   ];
 }
 
+/** A model's own settings may name a token, as Whisper's `lang_to_id` does, and we cannot know what reads them. */
+function leftBehind(folder: Folder, content: string, edits: Edit[]): string[] {
+  const files = (['modelConfig', 'generationConfig'] as const).flatMap((kind) => folder.nameOf(kind) ?? []);
+  return files
+    .filter((name) => isDelimited(content) && !edits.some(({ file }) => file === name))
+    .filter((name) => folder.textOf(name).toString().includes(JSON.stringify(content)))
+    .map((name) => `${name} still holds the old name, in a setting that we do not know.`);
+}
+
 export function rename(folder: Folder, content: string, name: string): Plan {
   requireToken(folder, content);
   if (name === content) return { edits: [] };
@@ -87,6 +100,11 @@ export function rename(folder: Folder, content: string, name: string): Plan {
       'It is no added token, so text that holds the new name is split into pieces. Add a token instead, which claims a slot.',
     );
   }
+  notes.push(
+    ...leftBehind(folder, content, edits),
+    ...lostWordCaveats(folder, [content]),
+    ...nameCaveats(folder, [name]),
+  );
   // A role or list may already hold the new name: that is how half a rename is finished.
-  return { edits, intent: { renames, frees: [name] }, notes: [...notes, ...nameCaveats(folder, [name])] };
+  return { edits, intent: { renames, frees: [name] }, notes };
 }

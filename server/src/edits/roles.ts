@@ -118,6 +118,8 @@ function notesOn(folder: Folder, { role, content, id }: Handover): string[] {
   const { vocabulary, pipeline } = loadsOf(folder).of('v4')!;
   if (SIDE_OF_ROLE.has(role) && vocabulary?.format === 'sentencepiece' && pipeline.wrapsBy === 'file')
     notes.push(`transformers 4 builds its post-processor from ${vocabulary.file}, and may go on adding the old token.`);
+  if (role === 'unk' && (vocabulary?.format === 'sentencepiece' || vocabulary?.format === 'unigram'))
+    notes.push(`${vocabulary.file} names its own unknown token, so unknown text may keep the old ID.`);
   return notes;
 }
 

@@ -1,6 +1,6 @@
 import { isFree, tokensInUse } from '../analysis/placeholders/families';
 import { looksLikePlaceholder } from '../analysis/placeholders/placeholder-names';
-import { rolesOf } from '../analysis/tokens/catalog';
+import { isAddedWord, rolesOf } from '../analysis/tokens/catalog';
 import { rowCount } from '../analysis/weights/embedding';
 import { Refusal } from '../edits/plan';
 import type { Folder } from '../folder/folder';
@@ -111,6 +111,9 @@ function judge(
       !loadsOf(folder).shown.added.tokens.has(content);
   const concerned = [
     ...entries,
+    ...[...removed.map(({ content }) => content), ...renamed.map((change) => change.old)].filter((content) =>
+      isAddedWord(old, content),
+    ),
     ...[...removed.filter(isEntry(old)), ...added.filter(isEntry(now))].map(({ content }) => content),
   ];
   const maySplitOtherwise =

@@ -66,6 +66,7 @@ export function notesOn(
   return [
     ...uniqueBy(notes, ({ message }) => message),
     ...roundTrip(text, decoded),
+    ...dropout(load),
     ...(load.target === 'tokenizers' ? differences(folder, text, wrapped) : []),
   ];
 }
@@ -78,6 +79,12 @@ function whyBroken({ added, target }: Load, content: string): string {
     : flags.normalized
       ? 'it has normalized set, and the normalizer changes it'
       : 'another token overlaps it';
+}
+
+function dropout({ pipeline }: Load): Note[] {
+  const recipe = pipeline.recipe();
+  if ('unknown' in recipe || !recipe.model.dropout) return [];
+  return [{ level: 'warning', message: 'The model has dropout set, so it skips merges at random and the IDs vary.' }];
 }
 
 function roundTrip(text: string, decoded: string): Note[] {

@@ -60,6 +60,8 @@ export interface LoadedPipeline {
   /** The tokens around every text; nothing where we do not know. */
   wrapping: Wrapping | undefined;
   rebuild: Rebuild | undefined;
+  /** The tokens that the builder's code spells out. */
+  namesInCode: string[];
   /** All that it takes to encode as this target does. */
   recipe(): Recipe | NoRecipe;
   /** The settings outside tokenizer.json that change how text is encoded, as they take effect. */

@@ -2,9 +2,12 @@ import type { Folder } from '../../folder/folder';
 import { slotsByContent } from '../../folder/slots';
 import { type Flags, withDefaults } from '../../formats/mention';
 import type { Load } from '../../loaders/load';
+import { loadsOf } from '../../loaders/loads';
 import { allRoles } from '../../loaders/specials';
 import { groupBy, memoize } from '../../text/collections';
+import { isDelimited } from '../../text/token-shape';
 import { isFree, isPlaceholder } from '../placeholders/families';
+import { looksLikePlaceholder } from '../placeholders/placeholder-names';
 import { anyVocabulary, writtenId } from './ids';
 
 /** One token as one loader has it. */
@@ -49,3 +52,9 @@ export function addedTokensOf(folder: Folder, load: Load): TokenInfo[] {
   const contents = new Set([...load.added.tokens.keys(), ...slotsByContent(folder).keys()]);
   return [...contents].map((content) => describeToken(folder, load, content)).sort((a, b) => order(a) - order(b));
 }
+
+/** An added token that ordinary text holds, such as a term or a run of spaces. */
+export const isAddedWord = (folder: Folder, content: string): boolean =>
+  loadsOf(folder).shown.added.tokens.get(content)?.flags.special === false &&
+  !isDelimited(content) &&
+  !looksLikePlaceholder(content, folder.configuration);

@@ -40,6 +40,7 @@ function load(folder: Folder): Load | undefined {
       wrapsBy: 'file',
       wrapping: known && pipeline ? wrappingIn(pipeline) : undefined,
       rebuild: undefined,
+      namesInCode: [],
       recipe: once(() =>
         verdict === 'loads' ? recipeInFile(file, added) : { unknown: 'it does not load this folder' },
       ),

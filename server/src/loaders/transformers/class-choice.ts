@@ -20,6 +20,8 @@ export interface ClassFacts {
   addsOwn?: boolean;
   /** Those tokens, but for T5's sentinels. */
   ownTokens?: string[];
+  /** The tokens whose IDs its code asks for by name. */
+  namesInCode?: string[];
   /** The settings of the config that change how it encodes, with their defaults. */
   textSettings?: Record<string, boolean | null>;
   padsAsSaved?: boolean;

@@ -46,6 +46,7 @@ function load(folder: Folder, version: Version): Load {
       wrapsBy: choice.wraps === 'own' ? 'code' : choice.wraps ? 'settings' : 'file',
       wrapping: wrappingOf(folder, tokens),
       rebuild: rebuildOf(folder, tokens),
+      namesInCode: choice.namesInCode ?? [],
       recipe: once(() => classRecipe(folder, tokens, verdict)),
       settings: textSettingsOf(folder, choice),
     },
