@@ -24,7 +24,11 @@ test.each(['writeFileSync', 'renameSync'])('Ctrl-C during %s leaves the whole ed
   const folder = writeFolder(chatFolder());
   const before = JSON.stringify(readFolder(folder));
   const interrupt = `import fs from 'node:fs'; const real = fs.${step}; fs.${step} = (...args) => (real(...args), process.kill(process.pid, 'SIGINT'));`;
-  await statusOf(start(['rename', folder, '<|im_end|>', '<|eot|>'], ['--import', `data:text/javascript,${interrupt}`]));
+  // On a busy machine the signal overtakes whatever is removed in the background.
+  const slowDisk = 'const { rmdir } = fs; fs.rmdir = (...args) => setTimeout(rmdir, 200, ...args);';
+  await statusOf(
+    start(['rename', folder, '<|im_end|>', '<|eot|>'], ['--import', `data:text/javascript,${interrupt}${slowDisk}`]),
+  );
   expect(JSON.stringify(readFolder(folder))).toBe(before.replaceAll('<|im_end|>', '<|eot|>'));
 });
 
