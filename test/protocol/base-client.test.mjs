@@ -38,6 +38,12 @@ function exchange(...messages) {
   return { status, ...Object.fromEntries(answers.map(({ id, error, result }) => [id, error?.code ?? result])) };
 }
 
+test('what came before the end of the input is answered', () => {
+  const waiting = Array.from({ length: 50 }, () => ['$/ignored']);
+  const whole = exchange(['initialize', 1], ...waiting, ['initialized'], ['shutdown', 2]);
+  expect(whole).toMatchObject({ status: 0, 2: null });
+});
+
 test('requests out of order are refused, and the exit status tells whether it was shut down', () => {
   const whole = exchange(
     ['workspace/symbol', 1],

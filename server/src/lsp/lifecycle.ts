@@ -10,7 +10,7 @@ import {
 import { decodeMessage } from './message-decoder';
 
 /** Long enough to answer what came just before the end of the input. */
-const LAST_ANSWERS_MS = 200;
+const LAST_ANSWERS_MS = 1000;
 
 /** Reads the client's messages, and holds back those that come before `initialize` or after `shutdown`. */
 export class LifecycleReader extends StreamMessageReader {
@@ -39,6 +39,9 @@ export class LifecycleReader extends StreamMessageReader {
       deliver(message);
     });
   }
+
+  /** A connection that is told of the end throws on the messages that it has yet to handle. */
+  protected override fireClose(): void {}
 
   private refusalOf(method: string): ResponseMessage['error'] {
     if (this.stage === 'shut-down')
