@@ -39,6 +39,21 @@ test.each([
     'R2<|im_end|>',
   ],
   [
+    'a header that touches the reply',
+    "{% for m in messages %}{{ '[|' + m.role + '|]' + m.content }}<|im_end|>{% endfor %}{% if add_generation_prompt %}[|assistant|]{% endif %}",
+    'R2<|im_end|>',
+  ],
+  [
+    'a header after a tool result that is not printed',
+    "{% for m in messages if m.role != 'tool' %}{{ '<|role|>' + m.role + '<|said|>' + m.content }}<|im_end|>{% endfor %}{% if add_generation_prompt %}<|role|>assistant<|said|>{% endif %}",
+    'R2<|im_end|>',
+  ],
+  [
+    'an earlier loop that prints nothing',
+    `{% for m in messages %}{% set role = m.role %}{% endfor %}<|endoftext|>${CHATML}`,
+    'R2<|im_end|>\n',
+  ],
+  [
     'a turn that is built in a variable',
     looping("{% set turn = '<|im_start|>' + m.role + '\\n' + m.content + '<|im_end|>' %}{{ turn }}"),
     '<|im_start|>assistant\nR2<|im_end|>',
@@ -51,6 +66,13 @@ test.each([
   expect(after.chat.trained.map((span) => after.text.slice(...span)).join('')).toBe(
     trained.replace('R2', 'R1') + trained,
   );
+});
+
+test('the branch for documents is marked too', () => {
+  const source = `{% if documents %}{{ documents[0].text }}${CHATML}{% else %}${CHATML}{% endif %}`;
+  const conversation = JSON.stringify({ messages: JSON.parse(CHAT), documents: [{ text: 'D' }] });
+  const { text, chat } = previewChat(mark(withTemplate(source)), conversation);
+  expect(chat.trained.map((span) => text.slice(...span))).toEqual(['R1<|im_end|>\n', 'R2<|im_end|>\n']);
 });
 
 test('marking changes every copy alike, and a second time nothing', () => {

@@ -117,6 +117,7 @@ export const ALL_SAMPLES: Sample[] = [
   { name: 'a system message', messages: [system(SAID.system), ...TWO_TURNS] },
   { name: 'a later system message', messages: [...ONE_TURN, system(SAID.laterSystem), ...TWO_TURNS.slice(2)] },
   { name: 'content as parts', messages: TWO_TURNS, options: { parts: true } },
+  { name: 'documents', messages: TWO_TURNS, options: { documents: true } },
   { name: 'an empty reply', messages: [...QUESTION, assistant(null)], options: { parts: false } },
   ...REASONING_FORMS.map((form) => ({ name: 'reasoning', messages: reasonedTurns(form) })),
   ...[

@@ -6,7 +6,7 @@ import { memoize } from '../../text/collections';
 import type { Place } from '../../text/span';
 import { chatContext, originAt, renderChat, templateFor, type ChatContext } from './chat';
 import { readConversation, type Conversation } from './conversation';
-import { SAID, system, TOOLS, TWO_TURNS, type Message } from './samples';
+import { DOCUMENTS, SAID, system, TOOLS, TWO_TURNS, type Message } from './samples';
 
 /** What a template needs before it prints a chat. */
 export interface ChatForm {
@@ -17,6 +17,7 @@ export interface ChatForm {
 
 export interface SampleOptions extends ChatForm {
   prompt?: boolean;
+  documents?: boolean;
   traces?: boolean;
 }
 
@@ -60,6 +61,7 @@ export class Sampler {
         ? all.map((message) => ({ ...message, content: [{ type: 'text', text: message.content }] }))
         : all,
       tools: options.tools ? TOOLS : null,
+      documents: options.documents ? DOCUMENTS : null,
       add_generation_prompt: options.prompt ?? false,
     });
     const key = `${options.traces} ${json}`;

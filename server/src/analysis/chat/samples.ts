@@ -45,6 +45,8 @@ export const TOOLS = [
   },
 ];
 
+export const DOCUMENTS = [{ title: 'Some title', text: 'Some source' }];
+
 const ARGUMENTS = { [SAID.parameter]: SAID.argument };
 /** Mistral's templates want nine characters. */
 const CALL_ID = 'call00001';

@@ -10,7 +10,8 @@ import type { Span } from '../../text/span';
 import { ALL_SAMPLES, type Sample } from './abilities';
 import { NOT_REPLIES, REPLIES } from './mask';
 import type { Sampler } from './sampler';
-import { beforeReasoning, leadingMarker, sharedStart } from './turns';
+import { SAID } from './samples';
+import { beforeReasoning, leadingMarker, sharedStart, turnsOf } from './turns';
 
 /** White space at the edges of a reply may be on either side. */
 export type Want = 'in' | 'out' | 'either';
@@ -25,7 +26,8 @@ export interface Visit {
   isInReply: boolean;
 }
 
-const ROLE_HEADER = /^\s*\S{0,40}?\s?(assistant|model|chatbot)[^\s<>]*>?(<[^\s<>]*(header|sep|middle)[^\s<>]*>)?\n*/i;
+const ROLE_HEADER =
+  /^\s*\S{0,40}?\s?(assistant|model|chatbot)\w*[^\s<>\w]*>?(<[^\s<>]*(header|sep|middle)[^\s<>]*>)?\n*/i;
 const ENDS_TURN = /end|eo[st]|\/s>/i;
 
 function turnOf({ loops }: TraceStep): { scope: Scope; variable: string; isReply: boolean } | undefined {
@@ -47,10 +49,12 @@ function replyStart(sampler: Sampler, { messages, options }: Sample, text: strin
   const prompt = said && sampler.after(said, messages.slice(0, index + 1), { ...options, prompt: true });
   const from = text.lastIndexOf(said, turn.start) + said.length;
   const promptEnd = from + sharedStart(beforeReasoning(prompt ?? ''), text.slice(from));
-  return Math.min(
-    turn.end,
-    Math.max(promptEnd, turn.start + (ROLE_HEADER.exec(text.slice(turn.start, turn.end))?.[0].length ?? 0)),
-  );
+  const printed = text.slice(turn.start, turn.end);
+  // Where the message before it is not printed, the prompt for a plain question stands in.
+  const { prompted = '', unprompted = '' } = turnsOf(sampler) ?? {};
+  const usualPrompt = beforeReasoning(prompted.slice(sharedStart(prompted, unprompted)));
+  const header = Math.max(ROLE_HEADER.exec(printed)?.[0].length ?? 0, sharedStart(usualPrompt, printed));
+  return Math.min(turn.end, Math.max(promptEnd, turn.start + header));
 }
 
 function wantsOf(sampler: Sampler, sample: Sample, { text, trace }: Rendered): Want[] {
@@ -58,6 +62,8 @@ function wantsOf(sampler: Sampler, sample: Sample, { text, trace }: Rendered): W
   const inReplies = trace.filter((step) => turnOf(step)?.isReply);
   for (const steps of groupBy(inReplies, (step) => turnOf(step)!.scope).values()) {
     const turn = { start: Math.min(...steps.map(({ start }) => start)), end: Math.max(...steps.map(({ end }) => end)) };
+    // A loop that only looks the messages over, before any is printed, has no turns.
+    if (turn.start === turn.end && !text.slice(0, turn.end).includes(SAID.question)) continue;
     const start = replyStart(sampler, sample, text, turn);
     // Some templates close a reply only in the next turn, or after the loop.
     const closer = /[>\]]\s*$/.test(text.slice(start, turn.end)) ? undefined : leadingMarker(text.slice(turn.end));
