@@ -94,8 +94,9 @@ const CLAIMS = {
   'class-mismatch': ({ v4, v5, message }) => {
     if (message.includes('raises')) expect([v4.raises, v5.raises]).toEqual([undefined, expect.any(String)]);
     else if (message.includes('Helloworld')) expect([v4.decoded, v5.decoded]).toEqual([TEXT, 'Helloworld']);
-    else if (message.includes('unknown token')) expect([v4.decoded, v5.decoded]).toEqual([TEXT, '! !']);
-    else expect([v4.encoded.length, v5.encoded.length]).toEqual([2, 0]);
+    else if (message.includes('unknown token')) expect([v4.decoded, v5.decoded]).toEqual([TEXT, '!!']);
+    // Two words or ten letters, between [CLS] and [SEP].
+    else expect([v4.encoded.length, v5.encoded.length]).toEqual([4, 12]);
   },
   'version-skew': (found) => {
     const { v4, v5, message } = found;

@@ -1,6 +1,6 @@
-import { changed, MC, TC, TJ, without } from '../support/fixtures.mjs';
+import { changed, indexed, MC, TC, TJ, without } from '../support/fixtures.mjs';
 import { bertFolder } from '../support/other-models.mjs';
-import { withSettings } from '../support/variations.mjs';
+import { withSettings, withTokenizer } from '../support/variations.mjs';
 
 const BERT_ROLES = {
   unk_token: '[UNK]',
@@ -16,7 +16,13 @@ const llamaClass = () =>
   withSettings({ tokenizer_class: 'LlamaTokenizerFast', add_bos_token: false, bos_token: null, unk_token: null });
 
 const overWordPiece = (name) =>
-  withSettings({ tokenizer_class: name, ...BERT_ROLES }, without(bertFolder(), 'vocab.txt'));
+  withSettings(
+    { tokenizer_class: name, ...BERT_ROLES },
+    withTokenizer(
+      (json) => Object.assign(json.model.vocab, indexed(['hello', 'world', ...'Helowrd'], 14)),
+      without(bertFolder(), 'vocab.txt'),
+    ),
+  );
 
 export const faults = [
   {
@@ -42,9 +48,10 @@ export const faults = [
   {
     name: "BERT's class over BPE",
     files: changed(
-      (files) => (files[TJ].model.unk_token = '!'),
+      (files) => (files[TJ].normalizer = { ...bertFolder()[TJ].normalizer, lowercase: false }),
       withSettings({
         tokenizer_class: 'BertTokenizer',
+        do_lower_case: false,
         unk_token: '!',
         cls_token: '<|im_start|>',
         sep_token: '<|im_end|>',

@@ -57,12 +57,13 @@ export const faults = [
   },
   {
     name: 'the vocabulary, where the later of two IDs loads',
-    files: retyped(TJ, '"!": 0', '"user": 300,\n      "!": 0'),
+    files: retyped(TJ, '"!": 0', '"user": 0'),
     level: 'error',
     file: TJ,
     underlined: 'user',
     fix: /Keep the later entry, ID 261/,
-    gives: SOUND,
+    gives: retyped(TJ, '"!": 0,\n      ', ''),
+    leaves: ['id-shift'],
   },
 ];
 
