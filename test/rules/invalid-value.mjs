@@ -1,4 +1,4 @@
-import { changed, GC, MC, only, retyped, TC, TJ } from '../support/fixtures.mjs';
+import { AT, changed, GC, MC, only, retyped, TC, TJ } from '../support/fixtures.mjs';
 import { bertFolder, pieceFolder } from '../support/other-models.mjs';
 import { SOUND, withSettings, withTokenizer } from '../support/variations.mjs';
 
@@ -48,6 +48,20 @@ export const faults = [
     fix: /263/,
     gives: SOUND,
   },
+  ...[
+    [TC, '"264"', '"26o"', [TC, TJ]],
+    [TJ, '"id": 264', '"id": "26o"', [TC, TJ]],
+    [AT, '264', '"26o"', [AT, TJ]],
+    [TC, '"264"', '"26o"', [TC]],
+  ].map(([file, sound, typed, names]) => ({
+    name: `a letter in an ID of ${file}, among ${names}`,
+    files: only(retyped(file, sound, typed), ...names),
+    level: 'error',
+    file,
+    underlined: '"26o"',
+    fix: /Write 264/,
+    gives: only(SOUND, ...names),
+  })),
   {
     name: 'an ID as a string in the vocabulary',
     files: retyped(TJ, ': 261', ': "261"'),

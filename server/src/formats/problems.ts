@@ -30,6 +30,8 @@ export interface ValueProblem extends Span {
   /** It is a form that the other major version writes or accepts. */
   skew?: boolean;
   repair?: Repair;
+  /** It stands for a token's ID, which the file alone cannot tell. */
+  garbledId?: { token: string; isKey: boolean };
 }
 
 /** A key that loaders pass over, though it was meant to do something. */

@@ -30,11 +30,20 @@ function describe({ text }: Reading, node: JsonNode): string {
   return 'sound' in node ? 'a list' : visible(shorten(text.slice(node), 30));
 }
 
+interface WantedType {
+  name: string;
+  wanted: string;
+  raisesIn: readonly Reader[];
+  meant?: unknown;
+  /** The token whose ID the value is. */
+  idOf?: string;
+}
+
 /** The problem of a value of the wrong type. A hole has none: the syntax error covers it. */
 export function wrongType(
   reading: Reading,
   node: JsonNode,
-  { name, wanted, raisesIn, meant }: { name: string; wanted: string; raisesIn: readonly Reader[]; meant?: unknown },
+  { name, wanted, raisesIn, meant, idOf }: WantedType,
 ): ValueProblem[] {
   if (node.type === 'hole') return [];
   const json = JSON.stringify(meant);
@@ -50,6 +59,7 @@ export function wrongType(
       raisesIn,
       group: `type of ${name}`,
       repair,
+      garbledId: idOf === undefined || 'sound' in node ? undefined : { token: idOf, isKey: false },
     }),
   ];
 }

@@ -9,7 +9,8 @@ export const invalidValue: Rule = {
   severity: 'error',
   when: "A type, a missing field or a key makes a target raise: anywhere in `tokenizer.json`, regular expressions included; in a setting that the class refuses; or in a token ID of the model's configs. So does a SentencePiece model that the class reads, if it is cut off or empty.",
   quiet: 'No loader reads the value, as with a role that another file overrides.',
-  fixes: 'Safe where the meaning is plain: add `__type`; add, retype or remove the field.',
+  fixes:
+    'Safe where the meaning is plain: add `__type`; add, retype or remove the field. For an ID that is no number, write the one that the other files or its neighbours show.',
   check: (folder) => [...valueDrafts(folder, ({ skew }) => !skew), ...modelValueDrafts(folder)],
   askLibrary(folder) {
     const refused = refusedValues(folder);

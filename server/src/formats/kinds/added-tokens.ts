@@ -17,7 +17,13 @@ function readAddedTokens(reading: Reading, root: JsonObject): void {
     const id = value.type === 'number' ? value.value : meantInteger(value);
     if (value.type !== 'number') {
       facts.valueProblems.push(
-        ...wrongType(reading, value, { name: 'This ID', wanted: 'a whole number', raisesIn, meant: id }),
+        ...wrongType(reading, value, {
+          name: 'This ID',
+          wanted: 'a whole number',
+          raisesIn,
+          meant: id,
+          idOf: key.value,
+        }),
       );
     }
     // Python sorts by NaN or 7.5 too, but no token can have such an ID.

@@ -44,6 +44,7 @@ function readConfigTable(reading: Reading, table: JsonNode): void {
           remedy: "Write the token's ID.",
           raisesIn: PYTHON,
           group: 'config table key',
+          garbledId: content && { token: content.value, isKey: true },
         }),
       );
     } else if (content) {

@@ -122,7 +122,13 @@ function readAddedToken(reading: Reading, node: JsonNode, hasNumericIds: boolean
   if (id !== written) {
     const raisesIn = idNode.type === 'number' || !hasNumericIds ? RUST : RUST_AND_PYTHON;
     facts.valueProblems.push(
-      ...wrongType(reading, idNode, { name: '"id"', wanted: 'a whole number from 0 up', raisesIn, meant: id }),
+      ...wrongType(reading, idNode, {
+        name: '"id"',
+        wanted: 'a whole number from 0 up',
+        raisesIn,
+        meant: id,
+        idOf: content?.value,
+      }),
     );
   }
   if (!content || id === undefined) return undefined;

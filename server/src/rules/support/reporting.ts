@@ -10,10 +10,11 @@ import type { ValueProblem } from '../../formats/problems';
 import type { Load, TargetName } from '../../loaders/load';
 import { loadsOf } from '../../loaders/loads';
 import { nameTargets } from '../../loaders/targets';
-import { groupBy, uniqueBy } from '../../text/collections';
+import { groupBy, isDefined, uniqueBy } from '../../text/collections';
 import { inFile, place, type Place } from '../../text/span';
 import { count, likewise } from '../../text/wording';
 import { type Draft, type Related, severityFor } from '../rule';
+import { garbledIdRepair } from './garbled-id';
 
 const MOST_RELATED = 8;
 
@@ -109,11 +110,12 @@ export function problemDrafts(
   return [...groupBy(harmed.keys(), ({ file, group, start }) => `${file}\n${group ?? start}`).values()].map(
     (valueProblems) => {
       const [first, ...others] = valueProblems;
-      const { file, repair } = first;
+      const { file } = first;
       const targets = harmed.get(first)!;
       const raise = targets.length > 1 ? 'raise' : 'raises';
       const { effect = `${nameTargets(targets)} ${raise} ${first.late ? 'on first use' : 'on loading'}` } = first;
-      const repairs = valueProblems.flatMap((valueProblem) => valueProblem.repair ?? []);
+      const [repair, ...more] = valueProblems.map((one) => one.repair ?? garbledIdRepair(folder, one));
+      const repairs = [repair, ...more].filter(isDefined);
       const plan = () =>
         finish(
           formMended(
