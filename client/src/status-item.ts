@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { count, grouped } from '../../server/src/protocol/display';
+import { tokenCounts } from '../../server/src/protocol/display';
 import { activeFile } from './open-files';
 import type { ServerLink } from './server-link';
 
@@ -14,7 +14,7 @@ export function showStatus(server: ServerLink): vscode.Disposable {
     const summary = uri && (await server.ask('summary', uri, {}));
     if (request !== latest) return;
     if (!summary) return item.hide();
-    item.text = `$(symbol-key) ${count(summary.tokens, summary.hasVocabulary ? 'token' : 'added token')}, ${grouped(summary.free)} free${summary.unchecked.length ? ', partly checked' : ''}`;
+    item.text = `$(symbol-key) ${tokenCounts(summary).join(', ')}${summary.unchecked.length ? ', partly checked' : ''}`;
     item.tooltip = [...summary.unchecked.map((entry) => `Not checked: ${entry}.`), 'Click to open the inspector.'].join(
       '\n',
     );

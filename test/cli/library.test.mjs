@@ -5,7 +5,18 @@ import { Tokenizer } from 'tokenizers';
 import { afterAll, expect, test } from 'vitest';
 import { compare } from '../../server/src/inspect/compare';
 import { run, runJson } from '../support/cli.mjs';
-import { changed, chatFolder, MC, scratchFolder, TJ, TOKENS, without, writeFolder } from '../support/fixtures.mjs';
+import {
+  changed,
+  chatFolder,
+  MC,
+  retyped,
+  scratchFolder,
+  TC,
+  TJ,
+  TOKENS,
+  without,
+  writeFolder,
+} from '../support/fixtures.mjs';
 import { edited, folderOf, textsOf } from '../support/harness.mjs';
 import { llamaFolder, slowFolder } from '../support/other-models.mjs';
 import { seeds } from '../support/random.mjs';
@@ -139,4 +150,9 @@ test('what could not be checked is said in one line', () => {
   expect(run(['check', writeFolder(without(chatFolder(), TJ, MC))]).stdout).toMatch(
     /^Not checked: the IDs that load, as .*; .*no config.json\.\nNo findings/,
   );
+});
+
+test('a table with an ID that is no number is named as the reason for unchecked IDs', () => {
+  const { stdout } = run(['check', writeFolder(retyped(TC, '"264"', '"26o"'))]);
+  expect(stdout).toContain(`the IDs in transformers 5, as ${TC} cannot be read`);
 });

@@ -26,7 +26,15 @@ import {
   WORDS,
 } from '../support/fixtures.mjs';
 import { edited, fixed, folderOf, jsonOf, offsetOf, summarize, textsOf } from '../support/harness.mjs';
-import { bertFolder, llamaFolder, mergesText, sentencePiece, slowFolder, v5Folder } from '../support/other-models.mjs';
+import {
+  bertFolder,
+  llamaFolder,
+  mergesText,
+  pieceFolder,
+  sentencePiece,
+  slowFolder,
+  v5Folder,
+} from '../support/other-models.mjs';
 
 const rename = (files, token, name) => edited(files, { kind: 'rename', token, name });
 const add = (files, token, options) => edited(files, { kind: 'add', tokens: [token].flat(), ...options });
@@ -132,6 +140,11 @@ describe('add', () => {
     const files = changed((all) => (all[MC].vocab_size = 266), chatFolder(NO_PLACEHOLDERS));
     expect(() => add(files, '<a>')).toThrow(expect.objectContaining({ next: 'append' }));
     expect(notesOf(files, { kind: 'add', tokens: ['<a>'], append: true })).toContain('from 266 to 267 rows');
+  });
+
+  test('where the vocabulary is there but its code is unknown, the refusal says so', () => {
+    const settings = { tokenizer_class: 'OwnTokenizer', auto_map: { AutoTokenizer: ['own.OwnTokenizer', null] } };
+    expect(() => add({ ...pieceFolder(), [TC]: settings }, '<a>')).toThrow(/Python code that we do not model/);
   });
 
   test('fills an empty table on one line', () => {

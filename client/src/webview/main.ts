@@ -1,4 +1,4 @@
-import { count, grouped, visible } from '../../../server/src/protocol/display';
+import { count, grouped, tokenCounts, visible } from '../../../server/src/protocol/display';
 import type { Overview } from '../../../server/src/protocol/messages';
 import { ask, coalesced, keep, kept, listen } from './bridge';
 import { Comparison } from './comparison';
@@ -41,10 +41,10 @@ function open(tab: string): void {
   });
 }
 
-function describe({ folder, tokens, free, hasVocabulary, vocabSize, rows, errors, warnings }: Overview): Node[] {
+function describe(overview: Overview): Node[] {
+  const { folder, vocabSize, rows, errors, warnings } = overview;
   const facts = [
-    count(tokens, hasVocabulary ? 'token' : 'added token'),
-    `${grouped(free)} free`,
+    ...tokenCounts(overview),
     vocabSize !== undefined && vocabSize !== rows && `vocab_size ${grouped(vocabSize)}`,
     rows !== undefined && count(rows, 'row'),
   ];

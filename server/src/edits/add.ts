@@ -1,5 +1,6 @@
+import { whyUnknown } from '../analysis/pipeline/unchecked';
 import { freePlaceholders, isFree, tokensInUse } from '../analysis/placeholders/families';
-import { bestContent, bestId, isDefinedToken } from '../analysis/tokens/ids';
+import { bestContent, bestId, hasVocabularyFile, isDefinedToken } from '../analysis/tokens/ids';
 import { nextId } from '../analysis/tokens/shifts';
 import { embeddingOf, rowCount } from '../analysis/weights/embedding';
 import type { Folder } from '../folder/folder';
@@ -54,11 +55,12 @@ function slotsFor(folder: Folder, { slot, append }: AddOptions): FreeSlot[] {
 
 function requireNextId(folder: Folder): number {
   const next = nextId(folder);
-  if (next === undefined)
-    throw new Refusal(
-      'There is no free placeholder, and without the vocabulary the next ID is unknown. Put tokenizer.json in this folder.',
-    );
-  return next;
+  if (next !== undefined) return next;
+  throw new Refusal(
+    hasVocabularyFile(folder)
+      ? `No free placeholder is known, nor the next ID, as ${whyUnknown(folder, loadsOf(folder).main)}.`
+      : 'There is no free placeholder, and without the vocabulary the next ID is unknown. Put tokenizer.json in this folder.',
+  );
 }
 
 export function add(folder: Folder, contents: string[], options: AddOptions): Plan {

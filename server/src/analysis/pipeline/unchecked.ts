@@ -40,7 +40,10 @@ export function uncheckedIn(folder: Folder): Unchecked[] {
 
 /** Why a target's IDs are unknown, as the end of a sentence. */
 export function whyUnknown(folder: Folder, { isModelled, files, pipeline }: Load): string {
-  const unreadable = files.find((name) => !folder.file(name)!.facts.whole);
+  const unreadable = files.find((name) => {
+    const { whole, table } = folder.file(name)!.facts;
+    return !whole || table?.complete === false;
+  });
   if (!isModelled) return 'its tokenizer is Python code that we do not model';
   if (!unreadable && pipeline.rebuild) return 'its class builds another type of model than tokenizer.json holds';
   return unreadable ? `${unreadable} cannot be read` : 'there is no vocabulary file that its class reads as it stands';
