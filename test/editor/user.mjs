@@ -1,5 +1,7 @@
 import path from 'node:path';
 
+const FOCUS_SETTLED_MS = 500;
+
 /** What a user does in the workbench, by keyboard and mouse. */
 export class User {
   constructor(page) {
@@ -9,8 +11,17 @@ export class User {
     this.inspector = page.frameLocator('iframe.webview').frameLocator('#active-frame');
   }
 
+  /** VS Code focuses a webview in several late steps, and the last would close a palette that has opened meanwhile. */
+  async #leaveWebview() {
+    const statusBar = this.page.locator('.statusbar');
+    await statusBar.waitFor();
+    if ((await this.page.evaluate('document.activeElement.tagName')) !== 'IFRAME') return;
+    await this.page.waitForTimeout(FOCUS_SETTLED_MS);
+    await statusBar.focus();
+  }
+
   async #quickOpen(text, choice) {
-    await this.page.locator('.statusbar').waitFor();
+    await this.#leaveWebview();
     await this.keyboard.press('F1');
     await this.quickInput.fill(text);
     await this.pick(choice);
