@@ -3,6 +3,7 @@ import type { EditRequest } from '../../server/src/protocol/data';
 import { bare, FLAGS, ROLES } from '../../server/src/protocol/display';
 import { CHECK_FOLDERS_COMMAND } from '../../server/src/protocol/messages';
 import type { Inspector } from './inspector';
+import { askNewToken } from './new-token';
 import { activeFile } from './open-files';
 import type { ServerLink } from './server-link';
 import { pickToken } from './token-picker';
@@ -57,8 +58,8 @@ export function registerCommands(server: ServerLink, inspector: Inspector): vsco
       const token = await pickToken(server, uri, 'Go to token', 'all');
       return token && server.reveal(uri, token.content);
     }),
-    editing('addToken', (_, given) => askNewToken(given, false)),
-    editing('appendToken', (_, given) => askNewToken(given, true)),
+    editing('addToken', (uri, given) => askNewToken(server, uri, { ...given, append: false })),
+    editing('appendToken', (uri, given) => askNewToken(server, uri, { ...given, append: true })),
     editing('removeToken', async (uri) => {
       const token = await pickNearCursor(uri, 'Turn a token into a placeholder', 'added');
       return token && { kind: 'remove', tokens: [token.content] };
@@ -90,25 +91,4 @@ export function registerCommands(server: ServerLink, inspector: Inspector): vsco
     }),
     editing('renumber', () => ({ kind: 'renumber' })),
   );
-}
-
-async function askNewToken({ slot, name }: Arguments, append: boolean): Promise<EditRequest | undefined> {
-  if (name !== undefined) return { kind: 'add', tokens: [name], slot, append };
-  const title = append
-    ? 'Append a token after the last ID'
-    : slot === undefined
-      ? 'Add a token in the first free slot'
-      : `Claim ${bare(slot)}`;
-  const text = await vscode.window.showInputBox({
-    title,
-    prompt: "The new token's text",
-    placeHolder: '<|tool_call|>',
-    ignoreFocusOut: true,
-  });
-  const kinds = [
-    { label: 'Special', description: 'left out of decoded text, as turn markers are', special: true },
-    { label: 'Not special', description: 'kept in decoded text, as think and tool tags are', special: false },
-  ];
-  const kind = text && (await vscode.window.showQuickPick(kinds, { title }));
-  return kind ? { kind: 'add', tokens: [text], slot, append, special: kind.special } : undefined;
 }

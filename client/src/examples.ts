@@ -1,15 +1,37 @@
 import * as vscode from 'vscode';
+import { activeFile, directoryOf, reloadFiles } from './open-files';
 
 /** The walkthrough's steps open these. They are copies, so that they can be edited and saved. */
-export const registerExamples = ({ extensionUri, globalStorageUri }: vscode.ExtensionContext): vscode.Disposable =>
-  vscode.commands.registerCommand('tokenizerLens.openExample', async (folder: string, file: string, shown: string) => {
-    const copy = vscode.Uri.joinPath(vscode.Uri.file(globalStorageUri.fsPath), 'examples', folder);
-    await vscode.workspace.fs.copy(vscode.Uri.joinPath(extensionUri, 'examples', folder), copy, { overwrite: true });
+export class Examples {
+  private readonly copies: vscode.Uri;
 
-    const document = await vscode.workspace.openTextDocument(vscode.Uri.joinPath(copy, file));
-    const cursor = document.positionAt(document.getText().indexOf(shown) + 1);
-    await vscode.window.showTextDocument(document, {
+  constructor(private readonly context: vscode.ExtensionContext) {
+    this.copies = vscode.Uri.joinPath(vscode.Uri.file(context.globalStorageUri.fsPath), 'examples');
+  }
+
+  /** Starts the example anew, with the cursor on `shown`. */
+  async open(folder: string, file: string, shown: string): Promise<void> {
+    const copy = vscode.Uri.joinPath(this.copies, folder);
+    const original = vscode.Uri.joinPath(this.context.extensionUri, 'examples', folder);
+    await vscode.workspace.fs.copy(original, copy, { overwrite: true });
+    const opened = vscode.workspace.textDocuments.filter(({ uri }) => directoryOf(uri) === copy.fsPath);
+    await reloadFiles(opened.map(({ uri }) => uri.toString()));
+
+    const editor = await vscode.window.showTextDocument(vscode.Uri.joinPath(copy, file), {
       viewColumn: vscode.ViewColumn.Two,
-      selection: new vscode.Range(cursor, cursor),
     });
-  });
+    // An open file has its last text until the watcher notices the copy.
+    await vscode.commands.executeCommand('workbench.action.files.revert');
+    const cursor = editor.document.positionAt(editor.document.getText().indexOf(shown) + 1);
+    editor.selection = new vscode.Selection(cursor, cursor);
+    editor.revealRange(editor.selection, vscode.TextEditorRevealType.InCenter);
+  }
+
+  /** Ticks the example's step. VS Code does not tell a walkthrough of the commands that code actions run. */
+  noteEdit(): void {
+    const file = activeFile();
+    const [root, folder] = file ? [vscode.Uri.joinPath(file, '../..'), file.path.split('/').at(-2)] : [];
+    if (root?.fsPath === this.copies.fsPath)
+      void vscode.commands.executeCommand('setContext', 'tokenizerLens.editedExample', folder);
+  }
+}

@@ -28,7 +28,6 @@ export class PendingEditWatch implements vscode.Disposable {
     const { workspace } = vscode;
     this.subscriptions = [
       this.status,
-      server.on('edited', (edited) => void this.inTurn(() => this.edited(edited))),
       workspace.onDidChangeTextDocument(({ document, reason, contentChanges }) => {
         if (!isOurs(document.uri)) return;
         this.undone ||= reason !== undefined;
@@ -49,6 +48,14 @@ export class PendingEditWatch implements vscode.Disposable {
         ({ opened, closed }) => opened.length + closed.length > 0 && this.schedule(),
       ),
     ];
+  }
+
+  follow({ save, show }: Notifications['edited']): void {
+    void this.inTurn(async () => {
+      await saveFiles(save);
+      if (show) await vscode.window.showTextDocument(vscode.Uri.parse(show), { preview: false });
+      this.schedule();
+    });
   }
 
   /** Looks at the edits again, once the editor's events have come to rest. */
@@ -94,12 +101,6 @@ export class PendingEditWatch implements vscode.Disposable {
     return this.edits;
   }
 
-  private async edited({ save, show }: Notifications['edited']): Promise<void> {
-    await saveFiles(save);
-    if (show) await vscode.window.showTextDocument(vscode.Uri.parse(show), { preview: false });
-    this.schedule();
-  }
-
   /** Saving any file of the folder saves the whole edit: the files that it changed may all be in the background. */
   private async saved(uri: vscode.Uri): Promise<void> {
     await this.review();
@@ -116,11 +117,12 @@ export class PendingEditWatch implements vscode.Disposable {
 
   private async settle(edit: PendingView, side: EditSide): Promise<void> {
     const { directory } = edit;
+    const leftUnsaved = side === 'old' ? await this.server.askPending('unsavedBefore', { directory }) : [];
     if (!(await this.server.askPending('settle', { directory, side, unsaved: await unsavedFiles() }))) return;
     this.saving.clear();
     await reloadFiles(edit.files.filter(({ state }) => state === 'cut-off').map(({ uri }) => uri));
     if (side === 'old') await this.server.askPending('forget', { directory });
-    await this.save(edit);
+    await this.save({ ...edit, files: edit.files.filter(({ name }) => !leftUnsaved.includes(name)) });
   }
 
   private async revert(edit: PendingView): Promise<void> {

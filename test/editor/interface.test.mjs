@@ -295,6 +295,37 @@ test('a read-only SentencePiece model is named, and the edit is finished once it
   await eventually(() => fs.readFileSync(model).includes('<think>')).toBe(true);
 });
 
+test("a new token's name is judged while it is typed", async () => {
+  await open('typed-name', chatFolder(), TC);
+  await user.command('Tokenizer Lens: Add Token');
+  const box = (text) => page.locator('.quick-input-widget', { hasText: text }).waitFor();
+  await user.answer('<|note|>', "The new token's text");
+  await box('"<|note|>" is taken');
+  await user.quickInput.fill('<|tool|> ');
+  await box('White space at the edge');
+  await user.keyboard.press('Enter');
+  await box('Not special');
+});
+
+test('the walkthrough ticks a step when its fix is taken, and opens the example anew', async () => {
+  await user.command('Welcome: Open Walkthrough');
+  await user.pick('Get Started with Tokenizer Lens');
+  const step = page.locator('.getting-started-step', { hasText: 'Take back a slip' });
+  const openExample = async () => {
+    await step.getByText('Open the Example').click();
+    await page.locator('.squiggly-warning, .squiggly-error').first().waitFor();
+    await page.locator('.statusbar-item', { hasText: 'Ln 51, Col 7' }).waitFor();
+  };
+  await openExample();
+  expect(await step.locator('.complete').count()).toBe(0);
+  await user.quickFix('Write 268');
+  await step.locator('.complete').waitFor();
+  await user.save();
+  await eventually(() => page.locator('.tab.dirty').count()).toBe(0);
+  await user.keyboard.press('Control+Home');
+  await openExample();
+});
+
 test("a finding's rule leads to its explanation", async () => {
   await open('explained', chatFolder(tokensWith({ '<|note|>': ['<|note|>', 275] })), TJ);
   await user.command('View: Focus Problems');

@@ -99,6 +99,34 @@ test('Revert takes an unsaved edit out of every file', async () => {
   expect(readFolder(folder)).toEqual(before);
 });
 
+test('Revert leaves unsaved what was typed before the edit', async () => {
+  const folder = await open(chatFolder(), TC);
+  const before = readFolder(folder);
+  await user.goTo(before[TC], '{');
+  await user.keyboard.insertText('"typed": 1,');
+  await addToken();
+  await page.locator('.statusbar-item', { hasText: 'Revert' }).click();
+  await user.pendingItem().waitFor({ state: 'hidden' });
+  await eventually(() => page.locator('.tab.dirty').allInnerTexts()).toEqual([TC]);
+  await page.locator('.view-line', { hasText: 'typed' }).waitFor();
+  expect(readFolder(folder)).toEqual(before);
+  await user.closeWithoutSaving(TC);
+});
+
+test('a file that is saved with another change, and without the edit, is named and finished', async () => {
+  const folder = await open(chatFolder(), TC);
+  await addToken();
+  await user.closeWithoutSaving(TC);
+  await user.openFile(path.join(folder, TC));
+  await user.goTo(readFolder(folder)[TC], '{');
+  await user.keyboard.insertText('"typed": 1,');
+  await user.save();
+  await user.notification(`it is not in ${TC}`).getByRole('button', { name: 'Finish the Edit' }).click();
+  await eventually(() => holding(folder, '<|tool|>')).toEqual([AT, TJ, TC]);
+  expect(JSON.parse(readFolder(folder)[TC]).typed).toBe(1);
+  await user.pendingItem().waitFor({ state: 'hidden' });
+});
+
 test("a file that is closed with Don't Save is named, and the edit can be finished", async () => {
   const folder = await open(chatFolder(), TC);
   await user.command('Tokenizer Lens: Set Role');

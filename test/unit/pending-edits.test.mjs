@@ -69,6 +69,22 @@ test.each([0, 500])('a file that was cut off after %i bytes can be finished or g
   });
 });
 
+test('a file that is saved with another change, and without the edit, is finished with that change kept', () => {
+  const { directory, states, save, contents } = afterAdding();
+  const file = path.join(directory, TC);
+  const changed = () => fs.readFileSync(file, 'utf8').replace('{', '{ "legacy": true,');
+  states([AT, TC, TJ]);
+  save(AT, TJ);
+  fs.writeFileSync(file, changed());
+  expect(states([])).toEqual([`${AT} saved`, `${TJ} saved`, `${TC} absent`]);
+  const finished = contents('new');
+
+  save(TC);
+  expect(finished).toEqual({ [TC]: changed() });
+  fs.writeFileSync(file, finished[TC]);
+  expect(states([])).toEqual([]);
+});
+
 test('a SentencePiece model waits with the texts of its edit, goes with an undo, and is saved with them', () => {
   const { directory, states, save, held, reload } = afterAdding(pieceFolder());
   const isOnDisk = () => readFolder(directory)['tokenizer.model'].includes('<|tool|>');

@@ -25,11 +25,17 @@ export function requireToken(folder: Folder, content: string): void {
   throw new Refusal(`${quote(content)} ${problem}.${near ? ` Did you mean ${quote(near)}?` : ''}`);
 }
 
-export function requireUnusedName(folder: Folder, name: string): void {
-  if (name === '' || !name.isWellFormed()) throw new Refusal('A token needs a text of whole characters.');
-  if (!isDefinedToken(folder, name)) return;
+/** Why no new token can have this name. */
+export function nameRefusal(folder: Folder, name: string): string | undefined {
+  if (name === '' || !name.isWellFormed()) return 'A token needs a text of whole characters.';
+  if (!isDefinedToken(folder, name)) return undefined;
   const id = bestId(folder, name);
-  throw new Refusal(`${quote(name)} is taken: it is already a token${id === undefined ? '' : `, ID ${id}`}.`);
+  return `${quote(name)} is taken: it is already a token${id === undefined ? '' : `, ID ${id}`}.`;
+}
+
+export function requireUnusedName(folder: Folder, name: string): void {
+  const refusal = nameRefusal(folder, name);
+  if (refusal) throw new Refusal(refusal);
 }
 
 /** A class that builds its own post-processor finds the tokens that are no role, such as Whisper's, by name. */

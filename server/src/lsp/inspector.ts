@@ -5,7 +5,9 @@ import { templateFor } from '../analysis/chat/chat';
 import { describeUnchecked, uncheckedIn } from '../analysis/pipeline/unchecked';
 import { allTokens, describeRows, searchTokens, type TokenList } from '../analysis/tokens/token-list';
 import { claimable } from '../edits/add';
+import { nameCaveats } from '../edits/caveats';
 import type { NextStep } from '../edits/plan';
+import { nameRefusal } from '../edits/rename';
 import { labelOf, planRequest } from '../edits/requests';
 import { withAnswers } from '../engine/answers';
 import { check } from '../engine/check';
@@ -22,6 +24,7 @@ import type { ComparedSide } from '../workspace/comparing';
 import { toLocation } from './convert';
 import type { Editing } from './editing';
 import { runApart } from './jobs';
+import { unlinked } from './messages';
 import type { OpenFile, OpenFolders } from './open-folders';
 import { preparePlan } from './prepared';
 
@@ -102,6 +105,11 @@ export function provideInspector(connection: Connection, folders: OpenFolders, e
     'tokenAt',
     ({ folder, file }, { position }) => tokenAt(folder, file, folder.textOf(file).offsetAt(position)) ?? null,
   );
+  on('judgeName', ({ folder }, { name }) => {
+    const refusal = nameRefusal(folder, name);
+    const message = refusal ?? nameCaveats(folder, [name]).join(' ');
+    return message ? { message: unlinked(message), isRefused: refusal !== undefined } : null;
+  });
   on('locate', (openFile, { token }) => {
     const places = placesOfToken(openFile.folder, token);
     const at =

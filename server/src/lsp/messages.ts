@@ -2,8 +2,8 @@ import { MessageType, ShowMessageNotification, type Connection } from 'vscode-la
 import { method, type Button, type Notifications } from '../protocol/messages';
 import type { Client } from './client';
 
-/** Notifications turn `[text](command:...)` into a link, and a token may be spelt so. */
-const unlinked = (text: string): string => text.replaceAll('](', ']\u200b(');
+/** Notifications and input boxes turn `[text](command:...)` into a link, and a token may be spelt so. */
+export const unlinked = (text: string): string => text.replaceAll('](', ']\u200b(');
 
 /** What the server says to the user. Only our own client has buttons. */
 export class Messages {

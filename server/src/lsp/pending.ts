@@ -6,7 +6,8 @@ import { writeAll } from '../host/write';
 import { method, type PendingRequests } from '../protocol/messages';
 import { TextBuffer } from '../text/text-buffer';
 import { bomLength } from '../text/utf8';
-import type { PendingEdits, UnsavedTexts } from '../workspace/pending-edits';
+import type { UnsavedTexts } from '../workspace/part-state';
+import type { PendingEdits } from '../workspace/pending-edits';
 import { toTextEdits } from './convert';
 import type { Editing } from './editing';
 import type { OpenFolders } from './open-folders';
@@ -56,6 +57,7 @@ export function providePending(
     }));
   });
   on('changedSince', ({ directory, unsaved }) => pending.changedSince(directory, textsOf(unsaved)));
+  on('unsavedBefore', ({ directory }) => pending.unsavedBefore(directory));
   on('forget', ({ directory }) => (pending.forget(directory), null));
 
   on('settle', ({ directory, side, unsaved }) => {

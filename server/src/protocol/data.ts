@@ -10,6 +10,6 @@ export type { PlaygroundResult } from '../inspect/playground';
 export type { Place } from '../text/span';
 
 export type { EditSide } from '../workspace/journal';
-export type { PartState } from '../workspace/pending-edits';
+export type { PartState } from '../workspace/part-state';
 
 export type { Stage } from '../inspect/stages';

@@ -32,6 +32,8 @@ export interface Requests {
   rowOfId: { params: { id: number }; result: number };
   /** The token at a position, for a command to start from. */
   tokenAt: { params: { position: Position }; result: string | null };
+  /** What speaks against a new token's name, while it is typed. */
+  judgeName: { params: { name: string }; result: { message: string; isRefused: boolean } | null };
   locate: { params: { token: string }; result: Location | null };
   locatePlace: { params: { at: Place }; result: Location };
   play: { params: { input: PlaygroundInput }; result: Omit<PlaygroundResult, 'encoding'> };
@@ -49,6 +51,8 @@ export interface PendingRequests {
   pending: { params: { unsaved: string[]; undone: boolean }; result: PendingView[] };
   /** The files with later changes, which reverting would lose. */
   changedSince: { params: { directory: string; unsaved: string[] }; result: string[] };
+  /** The files whose text was unsaved before the edits. Reverting leaves it unsaved. */
+  unsavedBefore: { params: { directory: string }; result: string[] };
   /** Finishes or reverts a folder's edits: in the unsaved buffers, and for all other files on disk. */
   settle: { params: { directory: string; side: EditSide; unsaved: string[] }; result: boolean };
   forget: { params: { directory: string }; result: null };

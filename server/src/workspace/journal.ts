@@ -26,6 +26,11 @@ export interface JournalEntry {
   phase: 'pending' | 'expected' | 'undo';
 }
 
+export interface PartOfEdit {
+  entry: JournalEntry;
+  part: JournalPart;
+}
+
 /** The editor's edits that are not known to be whole on disk, with the bytes to finish or revert each. It outlasts the server. */
 export class Journal {
   /** Oldest first. */
@@ -57,6 +62,15 @@ export class Journal {
     const entry: JournalEntry = { id, time: Date.now(), label, directory, parts, phase: 'expected' };
     this.entries.push(entry);
     this.update(entry, {});
+  }
+
+  pendingIn(directory: string): JournalEntry[] {
+    return this.entries.filter((entry) => entry.directory === directory && entry.phase === 'pending');
+  }
+
+  /** The files of a folder's pending edits, oldest first. */
+  partsIn(directory: string): PartOfEdit[] {
+    return this.pendingIn(directory).flatMap((entry) => entry.parts.map((part) => ({ entry, part })));
   }
 
   update(entry: JournalEntry, change: Partial<JournalEntry>): void {

@@ -1,17 +1,12 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { BinaryFile, bytesInMemory } from '../formats/binary-file';
 import { isBinary } from '../formats/file-kinds';
 import { stampOf } from '../host/disk';
 import { writeAll, WriteFailure } from '../host/write';
 import { groupBy } from '../text/collections';
-import type { TextBuffer } from '../text/text-buffer';
-import { bomLength } from '../text/utf8';
 import { count } from '../text/wording';
-import type { EditSide, Journal, JournalEntry, JournalPart } from './journal';
-
-/** `absent`: the file lacks its part of the edit. `cut-off`: its saving stopped part of the way. */
-export type PartState = 'unsaved' | 'saved' | 'absent' | 'cut-off';
+import type { EditSide, Journal, JournalEntry, PartOfEdit } from './journal';
+import { judge, type Judged, type PartState, type UnsavedTexts, wasUnsaved, withEditsMade } from './part-state';
 
 export interface PendingFile {
   name: string;
@@ -26,14 +21,9 @@ export interface PendingEdit {
   files: PendingFile[];
 }
 
-/** The editor's unsaved texts, by path. */
-export type UnsavedTexts = ReadonlyMap<string, TextBuffer | undefined>;
-
-type Judged = { entry: JournalEntry; part: JournalPart; state: PartState; isExact: boolean };
-
-const withoutBom = (bytes: Uint8Array): Uint8Array => bytes.subarray(bomLength(bytes));
-const same = (a: Uint8Array | undefined, b: Uint8Array | undefined): boolean =>
-  a && b ? Buffer.compare(withoutBom(a), withoutBom(b)) === 0 : a === b;
+const lastOfEachFile = <T extends PartOfEdit>(parts: T[]): T[] => [
+  ...new Map(parts.map((one) => [one.part.name, one])).values(),
+];
 
 /** Follows each edit in the journal until all its files are saved, or none has it any more. */
 export class PendingEdits {
@@ -44,7 +34,7 @@ export class PendingEdits {
     return [...groupBy(this.journal.entries, ({ directory }) => directory)].flatMap(([directory, entries]) => {
       const live = entries.flatMap((entry) => this.partsIfLive(entry, unsaved, undone));
       // Of several edits to one file, the last tells.
-      const latest = [...new Map(live.map((judged) => [judged.part.name, judged])).values()];
+      const latest = lastOfEachFile(live);
       const isBeingSaved = latest.some(({ state }) => state === 'saved');
       const files = latest.map((judged): PendingFile => {
         const { part, state } = judged;
@@ -84,35 +74,35 @@ export class PendingEdits {
     side: EditSide,
     unsaved: UnsavedTexts,
   ): { name: string; bytes: Buffer | undefined; isCutOff: boolean }[] {
-    const entries = this.pendingIn(directory);
-    const judged = (side === 'new' ? entries : entries.toReversed()).flatMap((entry) =>
-      entry.parts.map((part) => this.judge(entry, part, unsaved)),
-    );
-    return [...new Map(judged.map((one) => [one.part.name, one])).values()]
+    const parts = this.journal.partsIn(directory);
+    return lastOfEachFile(side === 'new' ? parts : parts.toReversed())
+      .map((one) => judge(this.journal, one, unsaved))
       .filter(({ state }) => (side === 'new' ? state === 'absent' || state === 'cut-off' : state !== 'absent'))
-      .map(({ entry, part, state }) => ({
-        name: part.name,
-        isCutOff: state === 'cut-off',
-        bytes: this.journal.bytesOf(entry, part, side),
+      .map((one) => ({
+        name: one.part.name,
+        isCutOff: one.state === 'cut-off',
+        bytes:
+          (one.state === 'absent' ? withEditsMade(this.journal, one) : undefined) ??
+          this.journal.bytesOf(one.entry, one.part, side),
       }));
   }
 
   /** The files that have changed again since the last edit. Reverting would lose that. */
   changedSince(directory: string, unsaved: UnsavedTexts): string[] {
-    const judged = this.pendingIn(directory).flatMap((entry) =>
-      entry.parts.map((part) => this.judge(entry, part, unsaved)),
-    );
-    return [...new Map(judged.map((one) => [one.part.name, one]))].flatMap(([name, { state, isExact }]) =>
-      isExact || state === 'absent' ? [] : [name],
-    );
+    return lastOfEachFile(this.journal.partsIn(directory))
+      .map((one) => judge(this.journal, one, unsaved))
+      .flatMap(({ part, state, isExact }) => (isExact || state === 'absent' ? [] : [part.name]));
+  }
+
+  /** The files that had unsaved text before the first edit, and have not been saved since. */
+  unsavedBefore(directory: string): string[] {
+    return lastOfEachFile(this.journal.partsIn(directory).toReversed())
+      .filter((one) => wasUnsaved(this.journal, one))
+      .map(({ part }) => part.name);
   }
 
   forget(directory: string): void {
-    for (const entry of this.pendingIn(directory)) this.journal.remove(entry);
-  }
-
-  private pendingIn(directory: string): JournalEntry[] {
-    return this.journal.entries.filter((entry) => entry.directory === directory && entry.phase === 'pending');
+    for (const entry of this.journal.pendingIn(directory)) this.journal.remove(entry);
   }
 
   private save({ entry, part }: Judged): PendingFile {
@@ -128,32 +118,12 @@ export class PendingEdits {
 
   private partsIfLive(entry: JournalEntry, unsaved: UnsavedTexts, undone: boolean): Judged[] {
     if (entry.phase === 'undo' && !undone) return [];
-    const parts = entry.parts.map((part) => this.judge(entry, part, unsaved));
+    const parts = entry.parts.map((part) => judge(this.journal, { entry, part }, unsaved));
     // An unsaved binary file only follows the texts.
     const telling = parts.filter(({ part, state }) => state === 'saved' || !isBinary(part.name));
     const isLive = telling.some(({ state, isExact }) => state !== 'absent' && (isExact || entry.phase === 'pending'));
     if (isLive !== (entry.phase === 'pending')) this.journal.update(entry, { phase: isLive ? 'pending' : 'expected' });
     return isLive ? parts : [];
-  }
-
-  private judge(entry: JournalEntry, part: JournalPart, unsaved: UnsavedTexts): Judged {
-    const file = path.join(entry.directory, part.name);
-    const [old, now] = [this.journal.bytesOf(entry, part, 'old'), this.journal.bytesOf(entry, part, 'new')];
-    const disk = fs.existsSync(file) ? fs.readFileSync(file) : undefined;
-    const isUntouched = stampOf(file) === part.stamp || same(disk, old);
-    const judged = (state: PartState, isExact: boolean) => ({ entry, part, state, isExact });
-    if (isBinary(part.name)) return judged(same(disk, now) ? 'saved' : isUntouched ? 'unsaved' : 'absent', true);
-
-    // A new file is empty until it is saved.
-    const isCutOff =
-      old && disk && now && !isUntouched && disk.length < now.length - 1 && disk.equals(now.subarray(0, disk.length));
-    if (isCutOff) return judged('cut-off', true);
-    if (unsaved.has(file)) {
-      const text = unsaved.get(file)?.bytes;
-      return judged(text && same(text, old) && isUntouched ? 'absent' : 'unsaved', same(text, now));
-    }
-    if (same(disk, now)) return judged('saved', true);
-    return judged(isUntouched || !disk?.length ? 'absent' : 'saved', false);
   }
 
   /** An undo changes the same files again, so the last edit stays on as its own reverse. */
