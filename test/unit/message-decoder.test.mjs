@@ -13,6 +13,7 @@ const asAscii = (json) =>
 test.each([
   ['a large document', JSON.stringify(opening(LARGE)), 'object'],
   ['one with spaces and escapes, as Python writes it', asAscii(JSON.stringify(opening(LARGE), null, 1)), 'object'],
+  ['one with an escape at the end of a stretch', JSON.stringify(opening('a\n"'.repeat(2 ** 18))), 'object'],
   ['one with half a surrogate pair', JSON.stringify(opening(`${LARGE}\ud800`)), 'string'],
   ['a small one', JSON.stringify(opening('{}')), 'string'],
 ])('%s is decoded as JSON.parse would', (_, json, type) => {

@@ -1,5 +1,8 @@
 import { Byte, ByteScanner, isDigit, Scan } from './byte-scanner';
 
+/** V8 compiles a function that is called often better than one that stays in its loop. */
+const STRETCH = 4096;
+
 const UNESCAPED = new Uint8Array(256);
 for (const [index, letter] of [...'"\\/bfnrt'].entries())
   UNESCAPED[letter.charCodeAt(0)] = '"\\/\b\f\n\r\t'.charCodeAt(index);
@@ -18,33 +21,37 @@ export class StringScanner extends ByteScanner {
   }
 
   string(from: number): number {
-    const { bytes, text } = this;
     let at = this.past(from, Byte.Quote);
-    let filled = this.length;
-    while (at >= 0 && at < bytes.length && filled < text.length - 4) {
-      const byte = bytes[at++]!;
-      if (byte === Byte.Quote) {
-        this.length = filled;
-        return at;
-      }
-      if (byte < Byte.Space) break;
-      if (byte !== Byte.Backslash) text[filled++] = byte;
-      else {
-        this.length = filled;
-        at = this.escape(at);
-        filled = this.length;
-      }
-    }
-    return Scan.Irregular;
+    while (at >= 0 && this.bytes[at] !== Byte.Quote) at = this.stretch(at);
+    return at < 0 ? Scan.Irregular : at + 1;
   }
 
-  private escape(at: number): number {
+  /** Decodes up to the closing quote, a `\u` escape, or the end of a stretch. */
+  private stretch(at: number): number {
     const { bytes, text } = this;
-    if (bytes[at] !== Byte.LowerU) {
-      const character = UNESCAPED[bytes[at] ?? 0]!;
-      text[this.length++] = character;
-      return character ? at + 1 : Scan.Irregular;
+    let filled = this.length;
+    const end = Math.min(bytes.length, at + Math.min(STRETCH, text.length - 4 - filled));
+    if (at >= end) return Scan.Irregular;
+    while (at < end) {
+      let byte = bytes[at]!;
+      if (byte === Byte.Quote) break;
+      if (byte < Byte.Space) return Scan.Irregular;
+      if (byte === Byte.Backslash) {
+        byte = UNESCAPED[bytes[++at] ?? 0]!;
+        if (byte === 0) {
+          this.length = filled;
+          return bytes[at] === Byte.LowerU ? this.codeEscape(at) : Scan.Irregular;
+        }
+      }
+      text[filled++] = byte;
+      at++;
     }
+    this.length = filled;
+    return at;
+  }
+
+  private codeEscape(at: number): number {
+    const { bytes, text } = this;
     let code = this.hex(at + 1);
     if (code >= 0xd800 && code <= 0xdfff) {
       const low = bytes[at + 5] === Byte.Backslash && bytes[at + 6] === Byte.LowerU ? this.hex(at + 7) : -1;
