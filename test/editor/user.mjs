@@ -1,6 +1,8 @@
 import path from 'node:path';
 
 const FOCUS_SETTLED_MS = 500;
+/** 250 ms after the cursor moves or findings arrive, VS Code asks for code actions, and drops a request that is under way. */
+const LIGHTBULB_SETTLED_MS = 1500;
 
 /** What a user does in the workbench, by keyboard and mouse. */
 export class User {
@@ -58,6 +60,7 @@ export class User {
   /** Takes a code action, and returns the titles of all that were listed. */
   async quickFix(title) {
     const row = this.page.locator('.action-widget .monaco-list-row', { hasText: title }).first();
+    await this.page.evaluate((delay) => new Promise((resolve) => setTimeout(resolve, delay)), LIGHTBULB_SETTLED_MS);
     await this.keyboard.press('Control+.');
     await row.waitFor();
     const titles = await this.page.locator('.action-widget .monaco-list-row.action .title').allInnerTexts();
