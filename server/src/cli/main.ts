@@ -13,8 +13,9 @@ for (const stream of [process.stdout, process.stderr]) {
   );
 }
 
+// Without the arguments, commander reads them as an Electron app's when desktop VS Code runs the server.
 createProgram((status) => (process.exitCode = status))
-  .parseAsync()
+  .parseAsync(process.argv)
   .catch((error: unknown) => {
     if (error instanceof Refusal) warn(explain(error));
     else if (!(error instanceof CommanderError)) warn(`Internal error: ${String(error)}. Please report this.`);
