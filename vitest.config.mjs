@@ -1,8 +1,9 @@
 import { defineConfig } from 'vitest/config';
 
-const project = (name, folders, minutes) => ({
+const project = (name, folders, minutes, env) => ({
   test: {
     name,
+    env,
     include: folders.map((folder) => `test/${folder}/*.test.mjs`),
     testTimeout: minutes * 60_000,
     hookTimeout: minutes * 60_000,
@@ -16,6 +17,7 @@ export default defineConfig({
     globalSetup: 'test/support/scratch-setup.mjs',
     projects: [
       project('quick', ['unit', 'protocol', 'cli'], 2 * Number(process.env.PROPERTY_RUNS ?? 1)),
+      project('electron', ['protocol'], 2, { TOKENIZER_LENS_RUNTIME: 'electron' }),
       project('editor', ['editor'], 3),
       project('conformance', ['conformance'], 30),
       project('package', ['package'], 10),

@@ -24,6 +24,7 @@ const serverApart = {
   setup: (bundler) => bundler.onResolve({ filter: /\/lsp\/server$/ }, () => ({ path: './server.js', external: true })),
 };
 
+fs.rmSync('dist', { recursive: true, force: true });
 const bundles = await Promise.all([
   build({
     ...node,
@@ -32,8 +33,7 @@ const bundles = await Promise.all([
     plugins: [serverApart],
   }),
   build({ ...node, entryPoints: ['server/src/lsp/server.ts'] }),
-  build({ ...node, entryPoints: ['server/src/workspace/survey-child.ts', 'server/src/workspace/job-child.ts'] }),
-  build({ ...node, entryPoints: ['server/src/host/library-child.ts'], external: ['tokenizers'] }),
+  build({ ...node, entryPoints: { child: 'server/src/workspace/child-main.ts' }, external: ['tokenizers'] }),
   build({ ...node, entryPoints: ['client/src/extension.ts'], external: ['vscode'] }),
   build({
     ...shared,

@@ -5,6 +5,7 @@ import { CHECK_FOLDERS_COMMAND } from '../../server/src/protocol/messages';
 import type { Inspector } from './inspector';
 import { askNewToken } from './new-token';
 import { activeFile } from './open-files';
+import { tellOfFailure } from './server-failure';
 import type { ServerLink } from './server-link';
 import { pickToken } from './token-picker';
 
@@ -24,6 +25,7 @@ export function registerCommands(server: ServerLink, inspector: Inspector): vsco
       const { uri: named, ...rest } = given instanceof vscode.Uri ? { uri: given.toString() } : (given ?? {});
       const uri = named ? vscode.Uri.parse(named) : (activeFile() ?? inspector.file);
       await server.start();
+      if (server.state === 'failed') return void tellOfFailure();
       if (uri && (await server.ask('summary', uri, {}))) return run(uri, rest);
       void vscode.window.showInformationMessage('Open a tokenizer file first, such as tokenizer_config.json.');
     });
@@ -48,6 +50,7 @@ export function registerCommands(server: ServerLink, inspector: Inspector): vsco
   return vscode.Disposable.from(
     vscode.commands.registerCommand('tokenizerLens.checkWorkspace', async () => {
       await server.start();
+      if (server.state === 'failed') return void tellOfFailure();
       return vscode.commands.executeCommand(CHECK_FOLDERS_COMMAND);
     }),
     editing('edit', (_, { request }) => Promise.resolve(request)),

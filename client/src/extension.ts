@@ -7,6 +7,7 @@ import { Inspector } from './inspector';
 import { showMessage } from './messages';
 import { keepOpenTabs } from './open-files';
 import { PendingEditWatch } from './pending-edits';
+import { watchForFailure } from './server-failure';
 import { ServerLink } from './server-link';
 import { startOnDemand } from './start-on-demand';
 import { showStatus } from './status-item';
@@ -31,9 +32,11 @@ export function activate(context: vscode.ExtensionContext): void {
       pendingEdits.follow(edited);
     }),
     link.on('message', (message) => void showMessage(message)),
-    link.onStarted(() => {
+    keepOpenTabs(link),
+    showStatus(link),
+    watchForFailure(link),
+    link.onStateChanged(() => {
       waiting.dispose();
-      context.subscriptions.push(keepOpenTabs(link), showStatus(link));
       pendingEdits.schedule();
     }),
   );

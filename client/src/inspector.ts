@@ -24,7 +24,7 @@ export class Inspector {
     private readonly server: ServerLink,
   ) {
     context.subscriptions.push(
-      server.onChecked((uris) => this.checked(uris.map((uri) => vscode.Uri.parse(uri)))),
+      server.on('checked', ({ uris }) => this.checked(uris.map((uri) => vscode.Uri.parse(uri)))),
       vscode.window.onDidChangeActiveTextEditor((editor) => editor && void this.follow()),
       vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
         deserializeWebviewPanel: (panel, state?: Partial<Shown>) => this.restore(panel, state),
@@ -97,7 +97,7 @@ export class Inspector {
     panel.webview.options = { enableScripts: true, localResourceRoots: [inDist('')] };
     panel.webview.html = pageOf(panel.webview, inDist);
     panel.webview.onDidReceiveMessage(async (message: FromPage) =>
-      this.post({ id: message.id, result: await this.answer(message, this.file!).catch(() => null) }),
+      this.post({ id: message.id, result: await this.answer(message, this.file!).catch(showError) }),
     );
     panel.onDidDispose(() => {
       this.old?.watcher.dispose();
@@ -156,6 +156,11 @@ export class Inspector {
         return READING.includes(message.name) ? this.server.ask(message.name, file, message.params) : null;
     }
   }
+}
+
+function showError(error: unknown): null {
+  void vscode.window.showErrorMessage((error as Error).message);
+  return null;
 }
 
 async function chooseFolder(file: vscode.Uri): Promise<OldFolder | undefined> {

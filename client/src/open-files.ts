@@ -22,8 +22,10 @@ export const directoryOf = ({ fsPath }: vscode.Uri): string => locate(fsPath).di
 export const isOurs = ({ scheme, fsPath }: vscode.Uri): boolean =>
   scheme === 'file' && kindOfName(locate(fsPath).name) !== undefined;
 
+/** A folder that cannot be listed may be one, and the server then says why. */
 export const isInModelFolder = async (uri: vscode.Uri): Promise<boolean> =>
-  isOurs(uri) && isModelFolder(await fs.promises.readdir(directoryOf(uri)).catch(() => []));
+  isOurs(uri) &&
+  fs.promises.readdir(directoryOf(uri)).then(isModelFolder, ({ code }: NodeJS.ErrnoException) => code !== 'ENOENT');
 
 /** After a reload, a tab in the background has unsaved text but no document, until it is opened. */
 export async function unsavedFiles(): Promise<string[]> {

@@ -41,7 +41,7 @@ export class PendingEditWatch implements vscode.Disposable {
       }),
       workspace.onDidSaveTextDocument(({ uri }) => {
         this.saving.delete(uri.toString());
-        if (isOurs(uri) && server.isStarted) void this.inTurn(() => this.saved(uri));
+        if (isOurs(uri) && server.state === 'running') void this.inTurn(() => this.saved(uri));
       }),
       workspace.onDidCloseTextDocument(({ uri }) => isOurs(uri) && this.schedule()),
       vscode.window.tabGroups.onDidChangeTabs(
@@ -61,7 +61,7 @@ export class PendingEditWatch implements vscode.Disposable {
   /** Looks at the edits again, once the editor's events have come to rest. */
   schedule(): void {
     clearTimeout(this.timer);
-    if (this.server.isStarted)
+    if (this.server.state === 'running')
       this.timer = setTimeout(() => void this.inTurn(() => this.review().then(() => this.warn())), SETTLING_MS);
   }
 

@@ -1,6 +1,14 @@
 import { createHash } from 'node:crypto';
 import * as vscode from 'vscode';
-import { LanguageClient, TransportKind, type Location } from 'vscode-languageclient/node';
+import {
+  CloseAction,
+  ErrorAction,
+  ErrorCodes,
+  LanguageClient,
+  ResponseError,
+  TransportKind,
+  type Location,
+} from 'vscode-languageclient/node';
 import { CONFIGURATION_FILE, globsOf } from '../../server/src/protocol/files';
 import {
   LANGUAGE_ID,
@@ -23,69 +31,137 @@ function storageOf({ globalStorageUri }: vscode.ExtensionContext): string {
   ).fsPath;
 }
 
+type Heard = Exclude<keyof Notifications, 'keep'>;
+
+/** A server that is gone is told of once, by us, and not by each request that was under way. */
+class QuietClient extends LanguageClient {
+  override error(message: string, data?: unknown, showNotification: boolean | 'force' = true): void {
+    super.error(message, data, showNotification === true && this.isRunning() && !isConnectionLost(data));
+  }
+}
+
+const CONNECTION_LOST: number[] = [
+  ErrorCodes.MessageWriteError,
+  ErrorCodes.PendingResponseRejected,
+  ErrorCodes.ConnectionInactive,
+];
+
+const isConnectionLost = (error: unknown): boolean =>
+  error instanceof ResponseError && CONNECTION_LOST.includes(error.code);
+
 /** The language server, and our own messages to and from it. */
 export class ServerLink {
-  private readonly client: LanguageClient;
-  private readonly checkedEvents = new vscode.EventEmitter<string[]>();
-  private readonly startedEvents = new vscode.EventEmitter<void>();
+  readonly log = vscode.window.createOutputChannel('Tokenizer Lens', { log: true });
+  state: 'idle' | 'starting' | 'running' | 'failed' = 'idle';
+  private client: LanguageClient | undefined;
   private starting: Promise<void> | undefined;
-  isStarted = false;
-  readonly onStarted = this.startedEvents.event;
+  private readonly stateChanges = new vscode.EventEmitter<void>();
+  readonly onStateChanged = this.stateChanges.event;
+  private readonly notifications = new vscode.EventEmitter<{ name: string; params: unknown }>();
   private readonly kept = new Map<string, vscode.Uri[]>();
-  /** Fires with the files of a folder that was checked anew. */
-  readonly onChecked = this.checkedEvents.event;
 
-  constructor(context: vscode.ExtensionContext) {
-    const server = { module: context.asAbsolutePath('dist/cli.js'), args: ['lsp'], transport: TransportKind.stdio };
-    this.client = new LanguageClient('tokenizerLens', 'Tokenizer Lens', server, {
-      documentSelector: [
-        { language: LANGUAGE_ID, scheme: 'file' },
-        { language: LANGUAGE_ID, scheme: 'untitled' },
-        ...SIBLINGS.map((glob) => ({ scheme: 'file', pattern: `**/${glob}` })),
-      ],
-      initializationOptions: { ownClient: true, storage: storageOf(context) } satisfies InitializationOptions,
-    });
-    this.on('checked', ({ uris }) => this.checkedEvents.fire(uris));
-  }
+  constructor(private readonly context: vscode.ExtensionContext) {}
 
+  /** Settles once the server runs or has failed. */
   start(): Promise<void> {
-    return (this.starting ??= this.client.start().then(() => {
-      this.isStarted = true;
-      this.startedEvents.fire();
-    }));
+    return (this.starting ??= this.launch());
   }
 
-  stop(): Promise<void> | undefined {
-    return this.starting?.then(() => this.client.stop());
+  async restart(): Promise<void> {
+    await this.stop();
+    this.starting = undefined;
+    return this.start();
   }
 
-  on<Name extends Exclude<keyof Notifications, 'keep'>>(
-    name: Name,
-    listener: (params: Notifications[Name]) => void,
-  ): vscode.Disposable {
-    return this.client.onNotification(method(name), listener);
+  async stop(): Promise<void> {
+    await this.starting;
+    const { client } = this;
+    this.client = undefined;
+    // A server that hangs does not answer in time, and is then killed.
+    if (client?.isRunning()) await Promise.allSettled([client.stop()]);
   }
 
+  on<Name extends Heard>(wanted: Name, listener: (params: Notifications[Name]) => void): vscode.Disposable {
+    return this.notifications.event(({ name, params }) => name === wanted && listener(params as Notifications[Name]));
+  }
+
+  /** The answer is null also while no server runs. */
   ask<Name extends keyof Requests>(
     name: Name,
     uri: vscode.Uri,
     params: Requests[Name]['params'],
   ): Promise<Requests[Name]['result'] | null> {
-    return this.client.sendRequest(method(name), { ...params, uri: uri.toString() });
+    return this.request(name, { ...params, uri: uri.toString() });
   }
 
   askPending<Name extends keyof PendingRequests>(
     name: Name,
     params: PendingRequests[Name]['params'],
   ): Promise<PendingRequests[Name]['result']> {
-    return this.client.sendRequest(method(name), params);
+    return this.client!.sendRequest(method(name), params);
   }
 
   /** Has the server hold on to these files' folders for `owner`, though no document of theirs is open. */
-  keep(owner: string, uris: vscode.Uri[]): Promise<void> {
+  async keep(owner: string, uris: vscode.Uri[]): Promise<void> {
     this.kept.set(owner, uris);
+    if (this.state === 'running') await this.sendKept();
+  }
+
+  private async sendKept(): Promise<void> {
     const params: Notifications['keep'] = { uris: [...this.kept.values()].flat().map(String) };
-    return this.client.sendNotification(method('keep'), params);
+    await this.client?.sendNotification(method('keep'), params);
+  }
+
+  private async request<T>(name: keyof Requests, params: object): Promise<T | null> {
+    if (!this.client?.isRunning()) return null;
+    try {
+      return await this.client.sendRequest<T>(method(name), params);
+    } catch (error) {
+      if (isConnectionLost(error)) return null;
+      throw error;
+    }
+  }
+
+  private turn(state: ServerLink['state']): void {
+    if (state === this.state) return;
+    this.state = state;
+    this.stateChanges.fire();
+  }
+
+  private async launch(): Promise<void> {
+    const server = {
+      module: this.context.asAbsolutePath('dist/cli.js'),
+      args: ['lsp'],
+      transport: TransportKind.stdio,
+    };
+    const failed = () => this.client === client && this.turn('failed');
+    const client: LanguageClient = new QuietClient('tokenizerLens', 'Tokenizer Lens', server, {
+      documentSelector: [
+        { language: LANGUAGE_ID, scheme: 'file' },
+        { language: LANGUAGE_ID, scheme: 'untitled' },
+        ...SIBLINGS.map((glob) => ({ scheme: 'file', pattern: `**/${glob}` })),
+      ],
+      initializationOptions: { ownClient: true, storage: storageOf(this.context) } satisfies InitializationOptions,
+      outputChannel: this.log,
+      initializationFailedHandler: () => false,
+      errorHandler: {
+        error: () => ({ action: ErrorAction.Continue, handled: true }),
+        closed() {
+          failed();
+          return { action: CloseAction.DoNotRestart, handled: true };
+        },
+      },
+    });
+    for (const name of ['checked', 'edited', 'message'] satisfies Heard[])
+      client.onNotification(method(name), (params: unknown) => this.notifications.fire({ name, params }));
+
+    this.client = client;
+    this.turn('starting');
+    // The client has logged why it did not start.
+    await Promise.allSettled([client.start()]);
+    if (!client.isRunning()) return void failed();
+    await this.sendKept();
+    this.turn('running');
   }
 
   async reveal(uri: vscode.Uri, token: string, viewColumn?: vscode.ViewColumn): Promise<void> {
@@ -97,8 +173,8 @@ export class ServerLink {
     await this.show(location, viewColumn);
   }
 
-  async show(location: Location, viewColumn?: vscode.ViewColumn): Promise<void> {
-    const { uri: target, range } = this.client.protocol2CodeConverter.asLocation(location);
-    await vscode.commands.executeCommand('vscode.open', target, { selection: range, viewColumn });
+  async show({ uri, range: { start, end } }: Location, viewColumn?: vscode.ViewColumn): Promise<void> {
+    const selection = new vscode.Range(start.line, start.character, end.line, end.character);
+    await vscode.commands.executeCommand('vscode.open', vscode.Uri.parse(uri), { selection, viewColumn });
   }
 }

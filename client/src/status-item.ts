@@ -25,7 +25,8 @@ export function showStatus(server: ServerLink): vscode.Disposable {
   refresh();
   return vscode.Disposable.from(
     item,
-    server.onChecked(refresh),
+    server.on('checked', refresh),
+    server.onStateChanged(refresh),
     vscode.window.onDidChangeActiveTextEditor(refresh),
     vscode.window.tabGroups.onDidChangeTabs(refresh),
   );

@@ -35,7 +35,7 @@ test.each(['writeFileSync', 'renameSync'])('Ctrl-C during %s leaves the whole ed
 test('what a killed command left is cleared by the next', () => {
   const folder = writeFolder({ ...chatFolder(), [`.${TJ}.7.new`]: 'x', [`.${TJ}.7.old`]: 'x', '.notes.7.new': 'mine' });
   fs.mkdirSync(path.join(folder, '.tokenizer-lens.lock'));
-  fs.utimesSync(path.join(folder, '.tokenizer-lens.lock'), 0, 0);
+  for (const name of fs.readdirSync(folder)) fs.utimesSync(path.join(folder, name), 0, 0);
   expect(run(['add', folder, '<|a|>']).status).toBe(0);
   expect(fs.readdirSync(folder).filter((name) => name.startsWith('.'))).toEqual(['.notes.7.new']);
 });

@@ -29,11 +29,11 @@ afterAll(() => judge?.kill());
 
 /** The whole file, in a process that a panic may end. */
 function raises(json) {
-  judge ??= fork('dist/library-child.js', { execArgv: [], stdio: ['ignore', 'ignore', 'ignore', 'ipc'] });
+  judge ??= fork('dist/child.js', { execArgv: [], stdio: ['ignore', 'ignore', 'ignore', 'ipc'] });
   return new Promise((resolve) => {
-    judge.removeAllListeners('message').on('message', (reply) => reply !== 'loaded' && resolve('error' in reply));
+    judge.removeAllListeners('message').on('message', (reply) => reply.result && resolve('error' in reply.result));
     judge.removeAllListeners('close').on('close', () => resolve(!(judge = undefined)));
-    judge.send({ kind: 'trial', json, texts: ['ab a'], alsoPair: true });
+    judge.send({ job: 'trial', input: { json, texts: ['ab a'], alsoPair: true } });
   });
 }
 

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { run, runJson } from '../support/cli.mjs';
-import { MC, only, scratchFolder, without, writeFolder } from '../support/fixtures.mjs';
+import { chatFolder, MC, only, scratchFolder, without, writeFolder } from '../support/fixtures.mjs';
 import { pieceFolder } from '../support/other-models.mjs';
 import { adapter, DECAYED, rows, WEIGHTS, withWeights } from '../support/weights.mjs';
 
@@ -35,4 +35,28 @@ test('a SentencePiece model is written with the text files, and a patch says tha
   expect(holdsName()).toBe(false);
   expect(runJson(['add', folder, '<think>']).files).toContain('tokenizer.model');
   expect(holdsName()).toBe(true);
+});
+
+test.each([
+  [{ HF_HOME: '~/hf' }, 'hf/hub'],
+  [{ HF_HUB_CACHE: '${HOME}/models' }, 'models'],
+  [{ TRANSFORMERS_CACHE: '~/old' }, 'old'],
+])('the cache is found by %o', (settings, cache) => {
+  const HOME = scratchFolder();
+  writeFolder(BASE, path.join(HOME, cache, 'models--org--base/snapshots/main'));
+  const env = { HOME, HF_HOME: '', HF_HUB_CACHE: '', HUGGINGFACE_HUB_CACHE: '', ...settings };
+  expect(rulesIn(writeFolder(adapterOf('org/base')), env)).toEqual(['untrained-token']);
+});
+
+test('an edit in the cache says what it changes, and a link to a read-only blob can be edited twice', () => {
+  const repository = path.join(scratchFolder(), 'models--org--name');
+  const blobs = writeFolder(chatFolder(), path.join(repository, 'blobs'));
+  const snapshot = path.join(repository, 'snapshots', 'abc');
+  fs.mkdirSync(snapshot, { recursive: true });
+  for (const name of fs.readdirSync(blobs)) {
+    fs.chmodSync(path.join(blobs, name), 0o444);
+    fs.symlinkSync(path.join('../../blobs', name), path.join(snapshot, name));
+  }
+  expect(run(['add', snapshot, '<|a|>']).stderr).toContain('from_pretrained("org/name")');
+  expect(run(['add', snapshot, '<|b|>']).status).toBe(0);
 });

@@ -96,6 +96,20 @@ test("annotations and SARIF give paths from the repository's root", () => {
   ]);
 });
 
+test('SARIF has what code scanning asks for, no link into the manual, and fingerprints that outlast a new line', () => {
+  const cwd = writeFolder(TRAILING_COMMA);
+  const sarif = () => JSON.parse(run(['check', '--format', 'sarif'], { cwd }).stdout);
+  const { $schema, runs } = sarif();
+  const { rules } = runs[0].tool.driver;
+  expect($schema).toContain('sarif-2.1.0');
+  expect(rules.filter(({ shortDescription, help }) => !shortDescription.text || !help.text)).toEqual([]);
+  expect(JSON.stringify(rules)).not.toMatch(/\]\([\w#-]/);
+
+  writeFolder({ [AT]: `\n${TRAILING_COMMA[AT]}` }, cwd);
+  expect(Object.keys(runs[0].results[0].partialFingerprints)).toHaveLength(1);
+  expect(sarif().runs[0].results[0].partialFingerprints).toEqual(runs[0].results[0].partialFingerprints);
+});
+
 test('fix goes on past a folder that it cannot write, and says which', () => {
   const cwd = tree({ a: TRAILING_COMMA, b: TRAILING_COMMA, c: TRAILING_COMMA });
   fs.chmodSync(path.join(cwd, 'b', AT), 0o444);

@@ -1,5 +1,4 @@
 // Drives the packed extension, installed into an empty profile, in Restricted Mode.
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
@@ -63,9 +62,7 @@ test('no server starts for other JSON', async () => {
   await user.openFile(path.join(root, 'notes.json'));
   await user.command('Developer: Show Running Extensions');
   await page.locator('.runtime-extensions-editor').getByText('Tokenizer Lens').waitFor();
-  expect(execFileSync('ps', ['-ww', '-eo', 'args'], { encoding: 'utf8' })).not.toMatch(
-    new RegExp(`${workbench.home}.*cli.js lsp`),
-  );
+  expect(workbench.servers()).toEqual([]);
 });
 
 test('a fault is underlined, explained on hover, and renumbered in every file', async () => {

@@ -1,11 +1,20 @@
-// Runs the extension-host suite: in code-server where that is installed, else in desktop VS Code.
-// With code-server it goes on to the tests that drive the packed extension through its interface.
+// Usage: run.mjs desktop|code-server. Runs the extension-host suite on the files that are packed.
 import { runTests } from '@vscode/test-electron';
-import { execSync } from 'node:child_process';
 import path from 'node:path';
-import { AT, changed, chatFolder, only, TC, textOf, TJ, tokensWith, writeFolder } from '../support/fixtures.mjs';
+import { stageExtension } from '../../scripts/extension-files.mjs';
+import {
+  AT,
+  changed,
+  chatFolder,
+  only,
+  scratchFolder,
+  TC,
+  textOf,
+  TJ,
+  tokensWith,
+  writeFolder,
+} from '../support/fixtures.mjs';
 import useScratch from '../support/scratch-setup.mjs';
-import { findCodeServer } from './workbench.mjs';
 
 const FOLDERS = {
   typing: only(chatFolder(), AT),
@@ -26,13 +35,11 @@ try {
     Object.entries(inside).map(([name, content]) => [`${folder}/${name}`, content]),
   );
   await runTests({
-    vscodeExecutablePath: findCodeServer() && path.resolve('test/editor/launcher.mjs'),
-    extensionDevelopmentPath: path.resolve(),
+    vscodeExecutablePath: process.argv[2] === 'desktop' ? undefined : path.resolve('test/editor/launcher.mjs'),
+    extensionDevelopmentPath: stageExtension(scratchFolder('extension')),
     extensionTestsPath: path.resolve('test/editor/host-suite.cjs'),
     launchArgs: [writeFolder(Object.fromEntries(files)), '--disable-extensions'],
   });
 } finally {
   removeScratch();
 }
-if (findCodeServer()) execSync('npx vitest run --project editor', { stdio: 'inherit' });
-else console.log('The interface tests did not run: they need code-server. See docs/development.md.');

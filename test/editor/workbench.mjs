@@ -5,6 +5,7 @@ import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { chromium } from 'playwright-core';
 import { scratchFolder, writeFolder } from '../support/fixtures.mjs';
+import { program } from '../support/programs.mjs';
 
 const SETTINGS = {
   'workbench.startupEditor': 'none',
@@ -34,8 +35,6 @@ const onPath = (...names) =>
     .flatMap((folder) => names.map((name) => path.join(folder, name)))
     .find(fs.existsSync);
 
-export const findCodeServer = () => process.env.TOKENIZER_LENS_CODE_SERVER ?? onPath('code-server');
-
 function findChromium() {
   const found = process.env.TOKENIZER_LENS_CHROMIUM ?? onPath('chromium', 'chromium-browser', 'google-chrome');
   if (!found) throw new Error('Chromium is not on the PATH. Install it, or set TOKENIZER_LENS_CHROMIUM.');
@@ -59,11 +58,14 @@ export async function startWorkbench({
   deviceScaleFactor,
 } = {}) {
   const home = writeFolder({ 'data/User/settings.json': { ...SETTINGS, ...settings } }, scratchFolder('profile'));
-  const command = findCodeServer();
-  // Its wrapper takes `node` from the PATH, and needs the one beside it.
+  const command = program('CODE_SERVER');
+  // Its wrapper takes `node` from the PATH. VS Code passes Node's flags on to the extension host, but not NODE_OPTIONS.
+  const node = `#!/bin/sh\nexec "${path.dirname(command)}/node" --require "${path.resolve('test/editor/on-electron.cjs')}" "$@"\n`;
+  fs.writeFileSync(path.join(home, 'node'), node, { mode: 0o755 });
   const env = {
     ...process.env,
-    PATH: path.dirname(command) + path.delimiter + process.env.PATH,
+    PATH: home + path.delimiter + process.env.PATH,
+    TOKENIZER_LENS_ELECTRON: program('ELECTRON'),
     EXTENSIONS_GALLERY: '{}',
     XDG_CONFIG_HOME: home,
     XDG_DATA_HOME: home,
@@ -98,6 +100,12 @@ export async function startWorkbench({
     page,
     host,
     home,
+    /** The running language servers of this editor, each with its process ID and its command line. */
+    servers: () =>
+      execFileSync('ps', ['-ww', '-eo', 'pid=,args='], { encoding: 'utf8' })
+        .split('\n')
+        .filter((line) => line.includes(home) && line.includes('cli.js lsp'))
+        .map((line) => ({ pid: parseInt(line), line })),
     open: (query) => page.goto(`http://${host}/?${new URLSearchParams(query)}`),
     async stop() {
       await browser.close();

@@ -1,10 +1,10 @@
 // The CLI as users install it, outside the checkout.
-import { execSync } from 'node:child_process';
+import { execSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { scratchFolder, writeFolder } from '../support/fixtures.mjs';
+import { chatFolder, scratchFolder, writeFolder } from '../support/fixtures.mjs';
 import { withWeights } from '../support/weights.mjs';
 
 const GIT_URL = `git+${pathToFileURL('.').href}`;
@@ -34,10 +34,24 @@ test.each([
   ]);
 });
 
-test('installed globally from a git URL, as pre-commit does, it checks', () => {
+test('installed globally from a git URL, it checks', () => {
   const prefix = scratchFolder('global');
   shell(`npm install --global --install-links --prefix "${prefix}" "${GIT_URL}"`, prefix);
   expect(shell(`"${path.join(prefix, 'bin', 'tokenizer-lens')}" check`, writeFolder(withWeights()))).toBe(
     'No findings in 1 folder.\n',
   );
+});
+
+test("pre-commit installs the hook, which stops a commit of an adapter's broken config", () => {
+  const hook = {
+    repo: path.resolve(),
+    rev: shell('git rev-parse HEAD').trim(),
+    hooks: [{ id: 'tokenizer-lens', language_version: 'system' }],
+  };
+  const files = { ...chatFolder(), 'adapter_config.json': '{,}', '.pre-commit-config.yaml': { repos: [hook] } };
+  const cwd = writeFolder(files);
+  shell('git init --quiet && git add adapter_config.json .pre-commit-config.yaml', cwd);
+  const env = { ...process.env, PRE_COMMIT_HOME: scratchFolder('hooks') };
+  const { status, stdout } = spawnSync('pre-commit', ['run'], { cwd, env, encoding: 'utf8' });
+  expect([status, stdout]).toEqual([1, expect.stringMatching(/adapter_config.json:1:\d+: error \[json-syntax/)]);
 });

@@ -5,8 +5,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { chatFolder, readFolder, scratchFolder, TC, tokensWith, writeFolder } from '../support/fixtures.mjs';
 import { CLI } from '../support/lsp-client.mjs';
-
-const NVIM = process.env.TOKENIZER_LENS_NVIM;
+import { program } from '../support/programs.mjs';
 
 const STEPS = `
 vim.cmd('filetype on')
@@ -22,14 +21,15 @@ wait(function() return #vim.diagnostic.get(0) == 0 end)
 vim.cmd('silent wall')
 `;
 
-test.skipIf(!NVIM)('Neovim shows a finding and a hover, and applies a fix to every file', () => {
+test('Neovim shows a finding and a hover, and applies a fix to every file', () => {
   const setUp = /```lua\n([^]*?)```/.exec(fs.readFileSync('docs/other-editors.md', 'utf8'))[1];
   const home = writeFolder({ 'steps.lua': setUp + STEPS }, scratchFolder('home'));
   fs.symlinkSync(CLI, path.join(home, 'tokenizer-lens'));
-  const folder = writeFolder(chatFolder(tokensWith({ '<|reserved_2|>': '<|reserved_20|>' })));
+  // Neovim does not escape the "=" in a URI.
+  const folder = writeFolder(chatFolder(tokensWith({ '<|reserved_2|>': '<|reserved_20|>' })), scratchFolder('lr=1e-4'));
   const env = { ...process.env, PATH: home + path.delimiter + process.env.PATH, XDG_STATE_HOME: home };
   const { status, stdout, stderr } = spawnSync(
-    NVIM,
+    program('NVIM'),
     ['--headless', '--clean', '-n', '-l', path.join(home, 'steps.lua'), path.join(folder, TC)],
     { env, encoding: 'utf8' },
   );

@@ -6,6 +6,7 @@ import path from 'node:path';
 import { afterEach, expect, test } from 'vitest';
 import { AT, chatFolder, retyped, TC, tokensWith, writeFolder } from '../support/fixtures.mjs';
 import { CLI, LspClient } from '../support/lsp-client.mjs';
+import { runtime } from '../support/programs.mjs';
 
 let client;
 afterEach(() => client?.stop());
@@ -30,7 +31,11 @@ function exchange(...messages) {
     )
     .map((json) => `Content-Length: ${json.length}\r\n\r\n${json}`)
     .join('');
-  const { status, stdout } = spawnSync(process.execPath, [CLI, 'lsp', '--stdio'], { input, encoding: 'utf8' });
+  const { status, stdout } = spawnSync(runtime().command, [CLI, 'lsp', '--stdio'], {
+    input,
+    env: runtime().env,
+    encoding: 'utf8',
+  });
   const answers = stdout
     .split(/Content-Length: \d+\r\n\r\n/)
     .slice(1)

@@ -36,7 +36,7 @@ export function folderOf(files, configuration = {}, probes = WITHOUT_LIBRARY) {
 
 export function textsOf(files) {
   const folder = folderOf(files);
-  const contentOf = ({ text, bytes }) => text?.toString() ?? bytes.read({ start: 0, end: bytes.size });
+  const contentOf = (file) => file.text?.toString() ?? file.content;
   return Object.fromEntries(folder.names.map((name) => [name, contentOf(folder.file(name))]));
 }
 

@@ -3,6 +3,7 @@ import { EventEmitter, once } from 'node:events';
 import fs from 'node:fs';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from 'vscode-languageserver/node';
+import { runtime } from './programs.mjs';
 
 export const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 export const uriOf = (file) => pathToFileURL(file).href;
@@ -25,7 +26,10 @@ export function applyTextEdits(text, edits) {
 export class LspClient {
   texts = new Map();
   published = new Map();
+  /** Every list that was published, in order. */
+  history = [];
   messages = [];
+  log = '';
   #versions = new Map();
   #events = new EventEmitter();
 
@@ -35,9 +39,12 @@ export class LspClient {
     root,
     args = [CLI, 'lsp', '--stdio'],
     requests = {},
+    env,
   } = {}) {
     const client = new LspClient();
-    client.process = spawn(process.execPath, args, { stdio: ['pipe', 'pipe', 'inherit'] });
+    const { command, env: plainEnv } = runtime();
+    client.process = spawn(command, args, { env: { ...plainEnv, ...env } });
+    client.process.stderr.on('data', (chunk) => (client.log += chunk));
     const { stdin, stdout } = client.process;
     const connection = (client.connection = createMessageConnection(
       new StreamMessageReader(stdout),
@@ -45,10 +52,13 @@ export class LspClient {
     ));
     connection.onRequest((method, params) => requests[method]?.(params) ?? null);
     connection.onNotification((method, params) => {
-      if (method === 'textDocument/publishDiagnostics') client.published.set(fileURLToPath(params.uri), params);
-      else client.messages.push({ method, params });
+      if (method === 'textDocument/publishDiagnostics') {
+        client.published.set(fileURLToPath(params.uri), params);
+        client.history.push(params);
+      } else client.messages.push({ method, params });
       client.#events.emit('notified');
     });
+    connection.onClose(() => connection.dispose());
     connection.listen();
     await connection.sendRequest('initialize', {
       processId: process.pid,

@@ -16,3 +16,7 @@ export const withBos = () =>
     (json) => (json.post_processor = bosProcessor('<|endoftext|>', 262)),
     withRole('bos_token', '<|endoftext|>'),
   );
+/** Only the tokenizers library can tell what is wrong with it. */
+export const BAD_PATTERN = withTokenizer(
+  (json) => (json.normalizer = { type: 'Replace', pattern: { Regex: '(' }, content: '' }),
+);

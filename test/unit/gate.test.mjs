@@ -1,7 +1,8 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { withAnswers } from '../../server/src/engine/answers';
 import { check } from '../../server/src/engine/check';
 import { vet } from '../../server/src/engine/gate';
+import { duplicateId } from '../../server/src/rules/duplicate-id';
 import { chatFolder, CHATML, JINJA, retyped, TC, TJ, tokensWith } from '../support/fixtures.mjs';
 import { edited, folderOf, offsetOf, summarize } from '../support/harness.mjs';
 import { sentencePiece } from '../support/other-models.mjs';
@@ -67,4 +68,14 @@ test('a result that lacked a slow answer is made again', async () => {
       )
     )[0].message,
   ).toBe('late');
+});
+
+test('a rule that crashes refuses the edit, and no setting hides its stack', () => {
+  const crash = vi.spyOn(duplicateId, 'check').mockImplementation(() => null.gap);
+  onTestFinished(() => crash.mockRestore());
+  expect(() => edited(chatFolder(), { kind: 'add', tokens: ['<|a|>'] })).toThrow(/could not be checked.*duplicate-id/);
+  const configuration = { rules: new Map([['duplicate-id', 'info']]), ignore: [{ file: 'added_tokens.json' }] };
+  expect(check(folderOf(chatFolder(), configuration))).toMatchObject([
+    { rule: 'internal-error', severity: 'warning', stack: expect.stringContaining('gate.test.mjs') },
+  ]);
 });

@@ -29,9 +29,9 @@ describe.each(Object.entries(RULE_CASES))('%s', (rule, { faults, quiet }) => {
 });
 
 test('every rule has cases; those of the disk are in the tests of the command line', () => {
-  expect([...Object.keys(RULE_CASES), 'unreadable-file', 'odd-checkpoint', 'unused-ignore'].sort()).toEqual(
-    RULE_NAMES.toSorted(),
-  );
+  expect(
+    [...Object.keys(RULE_CASES), 'interrupted-edit', 'unreadable-file', 'odd-checkpoint', 'unused-ignore'].sort(),
+  ).toEqual(RULE_NAMES.toSorted());
 });
 
 test('fixing settles, on every fault', () => {

@@ -56,7 +56,7 @@ test('add and diff go by the real rows, and add says what to train', () => {
 test('a keystroke reads nothing from the weights', () => {
   const folder = folderOf(BASE);
   check(folder);
-  folder.file(WEIGHTS).bytes.read = () => expect.fail('It was read again.');
+  folder.file(WEIGHTS).read = () => expect.fail('It was read again.');
   const typed = folder.edited([{ file: JINJA, start: 0, end: 0, text: '{# a #}' }]);
   expect(check(typed).map(({ rule }) => rule)).toEqual(['untrained-token']);
 });

@@ -5,8 +5,11 @@ import { withAnswers } from '../engine/answers';
 import { check } from '../engine/check';
 import { vet } from '../engine/gate';
 import type { Folder } from '../folder/folder';
+import { isHalfWritten, type Recovery } from '../folder/interruption';
 import { BinaryFile } from '../formats/binary-file';
 import { type Flags, FLAGS } from '../formats/mention';
+import { nameInCache } from '../host/hub-cache';
+import { recover } from '../host/interrupted';
 import { allowInterrupt, withLock } from '../host/lock';
 import { changesBetween, writeChanges } from '../host/write';
 import { changedTokens } from '../inspect/token-changes';
@@ -41,10 +44,19 @@ export function editFolder<T extends Edited>(
   workspace: Workspace,
   site: FolderSite,
   { diff, asksLibrary }: EditOptions & { asksLibrary?: boolean },
+  recoveryOf: (folder: Folder) => Recovery | undefined,
   edit: (folder: Folder) => T,
 ): Promise<T & { before: Folder; files: string[]; patch: string[] }> {
+  function recovered(): Folder {
+    const folder = readFolderNow(workspace, site);
+    const recovery = diff ? undefined : recoveryOf(folder);
+    if (!recovery) return folder;
+    recover(site.directory, recovery);
+    return recovered();
+  }
+
   const run = async () => {
-    const before = readFolderNow(workspace, site);
+    const before = recovered();
     // Asking first spares `fix` a second run.
     if (asksLibrary) await withAnswers(() => before, check);
     const result = await withAnswers(() => before, edit);
@@ -53,6 +65,11 @@ export function editFolder<T extends Edited>(
       if (after instanceof BinaryFile) warn(`${after.name} would change too, and a patch cannot hold that.`);
     await allowInterrupt();
     if (!diff) writeChanges(site.directory, changes);
+    const cached = changes.length > 0 && nameInCache(site.directory);
+    if (cached)
+      warn(
+        `This folder is in the Hugging Face cache, so the edit changes what from_pretrained("${cached}") returns on this machine. To keep the original, edit a copy of the folder.`,
+      );
     const patch = (diff ? changes : []).flatMap((change) => {
       const { name } = change.after;
       const rounds = result.rounds.map((edits) => edits.filter(({ file }) => file === name));
@@ -71,12 +88,22 @@ export function printPatch(lines: string[]): void {
 const forTerminal = (line: string): string =>
   paintDiffLine(line.replace(/\r$/, '').split('\t').map(visible).join('\t'));
 
+/** Copies beside files that are whole are of no more use. Half an edit is left to the gate, which refuses. */
+const harmlessRecovery = ({ interruption }: Folder): Recovery | undefined =>
+  isHalfWritten(interruption) ? undefined : interruption?.leave;
+
 export async function runEdit(given: string, request: EditRequest, options: EditOptions): Promise<number> {
   const workspace = new Workspace();
-  const { before, after, notes, files, patch } = await editFolder(workspace, siteOf(given), options, (folder) => {
-    const vetted = vet(folder, () => planRequest(folder, request));
-    return { ...vetted, rounds: [vetted.edits] };
-  }).finally(() => workspace.release());
+  const { before, after, notes, files, patch } = await editFolder(
+    workspace,
+    siteOf(given),
+    options,
+    harmlessRecovery,
+    (folder) => {
+      const vetted = vet(folder, () => planRequest(folder, request));
+      return { ...vetted, rounds: [vetted.edits] };
+    },
+  ).finally(() => workspace.release());
 
   if (options.format === 'json')
     printJson({

@@ -1,12 +1,13 @@
 import path from 'node:path';
 import { describeUnchecked } from '../analysis/pipeline/unchecked';
+import { isSerious } from '../engine/check';
 import type { Severity } from '../folder/configuration';
 import { groupBy } from '../text/collections';
 import { count, list, visible } from '../text/wording';
 import { tally, type Listed, type Located } from '../workspace/listing';
 import type { FolderReport } from '../workspace/survey';
 import { asSarif, fromRepository } from './sarif';
-import { paint, print, printJson, widthOf, type Style } from './terminal';
+import { paint, print, printJson, stackLines, widthOf, type Style } from './terminal';
 
 const STYLES: Record<Severity, Style> = { error: 'red', warning: 'yellow', info: 'blue' };
 
@@ -24,6 +25,7 @@ function asText([finding, ...repeats]: [Listed, ...Listed[]]): string {
   ];
   return [
     `${paint('bold', position(finding))}: ${paint(STYLES[severity], severity)} ${paint('dim', `[${rule}]`)} ${visible(message)}`,
+    ...stackLines(finding.stack),
     ...(before + marked + after ? source : []),
     ...related.slice(0, 3).map((other) => paint('dim', `  ${position(other)}: ${visible(other.message)}`)),
     ...fixes.map(({ title, safe }) => `  ${paint('green', safe ? 'safe fix' : 'fix')}: ${visible(title)}`),
@@ -43,13 +45,19 @@ function asAnnotation({ rule, severity, message, file, line, column, endLine, en
   return `::${severity === 'info' ? 'notice' : severity} file=${property(fromRepository(file))},line=${line},endLine=${endLine}${columns},title=${rule}::${data(message)}`;
 }
 
-function summary(findings: Listed[], folders: number): string {
-  const fixable = findings.filter(({ severity, fixes }) => severity !== 'info' && fixes.length);
-  const safe = fixable.filter(({ fixes }) => fixes.some((fix) => fix.safe)).length;
-  const hints = [
-    safe && `"fix" mends ${safe}`,
-    fixable.length > safe && `"fix --unsafe" has a fix for ${fixable.length - safe}${safe ? ' more' : ''}`,
-  ].filter(Boolean);
+/** The command that takes a finding's first fix. */
+function commandFor({ rule, fixes }: Listed): string {
+  if (fixes.some(({ safe }) => safe)) return 'fix';
+  return fixes[0]?.onRequest ? `fix --unsafe --rule ${rule}` : 'fix --unsafe';
+}
+
+function summary(findings: Listed[], folders: number, isWorthFixing: (finding: Listed) => boolean): string {
+  const fixable = findings.filter((finding) => isSerious(finding) && finding.fixes.length && isWorthFixing(finding));
+  const hints = [...groupBy(fixable, commandFor)]
+    .sort(([a], [b]) => a.length - b.length)
+    .map(([command, { length }], index) =>
+      command === 'fix' ? `"fix" mends ${length}` : `"${command}" has a fix for ${length}${index ? ' more' : ''}`,
+    );
   return `${tally(findings)} in ${count(folders, 'folder')}.${hints.length ? ` ${hints.join('; ')}.` : ''}`;
 }
 
@@ -67,12 +75,17 @@ function uncheckedLine(reports: FolderReport[]): string[] {
   return all.length ? [paint('dim', visible(`Not checked: ${described.join('; ')}.`))] : [];
 }
 
-export function printFindings(findings: Listed[], reports: FolderReport[], format: FindingsFormat): void {
+export function printFindings(
+  findings: Listed[],
+  reports: FolderReport[],
+  format: FindingsFormat,
+  isWorthFixing: (finding: Listed) => boolean = () => true,
+): void {
   const unchecked = reports.flatMap(({ site, unchecked: all }) =>
     all.map((entry) => ({ folder: site.directory, ...entry })),
   );
   if (format === 'json') return printJson({ findings: findings.map(forJson), unchecked });
-  if (format === 'sarif') return printJson(asSarif(findings));
+  if (format === 'sarif') return printJson(asSarif(findings, reports));
   const shared = [
     ...groupBy(
       findings,
@@ -81,5 +94,5 @@ export function printFindings(findings: Listed[], reports: FolderReport[], forma
   ];
   const [lines, listed] =
     format === 'github' ? [findings.map(asAnnotation), findings] : [shared.map(asText), shared.map(([first]) => first)];
-  print([...lines, ...uncheckedLine(reports), summary(listed, reports.length)].join('\n'));
+  print([...lines, ...uncheckedLine(reports), summary(listed, reports.length, isWorthFixing)].join('\n'));
 }

@@ -2,7 +2,9 @@ import path from 'node:path';
 import { Refusal } from '../edits/plan';
 import { withAnswers } from '../engine/answers';
 import { isSerious, type Finding } from '../engine/check';
-import { fixAll } from '../engine/fix';
+import { chosenRecovery, fixAll, type FixResult } from '../engine/fix';
+import type { Folder } from '../folder/folder';
+import { isDirectory } from '../host/disk';
 import type { TargetName } from '../loaders/load';
 import { groupBy } from '../text/collections';
 import { count, summedUp, visible } from '../text/wording';
@@ -45,15 +47,26 @@ export async function runFix(
   const isText = options.format === 'text';
   const [fixed, reports, failed, patches]: [Done[], FolderReport[], string[], string[]] = [[], [], [], []];
 
+  /** The files and rules whose fixes were tried in vain, and so are not advised again. */
+  const stuck = new Set<string>();
+
   async function fixFolder(site: FolderSite): Promise<void> {
     const where = ({ at }: Finding) => path.join(site.directory, at.file);
+    const fixOptions = { unsafe: options.unsafe, rules: options.rule };
+    const recoveries: FixResult['applied'] = [];
+    const recoveryOf = (folder: Folder) => {
+      const chosen = chosenRecovery(folder, fixOptions);
+      if (chosen) recoveries.push({ ...chosen, notes: [] });
+      return chosen?.recovery;
+    };
     const { after, applied, refused, patch } = await editFolder(
       workspace,
       site,
       { ...options, asksLibrary: true },
-      (folder) => fixAll(folder, { unsafe: options.unsafe, rules: options.rule }),
+      recoveryOf,
+      (folder) => fixAll(folder, fixOptions),
     );
-    const done = applied.map(({ finding, title, notes }) => ({
+    const done = [...recoveries, ...applied].map(({ finding, title, notes }) => ({
       rule: finding.rule,
       file: where(finding),
       title,
@@ -61,7 +74,10 @@ export async function runFix(
     }));
     if (isText && options.diff) printPatch(patch);
     else if (isText) printFixed(done);
-    for (const { finding, title, reason } of refused) warn(`${where(finding)} [${finding.rule}] ${title}: ${reason}`);
+    for (const { finding, title, reason } of refused) {
+      warn(`${where(finding)} [${finding.rule}] ${title}: ${reason}`);
+      if (!finding.fixes[0]?.onRequest || options.rule) stuck.add(`${where(finding)} ${finding.rule}`);
+    }
     for (const fix of done) fixed.push(fix);
     if (patch.length) patches.push(`${patch.join('\n')}\n`);
     reports.push(
@@ -76,6 +92,7 @@ export async function runFix(
     for (const site of sites) {
       await fixFolder(site).catch((error: unknown) => {
         if (!(error instanceof Refusal) || sites.length === 1) throw error;
+        if (!isDirectory(site.directory)) return warn(`Passed over ${site.directory}: it was deleted meanwhile.`);
         warn(`${site.directory}: ${error.message.replace(/(?<=Nothing was changed)\.$/, ' in this folder.')}`);
         failed.push(site.directory);
       });
@@ -93,7 +110,7 @@ export async function runFix(
       findings: findings.map(forJson),
       patch: patches.join('') || null,
     });
-  else if (!options.diff) printFindings(findings, reports, 'text');
+  else if (!options.diff) printFindings(findings, reports, 'text', ({ file, rule }) => !stuck.has(`${file} ${rule}`));
   if (failed.length) throw new Refusal(`${count(failed.length, 'folder')} of ${sites.length} could not be fixed.`);
   return findings.some(isSerious) ? 1 : 0;
 }

@@ -1,5 +1,6 @@
 import { CommanderError } from 'commander';
 import { Refusal } from '../edits/plan';
+import { stackOf } from '../text/errors';
 import { explain } from './editing';
 import { createProgram } from './program';
 import { warn } from './terminal';
@@ -17,7 +18,8 @@ for (const stream of [process.stdout, process.stderr]) {
 createProgram((status) => (process.exitCode = status))
   .parseAsync(process.argv)
   .catch((error: unknown) => {
-    if (error instanceof Refusal) warn(explain(error));
-    else if (!(error instanceof CommanderError)) warn(`Internal error: ${String(error)}. Please report this.`);
+    if (error instanceof Refusal) warn(explain(error), error.crash);
+    else if (!(error instanceof CommanderError))
+      warn(`Internal error: ${String(error)}. Please report this.`, stackOf(error));
     process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : COULD_NOT_RUN;
   });

@@ -66,6 +66,7 @@ export function createProgram(setStatus: (status: number) => void): Command {
     'check --format github',
   )
     .option('--changed', "the paths are changed files: check their folders, and pass over those that are no model's")
+    .option('--strict', 'exit with 1 also when a file is there but could not be checked')
     .addOption(format('github', 'sarif'))
     .addOption(target())
     .action((paths: string[], options: Parameters<typeof runCheck>[1]) => finish(runCheck(orHere(paths), options)));

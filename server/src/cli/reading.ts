@@ -1,4 +1,5 @@
 import { addedTokensOf, type TokenInfo } from '../analysis/tokens/catalog';
+import { unreadableTokenFile } from '../analysis/pipeline/unchecked';
 import { describeRows, searchTokens } from '../analysis/tokens/token-list';
 import { rowFault, rowOf } from '../analysis/weights/rows';
 import { Refusal } from '../edits/plan';
@@ -12,39 +13,49 @@ import type { TargetName } from '../loaders/load';
 import { loadsOf } from '../loaders/loads';
 import { TARGET_NAMES, titleOf } from '../loaders/targets';
 import { grouped, quote, visible } from '../text/wording';
-import { readFolderNow } from '../workspace/model-folder';
+import { ModelFolder, readFolderNow, requireUsable } from '../workspace/model-folder';
 import { findSites, siteOf, sitesOfChanged } from '../workspace/sites';
-import { findingsAcross, type FolderReport, reportOn } from '../workspace/survey';
+import { findingsAcross, type FolderReport, reportFromDisk } from '../workspace/survey';
 import { Workspace } from '../workspace/workspace';
 import { type FindingsFormat, printFindings } from './findings-output';
 import { paint, paintDiffLine, print, printJson, table, warn } from './terminal';
 
 type Format = 'text' | 'json';
 
-export async function runCheck(
-  paths: string[],
-  { format, target, changed }: { format: FindingsFormat; target?: TargetName[]; changed?: boolean },
-): Promise<number> {
-  const sites = changed ? sitesOfChanged(paths) : findSites(paths, warn);
+interface CheckOptions {
+  format: FindingsFormat;
+  target?: TargetName[];
+  changed?: boolean;
+  strict?: boolean;
+}
+
+export async function runCheck(paths: string[], { format, target, changed, strict }: CheckOptions): Promise<number> {
+  let isIncomplete = false;
+  const passOver = (message: string) => {
+    isIncomplete = true;
+    warn(message);
+  };
+  const sites = changed ? sitesOfChanged(paths) : findSites(paths, passOver);
   const workspace = new Workspace({ targets: target });
   const reports: FolderReport[] = [];
-  workspace.probes.library.start();
+  workspace.probes.library.child.start();
   try {
     for (const site of sites) {
-      const folder = readFolderNow(workspace, site);
-      reports.push(
-        await withAnswers(
-          () => folder,
-          () => reportOn(site, folder),
-        ),
-      );
+      const model = new ModelFolder(workspace, site);
+      requireUsable(model);
+      const report = await reportFromDisk(site, model);
+      const { trouble = 'it has no tokenizer files any more' } = model.snapshot();
+      if (report) reports.push(report);
+      else if (sites.length === 1) throw new Refusal(`Cannot read ${site.directory}: ${trouble}.`);
+      else warn(`Passed over ${site.directory}: ${trouble}.`);
     }
   } finally {
     workspace.probes.release();
   }
   const findings = [...reports.flatMap((report) => report.findings), ...findingsAcross(workspace, reports)];
   printFindings(findings, reports, format);
-  return findings.some(isSerious) ? 1 : 0;
+  isIncomplete ||= reports.some(({ unchecked }) => unchecked.some(({ file }) => file !== undefined));
+  return findings.some(isSerious) || (strict && isIncomplete) ? 1 : 0;
 }
 
 const MOST_MATCHES = 200;
@@ -62,6 +73,11 @@ export function runTokens(
   const tokens = matches
     ? describeRows(folder, matches.slice(0, format === 'json' ? Infinity : MOST_MATCHES), load)
     : addedTokensOf(folder, load);
+  const unreadable = unreadableTokenFile(folder);
+  const advice = 'Run "check" to see why.';
+  if (unreadable && tokens.length === 0) throw new Refusal(`${unreadable.name} cannot be read. ${advice}`);
+  if (unreadable) warn(`${unreadable.name} cannot be read, so tokens may be missing here. ${advice}`);
+
   if (format === 'json') {
     printJson({
       tokens: tokens.map((token) => ({
@@ -86,7 +102,8 @@ export function runTokens(
   );
   if (matches && matches.length > tokens.length)
     print(`… and ${grouped(matches.length - tokens.length)} more; --format json lists them all.`);
-  if (load.verdict === 'raises') warn(`${titleOf(chosen)} does not load this folder, so IDs are unknown. Run "check".`);
+  if (unreadable) return 0;
+  if (load.verdict === 'raises') warn(`${titleOf(chosen)} does not load this folder, so IDs are unknown. ${advice}`);
   else if (!load.known) warn(`The IDs that ${titleOf(chosen)} loads cannot be told from these files.`);
   return 0;
 }

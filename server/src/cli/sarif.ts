@@ -1,9 +1,18 @@
+import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { version } from '../../../package.json';
+import { describeUnchecked } from '../analysis/pipeline/unchecked';
+import { INTERNAL_ERROR } from '../engine/check';
 import type { Severity } from '../folder/configuration';
+import { sectionOnRule } from '../host/manual';
+import { plainText } from '../ide/markdown';
 import { RULES } from '../rules/index';
+import { capitalized } from '../text/wording';
 import type { Listed, Located } from '../workspace/listing';
+import type { FolderReport } from '../workspace/survey';
+
+const SCHEMA = 'https://json.schemastore.org/sarif-2.1.0.json';
 
 const LEVELS: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'note' };
 
@@ -30,17 +39,43 @@ function locationOf({ file, line, column, endLine, endColumn }: Located) {
 /** In SARIF's plain text, square brackets make links and braces make placeholders. */
 const messageOf = (text: string) => ({ text: text.replace(/[[\]]/g, '\\$&').replace(/[{}]/g, '$&$&') });
 
-export function asSarif(findings: Listed[]): object {
-  const rules = RULES.map(({ name, when, severity }) => ({
-    id: name,
-    fullDescription: { text: when.replaceAll('`', ''), markdown: when },
-    defaultConfiguration: { level: LEVELS[severity] },
-  }));
-  const results = findings.map((finding) => ({
+/** The manual's links lead to its other pages, which a code host does not have. */
+function texts(markdown: string) {
+  const unlinked = markdown.replace(/\[([^\]`]+)\]\([^)]+\)/g, '$1');
+  return { text: plainText(unlinked), markdown: unlinked };
+}
+
+const descriptorOf = (id: string, severity: Severity, when: string, help: string) => ({
+  id,
+  shortDescription: { text: capitalized(id.replaceAll('-', ' ')) },
+  fullDescription: texts(when),
+  help: texts(help),
+  defaultConfiguration: { level: LEVELS[severity] },
+});
+
+/** Each is the same in the next run, though lines were added above it. Findings that are alike are counted. */
+function fingerprintsOf(findings: Listed[]): string[] {
+  const seen = new Map<string, number>();
+  return findings.map(({ rule, file, token, excerpt: [, marked] }) => {
+    const hash = createHash('sha256').update(JSON.stringify([rule, fromRepository(file), token ?? marked]));
+    const key = hash.digest('hex').slice(0, 32);
+    seen.set(key, (seen.get(key) ?? 0) + 1);
+    return `${key}:${seen.get(key)}`;
+  });
+}
+
+export function asSarif(findings: Listed[], reports: FolderReport[]): object {
+  const rules = [
+    ...RULES.map(({ name, severity, when }) => descriptorOf(name, severity, when, sectionOnRule(name))),
+    descriptorOf(INTERNAL_ERROR, 'warning', 'A rule crashed, and so checked nothing.', 'Please report this.'),
+  ];
+  const fingerprints = fingerprintsOf(findings);
+  const results = findings.map((finding, index) => ({
     ruleId: finding.rule,
     level: LEVELS[finding.severity],
     message: messageOf(finding.message),
     locations: [locationOf(finding)],
+    partialFingerprints: { 'tokenizerLens/v1': fingerprints[index] },
     relatedLocations: finding.related.map((other, id) => ({
       id,
       message: messageOf(other.message),
@@ -48,5 +83,13 @@ export function asSarif(findings: Listed[]): object {
     })),
   }));
   const driver = { name: 'tokenizer-lens', version, rules };
-  return { version: '2.1.0', runs: [{ tool: { driver }, columnKind: 'utf16CodeUnits', results }] };
+  const toolExecutionNotifications = reports.flatMap(({ site, unchecked }) =>
+    unchecked.map((entry) => ({
+      level: 'note',
+      message: messageOf(`Not checked in ${fromRepository(site.directory) || '.'}: ${describeUnchecked(entry)}.`),
+    })),
+  );
+  const invocations = [{ executionSuccessful: !findings.some(({ stack }) => stack), toolExecutionNotifications }];
+  const run = { tool: { driver }, invocations, columnKind: 'utf16CodeUnits', results };
+  return { $schema: SCHEMA, version: '2.1.0', runs: [run] };
 }

@@ -13,7 +13,12 @@ export const paintDiffLine = (line: string): string =>
   line.startsWith('+') ? paint('green', line) : line.startsWith('-') ? paint('red', line) : line;
 export const print = (text: string): void => void process.stdout.write(`${text}\n`);
 
-export const warn = (message: string): void => void process.stderr.write(`tokenizer-lens: ${visible(message)}\n`);
+export const stackLines = (stack: string | undefined): string[] =>
+  stack?.split('\n').map((line) => `  ${visible(line)}`) ?? [];
+
+export function warn(message: string, stack?: string): void {
+  process.stderr.write([`tokenizer-lens: ${visible(message)}`, ...stackLines(stack), ''].join('\n'));
+}
 
 /** JSON leaves the C1 controls and the bidirectional marks raw, and terminals obey them. */
 export const printJson = (value: unknown, indent = 2): void =>

@@ -1,6 +1,6 @@
 import { whyUnknown } from '../analysis/pipeline/unchecked';
 import { freePlaceholders, isFree, tokensInUse } from '../analysis/placeholders/families';
-import { bestContent, bestId, hasVocabularyFile, isDefinedToken } from '../analysis/tokens/ids';
+import { bestContent, bestId, vocabularyFileOf, isDefinedToken } from '../analysis/tokens/ids';
 import { nextId } from '../analysis/tokens/shifts';
 import { embeddingOf, rowCount } from '../analysis/weights/embedding';
 import type { Folder } from '../folder/folder';
@@ -57,8 +57,8 @@ function requireNextId(folder: Folder): number {
   const next = nextId(folder);
   if (next !== undefined) return next;
   throw new Refusal(
-    hasVocabularyFile(folder)
-      ? `No free placeholder is known, nor the next ID, as ${whyUnknown(folder, loadsOf(folder).main)}.`
+    vocabularyFileOf(folder)
+      ? `No free placeholder is known, nor the next ID, as ${whyUnknown(folder, loadsOf(folder).main).why}.`
       : 'There is no free placeholder, and without the vocabulary the next ID is unknown. Put tokenizer.json in this folder.',
   );
 }
@@ -89,7 +89,7 @@ function addNew(folder: Folder, contents: string[], options: AddOptions): Plan {
         : embeddingOf(folder)
           ? `no spare row among the embedding's ${rows}`
           : `no spare row below vocab_size ${rows}`;
-    throw new Refusal(`There is no free placeholder for ${quote(rest[0]!)}, and ${spare}.`, 'append');
+    throw new Refusal(`There is no free placeholder for ${quote(rest[0]!)}, and ${spare}.`, { next: 'append' });
   }
 
   const undeclared = slots.flatMap(({ content, id }): NewToken[] =>

@@ -1,4 +1,5 @@
 import type { Folder } from '../folder/folder';
+import type { Recovery } from '../folder/interruption';
 import type { Edit } from '../text/span';
 
 /** A way round a refusal. The command line names its flag, and the editor has a button for it. */
@@ -6,11 +7,14 @@ export type NextStep = 'append' | 'renumber-ids';
 
 /** Why an edit is not made. Its message is for the user. */
 export class Refusal extends Error {
-  constructor(
-    message: string,
-    readonly next?: NextStep,
-  ) {
+  readonly next: NextStep | undefined;
+  /** The stack of a crash of ours that is the reason. */
+  readonly crash: string | undefined;
+
+  constructor(message: string, { next, crash }: { next?: NextStep; crash?: string } = {}) {
     super(message);
+    this.next = next;
+    this.crash = crash;
   }
 }
 
@@ -31,6 +35,8 @@ export interface Intent {
 export interface Plan {
   edits: Edit[];
   intent?: Intent;
+  /** In place of edits: how the host is to deal with what an interrupted edit left. */
+  recovery?: Recovery;
   /** What the user should know once it is done. */
   notes?: string[];
   /** More notes, from the folder as it will be. */

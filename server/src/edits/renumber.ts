@@ -102,7 +102,9 @@ export function renumber(folder: Folder, options: RenumberOptions): Plan {
   if (slips[0]) {
     const { places, meant } = slips[0];
     if (options.ids) return { ...takeBack(folder, slips), notes: [`Changed ${count(slips.length, 'ID')}.`] };
-    throw new Refusal(`${quote(meant.content)} has the mistyped ID ${places[0].id}, for ${meant.id}.`, 'renumber-ids');
+    throw new Refusal(`${quote(meant.content)} has the mistyped ID ${places[0].id}, for ${meant.id}.`, {
+      next: 'renumber-ids',
+    });
   }
   const changes = families.flatMap((family) => {
     const found = options.ids ? idChanges(folder, family) : nameChanges(family, options.consecutive ?? false);
@@ -113,10 +115,9 @@ export function renumber(folder: Folder, options: RenumberOptions): Plan {
       : repeatsId
         ? 'two members share an ID'
         : 'a member that is in use would have to change its name';
-    throw new Refusal(
-      `${quote(family.pattern)} cannot be renumbered: ${reason}.`,
-      repeatsId && !options.ids ? 'renumber-ids' : undefined,
-    );
+    throw new Refusal(`${quote(family.pattern)} cannot be renumbered: ${reason}.`, {
+      next: repeatsId && !options.ids ? 'renumber-ids' : undefined,
+    });
   });
   const note = changes.length
     ? `Changed ${count(changes.length, options.ids ? 'ID' : 'name')}.`

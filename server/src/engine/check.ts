@@ -2,14 +2,17 @@ import { asMeant, slipsOf } from '../analysis/slips/find-slips';
 import type { Plan } from '../edits/plan';
 import type { IgnoreEntry, Severity } from '../folder/configuration';
 import type { Folder } from '../folder/folder';
-import { formatOf } from '../formats/file-kinds';
+import { isHalfWritten } from '../folder/interruption';
+import { formatOf, isBinary } from '../formats/file-kinds';
 import { RULES } from '../rules/index';
+import { interruptedEdit } from '../rules/interrupted-edit';
 import { oddCheckpoint } from '../rules/odd-checkpoint';
 import type { Draft, Fix, Related, Rule } from '../rules/rule';
 import { checkedFiles } from '../rules/support/reporting';
 import { slipDraft } from '../rules/support/slip-draft';
 import { get } from '../syntax/json/nodes';
 import { groupBy, memoize } from '../text/collections';
+import { stackOf } from '../text/errors';
 import { place, type Place } from '../text/span';
 import { count } from '../text/wording';
 
@@ -24,6 +27,8 @@ export interface Finding {
   others: string[];
   related: Related[];
   fixes: Omit<Fix, 'plan'>[];
+  /** Of a crash of ours. */
+  stack?: string;
   /** Which of its rule's drafts it is: `planFix` finds it again by this. */
   index: number;
 }
@@ -61,18 +66,20 @@ export function runRule(folder: Folder, rule: Rule, asksLibrary = true): Finding
     );
   } catch (error) {
     const message = `The rule ${rule.name} failed, so it checked nothing here: ${String(error)}. Please report this.`;
-    const at = { file: folder.names[0]!, start: 0, end: 0 };
-    return [{ rule: INTERNAL_ERROR, severity: 'warning', message, at, others: [], related: [], fixes: [], index: 0 }];
+    const at = { file: folder.names.find((name) => !isBinary(name)) ?? folder.configName, start: 0, end: 0 };
+    const rest = { stack: stackOf(error), others: [], related: [], fixes: [], index: 0 };
+    return [{ rule: INTERNAL_ERROR, severity: 'warning', message, at, ...rest }];
   }
 }
 
 function finished(folder: Folder, rule: Rule, draft: Draft, index: number): Finding {
-  const { token, others = [], severity = rule.severity, related = [], fixes = [] } = draft;
+  const { token, stack, others = [], severity = rule.severity, related = [], fixes = [] } = draft;
   return {
     rule: rule.name,
     severity,
     ...shownInText(folder, draft),
     token,
+    stack,
     others,
     related: related.map((other) => ({ ...other, ...shownInText(folder, other) })),
     fixes: fixes.map(({ title, safe, onRequest }) => ({ title, safe, onRequest })),
@@ -115,13 +122,23 @@ export function usedIgnoreEntries(folder: Folder): number[] {
   );
 }
 
+/** Whatever else seems wrong beside half an edit follows from it. */
+const waitsForRecovery = (folder: Folder, rule: Rule): boolean =>
+  rule !== interruptedEdit &&
+  isHalfWritten(folder.interruption) &&
+  everyFindingOf(folder, interruptedEdit).some(isSerious);
+
 function configured(folder: Folder, rule: Rule, find: () => Finding[]): Finding[] {
   const { rules, ignore } = folder.configuration;
   const level = rules.get(rule.name);
-  if (level === 'off') return [];
-  return find()
-    .filter((finding) => !ignore.some((entry) => matches(folder, entry, finding)))
-    .map((finding) => ({ ...finding, severity: level ?? finding.severity }));
+  if (level === 'off' || waitsForRecovery(folder, rule)) return [];
+  return find().flatMap((finding) => {
+    // No setting hides a crash.
+    if (finding.stack) return [finding];
+    return ignore.some((entry) => matches(folder, entry, finding))
+      ? []
+      : [{ ...finding, severity: level ?? finding.severity }];
+  });
 }
 
 function capped(findings: Finding[]): Finding[] {

@@ -1,6 +1,8 @@
 import { joinPlans, type Plan, Refusal } from '../edits/plan';
 import type { Folder } from '../folder/folder';
+import type { Recovery } from '../folder/interruption';
 import { RULES } from '../rules/index';
+import { interruptedEdit } from '../rules/interrupted-edit';
 import type { Rule } from '../rules/rule';
 import { firstIndex } from '../text/collections';
 import { byStart, type Edit, overlaps } from '../text/span';
@@ -27,11 +29,24 @@ interface Candidate {
   plan: Plan;
 }
 
-function chosenFix(finding: Finding, { unsafe, rules }: FixOptions): Finding['fixes'][number] | undefined {
-  const named = rules?.includes(finding.rule);
-  if (!isSerious(finding) && !named) return undefined;
-  const [first] = finding.fixes;
-  return finding.fixes.find(({ safe }) => safe) ?? (unsafe && (named || !first?.onRequest) ? first : undefined);
+type ListedFix = Finding['fixes'][number];
+
+function chosenFix(finding: Finding, { unsafe, rules }: FixOptions): ListedFix | undefined {
+  if (!isSerious(finding) && !rules?.includes(finding.rule)) return undefined;
+  return finding.fixes.find(({ safe }) => safe) ?? (unsafe ? finding.fixes[0] : undefined);
+}
+
+const mayTake = ({ rule }: Finding, { onRequest }: ListedFix, { rules }: FixOptions): boolean =>
+  !onRequest || rules?.includes(rule) === true;
+
+/** The recovery that `fix` makes before anything else, and on disk. */
+export function chosenRecovery(folder: Folder, options: FixOptions): (Candidate & { recovery: Recovery }) | undefined {
+  const [finding] =
+    options.rules?.includes(interruptedEdit.name) === false ? [] : everyFindingOf(folder, interruptedEdit);
+  const fix = finding && chosenFix(finding, options);
+  if (!fix || !mayTake(finding, fix, options)) return undefined;
+  const plan = planFix(folder, finding, finding.fixes.indexOf(fix));
+  return plan.recovery && { finding, title: fix.title, plan, recovery: plan.recovery };
 }
 
 /** A finding that comes back as it was means that two fixes undo each other. */
@@ -55,13 +70,21 @@ export function fixAll(folder: Folder, options: FixOptions): FixResult {
   function candidatesOf(rule: Rule): Candidate[] {
     return everyFindingOf(result.after, rule).flatMap((finding) => {
       const fix = chosenFix(finding, options);
-      if (!fix || tried.has(keyOf(finding))) return [];
+      if (!fix) return [];
       const { title } = fix;
-      const plan = () => planFix(result.after, finding, finding.fixes.indexOf(fix));
-      return unlessRefused(
-        () => [{ finding, title, plan: plan() }].filter((candidate) => candidate.plan.edits.length > 0),
-        (reason) => (result.refused.push({ finding, title, reason }), []),
-      );
+      const candidate = (): Candidate[] => {
+        if (!mayTake(finding, fix, options))
+          throw new Refusal(
+            `Not taken, as only you can tell whether it is meant. Add "--rule ${finding.rule}" to take it.`,
+          );
+        if (tried.has(keyOf(finding)))
+          throw new Refusal('It was applied, and the finding came back. Mend this by hand.');
+        const plan = planFix(result.after, finding, finding.fixes.indexOf(fix));
+        if (plan.recovery) throw new Refusal('A patch cannot show this. Run "fix" without --diff.');
+        if (plan.edits.length === 0) throw new Refusal('It would change nothing. Mend this by hand.');
+        return [{ finding, title, plan }];
+      };
+      return unlessRefused(candidate, (reason) => (result.refused.push({ finding, title, reason }), []));
     });
   }
 

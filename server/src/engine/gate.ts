@@ -1,9 +1,11 @@
 import { sampleChat } from '../analysis/chat/sample-chat';
 import { whyUnknown } from '../analysis/pipeline/unchecked';
 import { slipsOf } from '../analysis/slips/find-slips';
-import { hasVocabularyFile } from '../analysis/tokens/ids';
+import { vocabularyFileOf } from '../analysis/tokens/ids';
 import { type Intent, type Plan, Refusal } from '../edits/plan';
 import type { Folder } from '../folder/folder';
+import { isHalfWritten } from '../folder/interruption';
+import { isReadInFull } from '../formats/facts';
 import { CONFIGURATION_FILE } from '../formats/file-kinds';
 import { loadsOf } from '../loaders/loads';
 import { titleOf } from '../loaders/targets';
@@ -15,6 +17,7 @@ import { newError } from './new-errors';
 
 export interface Vetted extends Required<Pick<Plan, 'edits' | 'notes'>> {
   after: Folder;
+  recovery?: Plan['recovery'];
 }
 
 /**
@@ -32,9 +35,10 @@ export function vet(before: Folder, makePlan: () => Plan, needsSiblings = true):
 /** The same, with a pause after each step that is slow on a large file. */
 export function* vetInSteps(before: Folder, makePlan: () => Plan, needsSiblings: boolean): Generator<unknown, Vetted> {
   // An unreadable sibling is the better reason, so it is looked for before the plan's own refusals.
-  if (needsSiblings) requireReadable(before);
-  const { edits, intent = {}, notes = [], review } = makePlan();
-  if (!intent.mendsForm) requireReadable(before);
+  if (needsSiblings) requireWhole(before);
+  const { edits, intent = {}, notes = [], review, recovery } = makePlan();
+  if (recovery) return { edits, notes, recovery, after: before };
+  if (!intent.mendsForm) requireWhole(before);
   if (edits.length === 0) return { edits, notes, after: before };
   yield;
   const after = before.edited(edits);
@@ -82,21 +86,27 @@ function requireKnownIds(trials: Trial[], { renames, frees, realigns }: Intent):
   const matters = ({ before, old }: Trial) =>
     before.configuration.targets.includes(old.target) || (!renames && old.rolesMayMoveIds && old.verdict !== 'raises');
   const blind = trials.find((trial) => !trial.old.known && !trial.now.known && matters(trial));
-  if (!changesTokens || !blind || !hasVocabularyFile(blind.before)) return;
+  if (!changesTokens || !blind || !vocabularyFileOf(blind.before)) return;
 
   const known = blind.old.rolesMayMoveIds ? undefined : trials.find(({ now }) => now.known)?.now.target;
   const way =
     known && ` If you load it only with ${titleOf(known)}, set "targets" to ["${known}"] in ${CONFIGURATION_FILE}.`;
   throw new Refusal(
-    `Refused: we cannot tell which IDs ${titleOf(blind.old.target)} would then give, as ${whyUnknown(blind.before, blind.old)}.${way ?? ''}`,
+    `Refused: we cannot tell which IDs ${titleOf(blind.old.target)} would then give, as ${whyUnknown(blind.before, blind.old).why}.${way ?? ''}`,
   );
+}
+
+function requireWhole(folder: Folder): void {
+  if (isHalfWritten(folder.interruption))
+    throw new Refusal('Refused: an earlier edit was interrupted. Finish it or take it back first, as "fix" does.');
+  requireReadable(folder);
 }
 
 function requireReadable(
   folder: Folder,
   problem = 'cannot be read, and it may name the same tokens. Mend it first',
 ): void {
-  const unreadable = checkedFiles(folder).find(({ facts }) => !facts.whole || facts.table?.complete === false);
+  const unreadable = checkedFiles(folder).find(({ facts }) => !isReadInFull(facts));
   if (unreadable) throw new Refusal(`Refused: ${unreadable.name} ${problem}.`);
 }
 

@@ -1,6 +1,6 @@
 import { asMeant } from '../analysis/slips/find-slips';
 import { shiftsAreExplained } from '../analysis/tokens/shifts';
-import type { Intent } from '../edits/plan';
+import { type Intent, Refusal } from '../edits/plan';
 import type { Folder } from '../folder/folder';
 import { RULES } from '../rules/index';
 import type { Rule } from '../rules/rule';
@@ -14,8 +14,13 @@ const ON_IDS = ['duplicate-token', 'duplicate-id', 'id-conflict', 'id-shift'];
 /** What a repeat or a conflict hides. */
 const HIDDEN = ['id-shift', 'post-processor-id'];
 
-const errorsOf = (folder: Folder, rules: Rule[]): Finding[] =>
-  rules.flatMap((rule) => runRule(folder, rule, false)).filter(({ severity }) => severity === 'error');
+/** A rule that crashed has not passed the edit. */
+function errorsOf(folder: Folder, rules: Rule[]): Finding[] {
+  const findings = rules.flatMap((rule) => runRule(folder, rule, false));
+  const crash = findings.find(({ stack }) => stack);
+  if (crash) throw new Refusal(`Refused, as the edit could not be checked. ${crash.message}`, { crash: crash.stack });
+  return findings.filter(({ severity }) => severity === 'error');
+}
 
 /** The first error that the folder has after the edits and did not have before. A rule that is turned off counts too. */
 export function newError(before: Folder, after: Folder, edits: Edit[], intent: Intent): Finding | undefined {

@@ -9,6 +9,7 @@ import { groupBy, isDefined } from '../text/collections';
 import type { Edit } from '../text/span';
 import { TextBuffer } from '../text/text-buffer';
 import type { Configuration } from './configuration';
+import type { Interruption } from './interruption';
 import type { ProbeKinds, Probes } from './probes';
 
 /** What a folder and those that are derived from it have in common. */
@@ -17,6 +18,7 @@ export interface Surroundings {
   probes: Probes;
   /** The model that the folder's adapter was trained on, if that is on this disk. */
   base?: Folder;
+  interruption?: Interruption;
 }
 
 /** The tables of added tokens, in the order of their authority. */
@@ -44,6 +46,10 @@ export class Folder {
 
   get base(): Folder | undefined {
     return this.surroundings.base;
+  }
+
+  get interruption(): Interruption | undefined {
+    return this.surroundings.interruption;
   }
 
   file(name: string): FolderFile | undefined {

@@ -29,6 +29,8 @@ export interface ProbeKinds {
   };
   /** The time, for templates that print it. */
   now: { question: undefined; answer: Date };
+  /** Why a trial of this snapshot went unanswered, if one did. */
+  trouble: { question: undefined; answer: string | undefined };
   encode: {
     question: { tokenizer: WholeTokenizer; text: string; addSpecialTokens: boolean };
     answer: { encoding: Encoding } | LibraryFailure;

@@ -1,10 +1,11 @@
 import type { JsonNode, Member } from '../syntax/json/nodes';
 import type { JsonProblem } from '../syntax/json/problems';
 import type { Header } from '../syntax/safetensors/header';
+import { stackOf } from '../text/errors';
 import type { Mention, NameMention, TokenTable } from './mention';
 import type { Merges } from './merges';
 import type { Pipeline } from './pipeline/pipeline';
-import type { FileProblem, KeyProblem, ValueProblem } from './problems';
+import { type FileProblem, type KeyProblem, ReadFailure, type ValueProblem } from './problems';
 import type { Template } from './template';
 import type { Vocabulary } from './vocabulary';
 
@@ -51,6 +52,9 @@ export const noFacts = (): Facts => ({
   templates: [],
 });
 
+/** No entry of the file is hidden from us. */
+export const isReadInFull = ({ whole, table }: Facts): boolean => whole && table?.complete !== false;
+
 export const LARGEST_FILE = 256 * 1024 * 1024;
 
 /** A reader that throws costs one finding, and not one for each rule that would ask again. */
@@ -58,8 +62,11 @@ export function guarded(read: () => Facts): Facts {
   try {
     return read();
   } catch (error) {
-    const reason = `reading it failed with ${String(error)}. Please report this`;
-    return { ...noFacts(), whole: false, fileProblem: { cause: 'unopened', at: { start: 0, end: 0 }, reason } };
+    const details =
+      error instanceof ReadFailure
+        ? { reason: error.message }
+        : { reason: `reading it failed with ${String(error)}. Please report this`, stack: stackOf(error) };
+    return { ...noFacts(), whole: false, fileProblem: { cause: 'unopened', at: { start: 0, end: 0 }, ...details } };
   }
 }
 

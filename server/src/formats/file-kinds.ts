@@ -69,6 +69,25 @@ const PATTERNS = KINDS.map((kind) => {
 export const kindOfName = (name: string): FileKind | undefined =>
   PATTERNS.find(({ pattern }) => pattern.test(name))?.kind;
 
+/** While an edit is written, a file's new and old bytes lie beside it, as `.NAME.PID.new` and `.NAME.PID.old`. */
+export interface StagedName {
+  name: string;
+  pid: number;
+  side: 'new' | 'old';
+}
+
+export const stagedName = ({ name, pid, side }: StagedName): string => name.replace(/[^/]+$/, `.$&.${pid}.${side}`);
+
+export function readStagedName(staged: string): StagedName | undefined {
+  const [, folder = '', base = '', pid, side] = /^(.*\/)?\.([^/]+)\.(\d+)\.(new|old)$/.exec(staged) ?? [];
+  const name = folder + base;
+  return kindOfName(name) ? { name, pid: Number(pid), side: side === 'new' ? 'new' : 'old' } : undefined;
+}
+
+/** Whether a folder's findings may change with a file of this name. */
+export const bearsOnFolder = (name: string): boolean =>
+  name === CONFIGURATION_FILE || kindOfName(name) !== undefined || readStagedName(name) !== undefined;
+
 export const formatOf = (kind: FileKind | undefined): FileFormat | undefined => kind && FORMATS[kind];
 
 export const isBinary = (name: string): boolean => formatOf(kindOfName(name))?.content === 'binary';

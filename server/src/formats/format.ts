@@ -41,7 +41,7 @@ export interface TextFormat extends Named {
 /** A file that is read in ranges, so its size does not matter. */
 export interface ByteSource {
   size: number;
-  /** Gives fewer bytes if the file has shrunk or gone. */
+  /** Gives fewer bytes if the file has shrunk. It may throw a `ReadFailure`. */
   read(span: Span): Uint8Array;
 }
 

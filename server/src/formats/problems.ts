@@ -48,4 +48,7 @@ export type FileProblem =
   | { cause: 'lfs-pointer' | 'html' | 'too-deep' | 'not-utf8' | 'utf-16'; at: Span }
   | { cause: 'pasted'; at: Span; json: string | undefined }
   | { cause: 'too-large'; at: Span; size: number }
-  | { cause: 'unopened'; at: Span; reason: string };
+  | { cause: 'unopened'; at: Span; reason: string; stack?: string };
+
+/** The disk gave no bytes. Its message is the reason. */
+export class ReadFailure extends Error {}

@@ -39,6 +39,11 @@ export class TextFile {
     return formatOf(this.namedKind)?.content !== 'text';
   }
 
+  /** Why the disk did not give it. */
+  get failure(): string | undefined {
+    return this.disk.fileProblem?.cause === 'unopened' ? this.disk.fileProblem.reason : undefined;
+  }
+
   get hasBom(): boolean {
     return Boolean(this.disk.hiddenBom) || bomLength(this.text.bytes) > 0;
   }

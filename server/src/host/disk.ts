@@ -1,11 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
-import { Refusal } from '../edits/plan';
-import { BinaryFile, bytesInMemory, type FolderFile } from '../formats/binary-file';
+import { BinaryFile, type FolderFile } from '../formats/binary-file';
 import { LARGEST_FILE } from '../formats/facts';
 import { isBinary, kindOfName, SUBFOLDERS } from '../formats/file-kinds';
-import type { FileProblem } from '../formats/problems';
+import { type FileProblem, ReadFailure } from '../formats/problems';
 import { TextFile } from '../formats/text-file';
 import type { Span } from '../text/span';
 import { TextBuffer } from '../text/text-buffer';
@@ -18,31 +17,42 @@ const REASONS: Record<string, string> = {
   EPERM: 'permission is denied',
   ENOTDIR: 'a part of its path is no folder',
   ENOSPC: 'the disk is full',
+  EISDIR: 'it is a folder',
+  EIO: 'the disk reports an error',
+  EBUSY: 'another program holds it',
   EROFS: 'the file system is read-only',
 };
 
-export function reasonOf(error: unknown): string {
-  const { code = '', message } = error as NodeJS.ErrnoException;
-  return REASONS[code] ?? message;
+/** The system's name for why a call failed. Any other error is a bug, and is thrown on. */
+export function codeOf(error: unknown): string {
+  const { code } = error as NodeJS.ErrnoException;
+  if (code === undefined) throw error;
+  return code;
 }
 
-/** The files of a folder that we know by name. */
-export function listFolder(directory: string, entries = fs.readdirSync(directory)): string[] {
+export function reasonOf(error: unknown): string {
+  return REASONS[codeOf(error)] ?? (error as Error).message;
+}
+
+/** The files of a folder that we know by name, or those that pass another test. */
+export function listFolder(directory: string, wanted: (name: string) => unknown = kindOfName): string[] {
+  const entries = fs.readdirSync(directory);
   const nested = SUBFOLDERS.filter(
     (inner) => entries.includes(inner) && isDirectory(path.join(directory, inner)),
   ).flatMap((inner) => fs.readdirSync(path.join(directory, inner)).map((name) => `${inner}/${name}`));
-  return [...entries, ...nested].filter(kindOfName).sort();
+  return [...entries, ...nested].filter(wanted).sort();
 }
 
 export function isDirectory(file: string): boolean {
   return stat(file)?.isDirectory() ?? false;
 }
 
-function stat(file: string): fs.Stats | undefined {
+/** Whoever opens the file learns why there is nothing to tell. */
+export function stat(file: string): fs.Stats | undefined {
   try {
     return fs.statSync(file);
-  } catch {
-    return undefined;
+  } catch (error) {
+    return void codeOf(error);
   }
 }
 
@@ -66,50 +76,46 @@ export function stampOf(file: string): string {
 
 /** Never throws: a file that cannot be read carries the reason. */
 export const readFile = (directory: string, name: string): FolderFile =>
-  isBinary(name) ? openBinary(directory, name) : readText(directory, name);
+  isBinary(name) ? openBinary(path.join(directory, name), name) : readText(directory, name);
 
-function openBinary(directory: string, name: string): BinaryFile {
-  const file = path.join(directory, name);
-  const blocked = (reason: string) =>
-    new BinaryFile(name, bytesInMemory(new Uint8Array()), { cause: 'unopened', at: { start: 0, end: 0 }, reason });
-  try {
-    const stats = fs.statSync(file);
-    fs.accessSync(file, fs.constants.R_OK);
-    return stats.isFile()
-      ? new BinaryFile(name, { size: stats.size, read: (span) => readRange(file, span) })
-      : blocked('it is not a regular file');
-  } catch (error) {
-    return blocked(reasonOf(error));
-  }
-}
+const openBinary = (file: string, name: string): BinaryFile =>
+  new BinaryFile(name, { size: sizeOf(file) ?? 0, read: (span) => readRange(file, span) });
 
 function readRange(file: string, { start, end }: Span): Uint8Array {
   let descriptor: number | undefined;
+  // Opening a pipe would wait for ever.
+  if (stat(file)?.isFile() === false) throw new ReadFailure('it is not a regular file');
   try {
     descriptor = fs.openSync(file, 'r');
     const bytes = new Uint8Array(end - start);
     return bytes.subarray(0, fs.readSync(descriptor, bytes, 0, bytes.length, start));
-  } catch {
-    // A trainer deletes old checkpoints at any time.
-    return new Uint8Array();
+  } catch (error) {
+    throw new ReadFailure(reasonOf(error));
   } finally {
     if (descriptor !== undefined) fs.closeSync(descriptor);
   }
 }
 
+const blockedText = (name: string, fileProblem: FileProblem) =>
+  new TextFile(name, TextBuffer.from(''), { fileProblem });
+
 export function readText(directory: string, name: string): TextFile {
   const at = { start: 0, end: 0 };
-  const blocked = (fileProblem: FileProblem) => new TextFile(name, TextBuffer.from(''), { fileProblem });
-  let content: Buffer;
+  const blocked = (fileProblem: FileProblem) => blockedText(name, fileProblem);
   try {
     const file = path.join(directory, name);
     const stats = fs.statSync(file);
     if (!stats.isFile()) return blocked({ cause: 'unopened', at, reason: 'it is not a regular file' });
     if (stats.size > LARGEST_FILE) return blocked({ cause: 'too-large', at, size: stats.size });
-    content = fs.readFileSync(file);
+    return textFileOf(name, fs.readFileSync(file));
   } catch (error) {
     return blocked({ cause: 'unopened', at, reason: reasonOf(error) });
   }
+}
+
+export function textFileOf(name: string, content: Buffer): TextFile {
+  const at = { start: 0, end: 0 };
+  const blocked = (fileProblem: FileProblem) => blockedText(name, fileProblem);
   if (/^(fffe|feff|00[2-7].|[2-7].00)$/.test(content.toString('hex', 0, 2))) return blocked({ cause: 'utf-16', at });
   if (!isUtf8(content)) return blocked({ cause: 'not-utf8', at });
   // A plain Uint8Array, as editors' texts are too, keeps the scanners' code monomorphic.
@@ -131,10 +137,3 @@ export const reasonOfProblem = (fileProblem: FileProblem): string =>
     : fileProblem.cause === 'too-large'
       ? 'it is too large'
       : 'it is not UTF-8';
-
-/** A text file that the user names, such as a template. */
-export function readNamedFile(file: string): string {
-  const { text, disk } = readText(path.dirname(file), path.basename(file));
-  if (disk.fileProblem) throw new Refusal(`Cannot read ${file}: ${reasonOfProblem(disk.fileProblem)}.`);
-  return text.toString();
-}

@@ -1,48 +1,56 @@
-import type { ProbeKinds, Probes } from '../folder/probes';
+import { LRUCache } from 'lru-cache';
+import type { LibraryFailure, ProbeKinds, Probes } from '../folder/probes';
 import { NativeLibrary } from './library';
 
 const MOST_REMEMBERED = 256;
 
-type Answering<Kind extends keyof ProbeKinds> = ProbeKinds[Kind]['answer'] | Promise<ProbeKinds[Kind]['answer']>;
+type Answer = ProbeKinds['trial' | 'encode']['answer'];
+
+const isUnanswered = (answer: Answer): answer is LibraryFailure => 'error' in answer && answer.when === 'starting';
 
 /** Answers the core's probes, and remembers the latest answers. */
-export class HostProbes implements Probes {
+export class HostProbes {
   readonly library = new NativeLibrary();
   /** One time for all, so that two renderings can be compared. */
   private started = new Date();
-  private readonly trials = new Map<string, Answering<'trial'>>();
-  /** Only those of the last tokenizer. */
-  private encodings = { key: '', answers: new Map<string, Answering<'encode'>>() };
+  private readonly answers = new LRUCache<string, Answer | Promise<Answer>>({ max: MOST_REMEMBERED });
 
-  now(): Date {
-    return this.started;
-  }
+  /** A failure is remembered for one snapshot only, so the next one asks again. */
+  forSnapshot(): Probes {
+    const failures = new Map<string, LibraryFailure>();
+    let trouble: string | undefined;
 
-  trial(question: ProbeKinds['trial']['question']): Answering<'trial'> {
-    return remembered(this.trials, JSON.stringify(question), () => this.library.trial(question));
-  }
+    const remembered = <T extends Answer>(key: string, ask: () => Promise<T>) => {
+      const known = failures.get(key) ?? this.answers.get(key);
+      if (known && !(known instanceof Promise)) return known as T;
 
-  encode(question: ProbeKinds['encode']['question']): Answering<'encode'> {
-    const { tokenizer, text, addSpecialTokens } = question;
-    if (this.encodings.key !== tokenizer.key) this.encodings = { key: tokenizer.key, answers: new Map() };
-    return remembered(this.encodings.answers, `${addSpecialTokens} ${text}`, async () => {
-      const answer = await this.library.encode(question);
-      return 'error' in answer ? answer : { encoding: answer.encodings[0]! };
-    });
+      const coming = (known as Promise<T> | undefined) ?? ask();
+      this.answers.set(key, coming);
+      return coming.then((answer) => {
+        if (isUnanswered(answer)) failures.set(key, answer);
+        this.answers.set(key, isUnanswered(answer) ? undefined : answer);
+        return answer;
+      });
+    };
+
+    return {
+      now: () => this.started,
+      trouble: () => trouble,
+      trial: (question) => {
+        const answer = remembered(JSON.stringify(question), () => this.library.trial(question));
+        if (!(answer instanceof Promise) && isUnanswered(answer)) trouble = answer.error;
+        return answer;
+      },
+      encode: (question) => {
+        const { tokenizer, text, addSpecialTokens } = question;
+        return remembered(`${tokenizer.key} ${addSpecialTokens} ${text}`, () => this.library.encode(question));
+      },
+    };
   }
 
   /** Frees what is held for the sake of later answers, once those under way have arrived. */
   release(): void {
-    this.library.release();
+    this.library.child.release();
     this.started = new Date();
   }
-}
-
-function remembered<T>(answers: Map<string, T | Promise<T>>, key: string, ask: () => Promise<T>): T | Promise<T> {
-  const answer = answers.get(key) ?? ask().then((arrived) => (answers.set(key, arrived), arrived));
-  // The one that was asked for longest ago goes first.
-  answers.delete(key);
-  if (answers.size >= MOST_REMEMBERED) answers.delete(answers.keys().next().value!);
-  answers.set(key, answer);
-  return answer;
 }

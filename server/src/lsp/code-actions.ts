@@ -18,6 +18,7 @@ import { quote } from '../text/wording';
 import type { Client } from './client';
 import { toDiagnostic, toRange } from './convert';
 import type { Editing } from './editing';
+import { log, loudly } from './failures';
 import { answering, type FileRequest } from './language-features';
 import { type Offer, offersAt, wantsRefactors } from './offers';
 import type { OpenFolders } from './open-folders';
@@ -42,6 +43,7 @@ const numberOf = memoize<Folder, number>(() => ++snapshots);
 
 function asResponseError(error: unknown): never {
   if (!(error instanceof Refusal)) throw error;
+  if (error.crash) log(error.crash);
   throw new ResponseError(
     error instanceof Outdated ? LSPErrorCodes.ContentModified : LSPErrorCodes.RequestFailed,
     error.message,
@@ -128,14 +130,16 @@ export function provideEdits(
       return [...questions, ...actions.flat()];
     }),
   );
-  connection.onCodeActionResolve(async (action) => {
-    const ticket = action.data as Ticket | undefined;
-    if (!ticket) return action;
-    const resolved = editing
-      .consented(() => redeem(ticket))
-      .then((prepared) => ({ ...action, ...(prepared && withEdit(prepared, ticket)) }));
-    return resolved.catch(asResponseError);
-  });
+  connection.onCodeActionResolve(
+    loudly(async (action) => {
+      const ticket = action.data as Ticket | undefined;
+      if (!ticket) return action;
+      const resolved = editing
+        .consented(() => redeem(ticket))
+        .then((prepared) => ({ ...action, ...(prepared && withEdit(prepared, ticket)) }));
+      return resolved.catch(asResponseError);
+    }),
+  );
   commands.set(APPLY_COMMAND, (ticket) => editing.apply((ticket as Ticket).title, () => redeem(ticket as Ticket)));
 
   connection.onPrepareRename(

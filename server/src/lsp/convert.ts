@@ -18,6 +18,8 @@ const SEVERITIES = {
   info: DiagnosticSeverity.Information,
 };
 
+const withStack = ({ message, stack }: Finding | Listed): string => (stack ? `${message}\n\n${stack}` : message);
+
 export const toRange = (text: TextBuffer, { start, end }: Span): Range => ({
   start: text.positionAt(start),
   end: text.positionAt(end),
@@ -50,7 +52,7 @@ export function toDiagnostic(context: Context, finding: Finding, at = finding.at
     severity: SEVERITIES[finding.severity],
     code: finding.rule,
     source: SOURCE,
-    message: finding.message,
+    message: withStack(finding),
     relatedInformation: others.map((other) => ({ location: toLocation(context, other.at), message: other.message })),
   };
 }
@@ -66,7 +68,7 @@ export function listedDiagnostics(findings: Listed[]): Map<string, Diagnostic[]>
     severity: SEVERITIES[finding.severity],
     code: finding.rule,
     source: SOURCE,
-    message: finding.message,
+    message: withStack(finding),
     relatedInformation: finding.related.map((other) => ({ location: locationOf(other), message: other.message })),
   });
   return new Map(

@@ -1,12 +1,13 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { DiagnosticSeverity, type Connection, type Diagnostic } from 'vscode-languageserver';
 import { withAnswers } from '../engine/answers';
-import { check, findingsOf } from '../engine/check';
+import { check, findingsOf, INTERNAL_ERROR } from '../engine/check';
 import type { Folder } from '../folder/folder';
 import { sizeOf } from '../host/disk';
 import { RULES } from '../rules/index';
 import type { Snapshot } from '../workspace/model-folder';
 import { SOURCE, toDiagnostic, toRange, uriOfConfiguration } from './convert';
+import { logFailure } from './failures';
 import type { OpenFolder } from './open-folder';
 import type { Problems } from './problems';
 import { beginProgress } from './progress';
@@ -42,7 +43,7 @@ export class Diagnostics {
     progress.revision++;
     clearTimeout(progress.timer);
     progress.timer = setTimeout(
-      () => void this.run(openFolder, progress).catch((error) => this.connection.console.error(String(error))),
+      () => void this.run(openFolder, progress).catch((error: unknown) => this.showFailure(openFolder, error)),
       delay,
     );
   }
@@ -57,50 +58,60 @@ export class Diagnostics {
 
   private async run(openFolder: OpenFolder, progress: Progress): Promise<void> {
     const { revision } = progress;
+    const isCurrent = () => progress.revision === revision;
     const reporter =
       !progress.published && isLarge(openFolder)
         ? await beginProgress(this.connection, 'reading the tokenizer')
         : undefined;
-    try {
-      if (reporter) await nextTurn();
-      if (progress.revision !== revision) return;
-      const snapshot = openFolder.snapshot();
-      if (snapshot === progress.published)
-        return void (snapshot.folder && this.publishLate(openFolder, snapshot, progress));
-      let turnStart = performance.now();
-      for (const rule of snapshot.folder ? RULES : []) {
-        findingsOf(snapshot.folder!, rule);
-        if (performance.now() - turnStart < LONGEST_TURN_MS) continue;
-        await nextTurn();
-        if (progress.revision !== revision) return;
-        turnStart = performance.now();
-      }
-      this.publish(openFolder, snapshot, progress);
-      if (snapshot.folder) void this.publishLate(openFolder, snapshot, progress);
-    } finally {
-      reporter?.done();
-    }
-  }
+    if (reporter) await nextTurn();
+    if (!isCurrent()) return reporter?.done();
 
-  /** Slow answers never delay a keystroke's findings: those that need them follow. */
-  private async publishLate(openFolder: OpenFolder, snapshot: Snapshot, progress: Progress): Promise<void> {
-    const [folder, { revision }] = [snapshot.folder!, progress];
+    const snapshot = openFolder.snapshot();
+    const { folder } = snapshot;
+    if (folder) await checkInTurns(folder, isCurrent);
+    reporter?.done();
+    if (isCurrent() && snapshot !== progress.published) this.publish(openFolder, snapshot, progress);
+    if (!folder) return;
 
-    // A keystroke has patched the texts of this snapshot, if the revision is another.
+    // Slow answers never delay a keystroke's findings: those that need them follow.
     const all = await withAnswers(
       () => folder,
-      () => (progress.revision === revision ? check(folder).length : undefined),
+      () => (isCurrent() ? check(folder).length : undefined),
     );
     if (all !== undefined && all !== progress.shown) this.publish(openFolder, snapshot, progress);
   }
 
   private publish(openFolder: OpenFolder, snapshot: Snapshot, progress: Progress): void {
-    const versions = new Map([...openFolder.documents.values()].map(({ uri, version }) => [uri, version]));
-    this.problems.show(openFolder.key, diagnosticsOf(openFolder, snapshot), versions);
+    this.problems.show(openFolder.key, diagnosticsOf(openFolder, snapshot), [...openFolder.documents.values()]);
     this.checked(snapshot.folder?.names.map((name) => openFolder.uriOf(name)) ?? []);
     progress.published = snapshot;
     progress.shown = snapshot.folder && check(snapshot.folder).length;
   }
+
+  private showFailure(openFolder: OpenFolder, error: unknown): void {
+    const diagnostic = atTop(INTERNAL_ERROR, `Nothing is checked here. ${logFailure(error)}`);
+    this.problems.show(
+      openFolder.key,
+      new Map([...openFolder.documents.values()].map(({ uri }) => [uri, [diagnostic]])),
+    );
+  }
+}
+
+/** Runs the rules, and lets requests be answered in between. */
+async function checkInTurns(folder: Folder, isCurrent: () => boolean): Promise<void> {
+  let turnStart = performance.now();
+  for (const rule of RULES) {
+    findingsOf(folder, rule);
+    if (performance.now() - turnStart < LONGEST_TURN_MS) continue;
+    await nextTurn();
+    if (!isCurrent()) return;
+    turnStart = performance.now();
+  }
+}
+
+function atTop(code: string, message: string): Diagnostic {
+  const start = { line: 0, character: 0 };
+  return { severity: DiagnosticSeverity.Warning, source: SOURCE, code, message, range: { start, end: start } };
 }
 
 function isLarge(openFolder: OpenFolder): boolean {
@@ -116,24 +127,17 @@ function diagnosticsOf(
   const byUri = new Map<string, Diagnostic[]>([...openFolder.documents.values()].map(({ uri }) => [uri, []]));
   const add = (uri: string, diagnostic: Diagnostic) => byUri.set(uri, [...(byUri.get(uri) ?? []), diagnostic]);
   addFindings(openFolder, folder, add);
-  const warning = { severity: DiagnosticSeverity.Warning, source: SOURCE };
   for (const { at, message } of configurationFile?.problems ?? []) {
     add(uriOfConfiguration(configurationFile!), {
-      ...warning,
-      code: 'configuration',
-      message,
+      ...atTop('configuration', message),
       range: toRange(configurationFile!.source.text, at),
     });
   }
-  for (const { uri } of trouble ? openFolder.documents.values() : []) {
-    const start = { line: 0, character: 0 };
-    add(uri, {
-      ...warning,
-      code: 'unreadable-file',
-      message: `This file's folder cannot be read: ${trouble}. Only the open files are checked.`,
-      range: { start, end: start },
-    });
-  }
+  for (const { uri } of trouble ? openFolder.documents.values() : [])
+    add(
+      uri,
+      atTop('unreadable-file', `This file's folder cannot be read: ${trouble}. Only the open files are checked.`),
+    );
   return byUri;
 }
 

@@ -5,6 +5,7 @@ import { type Button, method, type Notifications, SAVE_EDIT_COMMAND } from '../p
 import { list } from '../text/wording';
 import type { Journal } from '../workspace/journal';
 import type { Client } from './client';
+import { log } from './failures';
 import type { Messages } from './messages';
 import type { Prepare, Prepared } from './prepared';
 
@@ -90,6 +91,7 @@ export class Editing {
       return true;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
+      if (error.crash) log(error.crash);
       this.messages.warn(error.message, error.next && wayRound?.(error.next));
       return false;
     }

@@ -23,6 +23,7 @@ import { firstIndex, memoize } from '../text/collections';
 import type { ComparedSide } from '../workspace/comparing';
 import { toLocation } from './convert';
 import type { Editing } from './editing';
+import { logFailure, loudly } from './failures';
 import { runApart } from './jobs';
 import { unlinked } from './messages';
 import type { OpenFile, OpenFolders } from './open-folders';
@@ -66,16 +67,23 @@ export function provideInspector(connection: Connection, folders: OpenFolders, e
       params: Requests[Name]['params'] & { uri: string },
     ) => Requests[Name]['result'] | Promise<Requests[Name]['result']>,
   ): void {
-    connection.onRequest(method(name), (params: Requests[Name]['params'] & { uri: string }): unknown => {
-      const openFile = folders.fileAt(params.uri);
-      return openFile ? answer(openFile, params) : null;
-    });
+    connection.onRequest(
+      method(name),
+      loudly((params: Requests[Name]['params'] & { uri: string }): unknown => {
+        const openFile = folders.fileAt(params.uri);
+        return openFile ? answer(openFile, params) : null;
+      }),
+    );
   }
 
   on('summary', ({ folder }, { uri }) =>
     withAnswers(
       () => folders.fileAt(uri)?.folder ?? folder,
-      (current) => ({ ...summaryOf(current), unchecked: uncheckedIn(current).map(describeUnchecked) }),
+      (current) => {
+        // The rules may be the ones to find that the library does not answer.
+        check(current);
+        return { ...summaryOf(current), unchecked: uncheckedIn(current).map(describeUnchecked) };
+      },
     ),
   );
   on('overview', ({ openFolder, folder, file }) => {
@@ -123,13 +131,9 @@ export function provideInspector(connection: Connection, folders: OpenFolders, e
     const open = () => folders.fileAt(uri)?.folder ?? folder;
     return { ...(await withAnswers(open, (current) => play(current, input))), encoding: undefined };
   });
-  on('compare', async ({ openFolder }, { old }) => {
+  on('compare', ({ openFolder }, { old }) => {
     const sides = [URI.parse(old).fsPath, openFolder.key].map((key) => sideAt(folders, key));
-    return (
-      (await runApart('compare', sides)) ?? {
-        error: 'The comparison stopped early. The output of Tokenizer Lens says why.',
-      }
-    );
+    return runApart('compare', sides).catch((error: unknown) => ({ error: logFailure(error) }));
   });
   on('edit', (first, { uri, request }) => {
     const prepare = () => {

@@ -15,6 +15,7 @@ import { touches } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
 import type { Client } from './client';
 import { toLocation, toRange, toSpan, toTextEdits } from './convert';
+import { loudly } from './failures';
 import type { OpenFile, OpenFolders } from './open-folders';
 
 const COMPLETION_KINDS = {
@@ -29,14 +30,14 @@ export type FileRequest = OpenFile & { text: TextBuffer; offset: number };
 
 /** A request handler that answers only for our files, and only if the request still stands. */
 export function answering<P extends Params, R>(folders: OpenFolders, answer: (request: FileRequest, params: P) => R) {
-  return (params: P, cancellation: CancellationToken): R | null => {
+  return loudly((params: P, cancellation: CancellationToken): R | null => {
     if (cancellation.isCancellationRequested)
       throw new ResponseError(LSPErrorCodes.RequestCancelled, 'The request was cancelled.');
     const openFile = folders.fileAt(params.textDocument.uri);
     if (!openFile) return null;
     const text = openFile.folder.textOf(openFile.file);
     return answer({ ...openFile, text, offset: params.position ? text.offsetAt(params.position) : 0 }, params);
-  };
+  });
 }
 
 const markup = (markdown: string, isUnderstood: boolean): MarkupContent =>

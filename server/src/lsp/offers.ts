@@ -1,10 +1,11 @@
 import { CodeActionKind, type Range } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
-import { type Finding, INTERNAL_ERROR, planFix } from '../engine/check';
+import { type Finding, planFix } from '../engine/check';
 import { ignoreSplices } from '../engine/configuration-file';
 import { fixAll } from '../engine/fix';
 import { CONFIGURATION_FILE, isBinary } from '../formats/file-kinds';
 import { findingsAt, hasFixableFault, refactorsAt } from '../ide/actions';
+import { interruptedEdit } from '../rules/interrupted-edit';
 import { uniqueBy } from '../text/collections';
 import { inFile, place } from '../text/span';
 import { TextBuffer } from '../text/text-buffer';
@@ -63,7 +64,8 @@ export function offersAt(openFile: OpenFile, range: Range, only: string[] | unde
 function ignoring({ openFolder, folder }: OpenFile, finding: Finding): Offer[] {
   const { rule, token, at } = finding;
   const existing = openFolder.snapshot().configurationFile;
-  if (rule === INTERNAL_ERROR || openFolder.directory === undefined || existing?.problems.length) return [];
+  if (finding.stack || rule === interruptedEdit.name || openFolder.directory === undefined || existing?.problems.length)
+    return [];
   const entry = { rule, ...(token !== undefined && { token }), file: folder.configuration.folderPath + at.file };
   const prepare = () => {
     const edits = toTextEdits(

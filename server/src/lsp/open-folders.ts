@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { TextDocumentContentChangeEvent, TextDocumentItem } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
 import type { Folder } from '../folder/folder';
-import { CONFIGURATION_FILE, kindOfName, SUBFOLDERS } from '../formats/file-kinds';
+import { bearsOnFolder, CONFIGURATION_FILE, kindOfName, SUBFOLDERS } from '../formats/file-kinds';
 import { isWithin, locate } from '../host/paths';
 import { LANGUAGE_ID } from '../protocol/messages';
 import { ModelFolder } from '../workspace/model-folder';
@@ -91,7 +91,7 @@ export class OpenFolders {
   changedOnDisk(file: string): void {
     const { directory, name } = locate(file);
     for (const [key, openFolder] of this.byKey) {
-      const isInside = key === directory && (kindOfName(name) || SUBFOLDERS.includes(name));
+      const isInside = key === directory && (bearsOnFolder(name) || SUBFOLDERS.includes(name));
       if (isInside || isWithin(key, name === CONFIGURATION_FILE ? directory : file)) openFolder.changedOnDisk();
     }
   }

@@ -4,6 +4,8 @@ import { type Plan, Refusal } from '../edits/plan';
 import { vetInSteps, type Vetted } from '../engine/gate';
 import { isBinary } from '../formats/file-kinds';
 import { isSymbolicLink, readText } from '../host/disk';
+import { recover } from '../host/interrupted';
+import { removeDeadLock } from '../host/lock';
 import { changesBetween, type FileChange, writeChanges } from '../host/write';
 import { loadsOf } from '../loaders/loads';
 import { groupBy } from '../text/collections';
@@ -39,9 +41,17 @@ export type Prepare = () => Prepared | Promise<Prepared>;
 
 export function prepareEdits(
   { openFolder, folder, file: askedIn }: OpenFile,
-  { edits, notes, after }: Vetted,
+  { edits, notes, after, recovery }: Vetted,
 ): Prepared {
   const { directory } = openFolder;
+  if (recovery && directory !== undefined) {
+    const onDisk = () => {
+      removeDeadLock(directory);
+      recover(directory, recovery);
+      openFolder.changedOnDisk();
+    };
+    return { documents: [], notes, links: [], onDisk };
+  }
   const inBuffers = edits.filter(({ dropsBom }) => !dropsBom);
   const changes = () => changesBetween(folder, inBuffers.length === edits.length ? after : folder.edited(inBuffers));
   const binary = edits.find(({ file }) => isBinary(file))?.file;

@@ -8,6 +8,9 @@ import type { Client } from './client';
 
 export type DiagnosticsByUri = ReadonlyMap<string, Diagnostic[]>;
 
+/** Editors differ in what they escape, and in the case of a drive's letter. */
+const normalized = (uri: string): string => URI.parse(uri).toString();
+
 /** What the editor shows. A file's list may have several sources: folders share a configuration file, for one. */
 export class Problems {
   private readonly sources = new Map<string, DiagnosticsByUri>();
@@ -17,23 +20,22 @@ export class Problems {
     private readonly client: Client,
   ) {}
 
-  /** Replaces what a source shows, and publishes every file that this concerns. */
-  show(source: string, byUri: DiagnosticsByUri, versions?: ReadonlyMap<string, number>): void {
-    const shown = [...(this.sources.get(source) ?? [])].flatMap(([uri, diagnostics]) =>
-      diagnostics.length ? [uri] : [],
+  /** Replaces what a source shows, and publishes every file that this concerns. `open` are its files in the editor. */
+  show(source: string, byUri: DiagnosticsByUri, open: readonly { uri: string; version: number }[] = []): void {
+    const shown = [...(this.sources.get(source) ?? [])].flatMap(([file, diagnostics]) =>
+      diagnostics.length ? [file] : [],
     );
-    if (byUri.size > 0) this.sources.set(source, byUri);
+    const byFile = new Map([...byUri].map(([uri, diagnostics]) => [normalized(uri), diagnostics]));
+    if (byFile.size > 0) this.sources.set(source, byFile);
     else this.sources.delete(source);
-    for (const uri of new Set([...byUri.keys(), ...shown])) {
-      const all = [...this.sources.values()].flatMap((other) => other.get(uri) ?? []);
+
+    for (const file of new Set([...byFile.keys(), ...shown])) {
+      const all = [...this.sources.values()].flatMap((other) => other.get(file) ?? []);
       const diagnostics = uniqueBy(all, ({ range, message }) => JSON.stringify([range, message])).sort(
         (a, b) => a.severity! - b.severity!,
       );
-      void this.connection.sendDiagnostics({
-        uri,
-        version: versions?.get(uri),
-        diagnostics: diagnostics.map((one) => this.linked(one)),
-      });
+      const { uri = file, version } = open.find((document) => normalized(document.uri) === file) ?? {};
+      void this.connection.sendDiagnostics({ uri, version, diagnostics: diagnostics.map((one) => this.linked(one)) });
     }
   }
 

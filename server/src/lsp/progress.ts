@@ -1,4 +1,5 @@
 import type { Connection, WorkDoneProgressReporter } from 'vscode-languageserver';
+import { unlessDeclined } from './failures';
 
 /** Nothing if the editor refuses to show it. */
 export async function beginProgress(
@@ -6,7 +7,7 @@ export async function beginProgress(
   message: string,
   percentage?: number,
 ): Promise<WorkDoneProgressReporter | undefined> {
-  const reporter = await connection.window.createWorkDoneProgress().catch(() => undefined);
+  const reporter = await unlessDeclined(connection.window.createWorkDoneProgress());
   reporter?.begin('Tokenizer Lens', percentage, message);
   return reporter;
 }

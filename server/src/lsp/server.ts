@@ -2,6 +2,7 @@ import {
   createConnection,
   DocumentFormattingRequest,
   DocumentSymbolRequest,
+  type ExecuteCommandParams,
   FoldingRangeRequest,
   StreamMessageWriter,
 } from 'vscode-languageserver/node';
@@ -15,6 +16,7 @@ import { Client } from './client';
 import { type Commands, provideEdits } from './code-actions';
 import { Diagnostics } from './diagnostics';
 import { Editing } from './editing';
+import { loudly, orExit, unlessDeclined } from './failures';
 import { provideInspector } from './inspector';
 import { provideLanguageFeatures } from './language-features';
 import { LifecycleReader } from './lifecycle';
@@ -33,12 +35,14 @@ export function serve(): void {
   const messages = new Messages(connection, client);
   const editing = new Editing(connection, client, messages);
   const problems = new Problems(connection, client);
-  const workspaceCheck = new WorkspaceCheck(connection, problems, (directory) => folders.byKey.has(directory));
+  const workspaceCheck = new WorkspaceCheck(connection, problems, messages, (directory) =>
+    folders.byKey.has(directory),
+  );
   const commands: Commands = new Map([[CHECK_FOLDERS_COMMAND, () => checkWorkspace(workspaceCheck, messages)]]);
   const diagnostics = new Diagnostics(connection, problems, (uris) => {
     if (client.isOwn) void connection.sendNotification(method('checked'), { uris } satisfies Notifications['checked']);
     // A hint in one file shows an ID from another.
-    if (client.refreshesHints && uris.length > 1) connection.languages.inlayHint.refresh().catch(() => undefined);
+    if (client.refreshesHints && uris.length > 1) void unlessDeclined(connection.languages.inlayHint.refresh());
   });
   const folders: OpenFolders = new OpenFolders({
     changed: (openFolder, delay) => diagnostics.schedule(openFolder, delay),
@@ -63,17 +67,21 @@ export function serve(): void {
     void connection.client.register(FoldingRangeRequest.type, ours);
     void connection.client.register(DocumentFormattingRequest.type, ours);
   });
-  connection.onDidOpenTextDocument(({ textDocument }) => folders.open(textDocument));
-  connection.onDidChangeTextDocument(({ textDocument, contentChanges }) =>
-    folders.change(textDocument.uri, textDocument.version, contentChanges),
+  connection.onDidOpenTextDocument(orExit(({ textDocument }) => folders.open(textDocument)));
+  connection.onDidChangeTextDocument(
+    orExit(({ textDocument, contentChanges }) =>
+      folders.change(textDocument.uri, textDocument.version, contentChanges),
+    ),
   );
   connection.onDidSaveTextDocument(({ textDocument: { uri } }) => {
     folders.saved(uri);
     workspaceCheck.changed(URI.parse(uri).fsPath);
   });
-  connection.onDidCloseTextDocument(({ textDocument }) => folders.close(textDocument.uri));
+  connection.onDidCloseTextDocument(orExit(({ textDocument }) => folders.close(textDocument.uri)));
   connection.onNotification(method('keep'), ({ uris }: Notifications['keep']) => folders.keep(uris));
-  connection.onExecuteCommand(({ command, arguments: [argument] = [] }) => commands.get(command)?.(argument));
+  connection.onExecuteCommand(
+    loudly(({ command, arguments: [argument] = [] }: ExecuteCommandParams) => commands.get(command)?.(argument)),
+  );
   connection.onShutdown(() => {
     workspaceCheck.stop();
     folders.workspace.release();

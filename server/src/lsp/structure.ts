@@ -15,6 +15,7 @@ import type { TextBuffer } from '../text/text-buffer';
 import { visible } from '../text/wording';
 import type { Client } from './client';
 import { toLocation, toRange, toTextEdits } from './convert';
+import { loudly } from './failures';
 import { runApart } from './jobs';
 import { answering, type FileRequest } from './language-features';
 import type { OpenFile, OpenFolders } from './open-folders';
@@ -60,26 +61,28 @@ export function provideStructure(connection: Connection, folders: OpenFolders, c
       const splices = isSlow
         ? await runApart('format', { name: file, bytes: text.bytes, options })
         : formatting(folder.textFile(file)!, options);
-      return splices && openFolder.snapshot().folder === folder ? toTextEdits(text, splices) : null;
+      return openFolder.snapshot().folder === folder ? toTextEdits(text, splices) : null;
     }),
   );
-  connection.onWorkspaceSymbol(({ query }) =>
-    [...folders.byKey.values()].flatMap((openFolder) => {
-      const { folder } = openFolder.snapshot();
-      if (!folder || query === '') return [];
+  connection.onWorkspaceSymbol(
+    loudly(({ query }) =>
+      [...folders.byKey.values()].flatMap((openFolder) => {
+        const { folder } = openFolder.snapshot();
+        if (!folder || query === '') return [];
 
-      return searchTokens(folder, query)
-        .slice(0, MOST_SYMBOLS)
-        .flatMap(({ content, id }) =>
-          placesOfToken(folder, content)
-            .slice(0, 1)
-            .map((at) => ({
-              name: `${visible(content)} ${id ?? ''}`,
-              kind: SymbolKind.Constant,
-              location: toLocation({ openFolder, folder }, at),
-            })),
-        );
-    }),
+        return searchTokens(folder, query)
+          .slice(0, MOST_SYMBOLS)
+          .flatMap(({ content, id }) =>
+            placesOfToken(folder, content)
+              .slice(0, 1)
+              .map((at) => ({
+                name: `${visible(content)} ${id ?? ''}`,
+                kind: SymbolKind.Constant,
+                location: toLocation({ openFolder, folder }, at),
+              })),
+          );
+      }),
+    ),
   );
 }
 

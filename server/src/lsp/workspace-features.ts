@@ -9,6 +9,7 @@ import { CONFIGURATION_FILE, globsOf } from '../formats/file-kinds';
 import { count } from '../text/wording';
 import { tally } from '../workspace/listing';
 import type { Client } from './client';
+import { unlessDeclined } from './failures';
 import type { Messages } from './messages';
 import type { OpenFolders } from './open-folders';
 import type { WorkspaceCheck } from './workspace-check';
@@ -41,13 +42,13 @@ export async function followWorkspace(
   }
 
   const readSettings = async (pushed?: Record<string, Settings | undefined> | null) => {
-    const asked = client.tellsSettings ? connection.workspace.getConfiguration(SETTINGS).catch(() => null) : undefined;
+    const asked = client.tellsSettings ? unlessDeclined(connection.workspace.getConfiguration(SETTINGS)) : undefined;
     const settings = ((await asked) as Settings | null | undefined) ?? pushed?.[SETTINGS];
     workspaceCheck.turn(settings?.checkWorkspace !== false);
   };
   connection.onDidChangeConfiguration(({ settings }) => void readSettings(settings as Record<string, Settings> | null));
   if (client.registersSettings)
-    connection.client.register(DidChangeConfigurationNotification.type, { section: SETTINGS }).catch(() => undefined);
+    void unlessDeclined(connection.client.register(DidChangeConfigurationNotification.type, { section: SETTINGS }));
 
   connection.onDidChangeWatchedFiles(({ changes }) => {
     for (const file of pathsOf(changes)) {
@@ -61,17 +62,15 @@ export async function followWorkspace(
       // A folder that comes or goes is one event, with the folder's name.
       { globPattern: '**/*', kind: WatchKind.Create | WatchKind.Delete },
     ];
-    await connection.client.register(DidChangeWatchedFilesNotification.type, { watchers }).then(
-      () => (folders.watchedByClient = () => workspaceCheck.roots),
-      () => undefined,
-    );
+    if (await unlessDeclined(connection.client.register(DidChangeWatchedFilesNotification.type, { watchers })))
+      folders.watchedByClient = () => workspaceCheck.roots;
   }
   await readSettings();
 }
 
 export async function checkWorkspace(workspaceCheck: WorkspaceCheck, messages: Messages): Promise<void> {
-  const result = await workspaceCheck.run();
-  if (!result) return messages.warn('The check of the workspace stopped early.');
+  const result = await workspaceCheck.run({ isAskedFor: true });
+  if (!result) return;
   if (result.folders === 0) return messages.inform(['This workspace has no tokenizer files.']);
   const button = { title: 'Show Problems', command: 'workbench.actions.view.problems' };
   messages.inform(

@@ -24,6 +24,7 @@ import { flagConflict } from './flag-conflict';
 import { idConflict } from './id-conflict';
 import { idGap } from './id-gap';
 import { idShift } from './id-shift';
+import { interruptedEdit } from './interrupted-edit';
 import { invalidValue } from './invalid-value';
 import { jsonSyntax } from './json-syntax';
 import { lfsPointer } from './lfs-pointer';
@@ -58,6 +59,7 @@ import { unusedIgnore } from './unused-ignore';
 
 /** Causes come before their effects: `fix` works through them in this order. */
 export const RULE_GROUPS: Record<string, Rule[]> = {
+  'Half an edit': [interruptedEdit],
   'One file': [
     jsonSyntax,
     encoding,

@@ -33,6 +33,8 @@ export interface Draft {
   others?: string[];
   related?: Related[];
   fixes?: Fix[];
+  /** Of a crash of ours that it tells of. */
+  stack?: string;
 }
 
 /** The texts are Markdown, for docs/rules.md. */

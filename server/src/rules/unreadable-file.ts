@@ -9,7 +9,13 @@ export const unreadableFile: Rule = {
   check: (folder) =>
     checkedFiles(folder).flatMap(({ name, facts: { fileProblem } }) =>
       fileProblem?.cause === 'unopened'
-        ? [{ at: place(name, fileProblem.at), message: `${name} cannot be read: ${fileProblem.reason}.` }]
+        ? [
+            {
+              at: place(name, fileProblem.at),
+              message: `${name} cannot be read: ${fileProblem.reason}.`,
+              stack: fileProblem.stack,
+            },
+          ]
         : [],
     ),
 };

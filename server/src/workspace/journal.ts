@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import type { FolderFile } from '../formats/binary-file';
-import { stampOf } from '../host/disk';
+import { codeOf, stampOf } from '../host/disk';
 import { bytesOnDisk, type FileChange } from '../host/write';
 
 const ENTRY_FILE = 'entry.json';
@@ -91,8 +91,9 @@ export class Journal {
   private load(id: string): JournalEntry | undefined {
     try {
       return JSON.parse(fs.readFileSync(path.join(this.storage, id, ENTRY_FILE), 'utf8')) as JournalEntry;
-    } catch {
-      return undefined;
+    } catch (error) {
+      if (error instanceof SyntaxError || codeOf(error) === 'ENOENT') return undefined;
+      throw error;
     }
   }
 }

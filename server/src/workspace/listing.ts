@@ -22,7 +22,8 @@ export interface Listed extends Located {
   message: string;
   token: string | null;
   related: (Located & { message: string })[];
-  fixes: { title: string; safe: boolean }[];
+  fixes: { title: string; safe: boolean; onRequest?: boolean }[];
+  stack?: string;
   excerpt: [before: string, marked: string, after: string];
 }
 
@@ -37,14 +38,15 @@ export function listFindings(directory: string, folder: Folder, findings = check
   const locate = (at: Place) => located(path.join(directory, at.file), folder.textOf(at.file), at);
   return findings
     .toSorted((a, b) => folder.names.indexOf(a.at.file) - folder.names.indexOf(b.at.file) || a.at.start - b.at.start)
-    .map(({ rule, severity, message, token, at, related, fixes }) => ({
+    .map(({ rule, severity, message, token, at, related, fixes, stack }) => ({
       rule,
       severity,
       message,
       token: token ?? null,
       ...locate(at),
       related: related.map((other) => ({ message: other.message, ...locate(other.at) })),
-      fixes: fixes.map(({ title, safe = false }) => ({ title, safe })),
+      fixes: fixes.map(({ title, safe = false, onRequest }) => ({ title, safe, onRequest })),
+      stack,
       excerpt: excerptAt(folder.textOf(at.file), at),
     }));
 }

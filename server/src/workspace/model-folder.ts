@@ -4,11 +4,13 @@ import { Refusal } from '../edits/plan';
 import type { ConfigurationProblem } from '../engine/configuration-file';
 import { DEFAULT_CONFIGURATION } from '../folder/configuration';
 import { Folder } from '../folder/folder';
+import type { Interruption } from '../folder/interruption';
 import type { FolderFile } from '../formats/binary-file';
 import { CONFIGURATION_FILE, FILE, isModelFolder } from '../formats/file-kinds';
 import { TextFile } from '../formats/text-file';
 import { findBase } from '../host/base-model';
-import { listFolder, readText, reasonOf, stampOf } from '../host/disk';
+import { findInterruption } from '../host/interrupted';
+import { codeOf, listFolder, readText, reasonOf, stampOf } from '../host/disk';
 import { get, stringOf } from '../syntax/json/nodes';
 import { once } from '../text/collections';
 import { TextBuffer } from '../text/text-buffer';
@@ -41,6 +43,7 @@ interface DiskView {
   stamps: Map<string, string>;
   configuration: { path: string; stamp: string } | undefined;
   base?: ModelFolder;
+  interruption?: Interruption;
   trouble: string | undefined;
 }
 
@@ -75,20 +78,21 @@ export class ModelFolder {
 
   /** Changes whenever a file that counts does, on disk. */
   stamp(): string {
-    const { stamps, configuration, base } = this.lookAtDisk();
-    return JSON.stringify([...stamps, configuration, base?.stamp()]);
+    const { stamps, configuration, base, interruption } = this.lookAtDisk();
+    return JSON.stringify([...stamps, configuration, base?.stamp(), interruption]);
   }
 
   /** The same object for as long as nothing has changed, so all that is derived from it is kept. */
   snapshot(): Snapshot {
     if (!this.view || performance.now() - this.view.takenAt > LONGEST_TRUST_MS) this.view = this.lookAtDisk();
-    const { stamps, configuration, trouble } = this.view;
+    const { stamps, configuration, trouble, interruption } = this.view;
     const names = [...new Set([...stamps.keys(), ...this.buffers.keys()])].sort();
     const buffers = new Map<string, FolderFile | undefined>(names.map((name) => [name, this.unsaved(name, stamps)]));
     const base = this.view.base?.snapshot().folder;
     const source = configuration && this.configurationSource(configuration);
     const state = [
       trouble,
+      JSON.stringify(interruption),
       base,
       configuration?.path,
       source,
@@ -102,12 +106,15 @@ export class ModelFolder {
     const { directory, loneName } = this.site;
     const read = source && configurationFor(directory!, configuration.path, source);
     const configured = read?.configuration ?? DEFAULT_CONFIGURATION;
-    const { probes, targets = configured.targets } = this.workspace;
+    const { targets = configured.targets } = this.workspace;
+    const probes = this.workspace.probes.forSnapshot();
     const open = (name: string) =>
       buffers.get(name) ?? this.cachedFile(name, stamps.get(name)!, () => this.workspace.read(directory!, name));
     const isOurs = loneName === undefined && !this.isBase ? isModelFolder(names) : names.length > 0;
     const snapshot = {
-      folder: isOurs ? new Folder(names, open, { configuration: { ...configured, targets }, probes, base }) : undefined,
+      folder: isOurs
+        ? new Folder(names, open, { configuration: { ...configured, targets }, probes, base, interruption })
+        : undefined,
       configurationFile: read && {
         path: configuration.path,
         buffer: this.workspace.configurationBuffers.get(configuration.path),
@@ -153,8 +160,12 @@ export class ModelFolder {
   }
 
   private cachedFile(key: string, stamp: string, read: () => FolderFile): FolderFile {
-    if (this.cached.get(key)?.stamp !== stamp) this.cached.set(key, { stamp, file: read() });
-    return this.cached.get(key)!.file;
+    const cached = this.cached.get(key);
+    // What the disk did not give may be there at the next try.
+    if (cached?.stamp === stamp && !cached.file.failure) return cached.file;
+    const file = read();
+    this.cached.set(key, { stamp, file });
+    return file;
   }
 
   private lookAtDisk(): DiskView {
@@ -169,8 +180,9 @@ export class ModelFolder {
     try {
       const names = loneName === undefined ? listFolder(directory) : [loneName];
       view.stamps = new Map(names.map((name) => [name, stampOf(path.join(directory, name))]));
+      view.interruption = loneName === undefined ? findInterruption(directory) : undefined;
     } catch (error) {
-      view.trouble = (error as NodeJS.ErrnoException).code === 'ENOENT' ? 'it no longer exists' : reasonOf(error);
+      view.trouble = codeOf(error) === 'ENOENT' ? 'it no longer exists' : reasonOf(error);
     }
     const exists = (file: string) => this.workspace.configurationBuffers.has(file) || fs.existsSync(file);
     const file = nearestConfiguration(directory, exists);
@@ -179,7 +191,7 @@ export class ModelFolder {
   }
 }
 
-/** A folder as it is on disk now, for a command. What an editor would underline in its configuration is refused. */
+/** A folder as it is on disk now, for a command. */
 export function readFolderNow(
   workspace: Workspace,
   site: Partial<FolderSite>,
@@ -189,16 +201,22 @@ export function readFolderNow(
   for (const [name, bytes] of unsaved)
     model.buffers.set(name, { uri: name, version: 0, current: once(() => new TextFile(name, new TextBuffer(bytes))) });
 
-  const { folder, configurationFile, trouble } = model.snapshot();
+  const { folder, trouble } = requireUsable(model);
+  if (!folder) throw new Refusal(`Cannot read ${site.directory}: ${trouble ?? 'it has no tokenizer files any more'}.`);
+  return folder;
+}
+
+/** A command refuses what an editor would underline in the configuration, and a lone file that is none of ours. */
+export function requireUsable(model: ModelFolder): Snapshot {
+  const snapshot = model.snapshot();
+  const { folder, configurationFile } = snapshot;
   const [problem] = configurationFile?.problems ?? [];
-  if (problem) {
-    const { path: file, source } = configurationFile!;
+  if (configurationFile && problem) {
+    const { path: file, source } = configurationFile;
     throw new Refusal(`${file}:${source.text.positionAt(problem.at.start).line + 1}: ${problem.message}`);
   }
-  if (!folder) throw new Refusal(`Cannot read ${site.directory}: ${trouble ?? 'it has no tokenizer files any more'}.`);
-  const lone = site.loneName === undefined ? undefined : folder.file(site.loneName)!;
-  if (lone && !lone.kind && !lone.facts.fileProblem && (lone.facts.whole || lone.facts.root?.type !== 'object')) {
+  const lone = folder?.file(model.site.loneName ?? '');
+  if (lone && !lone.kind && !lone.facts.fileProblem && (lone.facts.whole || lone.facts.root?.type !== 'object'))
     throw new Refusal(`${model.pathOf(lone.name) ?? lone.name} does not have the shape of ${TOKENIZER_FILES}.`);
-  }
-  return folder;
+  return snapshot;
 }

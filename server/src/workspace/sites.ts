@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Refusal } from '../edits/plan';
 import { isModelFolder, kindOfName } from '../formats/file-kinds';
-import { isDirectory, listFolder, reasonOf } from '../host/disk';
+import { codeOf, isDirectory, listFolder, reasonOf } from '../host/disk';
 import { locate } from '../host/paths';
 
 export interface FolderSite {
@@ -57,7 +57,8 @@ export function sitesBelow(paths: string[], warn?: (message: string) => void): F
       try {
         if (entry.isDirectory() || (entry.isSymbolicLink() && isDirectory(inner))) search(inner);
       } catch (error) {
-        warn?.(`Passed over ${inner}: ${reasonOf(error)}.`);
+        // A trainer deletes old checkpoints at any time.
+        if (codeOf(error) !== 'ENOENT') warn?.(`Passed over ${inner}: ${reasonOf(error)}.`);
       }
     }
   }

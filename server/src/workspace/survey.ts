@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { uncheckedIn, type Unchecked } from '../analysis/pipeline/unchecked';
+import { withAnswers } from '../engine/answers';
 import { findingsFrom, usedIgnoreEntries } from '../engine/check';
 import { readConfiguration } from '../engine/configuration-file';
 import type { Folder } from '../folder/folder';
@@ -22,6 +23,8 @@ export interface FolderReport {
   site: FolderSite;
   findings: Listed[];
   unchecked: Unchecked[];
+  /** Why the tokenizers library could not be asked. */
+  trouble?: string;
   /** For a checkpoint: the same for folders whose tokens are the same. */
   fingerprint?: string;
   /** The path of its configuration file, and the indexes of the `ignore` entries that matched, or might have. */
@@ -36,6 +39,7 @@ export function reportOn(site: FolderSite, folder: Folder): FolderReport {
     site,
     findings: listFindings(site.directory, folder),
     unchecked: uncheckedIn(folder),
+    trouble: folder.probe('trouble', undefined),
     fingerprint:
       state &&
       createHash('sha256')
@@ -43,6 +47,19 @@ export function reportOn(site: FolderSite, folder: Folder): FolderReport {
         .digest('hex'),
     configuration: file === undefined ? undefined : { path: file, usedEntries: usedIgnoreEntries(folder) },
   };
+}
+
+/** A trainer deletes old checkpoints at any time. A folder that loses files meanwhile is read again, and may be gone. */
+export async function reportFromDisk(site: FolderSite, model: ModelFolder): Promise<FolderReport | undefined> {
+  const { folder } = model.snapshot();
+  if (!folder) return undefined;
+  const report = await withAnswers(
+    () => folder,
+    () => reportOn(site, folder),
+  );
+  model.invalidate();
+  const left = model.snapshot().folder?.names ?? [];
+  return folder.names.every((name) => left.includes(name)) ? report : reportFromDisk(site, model);
 }
 
 export function findingsAcross(workspace: Workspace, reports: FolderReport[]): Listed[] {

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { CONFIGURATION_FILE, kindOfName, SUBFOLDERS } from '../formats/file-kinds';
-import { isSymbolicLink, linkTargets } from '../host/disk';
+import { bearsOnFolder, SUBFOLDERS } from '../formats/file-kinds';
+import { codeOf, isSymbolicLink, linkTargets } from '../host/disk';
 import { isWithin } from '../host/paths';
 
 /** Watches one model folder, the targets of its links, and the folders above it, as far as the editor does not. */
@@ -39,8 +39,7 @@ export class FolderWatcher {
         // A watcher dies with its folder, even if another of that name takes its place.
         if (name === null || onTheWay.has(name)) this.followed = undefined;
         // Training writes checkpoints and logs beside the tokenizer all the time.
-        else if (name !== CONFIGURATION_FILE && !kindOfName(name) && !kindOfName(`${path.basename(watched)}/${name}`))
-          return;
+        else if (!bearsOnFolder(name) && !bearsOnFolder(`${path.basename(watched)}/${name}`)) return;
         this.changed();
       });
     }
@@ -57,8 +56,9 @@ export class FolderWatcher {
       this.watchers.push(
         fs.watch(directory, { persistent: false }, (_, name) => listener(name)).on('error', () => listener(null)),
       );
-    } catch {
+    } catch (error) {
       // The folder is not there, or the system gives no watcher. A change is still seen at a later keystroke or request.
+      codeOf(error);
     }
   }
 }

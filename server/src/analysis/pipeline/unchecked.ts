@@ -1,68 +1,121 @@
 import type { Folder } from '../../folder/folder';
+import type { FolderFile } from '../../formats/binary-file';
+import { isReadInFull } from '../../formats/facts';
+import { formatOf } from '../../formats/file-kinds';
 import type { Load } from '../../loaders/load';
 import { loadsOf } from '../../loaders/loads';
 import { nameTargets } from '../../loaders/targets';
+import { isDefined } from '../../text/collections';
 import { quote } from '../../text/wording';
 import { sampledTemplate } from '../chat/sampler';
 import { TWO_TURNS } from '../chat/samples';
+import { vocabularyFileOf } from '../tokens/ids';
 import { baseName } from '../weights/adapter';
 import { embeddingOf, modelOf } from '../weights/embedding';
-import { hasWeights } from '../weights/weight-files';
-import { tryPipeline } from './refusals';
+import { adapterWeights, hasWeights, modelWeights, shardIndexOf } from '../weights/weight-files';
 
 /** Something that "No findings" does not cover in a folder. It is no finding. */
 export interface Unchecked {
   what: string;
   why: string;
+  /** The file that is there and could not be checked. None where one is missing. */
+  file?: string;
 }
 
-/** It probes. */
-export function uncheckedIn(folder: Folder): Unchecked[] {
-  const { known, targeted } = loadsOf(folder);
-  const unknown = targeted.filter((load) => !load.known);
-  const failure = sampledTemplate(folder)?.sampler.render(TWO_TURNS).failure;
-  const trial = tryPipeline(folder);
-  const entries: (Unchecked | false | undefined)[] = [
-    unknown.length > 0 && {
-      what: known ? `the IDs in ${nameTargets(unknown.map(({ target }) => target))}` : 'the IDs that load',
-      why: whyUnknown(folder, unknown[0]!),
-    },
-    trial && 'error' in trial && trial.when === 'starting' && { what: 'the steps of tokenizer.json', why: trial.error },
-    failure &&
-      failure.kind !== 'raises' && {
-        what: 'what the template prints',
-        why: failure.kind === 'refuses' ? 'it refuses a plain chat' : failure.message,
-      },
-    uncheckedRows(folder),
-  ];
-  return entries.filter((entry) => entry !== false && entry !== undefined);
-}
+/** Ask it after the rules have run: they may find that the library does not answer. */
+export const uncheckedIn = (folder: Folder): Unchecked[] =>
+  [uncheckedIds, uncheckedSteps, uncheckedTemplate, uncheckedAdapter, uncheckedRows]
+    .map((find) => find(folder))
+    .filter(isDefined);
+
+const unreadableAmong = (folder: Folder, names: readonly string[]): FolderFile | undefined =>
+  names.flatMap((name) => folder.file(name) ?? []).find(({ facts }) => !isReadInFull(facts));
+
+/** A file that may list tokens which we cannot see. */
+export const unreadableTokenFile = (folder: Folder): FolderFile | undefined =>
+  unreadableAmong(folder, [
+    ...folder.documents.filter(({ kind }) => formatOf(kind)?.marksFolder ?? !kind).map(({ name }) => name),
+    ...loadsOf(folder).shown.vocabularyFiles,
+  ]);
 
 /** Why a target's IDs are unknown, as the end of a sentence. */
-export function whyUnknown(folder: Folder, { isModelled, files, pipeline }: Load): string {
-  const unreadable = files.find((name) => {
-    const { whole, table } = folder.file(name)!.facts;
-    return !whole || table?.complete === false;
-  });
-  if (!isModelled) return 'its tokenizer is Python code that we do not model';
-  if (!unreadable && pipeline.rebuild) return 'its class builds another type of model than tokenizer.json holds';
-  return unreadable ? `${unreadable} cannot be read` : 'there is no vocabulary file that its class reads as it stands';
+export function whyUnknown(folder: Folder, { isModelled, files, pipeline }: Load): Omit<Unchecked, 'what'> {
+  const unreadable = unreadableAmong(folder, files)?.name;
+  if (!isModelled) return { why: 'its tokenizer is Python code that we do not model', file: folder.configName };
+  if (unreadable) return { why: `${unreadable} cannot be read`, file: unreadable };
+  if (pipeline.rebuild)
+    return {
+      why: 'its class builds another type of model than tokenizer.json holds',
+      file: folder.nameOf('tokenizer'),
+    };
+  return {
+    why: 'there is no vocabulary file that its class reads as it stands',
+    file: vocabularyFileOf(folder),
+  };
+}
+
+function uncheckedIds(folder: Folder): Unchecked | undefined {
+  const { known, targeted } = loadsOf(folder);
+  const unknown = targeted.filter((load) => !load.known);
+  const what = known ? `the IDs in ${nameTargets(unknown.map(({ target }) => target))}` : 'the IDs that load';
+  return unknown[0] && { what, ...whyUnknown(folder, unknown[0]) };
+}
+
+function uncheckedSteps(folder: Folder): Unchecked | undefined {
+  const why = folder.probe('trouble', undefined);
+  const file = folder.nameOf('tokenizer') ?? folder.configName;
+  return why === undefined ? undefined : { what: `the steps of ${file}`, why, file };
+}
+
+function uncheckedTemplate(folder: Folder): Unchecked | undefined {
+  const sampled = sampledTemplate(folder);
+  const failure = sampled?.sampler.render(TWO_TURNS).failure;
+  if (!sampled || !failure || failure.kind === 'raises') return undefined;
+  const why = failure.kind === 'refuses' ? 'it refuses a plain chat' : failure.message;
+  return { what: 'what the template prints', why, file: sampled.template.at.file };
+}
+
+/** Why a file of weights shows no tensors, or no rows. A damaged one is a finding. */
+function whyUnread({ name, failure, facts }: FolderFile): string | undefined {
+  const { fileProblem, header } = facts;
+  const reason = fileProblem?.cause === 'unopened' ? fileProblem.reason : failure;
+  if (reason !== undefined) return `${name} cannot be read: ${reason}`;
+  const isPointer = fileProblem ? fileProblem.cause === 'lfs-pointer' : name.endsWith('.safetensors') && !header;
+  return isPointer ? `${name} is only a pointer to a file that was not downloaded` : undefined;
+}
+
+const firstUnread = (what: string, files: FolderFile[]): Unchecked | undefined =>
+  files.flatMap((file) => {
+    const why = whyUnread(file);
+    return why === undefined ? [] : [{ what, why, file: file.name }];
+  })[0];
+
+function uncheckedAdapter(folder: Folder): Unchecked | undefined {
+  const what = "the adapter's weights";
+  const files = adapterWeights(folder);
+  const pickled = files.length === 0 && folder.names.find((name) => name === 'adapter_model.bin');
+  return pickled ? { what, why: 'pickled weights are never opened', file: pickled } : firstUnread(what, files);
 }
 
 function uncheckedRows(folder: Folder): Unchecked | undefined {
-  const [model, table] = [modelOf(folder), embeddingOf(folder)];
   const what = 'whether the rows were trained';
-  if (table)
-    return table.canJudge
-      ? undefined
-      : { what, why: 'the embedding is quantized, or its ordinary rows look untrained too' };
+  const model = modelOf(folder);
+  const table = embeddingOf(folder);
+  const canJudge = table?.canJudge;
+  const files = model ? [shardIndexOf(model)?.file, ...modelWeights(model)].filter(isDefined) : [];
+  const unread = firstUnread(what, files);
+  if (unread) return table ? { ...unread, what: 'a part of the weights' } : unread;
+  if (table) {
+    const why = 'the embedding is quantized, or its ordinary rows look untrained too';
+    return canJudge ? undefined : { what, why, file: table.file.name };
+  }
   if (!model) return { what, why: `the adapter's base, ${quote(baseName(folder) ?? '')}, is not on this disk` };
   if (!model.nameOf('modelConfig')) return { what: "the model's IDs and rows", why: 'there is no config.json' };
   if (!hasWeights(model)) return { what, why: 'there are no weights' };
-  return {
-    what,
-    why: model.nameOf('weights') ? 'no safetensors file here shows the embedding' : 'pickled weights are never opened',
-  };
+  const file = model.nameOf('weights');
+  return file
+    ? { what, why: 'no safetensors file here shows the embedding', file }
+    : { what, why: 'pickled weights are never opened', file: model.nameOf('pickledWeights') };
 }
 
 export const describeUnchecked = ({ what, why }: Unchecked): string => `${what}, as ${why}`;

@@ -2,6 +2,7 @@ import type { Folder } from '../../folder/folder';
 import { slotsByContent, slotsById } from '../../folder/slots';
 import type { Vocabulary } from '../../formats/vocabulary';
 import { loadsOf } from '../../loaders/loads';
+import { isDefined } from '../../text/collections';
 
 /** The base vocabulary: tokenizer.json's, or else the one that a target's class reads. */
 export function vocabularyOf(folder: Folder): Vocabulary | undefined {
@@ -13,10 +14,10 @@ export const anyVocabulary = (folder: Folder): Vocabulary | undefined =>
   vocabularyOf(folder) ?? folder.facts('vocabJson')?.vocabulary ?? folder.facts('vocabText')?.vocabulary;
 
 /** Whether or not we can read it. */
-export const hasVocabularyFile = (folder: Folder): boolean =>
-  (['tokenizer', 'vocabJson', 'vocabText', 'sentencePiece', 'otherVocabulary'] as const).some((kind) =>
-    folder.nameOf(kind),
-  );
+export const vocabularyFileOf = (folder: Folder): string | undefined =>
+  (['tokenizer', 'vocabJson', 'vocabText', 'sentencePiece', 'otherVocabulary'] as const)
+    .map((kind) => folder.nameOf(kind))
+    .find(isDefined);
 
 export const writtenId = (folder: Folder, content: string): number | undefined =>
   slotsByContent(folder).get(content)?.[0]?.id ?? vocabularyOf(folder)?.idOf(content);

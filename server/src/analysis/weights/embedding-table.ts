@@ -1,4 +1,5 @@
 import type { BinaryFile } from '../../formats/binary-file';
+import { ReadFailure } from '../../formats/problems';
 import type { Tensor } from '../../syntax/safetensors/header';
 import { readRow } from '../../syntax/safetensors/values';
 import { once } from '../../text/collections';
@@ -86,8 +87,14 @@ export class EmbeddingTable {
   }
 
   private read(id: number, most: number): Float64Array | undefined {
-    const values = id < this.rows ? readRow(this.tensor, id, most, (span) => this.file.bytes.read(span)) : undefined;
-    return values?.every(Number.isFinite) ? values : undefined;
+    try {
+      const values = id < this.rows ? readRow(this.tensor, id, most, (span) => this.file.read(span)) : undefined;
+      return values?.every(Number.isFinite) ? values : undefined;
+    } catch (error) {
+      // The file keeps the reason, and the rows count as not checked.
+      if (error instanceof ReadFailure) return undefined;
+      throw error;
+    }
   }
 }
 

@@ -47,8 +47,9 @@ function entriesOf(json: string): [string, unknown][] | undefined {
   try {
     const header: unknown = JSON.parse(json);
     return header && typeof header === 'object' && !Array.isArray(header) ? Object.entries(header) : undefined;
-  } catch {
-    return undefined;
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
   }
 }
 

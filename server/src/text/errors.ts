@@ -1,0 +1,2 @@
+/** What a report of a bug needs. */
+export const stackOf = (error: unknown): string => (error instanceof Error && error.stack) || String(error);
