@@ -6,6 +6,7 @@ const CORE = [
   'folder',
   'loaders',
   'analysis',
+  'phrases',
   'edits',
   'rules',
   'engine',
@@ -34,6 +35,12 @@ module.exports = {
       'The core takes only libraries that compute.',
       { path: within(CORE) },
       { path: 'node_modules/', pathNot: 'node_modules/(diff|fastest-levenshtein|jsonc-parser|pbf)/' },
+    ),
+    forbid(
+      'analysis-has-no-messages',
+      'Word it in phrases, or in the rule.',
+      { path: within(['analysis']) },
+      { path: 'text/wording' },
     ),
     forbid(
       'classes-are-private',

@@ -15,8 +15,5 @@ function isInstalled([folder, { version, optional }]) {
 
 // During a global install from a git URL, npm passes that setting down to us.
 const here = '--global=false --location=project --prefix . --include=dev';
-// Its output goes to standard error: pre-commit takes all that `npm pack` prints for the name of the package.
 if (!Object.entries(packages).every(isInstalled))
-  execSync(`npm ci ${here} --ignore-scripts --no-audit --no-fund --loglevel=error`, {
-    stdio: ['inherit', process.stderr, process.stderr],
-  });
+  execSync(`npm ci ${here} --ignore-scripts --no-audit --no-fund --loglevel=error`, { stdio: 'inherit' });

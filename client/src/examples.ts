@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { activeFile, directoryOf, reloadFiles } from './open-files';
+import { activeFile, revertFiles, unsavedFiles } from './open-files';
 
 /** The walkthrough's steps open these. They are copies, so that they can be edited and saved. */
 export class Examples {
@@ -14,8 +14,7 @@ export class Examples {
     const copy = vscode.Uri.joinPath(this.copies, folder);
     const original = vscode.Uri.joinPath(this.context.extensionUri, 'examples', folder);
     await vscode.workspace.fs.copy(original, copy, { overwrite: true });
-    const opened = vscode.workspace.textDocuments.filter(({ uri }) => directoryOf(uri) === copy.fsPath);
-    await reloadFiles(opened.map(({ uri }) => uri.toString()));
+    await revertFiles(await unsavedFiles(copy.fsPath));
 
     const editor = await vscode.window.showTextDocument(vscode.Uri.joinPath(copy, file), {
       viewColumn: vscode.ViewColumn.Two,

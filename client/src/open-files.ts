@@ -27,31 +27,21 @@ export const isInModelFolder = async (uri: vscode.Uri): Promise<boolean> =>
   isOurs(uri) &&
   fs.promises.readdir(directoryOf(uri)).then(isModelFolder, ({ code }: NodeJS.ErrnoException) => code !== 'ENOENT');
 
-/** After a reload, a tab in the background has unsaved text but no document, until it is opened. */
-export async function unsavedFiles(): Promise<string[]> {
+/** Of one model, or of all. After a reload, a tab in the background has unsaved text but no document, until it is opened. */
+export async function unsavedFiles(directory?: string): Promise<vscode.TextDocument[]> {
   const inTabs = allTabs().flatMap((tab) => (tab.isDirty ? (uriOf(tab) ?? []) : []));
+  // One that is too large for extensions does not open.
   await Promise.allSettled(inTabs.filter(isOurs).map(async (uri) => vscode.workspace.openTextDocument(uri)));
-  return vscode.workspace.textDocuments
-    .filter(({ uri, isDirty }) => isDirty && isOurs(uri))
-    .map(({ uri }) => uri.toString());
-}
-
-/** Gives those that could not be saved. */
-export async function saveFiles(uris: string[]): Promise<string[]> {
-  const wanted = new Set(uris.map((uri) => vscode.Uri.parse(uri).toString()));
-  const documents = vscode.workspace.textDocuments.filter(({ uri }) => wanted.has(uri.toString()));
-  const failed: string[] = [];
-  for (const document of documents) {
-    if (document.isDirty && !(await document.save()) && document.isDirty) failed.push(document.uri.toString());
-  }
-  return failed;
+  const unsaved = vscode.workspace.textDocuments.filter(
+    ({ uri, isDirty }) => isDirty && isOurs(uri) && directoryOf(uri) === (directory ?? directoryOf(uri)),
+  );
+  const inModels = await Promise.all(unsaved.map(({ uri }) => isInModelFolder(uri)));
+  return unsaved.filter((_, index) => inModels[index]);
 }
 
 /** Drops their unsaved text. Only the editor in front can be told to. */
-export async function reloadFiles(uris: string[]): Promise<void> {
-  for (const document of vscode.workspace.textDocuments.filter(
-    ({ uri, isDirty }) => isDirty && uris.includes(uri.toString()),
-  )) {
+export async function revertFiles(documents: vscode.TextDocument[]): Promise<void> {
+  for (const document of documents) {
     await vscode.window.showTextDocument(document);
     await vscode.commands.executeCommand('workbench.action.files.revert');
   }

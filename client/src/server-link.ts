@@ -15,7 +15,6 @@ import {
   method,
   type InitializationOptions,
   type Notifications,
-  type PendingRequests,
   type Requests,
 } from '../../server/src/protocol/messages';
 
@@ -23,7 +22,7 @@ import {
 const SIBLINGS = [...globsOf(({ content, marksFolder }) => content !== 'binary' && !marksFolder), CONFIGURATION_FILE];
 
 /** A workspace's own storage gets another name while the window before a reload still holds it, so it cannot serve. */
-function storageOf({ globalStorageUri }: vscode.ExtensionContext): string {
+export function storageOf({ globalStorageUri }: vscode.ExtensionContext): string {
   const workspace = vscode.workspace.workspaceFile ?? vscode.workspace.workspaceFolders?.[0]?.uri;
   return vscode.Uri.joinPath(
     globalStorageUri,
@@ -92,13 +91,6 @@ export class ServerLink {
     params: Requests[Name]['params'],
   ): Promise<Requests[Name]['result'] | null> {
     return this.request(name, { ...params, uri: uri.toString() });
-  }
-
-  askPending<Name extends keyof PendingRequests>(
-    name: Name,
-    params: PendingRequests[Name]['params'],
-  ): Promise<PendingRequests[Name]['result']> {
-    return this.client!.sendRequest(method(name), params);
   }
 
   /** Has the server hold on to these files' folders for `owner`, though no document of theirs is open. */

@@ -3,7 +3,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { scratchFolder, TJ } from '../support/fixtures.mjs';
+import { scratchFolder, TOKENIZER } from '../support/fixtures.mjs';
 import { LspClient, uriOf } from '../support/lsp-client.mjs';
 import useScratch from '../support/scratch-setup.mjs';
 import { generateFolder } from './generate.mjs';
@@ -36,7 +36,7 @@ const client = await LspClient.start({
   requests: { 'workspace/applyEdit': () => ({ applied: true }) },
 });
 try {
-  const [file, old] = [path.join(copy(), TJ), copy()];
+  const [file, old] = [path.join(copy(), TOKENIZER), copy()];
   await client.open(file);
   await client.diagnostics(file);
 

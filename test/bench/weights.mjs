@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { MC, scratchFolder, writeFolder } from '../support/fixtures.mjs';
+import { MODEL_CONFIG, scratchFolder, writeFolder } from '../support/fixtures.mjs';
 import { CLI } from '../support/lsp-client.mjs';
 import useScratch from '../support/scratch-setup.mjs';
 import { EMBEDDING, INDEX, withHeader } from '../support/weights.mjs';
@@ -79,7 +79,7 @@ function measure(folder) {
 const removeScratch = useScratch();
 try {
   const folders = [0, 1].map(() =>
-    writeFolder({ [MC]: { model_type: 'llama', vocab_size: ROWS } }, generateFolder(scratchFolder(), 0.48)),
+    writeFolder({ [MODEL_CONFIG]: { model_type: 'llama', vocab_size: ROWS } }, generateFolder(scratchFolder(), 0.48)),
   );
   const size = addWeights(folders[1]);
   const runs = Array.from({ length: ROUNDS }, () => folders.map(measure));

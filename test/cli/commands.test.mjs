@@ -5,21 +5,21 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { run, runJson } from '../support/cli.mjs';
 import {
-  AT,
+  ADDED_TOKENS,
   bosProcessor,
   changed,
   chatFolder,
-  GC,
+  GENERATION_CONFIG,
   indexed,
   JINJA,
   only,
   readFolder,
   retyped,
   scratchFolder,
-  SM,
-  TC,
+  TOKENS_MAP,
+  TOKENIZER_CONFIG,
   textOf,
-  TJ,
+  TOKENIZER,
   tokensWith,
   without,
   writeFolder,
@@ -29,7 +29,7 @@ import { llamaFolder } from '../support/other-models.mjs';
 
 const inFolder = (files, ...args) => run(args, { cwd: writeFolder(files) });
 const jsonIn = (files, ...args) => runJson(args, { cwd: writeFolder(files) });
-const REPEATED = { [AT]: '{\n  "<😀>": 5, "<b>": 5\n}\n' };
+const REPEATED = { [ADDED_TOKENS]: '{\n  "<😀>": 5, "<b>": 5\n}\n' };
 
 function expectRefusal({ status, stdout, stderr }, reason) {
   expect([status, stdout]).toEqual([2, '']);
@@ -55,8 +55,8 @@ describe('check', () => {
   });
 
   test('prints JSON with 1-based positions', () => {
-    const position = { file: AT, line: 2, endLine: 2 };
-    expect(jsonIn(retyped(AT, '5\n', '5,\n', REPEATED), 'check').findings).toEqual([
+    const position = { file: ADDED_TOKENS, line: 2, endLine: 2 };
+    expect(jsonIn(retyped(ADDED_TOKENS, '5\n', '5,\n', REPEATED), 'check').findings).toEqual([
       {
         rule: 'duplicate-id',
         severity: 'error',
@@ -74,7 +74,7 @@ describe('check', () => {
 
   test('info does not fail a run, and --target overrules the configuration', () => {
     const files = {
-      ...retyped(TC, 'PreTrainedTokenizerFast', 'TokenizersBackend'),
+      ...retyped(TOKENIZER_CONFIG, 'PreTrainedTokenizerFast', 'TokenizersBackend'),
       '.tokenizer-lens.json': { targets: ['v4'] },
     };
     expect([inFolder(files, 'check').status, inFolder(files, 'check', '--target', 'v5').status]).toEqual([1, 0]);
@@ -82,17 +82,19 @@ describe('check', () => {
 
   test('searches folders, passing over hidden ones and links that loop; the nearest configuration counts', () => {
     const root = writeFolder({
-      'a b/é/added_tokens.json': REPEATED[AT],
+      'a b/é/added_tokens.json': REPEATED[ADDED_TOKENS],
       '.cache/added_tokens.json': '',
-      'c/added_tokens.json': REPEATED[AT],
+      'c/added_tokens.json': REPEATED[ADDED_TOKENS],
       'c/.tokenizer-lens.json': { rules: { 'duplicate-id': 'off' } },
     });
     fs.symlinkSync(root, path.join(root, 'a b', 'loop'));
-    expect(runJson(['check'], { cwd: root }).findings.map(({ file }) => file)).toEqual([path.join('a b', 'é', AT)]);
+    expect(runJson(['check'], { cwd: root }).findings.map(({ file }) => file)).toEqual([
+      path.join('a b', 'é', ADDED_TOKENS),
+    ]);
   });
 
   test('knows a file of another name by its shape', () => {
-    expect(jsonIn({ 'download (1).txt': REPEATED[AT] }, 'check', 'download (1).txt').findings).toMatchObject([
+    expect(jsonIn({ 'download (1).txt': REPEATED[ADDED_TOKENS] }, 'check', 'download (1).txt').findings).toMatchObject([
       { rule: 'duplicate-id' },
     ]);
   });
@@ -122,8 +124,8 @@ describe('check', () => {
     ['a link to nothing', (file) => fs.symlinkSync('nothing', file), 'unreadable-file', 'nowhere'],
     ['a folder', (file) => fs.mkdirSync(file), 'unreadable-file', 'not a regular file'],
   ])('names the cause for %s', (_, make, rule, cause) => {
-    const folder = writeFolder(without(chatFolder(), TJ));
-    make(path.join(folder, TJ));
+    const folder = writeFolder(without(chatFolder(), TOKENIZER));
+    make(path.join(folder, TOKENIZER));
     expect(runJson(['check', folder]).findings).toMatchObject([{ rule, message: expect.stringContaining(cause) }]);
   });
 
@@ -161,7 +163,7 @@ test.each([
   ['an unknown flag', chatFolder(), ['set-flag', '.', '<|pad|>', 'strip=true'], /FLAG=true/],
   ['an unknown role', chatFolder(), ['set-role', '.', 'end', '<|pad|>'], /no role/],
   ['a taken name', chatFolder(), ['rename', '.', '<|note|>', '<|pad|>'], /taken/],
-  ['a text without a vocabulary', only(chatFolder(), TC), ['encode', '.', 'a'], /no vocabulary/],
+  ['a text without a vocabulary', only(chatFolder(), TOKENIZER_CONFIG), ['encode', '.', 'a'], /no vocabulary/],
   [
     'a template that raises',
     { ...chatFolder(), [JINJA]: "{{ raise_exception('No!') }}", chat: [] },
@@ -182,7 +184,7 @@ test.each([
 });
 
 test('a closed pipe is no crash', async () => {
-  const folder = writeFolder({ [AT]: indexed(Array.from({ length: 20_000 }, (_, index) => `<${index}>`)) });
+  const folder = writeFolder({ [ADDED_TOKENS]: indexed(Array.from({ length: 20_000 }, (_, index) => `<${index}>`)) });
   const child = spawn(process.execPath, [CLI, 'tokens', folder, '--format', 'json']);
   child.stdout.once('data', () => child.stdout.destroy());
   const [[status], stderr] = await Promise.all([once(child, 'close'), child.stderr.toArray()]);
@@ -231,20 +233,20 @@ describe('editing', () => {
       placeholder: false,
     });
     expect(tokens.at(-1)).toMatchObject({ content: '<|reserved_4|>', id: 271, placeholder: true });
-    expect(JSON.parse(readFolder(cwd)[GC]).eos_token_id).toContain(268);
+    expect(JSON.parse(readFolder(cwd)[GENERATION_CONFIG]).eos_token_id).toContain(268);
   });
 
   test('--diff prints a patch and writes nothing', () => {
-    const cwd = writeFolder({ [SM]: { eos_token: '<a>' } });
+    const cwd = writeFolder({ [TOKENS_MAP]: { eos_token: '<a>' } });
     expect(run(['rename', '.', '<a>', '<b>', '--diff'], { cwd }).stdout).toBe(
-      `--- ${SM}\n+++ ${SM}\n@@ -1,3 +1,3 @@\n {\n-  "eos_token": "<a>"\n+  "eos_token": "<b>"\n }\n`,
+      `--- ${TOKENS_MAP}\n+++ ${TOKENS_MAP}\n@@ -1,3 +1,3 @@\n {\n-  "eos_token": "<a>"\n+  "eos_token": "<b>"\n }\n`,
     );
-    expect(readFolder(cwd)[SM]).toContain('<a>');
+    expect(readFolder(cwd)[TOKENS_MAP]).toContain('<a>');
   });
 
   test('fix exits 1 while something remains, and 0 once it is clean', () => {
     const cwd = writeFolder(
-      retyped(TC, /^/, '\uFEFF', chatFolder(tokensWith({ '<|im_start|>': { single_word: true } }))),
+      retyped(TOKENIZER_CONFIG, /^/, '\uFEFF', chatFolder(tokensWith({ '<|im_start|>': { single_word: true } }))),
     );
     expect([run(['fix'], { cwd }).status, run(['fix', '--unsafe'], { cwd }).status]).toEqual([1, 0]);
     expect(readFolder(cwd)).toEqual(readFolder(writeFolder(chatFolder())));
@@ -253,16 +255,19 @@ describe('editing', () => {
 
 test('tokens tells what the loader appends, looks up by ID, and gives null where it cannot know', () => {
   expect(
-    jsonIn(retyped(TC, '"pad_token": "<|pad|>"', '"pad_token": "[PAD]"'), 'tokens', '.').tokens.at(-1),
+    jsonIn(retyped(TOKENIZER_CONFIG, '"pad_token": "<|pad|>"', '"pad_token": "[PAD]"'), 'tokens', '.').tokens.at(-1),
   ).toMatchObject({ content: '[PAD]', id: 273, writtenId: null });
   expect(jsonIn(chatFolder(), 'tokens', '.', '258').tokens).toMatchObject([{ content: 'Ġthe', id: 258 }]);
-  expect(jsonIn(only(chatFolder(), TC), 'tokens', '.').tokens[0]).toMatchObject({ id: null, writtenId: 262 });
+  expect(jsonIn(only(chatFolder(), TOKENIZER_CONFIG), 'tokens', '.').tokens[0]).toMatchObject({
+    id: null,
+    writtenId: 262,
+  });
 });
 
 describe('encode', () => {
   const withBos = changed((files) => {
-    files[TJ].post_processor = bosProcessor('<|endoftext|>', 262);
-    files[TJ].truncation = { direction: 'Right', max_length: 1, strategy: 'LongestFirst', stride: 0 };
+    files[TOKENIZER].post_processor = bosProcessor('<|endoftext|>', 262);
+    files[TOKENIZER].truncation = { direction: 'Right', max_length: 1, strategy: 'LongestFirst', stride: 0 };
   });
   const notesOn = (files, text) =>
     jsonIn(files, 'encode', '.', text)
@@ -295,7 +300,7 @@ describe('encode', () => {
       ids: expect.not.arrayContaining([262]),
     });
     expect(
-      jsonIn({ ...without(chatFolder(), TJ), chat }, 'encode', '.', '--messages', 'chat', '--generation-prompt'),
+      jsonIn({ ...without(chatFolder(), TOKENIZER), chat }, 'encode', '.', '--messages', 'chat', '--generation-prompt'),
     ).toMatchObject({ text, ids: null });
   });
 
@@ -304,7 +309,7 @@ describe('encode', () => {
     expect(notesOn(withBos, '<|endoftext|>a')).toContain('twice');
     expect(
       notesOn(
-        changed((files) => delete files[TC].legacy, llamaFolder()),
+        changed((files) => delete files[TOKENIZER_CONFIG].legacy, llamaFolder()),
         'ax',
       ),
     ).toMatch(/does not survive[^]*transformers 5 would differ/);
@@ -328,7 +333,10 @@ test('diff leads with the verdict, and exits 1 if the folders differ', () => {
     stdout: expect.stringMatching(/^The old weights cannot be used\. 1 token moved/),
   });
   expect(
-    run(['diff', old, writeFolder({ ...chatFolder(), [TJ]: textOf(chatFolder()[TJ]).replaceAll('\n', '\r\n') })])
-      .status,
+    run([
+      'diff',
+      old,
+      writeFolder({ ...chatFolder(), [TOKENIZER]: textOf(chatFolder()[TOKENIZER]).replaceAll('\n', '\r\n') }),
+    ]).status,
   ).toBe(0);
 });

@@ -6,7 +6,17 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { run, runJson } from '../support/cli.mjs';
-import { AT, CHATML, chatFolder, JINJA, readFolder, retyped, TC, TJ, writeFolder } from '../support/fixtures.mjs';
+import {
+  ADDED_TOKENS,
+  CHATML,
+  chatFolder,
+  JINJA,
+  readFolder,
+  retyped,
+  TOKENIZER_CONFIG,
+  TOKENIZER,
+  writeFolder,
+} from '../support/fixtures.mjs';
 import { CLI } from '../support/lsp-client.mjs';
 
 const start = (args, nodeFlags = []) => spawn(process.execPath, [...nodeFlags, CLI, ...args]);
@@ -16,7 +26,7 @@ test('edits that run at once all land, each in its own slot', async () => {
   const [folder, names] = [writeFolder(chatFolder()), ['<|a|>', '<|b|>', '<|c|>']];
   expect(await Promise.all(names.map((name) => statusOf(start(['add', folder, name]))))).toEqual([0, 0, 0]);
   const files = readFolder(folder);
-  expect(names.map((name) => JSON.parse(files[AT])[name]).sort()).toEqual([266, 267, 268]);
+  expect(names.map((name) => JSON.parse(files[ADDED_TOKENS])[name]).sort()).toEqual([266, 267, 268]);
   expect([Object.keys(files), run(['check', folder]).status]).toEqual([Object.keys(chatFolder()).sort(), 0]);
 });
 
@@ -33,7 +43,12 @@ test.each(['writeFileSync', 'renameSync'])('Ctrl-C during %s leaves the whole ed
 });
 
 test('what a killed command left is cleared by the next', () => {
-  const folder = writeFolder({ ...chatFolder(), [`.${TJ}.7.new`]: 'x', [`.${TJ}.7.old`]: 'x', '.notes.7.new': 'mine' });
+  const folder = writeFolder({
+    ...chatFolder(),
+    [`.${TOKENIZER}.7.new`]: 'x',
+    [`.${TOKENIZER}.7.old`]: 'x',
+    '.notes.7.new': 'mine',
+  });
   fs.mkdirSync(path.join(folder, '.tokenizer-lens.lock'));
   for (const name of fs.readdirSync(folder)) fs.utimesSync(path.join(folder, name), 0, 0);
   expect(run(['add', folder, '<|a|>']).status).toBe(0);
@@ -42,9 +57,9 @@ test('what a killed command left is cleared by the next', () => {
 
 test.runIf(process.getuid?.() === 0)('root leaves the files to their owner', () => {
   const folder = writeFolder(chatFolder());
-  fs.chownSync(path.join(folder, AT), 1234, 1235);
+  fs.chownSync(path.join(folder, ADDED_TOKENS), 1234, 1235);
   run(['add', folder, '<|a|>']);
-  expect(fs.statSync(path.join(folder, AT))).toMatchObject({ uid: 1234, gid: 1235 });
+  expect(fs.statSync(path.join(folder, ADDED_TOKENS))).toMatchObject({ uid: 1234, gid: 1235 });
 });
 
 test('encode waits for a pipe that is slow to fill', async () => {
@@ -73,7 +88,7 @@ test('encode answers each line of a file, also one that fails', () => {
 });
 
 test('repeats at the end of a vocabulary are removed', () => {
-  const folder = writeFolder(retyped(TJ, '"user": 261', '"user": 261,\n      "user": 261,\n      "user": 261'));
+  const folder = writeFolder(retyped(TOKENIZER, '"user": 261', '"user": 261,\n      "user": 261,\n      "user": 261'));
   expect(run(['fix', folder, '--unsafe']).status).toBe(0);
   expect(readFolder(folder)).toEqual(readFolder(writeFolder(chatFolder())));
 });
@@ -90,7 +105,7 @@ test('a list of tokens is added, summed up, and skipped the second time', () => 
 
 test('an edit tells in JSON what changed', () => {
   const { written, files, tokens } = runJson(['add', writeFolder(chatFolder()), '<|tool|>']);
-  expect([written, files.sort()]).toEqual([true, [AT, TJ, TC]]);
+  expect([written, files.sort()]).toEqual([true, [ADDED_TOKENS, TOKENIZER, TOKENIZER_CONFIG]]);
   expect(tokens).toMatchObject([
     { id: 266, content: '<|tool|>', previous: '<|reserved_0|>', flags: { special: true } },
   ]);

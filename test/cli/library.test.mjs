@@ -8,11 +8,11 @@ import { run, runJson } from '../support/cli.mjs';
 import {
   changed,
   chatFolder,
-  MC,
+  MODEL_CONFIG,
   retyped,
   scratchFolder,
-  TC,
-  TJ,
+  TOKENIZER_CONFIG,
+  TOKENIZER,
   TOKENS,
   without,
   writeFolder,
@@ -40,7 +40,7 @@ function raises(json) {
 test('a damaged tokenizer.json has an error if the library raises, and else no invalid value', async () => {
   const root = scratchFolder();
   const files = seeds(300).map((seed) => JSON.stringify(spoiltPipeline(seed), null, 1));
-  files.forEach((json, seed) => writeFolder({ [TJ]: json }, path.join(root, String(seed))));
+  files.forEach((json, seed) => writeFolder({ [TOKENIZER]: json }, path.join(root, String(seed))));
   const errors = runJson(['check', '--target', 'tokenizers'], { cwd: root }).findings.filter(
     ({ severity }) => severity === 'error',
   );
@@ -70,7 +70,7 @@ test('whenever two folders are called the same, they encode alike', async () => 
   for (const seed of seeds(600)) {
     const [old, now] = [soundPipeline(seed), spoiltPipeline(seed, true)];
     if (
-      compare(folderOf({ [TJ]: old }), folderOf({ [TJ]: now })).verdict !== 'same' ||
+      compare(folderOf({ [TOKENIZER]: old }), folderOf({ [TOKENIZER]: now })).verdict !== 'same' ||
       (await raises(JSON.stringify(now)))
     )
       continue;
@@ -125,7 +125,7 @@ test('--fail-on accepts the verdicts that are milder', () => {
     runJson(
       diff(
         chatFolder(),
-        changed((files) => (files[MC].vocab_size = 320)),
+        changed((files) => (files[MODEL_CONFIG].vocab_size = 320)),
       ),
     ).settings,
   ).toMatchObject([{ name: 'vocab_size' }]);
@@ -147,12 +147,12 @@ test('encode builds what each loader builds, also without tokenizer.json, or say
 
 test('what could not be checked is said in one line', () => {
   expect(run(['check', writeFolder(withWeights())]).stdout).toBe('No findings in 1 folder.\n');
-  expect(run(['check', writeFolder(without(chatFolder(), TJ, MC))]).stdout).toMatch(
+  expect(run(['check', writeFolder(without(chatFolder(), TOKENIZER, MODEL_CONFIG))]).stdout).toMatch(
     /^Not checked: the IDs that load, as .*; .*no config.json\.\nNo findings/,
   );
 });
 
 test('a table with an ID that is no number is named as the reason for unchecked IDs', () => {
-  const { stdout } = run(['check', writeFolder(retyped(TC, '"264"', '"26o"'))]);
-  expect(stdout).toContain(`the IDs in transformers 5, as ${TC} cannot be read`);
+  const { stdout } = run(['check', writeFolder(retyped(TOKENIZER_CONFIG, '"264"', '"26o"'))]);
+  expect(stdout).toContain(`the IDs in transformers 5, as ${TOKENIZER_CONFIG} cannot be read`);
 });

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { runJson } from '../support/cli.mjs';
-import { AT, SM, TC, TJ, writeFolder } from '../support/fixtures.mjs';
+import { ADDED_TOKENS, TOKENS_MAP, TOKENIZER_CONFIG, TOKENIZER, writeFolder } from '../support/fixtures.mjs';
 
 const many = (count, make) => Array.from({ length: count }, (_, index) => make(index)).join(',');
 const rulesIn = (folder, heapMb) => {
@@ -13,20 +13,20 @@ const rulesIn = (folder, heapMb) => {
 };
 
 test('a file past 256 MB is refused unread', () => {
-  const folder = writeFolder({ [TJ]: '' });
-  fs.truncateSync(path.join(folder, TJ), 2 ** 28 + 1);
+  const folder = writeFolder({ [TOKENIZER]: '' });
+  fs.truncateSync(path.join(folder, TOKENIZER), 2 ** 28 + 1);
   expect(rulesIn(folder, 32)).toEqual(['too-large']);
 });
 
 const model = (vocab, merges = '', added = '') => ({
-  [TJ]: `{"added_tokens":[${added}],"model":{"type":"BPE","vocab":{${vocab}},"merges":[${merges}]}}`,
+  [TOKENIZER]: `{"added_tokens":[${added}],"model":{"type":"BPE","vocab":{${vocab}},"merges":[${merges}]}}`,
 });
 const entry = (id, content) =>
   `{"id":${id},"content":"${content}","single_word":false,"lstrip":false,"rstrip":false,"normalized":false,"special":true}`;
 
 test.each([
-  ['endless nesting', { [TJ]: '['.repeat(20e6) }, ['too-large'], 64],
-  ['text that is no JSON', { [TJ]: 'so what '.repeat(2e6) }, ['json-syntax'], 64],
+  ['endless nesting', { [TOKENIZER]: '['.repeat(20e6) }, ['too-large'], 64],
+  ['text that is no JSON', { [TOKENIZER]: 'so what '.repeat(2e6) }, ['json-syntax'], 64],
   ['one text for every entry', model(many(300_000, (id) => `"a":${id}`)), ['duplicate-token'], 64],
   ['one ID for every entry', model(many(300_000, (id) => `"a${id}":0`)), ['duplicate-id'], 64],
   ['every ID a string', model(many(200_000, (id) => `"a${id}":"${id}"`)), ['invalid-value'], 64],
@@ -61,17 +61,24 @@ test.each([
   ],
   [
     'every name unrelated, with one ID',
-    { [AT]: `{${many(50_000, (id) => `"<${id.toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'[digit])}>":1`)}}` },
+    {
+      [ADDED_TOKENS]: `{${many(50_000, (id) => `"<${id.toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'[digit])}>":1`)}}`,
+    },
     ['duplicate-id'],
     256,
   ],
   [
     'every listed token undefined',
-    { ...model('"a":0'), [SM]: `{"additional_special_tokens":[${many(50_000, (id) => `"<${id}_x>"`)}]}` },
+    { ...model('"a":0'), [TOKENS_MAP]: `{"additional_special_tokens":[${many(50_000, (id) => `"<${id}_x>"`)}]}` },
     ['undefined-token'],
     256,
   ],
-  ['one text in added_tokens.json', { [AT]: `{${many(150_000, (id) => `"<a>":${id}`)}}` }, ['duplicate-token'], 256],
+  [
+    'one text in added_tokens.json',
+    { [ADDED_TOKENS]: `{${many(150_000, (id) => `"<a>":${id}`)}}` },
+    ['duplicate-token'],
+    256,
+  ],
   [
     'every named token shifted, and many a marker astray',
     {
@@ -87,13 +94,17 @@ test.each([
   ],
   [
     'an endless pair in the post-processor',
-    { [TJ]: model('"a":0')[TJ].replace('{', `{"post_processor":{"cls":["a",${many(200_000, () => 0)}]},`) },
+    {
+      [TOKENIZER]: model('"a":0')[TOKENIZER].replace('{', `{"post_processor":{"cls":["a",${many(200_000, () => 0)}]},`),
+    },
     ['invalid-value'],
     256,
   ],
   [
     'every flag a string',
-    { [TC]: `{"added_tokens_decoder":{${many(150_000, (id) => `"${id}":{"content":"a${id}","special":"yes"}`)}}}` },
+    {
+      [TOKENIZER_CONFIG]: `{"added_tokens_decoder":{${many(150_000, (id) => `"${id}":{"content":"a${id}","special":"yes"}`)}}}`,
+    },
     ['invalid-value'],
     512,
   ],

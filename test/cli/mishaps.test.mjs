@@ -5,14 +5,14 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { run, runJson } from '../support/cli.mjs';
 import {
-  AT,
+  ADDED_TOKENS,
   chatFolder,
   readFolder,
   retyped,
   scratchFolder,
-  TC,
+  TOKENIZER_CONFIG,
   textOf,
-  TJ,
+  TOKENIZER,
   without,
   writeFolder,
 } from '../support/fixtures.mjs';
@@ -51,13 +51,13 @@ test.each([
 test('half an edit refuses the next one, and is not finished over a later change', () => {
   const folder = killedAt('renameSync', 2);
   expect(run(['add', folder, '<|a|>']).stderr).toContain('an earlier edit was interrupted');
-  writeFolder({ [AT]: `${BEFORE[AT]}\n` }, folder);
+  writeFolder({ [ADDED_TOKENS]: `${BEFORE[ADDED_TOKENS]}\n` }, folder);
   expect(run(['fix', folder]).stdout).toContain('Take the edit back');
-  expect(readFolder(folder)).toEqual({ ...BEFORE, [AT]: `${BEFORE[AT]}\n` });
+  expect(readFolder(folder)).toEqual({ ...BEFORE, [ADDED_TOKENS]: `${BEFORE[ADDED_TOKENS]}\n` });
 });
 
 test('an edit that is still running is no finding', () => {
-  expect(rulesIn(writeFolder({ ...chatFolder(), [`.${TJ}.${process.pid}.new`]: '' }))).toEqual([]);
+  expect(rulesIn(writeFolder({ ...chatFolder(), [`.${TOKENIZER}.${process.pid}.new`]: '' }))).toEqual([]);
 });
 
 test.each([
@@ -107,26 +107,26 @@ test("an adapter's weights that are a pointer or a dead link are not checked, an
 });
 
 test('--strict accepts that a file is missing', () => {
-  expect(run(['check', writeFolder(without(chatFolder(), TJ)), '--strict']).status).toBe(0);
+  expect(run(['check', writeFolder(without(chatFolder(), TOKENIZER)), '--strict']).status).toBe(0);
 });
 
 test.each([
   ['empty', ''],
-  ['in a Markdown fence', `\`\`\`json\n${textOf(chatFolder()[AT])}\`\`\`\n`],
+  ['in a Markdown fence', `\`\`\`json\n${textOf(chatFolder()[ADDED_TOKENS])}\`\`\`\n`],
 ])('tokens refuses a file that is %s', (_, text) => {
-  for (const name of [AT, TC, TJ, 'download.txt']) {
+  for (const name of [ADDED_TOKENS, TOKENIZER_CONFIG, TOKENIZER, 'download.txt']) {
     const { status, stdout } = run(['tokens', path.join(writeFolder({ [name]: text }), name), '--format', 'json']);
     expect([name, status, stdout]).toEqual([name, 2, '']);
   }
 });
 
 test('fix says why it leaves a finding, and advises only what it has not tried', () => {
-  const folder = writeFolder(retyped(TC, '"eos_token"', '"bos_token": "<|start|>", "eos_token"'));
+  const folder = writeFolder(retyped(TOKENIZER_CONFIG, '"eos_token"', '"bos_token": "<|start|>", "eos_token"'));
   const { stdout, stderr } = run(['fix', folder, '--unsafe']);
   expect(stderr).toContain('Add "--rule undefined-token"');
   expect(stdout).toContain('"fix --unsafe --rule undefined-token" has a fix for 1.');
 
-  const blocked = writeFolder({ ...retyped(AT, '268', '2688'), 'config.json': '{ "a": }' });
+  const blocked = writeFolder({ ...retyped(ADDED_TOKENS, '268', '2688'), 'config.json': '{ "a": }' });
   const refused = run(['fix', blocked, '--unsafe']);
   expect([refused.stderr, refused.stdout]).toEqual([
     expect.stringContaining('config.json cannot be read'),

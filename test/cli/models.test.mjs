@@ -2,12 +2,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { run, runJson } from '../support/cli.mjs';
-import { chatFolder, MC, only, scratchFolder, without, writeFolder } from '../support/fixtures.mjs';
+import { chatFolder, MODEL_CONFIG, only, scratchFolder, without, writeFolder } from '../support/fixtures.mjs';
 import { pieceFolder } from '../support/other-models.mjs';
 import { adapter, DECAYED, rows, WEIGHTS, withWeights } from '../support/weights.mjs';
 
-const BASE = only(withWeights(rows(280, { 263: DECAYED })), MC, WEIGHTS);
-const adapterOf = (name) => without(adapter(BASE, { base_model_name_or_path: name }), `base/${MC}`, `base/${WEIGHTS}`);
+const BASE = only(withWeights(rows(280, { 263: DECAYED })), MODEL_CONFIG, WEIGHTS);
+const adapterOf = (name) =>
+  without(adapter(BASE, { base_model_name_or_path: name }), `base/${MODEL_CONFIG}`, `base/${WEIGHTS}`);
 const rulesIn = (folder, env) => runJson(['check', folder], { env }).findings.map(({ rule }) => rule);
 
 test("an adapter's base is found from a folder above it", () => {

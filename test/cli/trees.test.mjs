@@ -4,22 +4,22 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { run, runJson } from '../support/cli.mjs';
 import {
-  AT,
+  ADDED_TOKENS,
   chatFolder,
   JINJA,
-  MC,
+  MODEL_CONFIG,
   readFolder,
   retyped,
   scratchFolder,
-  TC,
+  TOKENIZER_CONFIG,
   without,
-  GC,
+  GENERATION_CONFIG,
   writeFolder,
 } from '../support/fixtures.mjs';
 import { folderWith, withRole, withTemplate } from '../support/variations.mjs';
 
-const PAD_IS_EOS = withRole('pad_token', '<|im_end|>', without(chatFolder(), MC, GC));
-const TRAILING_COMMA = retyped(AT, '272', '272,');
+const PAD_IS_EOS = withRole('pad_token', '<|im_end|>', without(chatFolder(), MODEL_CONFIG, GENERATION_CONFIG));
+const TRAILING_COMMA = retyped(ADDED_TOKENS, '272', '272,');
 
 function tree(folders) {
   const root = scratchFolder();
@@ -67,7 +67,10 @@ test('ignoring one token hides no other that shared its finding', () => {
 
 test('a vocabulary is ours beside a config.json, and not alone', () => {
   const vocabulary = { 'vocab.txt': '[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\na\nb\n' };
-  const cwd = tree({ bert: { ...vocabulary, [MC]: { model_type: 'bert', vocab_size: 6 } }, words: vocabulary });
+  const cwd = tree({
+    bert: { ...vocabulary, [MODEL_CONFIG]: { model_type: 'bert', vocab_size: 6 } },
+    words: vocabulary,
+  });
   expect(run(['check'], { cwd }).stdout).toMatch(/beyond-vocab-size[^]*in 1 folder\./);
 });
 
@@ -75,24 +78,26 @@ test('--changed checks only the folders of the files, and passes over what is no
   const cwd = tree({
     model: chatFolder(),
     'model/checkpoint-1': TRAILING_COMMA,
-    app: { [MC]: {} },
+    app: { [MODEL_CONFIG]: {} },
     bad: TRAILING_COMMA,
   });
   const status = (...files) => run(['check', '--changed', ...files], { cwd }).status;
-  expect([status(`model/${TC}`, `app/${MC}`), status(`app/${MC}`, 'gone/vocab.txt'), status(`bad/${JINJA}`)]).toEqual([
-    0, 0, 1,
-  ]);
+  expect([
+    status(`model/${TOKENIZER_CONFIG}`, `app/${MODEL_CONFIG}`),
+    status(`app/${MODEL_CONFIG}`, 'gone/vocab.txt'),
+    status(`bad/${JINJA}`),
+  ]).toEqual([0, 0, 1]);
 });
 
 test("annotations and SARIF give paths from the repository's root", () => {
   const root = tree({ 'my model': TRAILING_COMMA });
   const options = { cwd: path.join(root, 'my model'), env: { GITHUB_WORKSPACE: root } };
-  expect(run(['check', '--format', 'github'], options).stdout).toContain(`file=my model/${AT},`);
+  expect(run(['check', '--format', 'github'], options).stdout).toContain(`file=my model/${ADDED_TOKENS},`);
   const [result] = JSON.parse(run(['check', '--format', 'sarif'], options).stdout).runs[0].results;
   expect([result.ruleId, result.level, result.locations[0].physicalLocation.artifactLocation.uri]).toEqual([
     'json-syntax',
     'error',
-    `my%20model/${AT}`,
+    `my%20model/${ADDED_TOKENS}`,
   ]);
 });
 
@@ -105,20 +110,18 @@ test('SARIF has what code scanning asks for, no link into the manual, and finger
   expect(rules.filter(({ shortDescription, help }) => !shortDescription.text || !help.text)).toEqual([]);
   expect(JSON.stringify(rules)).not.toMatch(/\]\([\w#-]/);
 
-  writeFolder({ [AT]: `\n${TRAILING_COMMA[AT]}` }, cwd);
+  writeFolder({ [ADDED_TOKENS]: `\n${TRAILING_COMMA[ADDED_TOKENS]}` }, cwd);
   expect(Object.keys(runs[0].results[0].partialFingerprints)).toHaveLength(1);
   expect(sarif().runs[0].results[0].partialFingerprints).toEqual(runs[0].results[0].partialFingerprints);
 });
 
 test('fix goes on past a folder that it cannot write, and says which', () => {
   const cwd = tree({ a: TRAILING_COMMA, b: TRAILING_COMMA, c: TRAILING_COMMA });
-  fs.chmodSync(path.join(cwd, 'b', AT), 0o444);
+  fs.chmodSync(path.join(cwd, 'b', ADDED_TOKENS), 0o444);
   const { status, stderr } = run(['fix'], { cwd });
-  expect([status, ...['a', 'b', 'c'].map((name) => readFolder(path.join(cwd, name))[AT].includes('272,'))]).toEqual([
-    2,
-    false,
-    true,
-    false,
-  ]);
-  expect(stderr).toContain(`b: Could not write ${AT}: it is read-only. Nothing was changed in this folder.`);
+  expect([
+    status,
+    ...['a', 'b', 'c'].map((name) => readFolder(path.join(cwd, name))[ADDED_TOKENS].includes('272,')),
+  ]).toEqual([2, false, true, false]);
+  expect(stderr).toContain(`b: Could not write ${ADDED_TOKENS}: it is read-only. Nothing was changed in this folder.`);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { TC, writeFolder } from '../support/fixtures.mjs';
+import { TOKENIZER_CONFIG, writeFolder } from '../support/fixtures.mjs';
 import { textsOf } from '../support/harness.mjs';
 import { mayVanish, randomEdits } from '../support/random-edits.mjs';
 import { seeds } from '../support/random.mjs';
@@ -17,7 +17,7 @@ test.concurrent.each(VERSIONS)(
     const loaded = steps
       .map((step, index) => ({ ...step, old: results[2 * index], now: results[2 * index + 1] }))
       // With no config, version 4 guesses the class from the folder's path, which is random here.
-      .filter(({ old, before }) => !old.raises && (version === 'v5' || before.names.includes(TC)));
+      .filter(({ old, before }) => !old.raises && (version === 'v5' || before.names.includes(TOKENIZER_CONFIG)));
     expect(loaded.length).toBeGreaterThan(steps.length / 2);
     for (const { seed, request, old, now } of loaded) {
       const context = `seed ${seed}: ${JSON.stringify(request)}`;

@@ -1,7 +1,7 @@
 import { Tokenizer } from 'tokenizers';
 import { expect, test } from 'vitest';
 import { play } from '../../server/src/inspect/playground';
-import { TC, writeFolder } from '../support/fixtures.mjs';
+import { TOKENIZER_CONFIG, writeFolder } from '../support/fixtures.mjs';
 import { folderOf } from '../support/harness.mjs';
 import { WITHOUT_LIBRARY } from '../support/library.mjs';
 import { randomSource, seeds } from '../support/random.mjs';
@@ -13,7 +13,8 @@ const TEXTS = ['abc ab', ' a  B\n', 'a<s> b </s>c', ' <A> a<B>[SEP] <pad>é', ''
 function withRandomSettings(seed) {
   const [files, { chance, pick }] = [randomFolder(seed), randomSource(~seed)];
   for (const key of ['add_prefix_space', 'legacy', 'do_lower_case', 'add_eos_token']) {
-    if (typeof files[TC] === 'object' && chance(0.2)) files[TC][key] = pick([true, true, false, false, null]);
+    if (typeof files[TOKENIZER_CONFIG] === 'object' && chance(0.2))
+      files[TOKENIZER_CONFIG][key] = pick([true, true, false, false, null]);
   }
   return files;
 }
@@ -50,7 +51,7 @@ test.concurrent.each(VERSIONS)(
           .then((encoding) => encoding.getIds(), String);
         if (String(ours) !== String(theirs))
           wrong.push(
-            `seed ${seed} ${files[TC]?.tokenizer_class} ${Object.keys(files)[0]}, ${JSON.stringify(text)}: ${ours}; really: ${theirs}`,
+            `seed ${seed} ${files[TOKENIZER_CONFIG]?.tokenizer_class} ${Object.keys(files)[0]}, ${JSON.stringify(text)}: ${ours}; really: ${theirs}`,
           );
       }
     }

@@ -12,10 +12,11 @@ function disagreement(folder, load, verdict, real) {
   if (verdict !== 'unknown' && (verdict === 'raises') !== 'raises' in real)
     return `we say it ${verdict}; really: ${real.raises ?? 'it loads'}`;
   if (real.raises || !load.known) return undefined;
-  const { added, addsOwnTokens } = load;
+  const { added, python } = load;
   for (const content of new Set([...Object.keys(real.ids), ...added.tokens.keys()])) {
     const [ours, theirs] = [added.idOf(content), Object.hasOwn(real.ids, content) ? real.ids[content] : undefined];
-    if (ours !== theirs && !(ours === undefined && addsOwnTokens)) return `${content} is ${ours}; really: ${theirs}`;
+    if (ours !== theirs && !(ours === undefined && python.addsOwnTokens))
+      return `${content} is ${ours}; really: ${theirs}`;
   }
   if (verdict === 'unknown') return undefined;
   const roles = Object.fromEntries(allRoles(load).map(([role, { content }]) => [`${role}_token`, content]));
@@ -23,10 +24,10 @@ function disagreement(folder, load, verdict, real) {
     return `the roles are ${JSON.stringify(roles)}; really: ${JSON.stringify(real.roles)}`;
   for (const { content, flags } of added.tokens.values()) {
     const theirs = Object.hasOwn(real.flags, content) && real.flags[content];
-    if (theirs && load.knowsFlagsOf(content) && !isDeepStrictEqual(flags, theirs))
+    if (theirs && !load.python?.maySetFlags(content) && !isDeepStrictEqual(flags, theirs))
       return `${content} has ${JSON.stringify(flags)}; really: ${JSON.stringify(theirs)}`;
   }
-  const wrapping = load.pipeline.wrapping;
+  const wrapping = load.wrapping;
   const around = wrapping && [...wrapping.before, ...wrapping.after];
   return around && Array.isArray(real.wrapping) && around.length !== real.wrapping.length
     ? `it adds ${around}; really: ${real.wrapping}`
@@ -48,7 +49,7 @@ test.concurrent.each(VERSIONS)(
       const verdict = load.verdict;
       const found = disagreement(folder, load, verdict, results[seed]);
       tally[verdict]++;
-      return found ? [`seed ${seed}, ${load.pipeline.builder} with ${load.vocabularyFiles[0]}: ${found}`] : [];
+      return found ? [`seed ${seed}, ${load.python.name} with ${load.vocabularyFiles[0]}: ${found}`] : [];
     });
     console.log(version, tally);
     expect(disagreements.slice(0, 10)).toEqual([]);

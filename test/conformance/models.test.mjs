@@ -4,7 +4,16 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 
 import { runJson } from '../support/cli.mjs';
-import { chatFolder, JINJA, MC, only, TC, textOf, TJ, writeFolder } from '../support/fixtures.mjs';
+import {
+  chatFolder,
+  JINJA,
+  MODEL_CONFIG,
+  only,
+  TOKENIZER_CONFIG,
+  textOf,
+  TOKENIZER,
+  writeFolder,
+} from '../support/fixtures.mjs';
 import { fixed, textsOf } from '../support/harness.mjs';
 import { seeds } from '../support/random.mjs';
 import { randomEdits } from '../support/random-edits.mjs';
@@ -12,7 +21,7 @@ import { RULE_CASES } from '../support/rule-cases.mjs';
 import { rows, withWeights } from '../support/weights.mjs';
 import { judge } from './judge.mjs';
 
-const tokenizer = () => only(chatFolder(), TJ, TC, JINJA);
+const tokenizer = () => only(chatFolder(), TOKENIZER, TOKENIZER_CONFIG, JINJA);
 const raised = (results) => results.map(({ raises }) => raises !== undefined);
 
 test('the model raises on each error about it, and not on the sound folder or after the fix', async () => {
@@ -22,7 +31,7 @@ test('the model raises on each error about it, and not on the sound folder or af
   const withModel = (files) =>
     Object.keys(files).some((name) => name.includes('.safetensors'))
       ? files
-      : withWeights(rows(), { ...files, [MC]: JSON.parse(textOf(files[MC])) });
+      : withWeights(rows(), { ...files, [MODEL_CONFIG]: JSON.parse(textOf(files[MODEL_CONFIG])) });
   const broken = faults.map(({ files }) => withModel(files));
   const sound = [
     withWeights(),

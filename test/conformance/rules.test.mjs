@@ -3,7 +3,7 @@ import { Tokenizer } from 'tokenizers';
 import { beforeAll, expect, test } from 'vitest';
 import { check } from '../../server/src/engine/check';
 import { RULES } from '../../server/src/rules';
-import { GC, JINJA, TJ, writeFolder } from '../support/fixtures.mjs';
+import { GENERATION_CONFIG, JINJA, TOKENIZER, writeFolder } from '../support/fixtures.mjs';
 import { fixed, folderOf, textsOf } from '../support/harness.mjs';
 import { WITH_LIBRARY } from '../support/library.mjs';
 import { RULE_CASES } from '../support/rule-cases.mjs';
@@ -22,8 +22,8 @@ const errors = Object.entries(RULE_CASES).flatMap(([rule, { faults }]) =>
       ({ files, level, file, inModel }) =>
         level === 'error' &&
         !inModel &&
-        file !== GC &&
-        [TJ, 'vocab.json', 'tokenizer.model', 'spiece.model'].some((name) => name in files),
+        file !== GENERATION_CONFIG &&
+        [TOKENIZER, 'vocab.json', 'tokenizer.model', 'spiece.model'].some((name) => name in files),
     )
     .map(({ name, files, targets, fix }) => {
       const folder = folderOf(files, targets && { targets }, WITH_LIBRARY);
@@ -74,7 +74,7 @@ const CLAIMS = {
     expect(Object.keys(v5.ids)).toHaveLength(/move down|is lost/.test(message) ? 272 : 273),
   'duplicate-id': ({ files, message }) => {
     const [id, first, second] = quoted(message, /^ID (\d+) is given to both ["'](.+)["'] and "(.+?)" in/);
-    const tokenizer = Tokenizer.fromString(files[TJ]);
+    const tokenizer = Tokenizer.fromString(files[TOKENIZER]);
     expect(tokenizer.tokenToId(first)).toBe(Number(id));
     expect(tokenizer.tokenToId(second) === Number(id)).toBe(message.includes('share one row'));
   },

@@ -87,6 +87,13 @@ const TESTS = {
     );
     await executeCommand('undo');
     await eventually(async () => assert.deepEqual(await buffers('renumber'), before));
+    await editor.document.save();
+    await eventually(() =>
+      assert.deepEqual(
+        TABLES.map((name) => onDisk(`renumber/${name}`)),
+        before,
+      ),
+    );
   },
 
   async 'an action for an older version is not applied'() {
@@ -97,12 +104,11 @@ const TESTS = {
     assert.match(editor.document.getText(), /reserved_20/);
   },
 
-  async 'a placeholder is claimed, and saving one file saves them all'() {
+  async 'a placeholder is claimed, and all files are saved at once'() {
     const editor = await show('claim/added_tokens.json');
     const { command } = await actionAt(editor, rangeOf(editor, 'reserved_1'), /^Claim/);
     await executeCommand(command.command, { ...command.arguments[0], name: '<|tool|>' });
     assert.equal(JSON.parse(editor.document.getText())['<|tool|>'], 267);
-    await editor.document.save();
     await eventually(() => TABLES.forEach((name) => assert.match(onDisk(`claim/${name}`), /<\|tool\|>/)));
   },
 

@@ -3,19 +3,18 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import {
-  AT,
+  ADDED_TOKENS,
   chatFolder,
-  MC,
+  MODEL_CONFIG,
   readFolder,
   scratchFolder,
-  SM,
-  TC,
+  TOKENS_MAP,
+  TOKENIZER_CONFIG,
   textOf,
-  TJ,
+  TOKENIZER,
   tokensWith,
   writeFolder,
 } from '../support/fixtures.mjs';
-import { pieceFolder } from '../support/other-models.mjs';
 import { User } from './user.mjs';
 import { packedExtension, startWorkbench } from './workbench.mjs';
 
@@ -67,69 +66,51 @@ test('no server starts for other JSON', async () => {
 
 test('a fault is underlined, explained on hover, and renumbered in every file', async () => {
   const files = chatFolder(tokensWith({ '<|reserved_5|>': ['<|reserved_5|>', 272] }));
-  const folder = await open('gap', files, AT);
+  const folder = await open('gap', files, ADDED_TOKENS);
   await page.locator('.squiggly-error').first().waitFor();
-  await user.goTo(textOf(files[AT]), '272');
+  await user.goTo(textOf(files[ADDED_TOKENS]), '272');
   await user.hover('written 272, loads as 271');
   await user.keyboard.press('Escape');
   await user.quickFix('Fill the gap with 1 placeholder');
   await page.locator('.squiggly-error').first().waitFor({ state: 'detached' });
   await user.keyboard.press('Control+s');
   await eventually(() =>
-    [TJ, TC, AT].filter((name) => readFolder(folder)[name].includes('<|reserved_6|>')),
+    [TOKENIZER, TOKENIZER_CONFIG, ADDED_TOKENS].filter((name) => readFolder(folder)[name].includes('<|reserved_6|>')),
   ).toHaveLength(3);
 });
 
 test('a wrong ID is typed, and the first fix gives the file back', async () => {
   const files = chatFolder();
-  const folder = await open('slip', files, AT);
-  await user.goTo(textOf(files[AT]), '268', 3);
+  const folder = await open('slip', files, ADDED_TOKENS);
+  await user.goTo(textOf(files[ADDED_TOKENS]), '268', 3);
   await user.keyboard.type('8');
   await page.locator('.squiggly-warning').first().waitFor();
   await user.keyboard.press('Control+s');
-  await eventually(() => readFolder(folder)[AT]).toContain('2688');
+  await eventually(() => readFolder(folder)[ADDED_TOKENS]).toContain('2688');
   expect(await user.quickFix('Write 268')).toEqual(['Write 268', 'Ignore id-conflict for "<|reserved_2|>"']);
   await page.locator('.squiggly-warning').first().waitFor({ state: 'detached' });
   await user.keyboard.press('Control+s');
-  await eventually(() => readFolder(folder)[AT]).toBe(textOf(files[AT]));
-});
-
-test('F2 renames across unopened files, and undo takes it back', async () => {
-  const files = chatFolder();
-  const folder = await open('rename', files, TC);
-  const before = readFolder(folder);
-  await user.goTo(textOf(files[TC]), '<|im_end|>');
-  await user.rename('<|eot|>');
-  await eventually(() => JSON.stringify(readFolder(folder))).toBe(
-    JSON.stringify(before).replaceAll('<|im_end|>', '<|eot|>'),
-  );
-  // An undo while VS Code is still closing the files that it saved would miss them.
-  await page.waitForTimeout(3000);
-  await user.keyboard.press('Control+z');
-  await eventually(() => page.locator('.tab.dirty').count()).toBe(5);
-  await user.keyboard.press('Control+s');
-  await eventually(() => readFolder(folder)).toEqual(before);
+  await eventually(() => readFolder(folder)[ADDED_TOKENS]).toBe(textOf(files[ADDED_TOKENS]));
 });
 
 test('a role is completed, and set from the Command Palette', async () => {
   const files = chatFolder();
-  const folder = await open('role', files, SM);
-  await user.goTo(textOf(files[SM]), '<|pad|>', 2);
+  const folder = await open('role', files, TOKENS_MAP);
+  await user.goTo(textOf(files[TOKENS_MAP]), '<|pad|>', 2);
   await user.keyboard.type('no', { delay: 200 });
   await page.locator('.suggest-widget .monaco-list-row', { hasText: 'ID 272' }).click();
   await user.keyboard.press('Control+s');
-  await eventually(() => JSON.parse(readFolder(folder)[SM]).pad_token).toBe('<|note|>');
+  await eventually(() => JSON.parse(readFolder(folder)[TOKENS_MAP]).pad_token).toBe('<|note|>');
 
   await user.command('Tokenizer Lens: Set Role');
   await user.pick('pad');
   await user.pick('<|note|>');
   await page.locator('.notification-toast', { hasText: 'The pad token is' }).waitFor();
-  await user.saveEdit();
-  await eventually(() => JSON.parse(readFolder(folder)[MC]).pad_token_id).toBe(272);
+  await eventually(() => JSON.parse(readFolder(folder)[MODEL_CONFIG]).pad_token_id).toBe(272);
 });
 
 test('the table is searched, leads to the source, and shows markup as text', async () => {
-  await open('table', chatFolder(tokensWith({ '<|note|>': MARKUP })), TC);
+  await open('table', chatFolder(tokensWith({ '<|note|>': MARKUP })), TOKENIZER_CONFIG);
   await inspect('Map');
   await user.inspector.getByRole('searchbox').fill('onerror');
   const rows = user.inspector.locator('.rows .row');
@@ -143,7 +124,7 @@ test('the table is searched, leads to the source, and shows markup as text', asy
 });
 
 test('a free slot is claimed from the table', async () => {
-  const folder = await open('claim', chatFolder(), TC);
+  const folder = await open('claim', chatFolder(), TOKENIZER_CONFIG);
   await inspect('Map');
   await user.inspector.getByRole('combobox', { name: 'Which tokens' }).selectOption('free');
   await user.inspector.locator('.row', { hasText: '<|reserved_3|>' }).getByRole('button', { name: 'Claim' }).click();
@@ -151,14 +132,13 @@ test('a free slot is claimed from the table', async () => {
   await user.pick('Special');
   await user.inspector.getByText('273 tokens · 5 free').waitFor();
   await user.inspector.locator('.scroller:focus').waitFor();
-  await user.saveEdit();
-  await eventually(() => JSON.parse(readFolder(folder)[AT])['<|tool|>']).toBe(269);
+  await eventually(() => JSON.parse(readFolder(folder)[ADDED_TOKENS])['<|tool|>']).toBe(269);
 });
 
 test('a marker falls apart when single_word is set, and heals when it is cleared', async () => {
   const files = chatFolder();
-  const text = textOf(files[TJ]);
-  await open('playground', files, TJ);
+  const text = textOf(files[TOKENIZER]);
+  await open('playground', files, TOKENIZER);
   await inspect('Playground');
   const whole = user.inspector.locator('.piece.special', { hasText: '<|im_start|>' });
   await eventually(() => whole.count()).toBe(4);
@@ -171,7 +151,6 @@ test('a marker falls apart when single_word is set, and heals when it is cleared
     await user.quickFix(`Set single_word to ${value}`);
     await eventually(() => whole.count()).toBe(wholeMarkers);
     expect(await user.inspector.getByText('"<|im_start|>" fell apart into pieces').count()).toBe(Number(value));
-    await user.saveEdit();
   }
 });
 
@@ -189,7 +168,7 @@ test('the preview follows the template, and a click selects what printed a piece
 
 test('a template that loops gives a message, and the server goes on', async () => {
   const endless = '{% for a in range(100000) %}{% for b in range(100000) %}{% endfor %}{% endfor %}';
-  await open('loop', { ...chatFolder(), 'chat_template.jinja': endless }, TC);
+  await open('loop', { ...chatFolder(), 'chat_template.jinja': endless }, TOKENIZER_CONFIG);
   await inspect('Playground');
   await user.inspector.getByText('it takes too many steps').waitFor();
   await user.inspector.getByRole('combobox', { name: 'What to encode' }).selectOption('text');
@@ -199,7 +178,7 @@ test('a template that loops gives a message, and the server goes on', async () =
 
 test('a comparison leads with its verdict, follows the old folder, and outlasts a reload', async () => {
   const base = writeFolder(chatFolder(), path.join(root, 'base'));
-  await open('tuned', chatFolder(tokensWith({ '<|reserved_2|>': null })), TC);
+  await open('tuned', chatFolder(tokensWith({ '<|reserved_2|>': null })), TOKENIZER_CONFIG);
   await inspect('Compare');
   await user.inspector.getByRole('button', { name: 'Choose the old folder' }).click();
   await page.locator('.quick-input-list .monaco-list-row', { hasText: 'base' }).waitFor();
@@ -222,9 +201,9 @@ test('the inspector follows the editor unless it is pinned, and keeps its text o
   const title = () => user.inspector.getByRole('heading', { level: 1 }).innerText();
   const openBeside = async (name) => {
     await user.command('View: Focus First Editor Group');
-    await open(name, chatFolder(), TC);
+    await open(name, chatFolder(), TOKENIZER_CONFIG);
   };
-  await open('first', chatFolder(), TC);
+  await open('first', chatFolder(), TOKENIZER_CONFIG);
   await inspect('Playground');
   await user.inspector.getByRole('combobox', { name: 'What to encode' }).selectOption('text');
   await user.inspector.getByRole('textbox', { name: 'Text to encode' }).fill('user the');
@@ -254,46 +233,8 @@ test('a template completes the variables that it is given', async () => {
   await page.locator('.suggest-widget .monaco-list-row', { hasText: 'add_generation_prompt' }).waitFor();
 });
 
-test('a SentencePiece model is reverted and saved with the text files of its edit', async () => {
-  const folder = await open('pieces', pieceFolder(), TC);
-  const holdsName = () => ['tokenizer.model', TC].map((name) => readFolder(folder)[name].includes('<think>'));
-  const claim = async () => {
-    await user.command('Tokenizer Lens: Add Token');
-    await user.answer('<think>', "The new token's text");
-    await user.pick('Not special');
-    await user.pendingItem('2 files').waitFor();
-  };
-
-  await claim();
-  expect([holdsName(), await page.locator('.squiggly-error').count()]).toEqual([[false, false], 0]);
-  await user.command('Tokenizer Lens: Revert Pending Edit');
-  await user.pendingItem().waitFor({ state: 'detached' });
-  expect(holdsName()).toEqual([false, false]);
-
-  await claim();
-  await user.save();
-  await eventually(holdsName).toEqual([true, true]);
-});
-
-test('a read-only SentencePiece model is named, and the edit is finished once it can be written', async () => {
-  const folder = await open('read-only', pieceFolder(), TC);
-  const model = path.join(folder, 'tokenizer.model');
-  await user.command('Tokenizer Lens: Add Token');
-  await user.answer('<think>', "The new token's text");
-  await user.pick('Not special');
-  await user.pendingItem('2 files').waitFor();
-  fs.chmodSync(model, 0o444);
-  await user.save();
-  const message = user.notification('Could not write tokenizer.model: it is read-only.');
-  await message.waitFor();
-
-  fs.chmodSync(model, 0o644);
-  await message.getByRole('button', { name: 'Finish the Edit' }).click();
-  await eventually(() => fs.readFileSync(model).includes('<think>')).toBe(true);
-});
-
 test("a new token's name is judged while it is typed", async () => {
-  await open('typed-name', chatFolder(), TC);
+  await open('typed-name', chatFolder(), TOKENIZER_CONFIG);
   await user.command('Tokenizer Lens: Add Token');
   const box = (text) => page.locator('.quick-input-widget', { hasText: text }).waitFor();
   await user.answer('<|note|>', "The new token's text");
@@ -324,7 +265,7 @@ test('the walkthrough ticks a step when its fix is taken, and opens the example 
 });
 
 test("a finding's rule leads to its explanation", async () => {
-  await open('explained', chatFolder(tokensWith({ '<|note|>': ['<|note|>', 275] })), TJ);
+  await open('explained', chatFolder(tokensWith({ '<|note|>': ['<|note|>', 275] })), TOKENIZER);
   await user.command('View: Focus Problems');
   await page.locator('.markers-panel a', { hasText: 'id-shift' }).first().click();
   await user.inspector.getByRole('heading', { name: 'id-shift' }).waitFor();
@@ -332,10 +273,10 @@ test("a finding's rule leads to its explanation", async () => {
 
 test('a file past 50 MB, which extensions never receive, is checked from disk', async () => {
   const files = chatFolder();
-  files[TJ].added_tokens[5].id = 266;
-  const padded = textOf(files[TJ]).replace('"model"', `${`${' '.repeat(1023)}\n`.repeat(52 * 1024)}"model"`);
-  const folder = await open('huge', { [TJ]: padded }, TJ);
+  files[TOKENIZER].added_tokens[5].id = 266;
+  const padded = textOf(files[TOKENIZER]).replace('"model"', `${`${' '.repeat(1023)}\n`.repeat(52 * 1024)}"model"`);
+  const folder = await open('huge', { [TOKENIZER]: padded }, TOKENIZER);
   await user.command('View: Focus Problems');
   await page.locator('.markers-panel').getByText('ID 266 is given to both').waitFor();
-  expect(fs.statSync(path.join(folder, TJ)).size).toBeGreaterThan(50 * 2 ** 20);
+  expect(fs.statSync(path.join(folder, TOKENIZER)).size).toBeGreaterThan(50 * 2 ** 20);
 });

@@ -3,29 +3,32 @@ import { runTests } from '@vscode/test-electron';
 import path from 'node:path';
 import { stageExtension } from '../../scripts/extension-files.mjs';
 import {
-  AT,
+  ADDED_TOKENS,
   changed,
   chatFolder,
   only,
   scratchFolder,
-  TC,
+  TOKENIZER_CONFIG,
   textOf,
-  TJ,
+  TOKENIZER,
   tokensWith,
   writeFolder,
 } from '../support/fixtures.mjs';
 import useScratch from '../support/scratch-setup.mjs';
 
 const FOLDERS = {
-  typing: only(chatFolder(), AT),
+  typing: only(chatFolder(), ADDED_TOKENS),
   hover: chatFolder(),
   renumber: chatFolder(tokensWith({ '<|reserved_2|>': '<|reserved_20|>' })),
   claim: chatFolder(),
   rename: chatFolder(),
   siblings: chatFolder(),
-  structure: { [TC]: JSON.stringify(chatFolder()[TC]) },
-  ignore: changed((files) => (files[TC].pad_token = '<|im_end|>'), only(chatFolder(), TJ, TC)),
-  mark: { [AT]: `\uFEFF${textOf(chatFolder()[AT])}` },
+  structure: { [TOKENIZER_CONFIG]: JSON.stringify(chatFolder()[TOKENIZER_CONFIG]) },
+  ignore: changed(
+    (files) => (files[TOKENIZER_CONFIG].pad_token = '<|im_end|>'),
+    only(chatFolder(), TOKENIZER, TOKENIZER_CONFIG),
+  ),
+  mark: { [ADDED_TOKENS]: `\uFEFF${textOf(chatFolder()[ADDED_TOKENS])}` },
   unrelated: { 'config.json': '{ "eos_token_id": "none" }' },
 };
 

@@ -77,34 +77,57 @@ export class User {
     await this.keyboard.press('Enter');
   }
 
-  async saveEdit() {
-    await this.pendingItem().click();
-    await this.pendingItem().waitFor({ state: 'detached' });
-  }
-
   save() {
     return this.keyboard.press('Control+s');
   }
 
-  async rename(name) {
-    await this.keyboard.press('F2');
-    await this.page.locator('.rename-box input').fill(name);
-    await this.keyboard.press('Enter');
+  undo() {
+    return this.keyboard.press('Control+z');
   }
 
-  async closeWithoutSaving(name) {
-    const tab = this.page.locator(`.tab[data-resource-name="${name}"]`);
-    await tab.click({ button: 'middle' });
-    await this.page.getByRole('button', { name: "Don't Save" }).click();
-    await tab.waitFor({ state: 'detached' });
+  async goToToken(id) {
+    await this.command('Tokenizer Lens: Go to Token');
+    await this.page.locator('.quick-input-widget', { hasText: 'Go to token' }).waitFor();
+    await this.quickInput.fill(id);
+    await this.pick(`ID ${id}`);
+    await this.page.locator('.statusbar-item', { hasText: 'selected' }).waitFor();
+  }
+
+  async rename(name, key = 'Enter') {
+    await this.keyboard.press('F2');
+    await this.page.locator('.rename-box input').fill(name);
+    await this.keyboard.press(key);
+  }
+
+  async closeOthersWithoutSaving() {
+    const others = this.page.locator('.tab:not(.active)');
+    const dontSave = this.page.getByRole('button', { name: "Don't Save" });
+    await this.command('View: Close Other Editors in Group');
+    await dontSave
+      .or(this.page.locator('.tabs-container', { hasNot: others }))
+      .first()
+      .waitFor();
+    if (await dontSave.isVisible()) await dontSave.click();
+    await others.first().waitFor({ state: 'detached' });
+  }
+
+  async reload() {
+    await Promise.all([this.page.waitForEvent('load'), this.command('Developer: Reload Window')]);
+    await this.statusItem().waitFor();
+  }
+
+  async problemCount() {
+    const counts = await this.page.locator('[id="status.problems"]').innerText();
+    const [errors, warnings] = counts.match(/\d+/g).map(Number);
+    return errors + warnings;
+  }
+
+  refusal() {
+    return this.notification(/Refused|changed|cannot/);
   }
 
   notification(text) {
     return this.page.locator('.notification-toast', { hasText: text });
-  }
-
-  pendingItem(text = '') {
-    return this.page.locator('.statusbar-item', { hasText: new RegExp(`Sav(e all|ing) \\(?${text}`) });
   }
 
   statusItem() {

@@ -3,7 +3,14 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { chatFolder, readFolder, scratchFolder, TC, tokensWith, writeFolder } from '../support/fixtures.mjs';
+import {
+  chatFolder,
+  readFolder,
+  scratchFolder,
+  TOKENIZER_CONFIG,
+  tokensWith,
+  writeFolder,
+} from '../support/fixtures.mjs';
 import { CLI } from '../support/lsp-client.mjs';
 import { program } from '../support/programs.mjs';
 
@@ -30,7 +37,7 @@ test('Neovim shows a finding and a hover, and applies a fix to every file', () =
   const env = { ...process.env, PATH: home + path.delimiter + process.env.PATH, XDG_STATE_HOME: home };
   const { status, stdout, stderr } = spawnSync(
     program('NVIM'),
-    ['--headless', '--clean', '-n', '-l', path.join(home, 'steps.lua'), path.join(folder, TC)],
+    ['--headless', '--clean', '-n', '-l', path.join(home, 'steps.lua'), path.join(folder, TOKENIZER_CONFIG)],
     { env, encoding: 'utf8' },
   );
   expect(status, stderr).toBe(0);

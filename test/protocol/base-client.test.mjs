@@ -4,7 +4,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, expect, test } from 'vitest';
-import { AT, chatFolder, retyped, TC, tokensWith, writeFolder } from '../support/fixtures.mjs';
+import { ADDED_TOKENS, chatFolder, retyped, TOKENIZER_CONFIG, tokensWith, writeFolder } from '../support/fixtures.mjs';
 import { CLI, LspClient } from '../support/lsp-client.mjs';
 import { runtime } from '../support/programs.mjs';
 
@@ -64,7 +64,7 @@ test('requests out of order are refused, and the exit status tells whether it wa
 });
 
 test('it gets plain text, in which a token keeps its marks, and flat symbols', async () => {
-  const file = await opened(chatFolder(tokensWith({ '<|note|>': '<**`[a](b)>' })), TC);
+  const file = await opened(chatFolder(tokensWith({ '<|note|>': '<**`[a](b)>' })), TOKENIZER_CONFIG);
   const { contents } = await client.at('hover', file, '<**');
   expect(contents).toEqual({ kind: 'plaintext', value: expect.stringMatching(/^<\*\*`\[a\]\(b\)> · ID 272\n/) });
 
@@ -76,7 +76,7 @@ test('it gets plain text, in which a token keeps its marks, and flat symbols', a
 test('it gets commands for actions, and the edit when it runs one', async () => {
   const edits = [];
   const requests = { 'workspace/applyEdit': ({ edit }) => (edits.push(edit), { applied: true }) };
-  const file = await opened(retyped(AT, '268', '2688'), AT, {
+  const file = await opened(retyped(ADDED_TOKENS, '268', '2688'), ADDED_TOKENS, {
     capabilities: { workspace: { applyEdit: true } },
     requests,
   });
@@ -92,16 +92,16 @@ test('it gets commands for actions, and the edit when it runs one', async () => 
 
 test("a finding links to its rule's explanation, for a client that shows links", async () => {
   const capabilities = { textDocument: { publishDiagnostics: { codeDescriptionSupport: true } } };
-  const file = await opened(retyped(AT, '268', '2688'), AT, { capabilities });
+  const file = await opened(retyped(ADDED_TOKENS, '268', '2688'), ADDED_TOKENS, { capabilities });
   const [{ codeDescription }] = await client.diagnostics(file);
   expect(codeDescription.href).toMatch(/^file:.*#id-conflict$/);
   expect(fs.readFileSync(new URL(codeDescription.href), 'utf8')).toContain('### id-conflict');
 });
 
 test('a refused progress token costs a large folder nothing', async () => {
-  const files = retyped(AT, '268', '2688');
+  const files = retyped(ADDED_TOKENS, '268', '2688');
   files['tokenizer.json'] = JSON.stringify(files['tokenizer.json']) + ' '.repeat(9 * 2 ** 20);
   const requests = { 'window/workDoneProgress/create': () => Promise.reject(new Error('No.')) };
-  const file = await opened(files, AT, { capabilities: { window: { workDoneProgress: true } }, requests });
+  const file = await opened(files, ADDED_TOKENS, { capabilities: { window: { workDoneProgress: true } }, requests });
   expect(await client.diagnostics(file)).toHaveLength(1);
 });

@@ -1,12 +1,20 @@
 import path from 'node:path';
 import { afterEach, expect, test } from 'vitest';
 import { run } from '../support/cli.mjs';
-import { AT, chatFolder, readFolder, retyped, scratchFolder, TC, writeFolder } from '../support/fixtures.mjs';
+import {
+  ADDED_TOKENS,
+  chatFolder,
+  readFolder,
+  retyped,
+  scratchFolder,
+  TOKENIZER_CONFIG,
+  writeFolder,
+} from '../support/fixtures.mjs';
 import { CLI, LspClient } from '../support/lsp-client.mjs';
 import { beforeFs, killingChildren } from '../support/mishaps.mjs';
 import { BAD_PATTERN } from '../support/variations.mjs';
 
-const FAULTY = retyped(AT, '272', '272,');
+const FAULTY = retyped(ADDED_TOKENS, '272', '272,');
 const some = (diagnostics) => diagnostics.length > 0;
 let client;
 
@@ -17,7 +25,7 @@ const startWith = async (nodeFlags, options) =>
 
 test('a failure of the library is said, and the next keystroke asks again', async () => {
   const folder = writeFolder(BAD_PATTERN);
-  const file = path.join(folder, TC);
+  const file = path.join(folder, TOKENIZER_CONFIG);
   await startWith(killingChildren('trial', 'calls <= 2'));
   await client.open(file);
   const summary = await client.connection.sendRequest('tokenizerLens/summary', { uri: `file://${file}` });
@@ -31,7 +39,7 @@ test('a failure of the library is said, and the next keystroke asks again', asyn
 test('a check of the workspace that is killed is run again', async () => {
   const root = writeFolder(FAULTY);
   await startWith(killingChildren('survey', 'calls === 1'), { root });
-  expect(await client.diagnostics(path.join(root, AT), some)).toHaveLength(1);
+  expect(await client.diagnostics(path.join(root, ADDED_TOKENS), some)).toHaveLength(1);
 });
 
 test('one that is killed twice says so', async () => {
@@ -42,7 +50,7 @@ test('one that is killed twice says so', async () => {
 
 test("a file's findings are published under one URI, however the editor spells it", async () => {
   const root = writeFolder(FAULTY, scratchFolder('lr=1e-4'));
-  const file = path.join(root, AT);
+  const file = path.join(root, ADDED_TOKENS);
   await startWith([], { root });
   await client.diagnostics(file, some);
   await client.open(file);

@@ -5,18 +5,18 @@ import { fileURLToPath } from 'node:url';
 import { afterEach, expect, test } from 'vitest';
 import { CancellationTokenSource, LSPErrorCodes } from 'vscode-languageserver/node';
 import {
-  AT,
+  ADDED_TOKENS,
   chatFolder,
-  GC,
-  MC,
+  GENERATION_CONFIG,
+  MODEL_CONFIG,
   only,
   readFolder,
   retyped,
   scratchFolder,
-  SM,
-  TC,
+  TOKENS_MAP,
+  TOKENIZER_CONFIG,
   textOf,
-  TJ,
+  TOKENIZER,
   tokensWith,
   writeFolder,
 } from '../support/fixtures.mjs';
@@ -62,12 +62,12 @@ function applyOnDisk({ changes, documentChanges }) {
 }
 
 test('findings follow typing, with the version that they are for', async () => {
-  const { file } = await start(only(chatFolder(), AT), AT);
+  const { file } = await start(only(chatFolder(), ADDED_TOKENS), ADDED_TOKENS);
   expect(await client.diagnostics(file)).toEqual([]);
   await client.replace(file, 'reserved_3', 'reserved_2');
   await client.diagnostics(file, reports('duplicate-token'));
   expect(client.published.get(file).version).toBe(2);
-  await client.change(file, [{ text: textOf(chatFolder()[AT]) }]);
+  await client.change(file, [{ text: textOf(chatFolder()[ADDED_TOKENS]) }]);
   expect(await client.diagnostics(file)).toEqual([]);
 });
 
@@ -77,28 +77,31 @@ test.each([
   ['CR', '\r'],
   ['no', ' '],
 ])('positions count UTF-16 units, with %s line ends', async (_, lineBreak) => {
-  const { file } = await start({ [AT]: ['{', '"😀é": 1,', '"\\ud83d\\ude00": 2, "b": 2', '}'].join(lineBreak) }, AT);
+  const { file } = await start(
+    { [ADDED_TOKENS]: ['{', '"😀é": 1,', '"\\ud83d\\ude00": 2, "b": 2', '}'].join(lineBreak) },
+    ADDED_TOKENS,
+  );
   const [{ range }] = await client.diagnostics(file);
   expect(applyTextEdits(client.texts.get(file), [{ range, newText: 'X' }])).toContain('"b": X');
 });
 
 test("an unsaved edit updates a sibling's findings, and closing takes it back", async () => {
-  const { file, sibling } = await start(chatFolder(), TC);
-  await client.open(sibling(GC));
+  const { file, sibling } = await start(chatFolder(), TOKENIZER_CONFIG);
+  await client.open(sibling(GENERATION_CONFIG));
   await client.replace(file, '"eos_token": "<|im_end|>"', '"eos_token": "<|note|>"');
-  const [{ relatedInformation }] = await client.diagnostics(sibling(SM), reports('role-conflict'));
+  const [{ relatedInformation }] = await client.diagnostics(sibling(TOKENS_MAP), reports('role-conflict'));
   expect(relatedInformation[0].location.uri).toBe(uriOf(file));
   await client.close(file);
-  await client.diagnostics(sibling(SM), reports());
+  await client.diagnostics(sibling(TOKENS_MAP), reports());
 });
 
 test('a change on disk is seen by a client without watchers: a save, a new configuration, a deleted folder', async () => {
-  const { folder, file } = await start(chatFolder(), AT);
+  const { folder, file } = await start(chatFolder(), ADDED_TOKENS);
   await client.diagnostics(file);
-  writeFolder(only(retyped(GC, /26[24]/g, '5'), GC), folder);
-  await client.diagnostics(path.join(folder, GC), (all) => all.length > 0);
-  writeFolder({ '.tokenizer-lens.json': { ignore: [{ file: GC }] } }, folder);
-  await client.diagnostics(path.join(folder, GC), reports());
+  writeFolder(only(retyped(GENERATION_CONFIG, /26[24]/g, '5'), GENERATION_CONFIG), folder);
+  await client.diagnostics(path.join(folder, GENERATION_CONFIG), (all) => all.length > 0);
+  writeFolder({ '.tokenizer-lens.json': { ignore: [{ file: GENERATION_CONFIG }] } }, folder);
+  await client.diagnostics(path.join(folder, GENERATION_CONFIG), reports());
   fs.rmSync(path.dirname(folder), { recursive: true });
   expect((await client.diagnostics(file, reports('unreadable-file')))[0].message).toContain('no longer exists');
   writeFolder(chatFolder(), folder);
@@ -107,7 +110,7 @@ test('a change on disk is seen by a client without watchers: a save, a new confi
 
 test("a change to an adapter's base is seen, and so are weights that are still being written", async () => {
   const base = withWeights(rows(280, { 263: DECAYED }));
-  const { folder, file } = await start(adapter(base), TC);
+  const { folder, file } = await start(adapter(base), TOKENIZER_CONFIG);
   await client.diagnostics(file, reports('untrained-token'));
   writeFolder({ [`base/${WEIGHTS}`]: base[WEIGHTS].subarray(0, 999) }, folder);
   await client.diagnostics(file, reports());
@@ -117,24 +120,24 @@ test("a change to an adapter's base is seen, and so are weights that are still b
 
 test("a change to a symbolic link's target is seen", async () => {
   const [blobs, folder] = [writeFolder(chatFolder()), scratchFolder()];
-  for (const name of [TJ, TC]) fs.symlinkSync(path.join(blobs, name), path.join(folder, name));
-  const { file, sibling } = await start(undefined, TC, {}, folder);
+  for (const name of [TOKENIZER, TOKENIZER_CONFIG]) fs.symlinkSync(path.join(blobs, name), path.join(folder, name));
+  const { file, sibling } = await start(undefined, TOKENIZER_CONFIG, {}, folder);
   await client.diagnostics(file);
-  writeFolder({ [TJ]: '{' }, blobs);
-  await client.diagnostics(sibling(TJ), reports('json-syntax'));
+  writeFolder({ [TOKENIZER]: '{' }, blobs);
+  await client.diagnostics(sibling(TOKENIZER), reports('json-syntax'));
 });
 
 test('closing the last file clears the findings of the whole folder', async () => {
-  const { file, sibling } = await start(retyped(SM, 'im_end', 'note'), AT);
-  await client.diagnostics(sibling(SM), reports('role-conflict'));
+  const { file, sibling } = await start(retyped(TOKENS_MAP, 'im_end', 'note'), ADDED_TOKENS);
+  await client.diagnostics(sibling(TOKENS_MAP), reports('role-conflict'));
   await client.close(file);
-  await client.diagnostics(sibling(SM), reports());
+  await client.diagnostics(sibling(TOKENS_MAP), reports());
 });
 
 test('an unrelated config.json is left alone, and a file of another name counts only in our language', async () => {
   const { file, sibling } = await start(
-    { [MC]: '{"eos_token_id": "2",}', 'a.json': { a: 1, b: 1 }, 'b.txt': { a: 1, b: 1 } },
-    MC,
+    { [MODEL_CONFIG]: '{"eos_token_id": "2",}', 'a.json': { a: 1, b: 1 }, 'b.txt': { a: 1, b: 1 } },
+    MODEL_CONFIG,
   );
   await client.open(sibling('a.json'));
   await client.open(sibling('b.txt'), { languageId: 'tokenizer-json' });
@@ -144,7 +147,7 @@ test('an unrelated config.json is left alone, and a file of another name counts 
 });
 
 test('a client that resolves no actions gets the edits of a quick fix at once', async () => {
-  const { folder, file } = await start(MISNUMBERED, TC, LITERALS);
+  const { folder, file } = await start(MISNUMBERED, TOKENIZER_CONFIG, LITERALS);
   applyOnDisk(
     (await actionsAt(file, 'reserved_20')).find(({ title }) => title.startsWith('Renumber placeholders')).edit,
   );
@@ -152,22 +155,22 @@ test('a client that resolves no actions gets the edits of a quick fix at once', 
 });
 
 test('a resolved edit carries versions, and is refused once a file has changed', async () => {
-  const { file, sibling } = await start(MISNUMBERED, TC, { capabilities: RESOLVING });
+  const { file, sibling } = await start(MISNUMBERED, TOKENIZER_CONFIG, { capabilities: RESOLVING });
   const [action] = await actionsAt(file, 'reserved_20', ['quickfix']);
   const { edit } = await client.connection.sendRequest('codeAction/resolve', action);
   expect(
     Object.fromEntries(
       edit.documentChanges.map(({ textDocument }) => [path.basename(textDocument.uri), textDocument.version]),
     ),
-  ).toEqual({ [TJ]: null, [TC]: 1, [AT]: null });
-  fs.appendFileSync(sibling(AT), '\n');
+  ).toEqual({ [TOKENIZER]: null, [TOKENIZER_CONFIG]: 1, [ADDED_TOKENS]: null });
+  fs.appendFileSync(sibling(ADDED_TOKENS), '\n');
   await expect(client.connection.sendRequest('codeAction/resolve', action)).rejects.toMatchObject({
     code: LSPErrorCodes.ContentModified,
   });
 });
 
 test('a quick fix ignores a finding', async () => {
-  const { file } = await start(MISNUMBERED, TC, { capabilities: RESOLVING });
+  const { file } = await start(MISNUMBERED, TOKENIZER_CONFIG, { capabilities: RESOLVING });
   await client.diagnostics(file, reports('placeholder-numbering'));
   const action = (await actionsAt(file, 'reserved_20')).find(({ title }) => title.startsWith('Ignore'));
   applyOnDisk((await client.connection.sendRequest('codeAction/resolve', action)).edit);
@@ -175,18 +178,23 @@ test('a quick fix ignores a finding', async () => {
 });
 
 test('source.fixAll takes the safe fixes alone, and only when asked for', async () => {
-  const files = retyped(SM, '"<|pad|>"', '"<|pad|>", // mine\n"legacy": True,', retyped(AT, '272', '290'));
-  const { folder, file } = await start(files, SM, LITERALS);
+  const files = retyped(
+    TOKENS_MAP,
+    '"<|pad|>"',
+    '"<|pad|>", // mine\n"legacy": True,',
+    retyped(ADDED_TOKENS, '272', '290'),
+  );
+  const { folder, file } = await start(files, TOKENS_MAP, LITERALS);
   expect((await actionsAt(file, '{')).filter(({ kind }) => kind.startsWith('source'))).toEqual([]);
   applyOnDisk((await actionsAt(file, '{', ['source.fixAll']))[0].edit);
   expect(readFolder(folder)).toMatchObject({
-    [AT]: textOf(chatFolder()[AT]),
-    [SM]: expect.stringContaining('// mine\n"legacy": true\n'),
+    [ADDED_TOKENS]: textOf(chatFolder()[ADDED_TOKENS]),
+    [TOKENS_MAP]: expect.stringContaining('// mine\n"legacy": true\n'),
   });
 });
 
 test('a rename starts from an ID too, and a refusal says why', async () => {
-  const { folder, file } = await start(chatFolder(), GC);
+  const { folder, file } = await start(chatFolder(), GENERATION_CONFIG);
   expect(await client.at('prepareRename', file, '264')).toMatchObject({ placeholder: '<|im_end|>' });
   await expect(client.at('rename', file, '264', { newName: '<|pad|>' })).rejects.toThrow(/is taken/);
   const before = JSON.stringify(readFolder(folder));
@@ -198,12 +206,12 @@ test.each([
   [undefined, false],
   [{ title: 'Edit anyway' }, true],
 ])('an edit through a symbolic link waits for consent: %j', async (answer, renames) => {
-  const folder = writeFolder(only(chatFolder(), TC));
-  fs.symlinkSync(path.join(writeFolder(chatFolder()), TJ), path.join(folder, TJ));
+  const folder = writeFolder(only(chatFolder(), TOKENIZER_CONFIG));
+  fs.symlinkSync(path.join(writeFolder(chatFolder()), TOKENIZER), path.join(folder, TOKENIZER));
   const asked = [];
   const { file } = await start(
     undefined,
-    TC,
+    TOKENIZER_CONFIG,
     { requests: { 'window/showMessageRequest': ({ message }) => asked.push(message) && answer } },
     folder,
   );
@@ -213,8 +221,8 @@ test.each([
 
 test('a request that was cancelled while it waited is not worked on', async () => {
   const { file } = await start(
-    { [AT]: Object.fromEntries(Array.from({ length: 50_000 }, (_, id) => [`<a${id}>`, id])) },
-    AT,
+    { [ADDED_TOKENS]: Object.fromEntries(Array.from({ length: 50_000 }, (_, id) => [`<a${id}>`, id])) },
+    ADDED_TOKENS,
   );
   const source = new CancellationTokenSource();
   const requests = Array.from({ length: 20 }, () =>
@@ -225,8 +233,8 @@ test('a request that was cancelled while it waited is not worked on', async () =
 });
 
 test('a large folder shows progress', async () => {
-  const files = { ...chatFolder(), [TJ]: textOf(chatFolder()[TJ]) + ' '.repeat(9 * 2 ** 20) };
-  const { file } = await start(files, SM, { capabilities: { window: { workDoneProgress: true } } });
+  const files = { ...chatFolder(), [TOKENIZER]: textOf(chatFolder()[TOKENIZER]) + ' '.repeat(9 * 2 ** 20) };
+  const { file } = await start(files, TOKENS_MAP, { capabilities: { window: { workDoneProgress: true } } });
   const kinds = [];
   client.connection.onUnhandledProgress(({ value }) => kinds.push(value.kind));
   await client.diagnostics(file);
@@ -234,9 +242,12 @@ test('a large folder shows progress', async () => {
 });
 
 test('a large file is formatted apart, and two folders are compared as the editor has them', async () => {
-  const { file } = await start({ ...chatFolder(), [TJ]: textOf(chatFolder()[TJ]) + ' '.repeat(5 * 2 ** 20) }, TJ);
+  const { file } = await start(
+    { ...chatFolder(), [TOKENIZER]: textOf(chatFolder()[TOKENIZER]) + ' '.repeat(5 * 2 ** 20) },
+    TOKENIZER,
+  );
   const edits = await client.request('textDocument/formatting', file, { options: { tabSize: 2, insertSpaces: true } });
-  expect(applyTextEdits(client.texts.get(file), edits).trim()).toBe(textOf(chatFolder()[TJ]).trim());
+  expect(applyTextEdits(client.texts.get(file), edits).trim()).toBe(textOf(chatFolder()[TOKENIZER]).trim());
 
   const compare = (old) =>
     client.connection.sendRequest('tokenizerLens/compare', { uri: uriOf(file), old: uriOf(old) });
@@ -253,14 +264,14 @@ test('the server ends with its client', async () => {
 });
 
 test('workspace symbols find any token by text or ID', async () => {
-  const { sibling } = await start(chatFolder(), SM);
+  const { sibling } = await start(chatFolder(), TOKENS_MAP);
   expect(await client.connection.sendRequest('workspace/symbol', { query: '258' })).toMatchObject([
-    { name: 'Ġthe 258', location: { uri: uriOf(sibling(TJ)) } },
+    { name: 'Ġthe 258', location: { uri: uriOf(sibling(TOKENIZER)) } },
   ]);
 });
 
 test('the playground follows unsaved text, and outlives a panic in the library', async () => {
-  const { file } = await start(only(chatFolder(), TJ), TJ);
+  const { file } = await start(only(chatFolder(), TOKENIZER), TOKENIZER);
   const play = () =>
     client.connection.sendRequest('tokenizerLens/play', {
       uri: uriOf(file),

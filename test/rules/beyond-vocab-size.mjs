@@ -1,23 +1,23 @@
-import { changed, MC } from '../support/fixtures.mjs';
+import { changed, MODEL_CONFIG } from '../support/fixtures.mjs';
 import { folderWith } from '../support/variations.mjs';
 
 export const faults = [
   {
     name: 'too few rows',
-    files: changed((files) => (files[MC].vocab_size = 270)),
+    files: changed((files) => (files[MODEL_CONFIG].vocab_size = 270)),
     level: 'warning',
-    file: MC,
+    file: MODEL_CONFIG,
     underlined: '270',
     says: '273 rows',
   },
   {
     name: "a text-only model's image token",
-    files: changed((files) => (files[MC].vocab_size = 272), folderWith({ '<|note|>': '<image_soft_token>' })),
+    files: changed((files) => (files[MODEL_CONFIG].vocab_size = 272), folderWith({ '<|note|>': '<image_soft_token>' })),
     level: 'info',
-    file: MC,
+    file: MODEL_CONFIG,
     underlined: '272',
     says: 'only text',
   },
 ];
 
-export const quiet = [{ name: 'just enough rows', files: changed((files) => (files[MC].vocab_size = 273)) }];
+export const quiet = [{ name: 'just enough rows', files: changed((files) => (files[MODEL_CONFIG].vocab_size = 273)) }];

@@ -1,4 +1,4 @@
-import { TJ } from '../support/fixtures.mjs';
+import { TOKENIZER } from '../support/fixtures.mjs';
 import { mergesText, slowFolder } from '../support/other-models.mjs';
 import { SOUND, withTokenizer } from '../support/variations.mjs';
 
@@ -7,7 +7,7 @@ export const faults = [
     name: 'a result that is missing',
     files: withTokenizer(({ model }) => model.merges.push(['q', 'z'], ['z', 'q'])),
     level: 'error',
-    file: TJ,
+    file: TOKENIZER,
     underlined: `[\n        "q",\n        "z"\n      ]`,
     says: '"qz"',
     fix: /Remove 2 merges/,
@@ -25,7 +25,7 @@ export const faults = [
     name: 'mixed forms',
     files: withTokenizer(({ model }) => (model.merges[1] = 'h e')),
     level: 'error',
-    file: TJ,
+    file: TOKENIZER,
     underlined: '"h e"',
   },
 ];

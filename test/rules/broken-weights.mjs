@@ -1,4 +1,4 @@
-import { MC, without } from '../support/fixtures.mjs';
+import { MODEL_CONFIG, without } from '../support/fixtures.mjs';
 import { EMBEDDING, INDEX, sharded, WEIGHTS, withHeader, withWeights } from '../support/weights.mjs';
 
 const SOUND = withWeights();
@@ -6,7 +6,7 @@ const damaged = (name, bytes, says) => ({
   name,
   files: { ...SOUND, [WEIGHTS]: bytes },
   level: 'error',
-  file: MC,
+  file: MODEL_CONFIG,
   underlined: '"llama"',
   says,
   inModel: true,

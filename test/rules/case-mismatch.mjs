@@ -1,11 +1,11 @@
-import { MC, TC } from '../support/fixtures.mjs';
+import { MODEL_CONFIG, TOKENIZER_CONFIG } from '../support/fixtures.mjs';
 import { bertFolder } from '../support/other-models.mjs';
 import { withSettings } from '../support/variations.mjs';
 
 const cased = (settings) => ({
   'vocab.txt': '[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\nparis\nParis\n',
-  [MC]: { model_type: 'bert', max_position_embeddings: 8 },
-  [TC]: { model_max_length: 8, ...settings },
+  [MODEL_CONFIG]: { model_type: 'bert', max_position_embeddings: 8 },
+  [TOKENIZER_CONFIG]: { model_max_length: 8, ...settings },
 });
 
 export const faults = [
@@ -13,7 +13,7 @@ export const faults = [
     name: 'a cased vocabulary with the default',
     files: cased({}),
     level: 'warning',
-    file: MC,
+    file: MODEL_CONFIG,
     underlined: '"bert"',
     says: '"Paris"',
     fix: /false/,
@@ -23,7 +23,7 @@ export const faults = [
     name: 'a setting against tokenizer.json',
     files: withSettings({ do_lower_case: false }, bertFolder()),
     level: 'warning',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: 'false',
     fix: /true/,
   },

@@ -1,4 +1,4 @@
-import { changed, indexed, MC, TC, TJ, without } from '../support/fixtures.mjs';
+import { changed, indexed, MODEL_CONFIG, TOKENIZER_CONFIG, TOKENIZER, without } from '../support/fixtures.mjs';
 import { bertFolder } from '../support/other-models.mjs';
 import { withSettings, withTokenizer } from '../support/variations.mjs';
 
@@ -29,7 +29,7 @@ export const faults = [
     name: "Llama's class over byte-level",
     files: llamaClass(),
     level: 'error',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: '"LlamaTokenizerFast"',
     fix: /PreTrainedTokenizerFast/,
   },
@@ -40,7 +40,7 @@ export const faults = [
     name: `${name} over WordPiece`,
     files: overWordPiece(name),
     level: 'error',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: `"${name}"`,
     says,
     fix: /PreTrainedTokenizerFast/,
@@ -48,7 +48,7 @@ export const faults = [
   {
     name: "BERT's class over BPE",
     files: changed(
-      (files) => (files[TJ].normalizer = { ...bertFolder()[TJ].normalizer, lowercase: false }),
+      (files) => (files[TOKENIZER].normalizer = { ...bertFolder()[TOKENIZER].normalizer, lowercase: false }),
       withSettings({
         tokenizer_class: 'BertTokenizer',
         do_lower_case: false,
@@ -59,7 +59,7 @@ export const faults = [
       }),
     ),
     level: 'error',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: '"BertTokenizer"',
     says: 'unknown token',
     fix: /PreTrainedTokenizerFast/,
@@ -68,7 +68,7 @@ export const faults = [
     name: 'another splitting',
     files: withSettings({ tokenizer_class: 'Qwen2Tokenizer' }),
     level: 'info',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: '"Qwen2Tokenizer"',
     fix: /PreTrainedTokenizerFast/,
   },
@@ -77,10 +77,10 @@ export const faults = [
 export const quiet = [
   {
     name: "BERT's class over whole words",
-    files: changed((files) => (files[TJ].model.type = 'WordLevel'), overWordPiece('BertTokenizer')),
+    files: changed((files) => (files[TOKENIZER].model.type = 'WordLevel'), overWordPiece('BertTokenizer')),
   },
   {
     name: 'a model type that forces the generic class',
-    files: changed((files) => (files[MC].model_type = 'mistral'), llamaClass()),
+    files: changed((files) => (files[MODEL_CONFIG].model_type = 'mistral'), llamaClass()),
   },
 ];

@@ -1,12 +1,12 @@
-import { changed, chatFolder, GC, MC, without } from '../support/fixtures.mjs';
+import { changed, chatFolder, GENERATION_CONFIG, MODEL_CONFIG, without } from '../support/fixtures.mjs';
 import { SOUND, withRole } from '../support/variations.mjs';
 
 export const faults = [
   {
     name: 'a stale EOS',
-    files: changed((files) => (files[MC].eos_token_id = 2)),
+    files: changed((files) => (files[MODEL_CONFIG].eos_token_id = 2)),
     level: 'warning',
-    file: MC,
+    file: MODEL_CONFIG,
     underlined: '2',
     says: '"#"',
     fix: /264/,
@@ -14,9 +14,9 @@ export const faults = [
   },
   {
     name: 'a stop ID that is not the end of turn, which is the EOS',
-    files: changed((files) => (files[GC].eos_token_id = 262)),
+    files: changed((files) => (files[GENERATION_CONFIG].eos_token_id = 262)),
     level: 'warning',
-    file: GC,
+    file: GENERATION_CONFIG,
     underlined: '262',
     says: 'does not stop',
     fix: /Stop on/,
@@ -24,18 +24,18 @@ export const faults = [
   {
     name: 'a model that does not generate',
     files: changed(
-      (files) => Object.assign(files[MC], { eos_token_id: 2, architectures: ['CLIPTextModel'] }),
-      without(chatFolder(), GC),
+      (files) => Object.assign(files[MODEL_CONFIG], { eos_token_id: 2, architectures: ['CLIPTextModel'] }),
+      without(chatFolder(), GENERATION_CONFIG),
     ),
     level: 'info',
-    file: MC,
+    file: MODEL_CONFIG,
     underlined: '2',
   },
   {
     name: 'a stale pad under text_config',
-    files: changed((files) => (files[MC].text_config = { pad_token_id: 0 })),
+    files: changed((files) => (files[MODEL_CONFIG].text_config = { pad_token_id: 0 })),
     level: 'info',
-    file: MC,
+    file: MODEL_CONFIG,
     underlined: '0',
     fix: /265/,
   },
@@ -43,5 +43,5 @@ export const faults = [
 
 export const quiet = [
   { name: "the template's end of turn", files: withRole('eos_token', '<|endoftext|>') },
-  { name: 'a role that is unset', files: changed((files) => (files[MC].bos_token_id = 1)) },
+  { name: 'a role that is unset', files: changed((files) => (files[MODEL_CONFIG].bos_token_id = 1)) },
 ];

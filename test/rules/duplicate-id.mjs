@@ -1,30 +1,30 @@
-import { chatFolder, only, retyped, TC, TJ, TOKENS } from '../support/fixtures.mjs';
+import { chatFolder, only, retyped, TOKENIZER_CONFIG, TOKENIZER, TOKENS } from '../support/fixtures.mjs';
 import { SOUND } from '../support/variations.mjs';
 
 export const faults = [
   {
     name: 'a placeholder',
-    files: retyped(TJ, '"id": 269', '"id": 268', only(SOUND, TJ)),
+    files: retyped(TOKENIZER, '"id": 269', '"id": 268', only(SOUND, TOKENIZER)),
     level: 'error',
-    file: TJ,
+    file: TOKENIZER,
     underlined: '268',
     fix: /IDs \(1 ID changes/,
-    gives: only(SOUND, TJ),
+    gives: only(SOUND, TOKENIZER),
   },
   {
     name: 'a key of the decoder',
-    files: retyped(TC, '"269"', '"268"', only(SOUND, TC)),
+    files: retyped(TOKENIZER_CONFIG, '"269"', '"268"', only(SOUND, TOKENIZER_CONFIG)),
     level: 'error',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: '268',
     fix: /IDs/,
-    gives: only(SOUND, TC),
+    gives: only(SOUND, TOKENIZER_CONFIG),
   },
   {
     name: 'the vocabulary',
-    files: retyped(TJ, '"#": 2,', '"#": 1,'),
+    files: retyped(TOKENIZER, '"#": 2,', '"#": 1,'),
     level: 'error',
-    file: TJ,
+    file: TOKENIZER,
     underlined: '1',
   },
 ];

@@ -1,7 +1,7 @@
-import { changed, MC } from '../support/fixtures.mjs';
+import { changed, MODEL_CONFIG } from '../support/fixtures.mjs';
 import { adapter, EMBEDDING, rows, safetensors, WEIGHTS, withWeights } from '../support/weights.mjs';
 
-const sized = (count) => changed((files) => (files[MC].vocab_size = count), withWeights(rows(count)));
+const sized = (count) => changed((files) => (files[MODEL_CONFIG].vocab_size = count), withWeights(rows(count)));
 const ofAdapter = { level: 'warning', file: 'adapter_config.json', underlined: '"base"' };
 
 export const faults = [
@@ -9,7 +9,7 @@ export const faults = [
     name: 'a vocab_size that was raised by hand',
     files: withWeights(rows(273)),
     level: 'error',
-    file: MC,
+    file: MODEL_CONFIG,
     underlined: '280',
     says: 'has 273 rows',
     fix: /Write 273/,
@@ -19,7 +19,7 @@ export const faults = [
     name: 'tokens past the real rows',
     files: withWeights(rows(270)),
     level: 'error',
-    file: MC,
+    file: MODEL_CONFIG,
     underlined: '280',
     says: 'resize_token_embeddings(273)',
     inModel: true,
@@ -37,7 +37,7 @@ export const quiet = [
   { name: 'rows as many as vocab_size', files: withWeights() },
   {
     name: "a model's own code",
-    files: changed((files) => (files[MC].auto_map = { AutoModel: 'a.B' }), withWeights(rows(288))),
+    files: changed((files) => (files[MODEL_CONFIG].auto_map = { AutoModel: 'a.B' }), withWeights(rows(288))),
   },
   {
     name: 'a second table of that name',

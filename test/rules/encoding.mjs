@@ -1,12 +1,12 @@
-import { CHATML, JINJA, retyped, TC } from '../support/fixtures.mjs';
+import { CHATML, JINJA, retyped, TOKENIZER_CONFIG } from '../support/fixtures.mjs';
 import { folderWith, SOUND, withTemplate } from '../support/variations.mjs';
 
 export const faults = [
   {
     name: 'a byte-order mark',
-    files: retyped(TC, /^/, '\uFEFF'),
+    files: retyped(TOKENIZER_CONFIG, /^/, '\uFEFF'),
     level: 'error',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: `\uFEFF`,
     fix: /mark/,
     gives: SOUND,

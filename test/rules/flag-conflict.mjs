@@ -1,12 +1,12 @@
-import { changed, TC } from '../support/fixtures.mjs';
+import { changed, TOKENIZER_CONFIG } from '../support/fixtures.mjs';
 import { folderWith, SOUND } from '../support/variations.mjs';
 
 export const faults = [
   {
     name: 'rstrip in the config alone',
-    files: changed((files) => (files[TC].added_tokens_decoder[272].rstrip = true)),
+    files: changed((files) => (files[TOKENIZER_CONFIG].added_tokens_decoder[272].rstrip = true)),
     level: 'warning',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: '"rstrip": true',
     fix: /from tokenizer.json/,
     gives: SOUND,

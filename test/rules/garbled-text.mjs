@@ -1,8 +1,8 @@
-import { BYTE_LEVEL, TJ } from '../support/fixtures.mjs';
+import { BYTE_LEVEL, TOKENIZER } from '../support/fixtures.mjs';
 import { bertFolder } from '../support/other-models.mjs';
 import { folderWith, withTokenizer } from '../support/variations.mjs';
 
-const fault = (name, files, underlined, fix) => ({ name, files, level: 'warning', file: TJ, underlined, fix });
+const fault = (name, files, underlined, fix) => ({ name, files, level: 'warning', file: TOKENIZER, underlined, fix });
 
 export const faults = [
   fault('an accented word', folderWith({ '<|note|>': 'smörgås' }), 'smörgås'),

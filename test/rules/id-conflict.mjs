@@ -1,4 +1,4 @@
-import { AT, retyped, TC, TJ } from '../support/fixtures.mjs';
+import { ADDED_TOKENS, retyped, TOKENIZER_CONFIG, TOKENIZER } from '../support/fixtures.mjs';
 import { folderWith, SOUND, withSettings } from '../support/variations.mjs';
 import { llamaFolder, PIECES, sentencePiece } from '../support/other-models.mjs';
 
@@ -6,14 +6,14 @@ const withPieces = (pieces, name = 'tokenizer.model') => ({
   ...llamaFolder(),
   [name]: sentencePiece(pieces, 'BPE', [2, 3, 3, 4]),
 });
-const besidePieces = { level: 'warning', file: TJ, also: ['info class-mismatch'] };
+const besidePieces = { level: 'warning', file: TOKENIZER, also: ['info class-mismatch'] };
 
 export const faults = [
   {
     name: 'a rename in the config alone',
-    files: retyped(TC, 'reserved_2', 'tool'),
+    files: retyped(TOKENIZER_CONFIG, 'reserved_2', 'tool'),
     level: 'error',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: '<|tool|>',
     says: 'untrained ID 273',
     fix: /Finish/,
@@ -21,9 +21,9 @@ export const faults = [
   },
   {
     name: 'the same, undone',
-    files: retyped(TC, 'reserved_2', 'tool'),
+    files: retyped(TOKENIZER_CONFIG, 'reserved_2', 'tool'),
     level: 'error',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: '<|tool|>',
     fix: /Undo/,
     gives: SOUND,
@@ -31,30 +31,30 @@ export const faults = [
   {
     name: 'a rename that misses the vocabulary',
     files: retyped(
-      TJ,
+      TOKENIZER,
       '"<|tool|>": 268',
       '"<|reserved_2|>": 268',
       folderWith({ '<|reserved_2|>': '<|tool|>' }, { inVocabulary: true }),
     ),
     level: 'error',
-    file: TJ,
+    file: TOKENIZER,
     underlined: '<|tool|>',
     fix: /Finish/,
   },
   {
     name: 'another ID in the config',
-    files: retyped(TC, '"272"', '"290"'),
+    files: retyped(TOKENIZER_CONFIG, '"272"', '"290"'),
     level: 'error',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: '290',
     fix: /Write 272/,
     gives: SOUND,
   },
   {
     name: 'a copy that nothing reads',
-    files: retyped(AT, '272', '290'),
+    files: retyped(ADDED_TOKENS, '272', '290'),
     level: 'warning',
-    file: AT,
+    file: ADDED_TOKENS,
     underlined: '290',
     fix: /Write 272/,
     gives: SOUND,
@@ -63,10 +63,10 @@ export const faults = [
     name: 'a renamed piece of a SentencePiece model',
     files: {
       'tokenizer.model': sentencePiece(),
-      [TC]: { added_tokens_decoder: { 4: { content: '<|tool|>' } }, tokenizer_class: 'LlamaTokenizer' },
+      [TOKENIZER_CONFIG]: { added_tokens_decoder: { 4: { content: '<|tool|>' } }, tokenizer_class: 'LlamaTokenizer' },
     },
     level: 'error',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: '<|tool|>',
     says: 'ID 10',
   },

@@ -1,31 +1,31 @@
-import { AT, only, retyped, TC } from '../support/fixtures.mjs';
+import { ADDED_TOKENS, only, retyped, TOKENIZER_CONFIG } from '../support/fixtures.mjs';
 import { folderWith, withGap } from '../support/variations.mjs';
 
 export const faults = [
   {
     name: 'a deleted placeholder',
-    files: only(withGap(), AT),
+    files: only(withGap(), ADDED_TOKENS),
     level: 'warning',
-    file: AT,
+    file: ADDED_TOKENS,
     underlined: '270',
     says: 'ID 269',
     fix: /Fill/,
-    gives: only(folderWith({ '<|note|>': null }), AT),
+    gives: only(folderWith({ '<|note|>': null }), ADDED_TOKENS),
   },
   {
     name: 'between two placeholders of the decoder',
-    files: only(withGap(), TC),
+    files: only(withGap(), TOKENIZER_CONFIG),
     level: 'warning',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: '270',
     fix: /Renumber placeholder IDs/,
     leaves: ['placeholder-numbering'],
   },
   {
     name: 'an ID that is far too high',
-    files: retyped(AT, '271', '2710000', only(folderWith({ '<|note|>': null }), AT)),
+    files: retyped(ADDED_TOKENS, '271', '2710000', only(folderWith({ '<|note|>': null }), ADDED_TOKENS)),
     level: 'warning',
-    file: AT,
+    file: ADDED_TOKENS,
     underlined: '2710000',
     fix: /IDs \(1 ID/,
   },
@@ -34,7 +34,10 @@ export const faults = [
 export const quiet = [
   {
     name: 'base IDs in the decoder',
-    files: only(folderWith({ '<|endoftext|>': ['<|endoftext|>', 2], '<|im_start|>': ['<|im_start|>', 263] }), TC),
+    files: only(
+      folderWith({ '<|endoftext|>': ['<|endoftext|>', 2], '<|im_start|>': ['<|im_start|>', 263] }),
+      TOKENIZER_CONFIG,
+    ),
   },
-  { name: 'base IDs in added_tokens.json', files: { [AT]: { '<unk>': 0, '<s>': 1, '<pad>': 32000 } } },
+  { name: 'base IDs in added_tokens.json', files: { [ADDED_TOKENS]: { '<unk>': 0, '<s>': 1, '<pad>': 32000 } } },
 ];

@@ -1,4 +1,4 @@
-import { AT, changed, chatFolder, TC, TJ, TOKENS } from '../support/fixtures.mjs';
+import { ADDED_TOKENS, changed, chatFolder, TOKENIZER_CONFIG, TOKENIZER, TOKENS } from '../support/fixtures.mjs';
 import { bertFolder, slowFolder } from '../support/other-models.mjs';
 import { folderWith, SOUND, withGap, withSettings, withTokenizer } from '../support/variations.mjs';
 
@@ -7,7 +7,7 @@ export const faults = [
     name: 'a deleted placeholder',
     files: withGap(),
     level: 'error',
-    file: TJ,
+    file: TOKENIZER,
     underlined: '270',
     says: 'loads as 269',
     fix: /Fill/,
@@ -17,7 +17,7 @@ export const faults = [
     name: 'the same, accepted',
     files: withGap(),
     level: 'error',
-    file: TJ,
+    file: TOKENIZER,
     underlined: '270',
     fix: /Write the IDs that load/,
     leaves: ['placeholder-numbering'],
@@ -26,7 +26,7 @@ export const faults = [
     name: 'entries out of order',
     files: withTokenizer(({ added_tokens: all }) => all.splice(4, 2, all[5], all[4])),
     level: 'error',
-    file: TJ,
+    file: TOKENIZER,
     underlined: '266',
     says: 'order',
     fix: /Sort/,
@@ -35,20 +35,20 @@ export const faults = [
   {
     name: 'missing from the table that a rebuilding class takes',
     files: changed(
-      (files) => delete files[TC].added_tokens_decoder[272],
+      (files) => delete files[TOKENIZER_CONFIG].added_tokens_decoder[272],
       withSettings({ tokenizer_class: 'GPT2Tokenizer' }),
     ),
     level: 'error',
-    file: TJ,
+    file: TOKENIZER,
     underlined: '272',
     says: 'not loaded at all',
     fix: /Add 1 missing/,
   },
   {
     name: 'only in a file that is never opened',
-    files: changed((files) => (files[AT]['<|new|>'] = 273)),
+    files: changed((files) => (files[ADDED_TOKENS]['<|new|>'] = 273)),
     level: 'warning',
-    file: AT,
+    file: ADDED_TOKENS,
     underlined: '273',
     fix: /Add 1 missing/,
     gives: chatFolder([...TOKENS, ['<|new|>', { normalized: true, special: false }]]),

@@ -1,4 +1,4 @@
-import { TJ } from '../support/fixtures.mjs';
+import { TOKENIZER } from '../support/fixtures.mjs';
 import { SOUND } from '../support/variations.mjs';
 
 const LFS = `version https://git-lfs.github.com/spec/v1\noid sha256:${'0'.repeat(64)}\nsize 9\n`;
@@ -6,9 +6,9 @@ const LFS = `version https://git-lfs.github.com/spec/v1\noid sha256:${'0'.repeat
 export const faults = [
   {
     name: 'tokenizer.json',
-    files: { ...SOUND, [TJ]: LFS },
+    files: { ...SOUND, [TOKENIZER]: LFS },
     level: 'error',
-    file: TJ,
+    file: TOKENIZER,
     underlined: LFS.split('\n')[0],
   },
 ];

@@ -1,4 +1,4 @@
-import { TC } from '../support/fixtures.mjs';
+import { TOKENIZER_CONFIG } from '../support/fixtures.mjs';
 import { folderWith, SOUND } from '../support/variations.mjs';
 
 export const faults = [
@@ -6,7 +6,7 @@ export const faults = [
     name: 'rstrip before a line break',
     files: folderWith({ '<|im_end|>': { rstrip: true } }),
     level: 'info',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: '"rstrip": true',
     fix: /rstrip/,
     gives: SOUND,

@@ -1,4 +1,4 @@
-import { CHATML, TC } from '../support/fixtures.mjs';
+import { CHATML, TOKENIZER_CONFIG } from '../support/fixtures.mjs';
 import { folderWith, SOUND, withTemplate } from '../support/variations.mjs';
 
 export const faults = [
@@ -6,7 +6,7 @@ export const faults = [
     name: 'the start of a turn',
     files: folderWith({ '<|im_start|>': { special: false } }),
     level: 'info',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: '"special": false',
     fix: /special/,
     gives: SOUND,

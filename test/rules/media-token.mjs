@@ -1,8 +1,9 @@
-import { changed, chatFolder, MC } from '../support/fixtures.mjs';
+import { changed, chatFolder, MODEL_CONFIG } from '../support/fixtures.mjs';
 import { visionFolder } from '../support/other-models.mjs';
 import { folderWith } from '../support/variations.mjs';
 
-const withConfig = (settings, files = visionFolder()) => changed((all) => Object.assign(all[MC], settings), files);
+const withConfig = (settings, files = visionFolder()) =>
+  changed((all) => Object.assign(all[MODEL_CONFIG], settings), files);
 const twoMedia = () => folderWith({ '<|reserved_5|>': '<|video_pad|>', '<|note|>': '<|image_pad|>' });
 
 export const faults = [
@@ -10,7 +11,7 @@ export const faults = [
     name: "another token than the processor's",
     files: withConfig({ image_token_index: 271 }),
     level: 'warning',
-    file: MC,
+    file: MODEL_CONFIG,
     underlined: '271',
     says: '"<|note|>", ID 272',
     fix: /Write 272/,
@@ -20,7 +21,7 @@ export const faults = [
     name: 'no token, deep in the config',
     files: withConfig({ thinker_config: { audio_token_index: 279 } }),
     level: 'warning',
-    file: MC,
+    file: MODEL_CONFIG,
     underlined: '279',
     says: 'no token',
   },
@@ -28,7 +29,7 @@ export const faults = [
     name: 'an ID far past the tokens that a processor could add',
     files: withConfig({ model_type: 'qwen2_5_vl', image_token_id: 9999 }, chatFolder()),
     level: 'warning',
-    file: MC,
+    file: MODEL_CONFIG,
     underlined: '9999',
     says: 'no token',
   },
@@ -36,7 +37,7 @@ export const faults = [
     name: "another medium's token",
     files: withConfig({ image_token_id: 271 }, twoMedia()),
     level: 'warning',
-    file: MC,
+    file: MODEL_CONFIG,
     underlined: '271',
     fix: /Write 272/,
   },

@@ -1,4 +1,4 @@
-import { changed, CHATML, GC, MC, TC, without } from '../support/fixtures.mjs';
+import { changed, CHATML, GENERATION_CONFIG, MODEL_CONFIG, TOKENIZER_CONFIG, without } from '../support/fixtures.mjs';
 import { SOUND, withRole, withTemplate } from '../support/variations.mjs';
 
 const closedTwice = (files) =>
@@ -13,36 +13,36 @@ export const faults = [
     files: withRole(
       'eos_token',
       '<|endoftext|>',
-      changed((files) => (files[GC].eos_token_id = 262)),
+      changed((files) => (files[GENERATION_CONFIG].eos_token_id = 262)),
     ),
     level: 'warning',
-    file: GC,
+    file: GENERATION_CONFIG,
     underlined: '262',
     says: '<|im_end|>',
     fix: /Stop on/,
   },
   {
     name: 'a generation config without the key',
-    files: changed((files) => delete files[GC].eos_token_id),
+    files: changed((files) => delete files[GENERATION_CONFIG].eos_token_id),
     level: 'warning',
-    file: GC,
+    file: GENERATION_CONFIG,
     underlined: '{',
     fix: /Stop on/,
   },
   {
     name: 'no model config',
-    files: without(withRole('eos_token', '<|endoftext|>'), MC, GC),
+    files: without(withRole('eos_token', '<|endoftext|>'), MODEL_CONFIG, GENERATION_CONFIG),
     level: 'info',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: '<|endoftext|>',
     fix: /eos token/,
-    gives: without(SOUND, MC, GC),
+    gives: without(SOUND, MODEL_CONFIG, GENERATION_CONFIG),
   },
   {
     name: 'a reply that is closed before its turn is, and no stop on either',
-    files: closedTwice(changed((files) => delete files[GC].eos_token_id)),
+    files: closedTwice(changed((files) => delete files[GENERATION_CONFIG].eos_token_id)),
     level: 'warning',
-    file: GC,
+    file: GENERATION_CONFIG,
     underlined: '{',
     says: '<|im_end|>',
     fix: /Stop on/,
@@ -51,19 +51,19 @@ export const faults = [
 
 export const quiet = [
   { name: 'a reply that is closed before its turn is', files: closedTwice() },
-  { name: 'the same with no model config', files: closedTwice(without(SOUND, MC, GC)) },
+  { name: 'the same with no model config', files: closedTwice(without(SOUND, MODEL_CONFIG, GENERATION_CONFIG)) },
   {
     name: 'a turn that ends in plain text',
     files: withTemplate(
       '{% for m in messages %}{{ m.content }}\n###{% endfor %}',
-      changed((files) => delete files[GC].eos_token_id),
+      changed((files) => delete files[GENERATION_CONFIG].eos_token_id),
     ),
   },
   {
     name: 'a reward model',
     files: changed(
-      (files) => (files[MC].architectures = ['LlamaForSequenceClassification']),
-      changed((files) => delete files[GC].eos_token_id),
+      (files) => (files[MODEL_CONFIG].architectures = ['LlamaForSequenceClassification']),
+      changed((files) => delete files[GENERATION_CONFIG].eos_token_id),
     ),
   },
 ];

@@ -1,4 +1,4 @@
-import { TJ } from '../support/fixtures.mjs';
+import { TOKENIZER } from '../support/fixtures.mjs';
 import { llamaFolder } from '../support/other-models.mjs';
 import { withTokenizer } from '../support/variations.mjs';
 
@@ -7,7 +7,7 @@ export const faults = [
     name: 'an incomplete alphabet',
     files: withTokenizer(({ model }) => (model.unk_token = '[UNK]'), llamaFolder()),
     level: 'error',
-    file: TJ,
+    file: TOKENIZER,
     underlined: '[UNK]',
   },
 ];

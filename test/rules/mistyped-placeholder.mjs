@@ -1,12 +1,12 @@
-import { AT, retyped, TJ } from '../support/fixtures.mjs';
+import { ADDED_TOKENS, retyped, TOKENIZER } from '../support/fixtures.mjs';
 import { ADDED, folderWith, SOUND } from '../support/variations.mjs';
 
 export const faults = [
   {
     name: 'a dropped letter',
-    files: retyped(AT, 'reserved_2', 'reservd_2', ADDED),
+    files: retyped(ADDED_TOKENS, 'reserved_2', 'reservd_2', ADDED),
     level: 'warning',
-    file: AT,
+    file: ADDED_TOKENS,
     underlined: '<|reservd_2|>',
     says: 'Did you mean "<|reserved_2|>"?',
     fix: /Write/,
@@ -16,7 +16,7 @@ export const faults = [
     name: 'a dropped bar, in every table',
     files: folderWith({ '<|reserved_2|>': '<|reserved_2>' }),
     level: 'warning',
-    file: TJ,
+    file: TOKENIZER,
     underlined: '<|reserved_2>',
     fix: /Write/,
     gives: SOUND,

@@ -1,12 +1,12 @@
-import { GC, MC, TC, without } from '../support/fixtures.mjs';
+import { GENERATION_CONFIG, MODEL_CONFIG, TOKENIZER_CONFIG, without } from '../support/fixtures.mjs';
 import { withRole } from '../support/variations.mjs';
 
 export const faults = [
   {
     name: 'one token in both roles',
-    files: without(withRole('pad_token', '<|im_end|>'), MC, GC),
+    files: without(withRole('pad_token', '<|im_end|>'), MODEL_CONFIG, GENERATION_CONFIG),
     level: 'info',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: '<|im_end|>',
     fix: /Pad with "<\|reserved_0/,
   },

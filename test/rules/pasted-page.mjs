@@ -1,8 +1,8 @@
-import { AT, CHATML, textOf, TJ } from '../support/fixtures.mjs';
+import { ADDED_TOKENS, CHATML, textOf, TOKENIZER } from '../support/fixtures.mjs';
 import { ADDED, folderWith, SOUND, withTemplate } from '../support/variations.mjs';
 
 const gutter = (mark) => ({
-  [AT]: `13 lines\n250 B\n${textOf(ADDED[AT]).trimEnd().split('\n').map(mark).join('\n')}\n`,
+  [ADDED_TOKENS]: `13 lines\n250 B\n${textOf(ADDED[ADDED_TOKENS]).trimEnd().split('\n').map(mark).join('\n')}\n`,
 });
 
 export const faults = [
@@ -10,7 +10,7 @@ export const faults = [
     name: 'gutter marks',
     files: gutter((line) => `${line}\n|\n|`),
     level: 'error',
-    file: AT,
+    file: ADDED_TOKENS,
     underlined: '13 lines',
     fix: /only the JSON/,
     gives: ADDED,
@@ -19,7 +19,7 @@ export const faults = [
     name: 'line numbers on their own lines',
     files: gutter((line, index) => `${index + 1}\n${line}`),
     level: 'error',
-    file: AT,
+    file: ADDED_TOKENS,
     underlined: '13 lines',
     fix: /only the JSON/,
     gives: ADDED,
@@ -28,34 +28,34 @@ export const faults = [
     name: 'line numbers before each line',
     files: gutter((line, index) => `${index + 1}\t${line}`),
     level: 'error',
-    file: AT,
+    file: ADDED_TOKENS,
     underlined: '13 lines',
     fix: /only the JSON/,
     gives: ADDED,
   },
   {
     name: 'a Markdown fence',
-    files: { [AT]: `\`\`\`json\n${textOf(ADDED[AT])}\`\`\`\n` },
+    files: { [ADDED_TOKENS]: `\`\`\`json\n${textOf(ADDED[ADDED_TOKENS])}\`\`\`\n` },
     level: 'error',
-    file: AT,
+    file: ADDED_TOKENS,
     underlined: `\`\`\`json`,
     fix: /only the JSON/,
     gives: ADDED,
   },
   {
     name: "a browser's view of the raw file",
-    files: { [AT]: `<html>\n<pre>${textOf(ADDED[AT]).replaceAll('<', '&lt;')}</pre></html>` },
+    files: { [ADDED_TOKENS]: `<html>\n<pre>${textOf(ADDED[ADDED_TOKENS]).replaceAll('<', '&lt;')}</pre></html>` },
     level: 'error',
-    file: AT,
+    file: ADDED_TOKENS,
     underlined: '<html>',
     fix: /only the JSON/,
     gives: ADDED,
   },
   {
     name: 'a web page',
-    files: { ...SOUND, [TJ]: '<!doctype html>\n<title>Sign in</title>' },
+    files: { ...SOUND, [TOKENIZER]: '<!doctype html>\n<title>Sign in</title>' },
     level: 'error',
-    file: TJ,
+    file: TOKENIZER,
     underlined: '<!doctype html>',
     says: 'Download',
   },

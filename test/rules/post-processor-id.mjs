@@ -1,4 +1,4 @@
-import { bosProcessor, JINJA, TJ, without } from '../support/fixtures.mjs';
+import { bosProcessor, JINJA, TOKENIZER, without } from '../support/fixtures.mjs';
 import { withBos, withRole, withTokenizer } from '../support/variations.mjs';
 
 const plain = () => without(withBos(), JINJA);
@@ -8,7 +8,7 @@ export const faults = [
     name: 'a stale ID',
     files: withTokenizer((json) => (json.post_processor = bosProcessor('<|endoftext|>', 0))),
     level: 'error',
-    file: TJ,
+    file: TOKENIZER,
     underlined: '0',
     says: '262',
     fix: /262/,
@@ -26,7 +26,7 @@ export const faults = [
         }),
     ),
     level: 'warning',
-    file: TJ,
+    file: TOKENIZER,
     underlined: '0',
     also: ['info saved-truncation'],
     fix: /265/,
@@ -36,7 +36,7 @@ export const faults = [
     name: 'an undeclared token',
     files: withTokenizer((json) => (json.post_processor.special_tokens = {}), plain()),
     level: 'error',
-    file: TJ,
+    file: TOKENIZER,
     underlined: '<|endoftext|>',
     fix: /Declare/,
     gives: plain(),
@@ -45,7 +45,7 @@ export const faults = [
     name: "another token than the role's",
     files: withRole('bos_token', '<|note|>', plain()),
     level: 'warning',
-    file: TJ,
+    file: TOKENIZER,
     underlined: '<|endoftext|>',
     fix: /add "<\|note/,
   },

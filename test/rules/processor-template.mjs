@@ -1,4 +1,4 @@
-import { changed, CHATML, JINJA, TC, without } from '../support/fixtures.mjs';
+import { changed, CHATML, JINJA, TOKENIZER_CONFIG, without } from '../support/fixtures.mjs';
 import { visionFolder } from '../support/other-models.mjs';
 import { withSettings } from '../support/variations.mjs';
 
@@ -9,7 +9,7 @@ export const faults = [
     name: 'a template in the config alone',
     files: inConfig(),
     level: 'warning',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: CHATML.slice(0, 40),
     says: 'LlavaProcessor',
     fix: /Move/,

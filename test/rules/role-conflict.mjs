@@ -1,31 +1,33 @@
-import { changed, retyped, SM, TC } from '../support/fixtures.mjs';
+import { changed, retyped, TOKENS_MAP, TOKENIZER_CONFIG } from '../support/fixtures.mjs';
 import { SOUND } from '../support/variations.mjs';
 
 export const faults = [
   {
     name: 'the config wins',
-    files: retyped(SM, 'im_end', 'endoftext'),
+    files: retyped(TOKENS_MAP, 'im_end', 'endoftext'),
     level: 'warning',
-    file: SM,
+    file: TOKENS_MAP,
     underlined: '<|endoftext|>',
-    says: `${TC} wins`,
+    says: `${TOKENIZER_CONFIG} wins`,
     fix: /Take/,
     gives: SOUND,
   },
   {
     name: 'the map wins',
     files: retyped(
-      TC,
+      TOKENIZER_CONFIG,
       '"eos_token": "<|im_end|>"',
       '"eos_token": "<|note|>"',
-      changed((files) => delete files[TC].added_tokens_decoder),
+      changed((files) => delete files[TOKENIZER_CONFIG].added_tokens_decoder),
     ),
     level: 'warning',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: '<|note|>',
-    says: `${SM} wins`,
+    says: `${TOKENS_MAP} wins`,
     fix: /Take/,
   },
 ];
 
-export const quiet = [{ name: 'the map leaves the role out', files: changed((files) => delete files[SM].pad_token) }];
+export const quiet = [
+  { name: 'the map leaves the role out', files: changed((files) => delete files[TOKENS_MAP].pad_token) },
+];

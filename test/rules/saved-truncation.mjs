@@ -1,4 +1,4 @@
-import { TJ } from '../support/fixtures.mjs';
+import { TOKENIZER } from '../support/fixtures.mjs';
 import { SOUND, withTokenizer } from '../support/variations.mjs';
 
 export const faults = [
@@ -8,7 +8,7 @@ export const faults = [
       (json) => (json.truncation = { direction: 'Right', max_length: 8, strategy: 'LongestFirst', stride: 0 }),
     ),
     level: 'info',
-    file: TJ,
+    file: TOKENIZER,
     underlined: '"truncation"',
     fix: /null/,
     gives: SOUND,

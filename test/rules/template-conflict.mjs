@@ -1,4 +1,4 @@
-import { CHATML, TC } from '../support/fixtures.mjs';
+import { CHATML, TOKENIZER_CONFIG } from '../support/fixtures.mjs';
 import { withSettings } from '../support/variations.mjs';
 
 export const faults = [
@@ -6,7 +6,7 @@ export const faults = [
     name: 'a stale copy in the config',
     files: withSettings({ chat_template: 'old' }),
     level: 'warning',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: 'old',
     fix: /Take/,
     gives: withSettings({ chat_template: CHATML }),

@@ -1,4 +1,4 @@
-import { chatFolder, JINJA, retyped, TC, without } from '../support/fixtures.mjs';
+import { chatFolder, JINJA, retyped, TOKENIZER_CONFIG, without } from '../support/fixtures.mjs';
 import { withSettings, withTemplate } from '../support/variations.mjs';
 
 export const faults = [
@@ -13,7 +13,7 @@ export const faults = [
     name: 'inside a JSON string, after escapes',
     files: withSettings({ chat_template: '"é😀"\n{{ messages | lenght }}' }, without(chatFolder(), JINJA)),
     level: 'error',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: 'lenght',
   },
   {

@@ -1,14 +1,16 @@
-import { TC } from '../support/fixtures.mjs';
+import { TOKENIZER_CONFIG } from '../support/fixtures.mjs';
 
 export const faults = [
   {
     name: 'deep nesting',
-    files: { [TC]: `{"a":${'['.repeat(100_000)}` },
+    files: { [TOKENIZER_CONFIG]: `{"a":${'['.repeat(100_000)}` },
     level: 'error',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: '[',
     says: '128',
   },
 ];
 
-export const quiet = [{ name: 'nesting at the limit', files: { [TC]: `{"a":${'['.repeat(127)}${']'.repeat(127)}}` } }];
+export const quiet = [
+  { name: 'nesting at the limit', files: { [TOKENIZER_CONFIG]: `{"a":${'['.repeat(127)}${']'.repeat(127)}}` } },
+];

@@ -1,4 +1,4 @@
-import { only, TC } from '../support/fixtures.mjs';
+import { only, TOKENIZER_CONFIG } from '../support/fixtures.mjs';
 import { sentencePiece } from '../support/other-models.mjs';
 import { SOUND, withRole, withSettings } from '../support/variations.mjs';
 
@@ -7,7 +7,7 @@ export const faults = [
     name: 'lookalike characters',
     files: withRole('eos_token', '<｜im_end｜>'),
     level: 'warning',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: '<｜im_end｜>',
     says: '"<|im_end|>"',
     fix: /Use/,
@@ -17,7 +17,7 @@ export const faults = [
     name: 'other punctuation',
     files: withRole('pad_token', '<pad>'),
     level: 'warning',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: '<pad>',
     fix: /Use "<\|pad/,
     gives: SOUND,
@@ -26,17 +26,17 @@ export const faults = [
     name: 'a token in the list of T5 that is no sentinel',
     files: {
       'spiece.model': sentencePiece(['<unk>', '</s>', '<pad>', 'a'], 'Unigram'),
-      [TC]: { additional_special_tokens: ['<tool>'], tokenizer_class: 'T5Tokenizer' },
+      [TOKENIZER_CONFIG]: { additional_special_tokens: ['<tool>'], tokenizer_class: 'T5Tokenizer' },
     },
     level: 'warning',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: '<tool>',
   },
   {
     name: 'a listed token',
     files: withSettings({ additional_special_tokens: ['<|tool|>'] }),
     level: 'warning',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: '<|tool|>',
     says: 'ID 273',
     fix: /Claim/,
@@ -44,12 +44,12 @@ export const faults = [
 ];
 
 export const quiet = [
-  { name: 'no vocabulary', files: only(withRole('pad_token', '[PAD]'), TC) },
+  { name: 'no vocabulary', files: only(withRole('pad_token', '[PAD]'), TOKENIZER_CONFIG) },
   {
     name: "T5's sentinels",
     files: {
       'spiece.model': sentencePiece(['<unk>', '</s>', '<pad>', 'a'], 'Unigram'),
-      [TC]: { additional_special_tokens: ['<extra_id_0>'], extra_ids: 1, tokenizer_class: 'T5Tokenizer' },
+      [TOKENIZER_CONFIG]: { additional_special_tokens: ['<extra_id_0>'], extra_ids: 1, tokenizer_class: 'T5Tokenizer' },
     },
   },
 ];

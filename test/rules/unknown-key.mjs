@@ -1,30 +1,30 @@
-import { retyped, TC } from '../support/fixtures.mjs';
+import { retyped, TOKENIZER_CONFIG } from '../support/fixtures.mjs';
 import { SOUND, withSettings } from '../support/variations.mjs';
 
 export const faults = [
   {
     name: 'a misspelt flag',
-    files: retyped(TC, '"lstrip"', '"lstirp"'),
+    files: retyped(TOKENIZER_CONFIG, '"lstrip"', '"lstirp"'),
     level: 'warning',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: '"lstirp"',
     fix: /lstrip/,
     gives: SOUND,
   },
   {
     name: 'a misspelt role',
-    files: retyped(TC, '"pad_token"', '"pad_tokne"'),
+    files: retyped(TOKENIZER_CONFIG, '"pad_token"', '"pad_tokne"'),
     level: 'warning',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: '"pad_tokne"',
     fix: /pad_token/,
     gives: SOUND,
   },
   {
     name: 'a repeated setting',
-    files: retyped(TC, '"eos_token"', '"pad_token": "<|note|>",\n  "eos_token"'),
+    files: retyped(TOKENIZER_CONFIG, '"eos_token"', '"pad_token": "<|note|>",\n  "eos_token"'),
     level: 'warning',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: '"pad_token"',
     fix: /Remove/,
     gives: SOUND,

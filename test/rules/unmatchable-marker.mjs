@@ -1,4 +1,4 @@
-import { TC } from '../support/fixtures.mjs';
+import { TOKENIZER_CONFIG } from '../support/fixtures.mjs';
 import { llamaFolder } from '../support/other-models.mjs';
 import { folderWith, SOUND, withTemplate } from '../support/variations.mjs';
 
@@ -7,7 +7,7 @@ export const faults = [
     name: 'single_word on a marker',
     files: folderWith({ '<|im_start|>': { single_word: true } }),
     level: 'warning',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: '"single_word": true',
     fix: /single_word/,
     gives: SOUND,
@@ -19,7 +19,7 @@ export const faults = [
       llamaFolder([{ content: '<|user|>', normalized: true }]),
     ),
     level: 'warning',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: '"normalized": true',
     fix: /normalized/,
     also: ['info class-mismatch'],

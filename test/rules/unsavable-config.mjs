@@ -1,14 +1,14 @@
-import { changed, GC } from '../support/fixtures.mjs';
+import { changed, GENERATION_CONFIG } from '../support/fixtures.mjs';
 import { SOUND } from '../support/variations.mjs';
 
-const generating = (settings) => changed((files) => Object.assign(files[GC], settings));
+const generating = (settings) => changed((files) => Object.assign(files[GENERATION_CONFIG], settings));
 
 export const faults = [
   {
     name: 'a temperature without sampling',
     files: generating({ temperature: 0.6, top_p: 0.9 }),
     level: 'warning',
-    file: GC,
+    file: GENERATION_CONFIG,
     underlined: '"temperature": 0.6',
     fix: /Remove/,
     gives: SOUND,
@@ -17,7 +17,7 @@ export const faults = [
     name: 'a length penalty without beams',
     files: generating({ length_penalty: 2 }),
     level: 'warning',
-    file: GC,
+    file: GENERATION_CONFIG,
     underlined: '"length_penalty": 2',
   },
 ];

@@ -1,8 +1,8 @@
-import { TC } from '../support/fixtures.mjs';
+import { TOKENIZER_CONFIG } from '../support/fixtures.mjs';
 import { adapter, DECAYED, EMBEDDING, MEAN, rows, withWeights } from '../support/weights.mjs';
 
 const BASE = withWeights(rows(280, { 263: DECAYED, 264: DECAYED }));
-const onStart = { level: 'warning', file: TC, underlined: '<|im_start|>' };
+const onStart = { level: 'warning', file: TOKENIZER_CONFIG, underlined: '<|im_start|>' };
 
 export const faults = [
   {
@@ -21,7 +21,7 @@ export const faults = [
     name: 'a copy, and not its original',
     files: withWeights(rows(280, { 263: MEAN, 272: MEAN })),
     level: 'info',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: '<|note|>',
   },
   { name: 'an adapter that leaves them frozen', files: adapter(BASE), ...onStart, says: 'In the next run' },

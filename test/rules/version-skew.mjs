@@ -1,10 +1,10 @@
-import { retyped, TC } from '../support/fixtures.mjs';
+import { retyped, TOKENIZER_CONFIG } from '../support/fixtures.mjs';
 import { llamaFolder, sentencePiece, slowFolder, v5Folder } from '../support/other-models.mjs';
 import { SOUND, withSettings } from '../support/variations.mjs';
 
 const t5Folder = (hasCharsmap) => ({
   'spiece.model': sentencePiece(['<unk>', '</s>', '<pad>', 'a'], 'Unigram', undefined, hasCharsmap),
-  [TC]: { tokenizer_class: 'T5Tokenizer' },
+  [TOKENIZER_CONFIG]: { tokenizer_class: 'T5Tokenizer' },
 });
 
 export const faults = [
@@ -12,7 +12,7 @@ export const faults = [
     name: 'a list as version 5 saves it',
     files: withSettings({ extra_special_tokens: ['<|note|>'] }),
     level: 'error',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: '"extra_special_tokens"',
     targets: ['v4', 'v5'],
     fix: /additional_special_tokens/,
@@ -21,7 +21,7 @@ export const faults = [
     name: 'the class of version 5',
     files: withSettings({ tokenizer_class: 'TokenizersBackend' }),
     level: 'error',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: '"TokenizersBackend"',
     targets: ['v4', 'v5'],
     fix: /PreTrained/,
@@ -31,14 +31,14 @@ export const faults = [
     name: 'the same, outside the targets',
     files: withSettings({ tokenizer_class: 'TokenizersBackend' }),
     level: 'info',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: '"TokenizersBackend"',
   },
   {
     name: 'a list that version 5 drops',
     files: withSettings({ additional_special_tokens: ['<|x|>'], extra_special_tokens: {} }),
     level: 'error',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: '<|x|>',
     also: ['info undefined-token'],
   },
@@ -56,7 +56,7 @@ export const faults = [
     name: 'a BOS in version 4 alone',
     files: withSettings({ add_bos_token: true }, llamaFolder()),
     level: 'warning',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: 'true',
     targets: ['v4', 'v5'],
     fix: /post-processor add "<s>"/,
@@ -67,7 +67,7 @@ export const faults = [
     name: 'a SentencePiece model without the character map that its class needs',
     files: t5Folder(false),
     level: 'error',
-    file: TC,
+    file: TOKENIZER_CONFIG,
     underlined: '"T5Tokenizer"',
     says: 'T5Tokenizer needs, so transformers 5 raises on loading',
   },

@@ -3,12 +3,12 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 
-export const TJ = 'tokenizer.json';
-export const TC = 'tokenizer_config.json';
-export const AT = 'added_tokens.json';
-export const SM = 'special_tokens_map.json';
-export const MC = 'config.json';
-export const GC = 'generation_config.json';
+export const TOKENIZER = 'tokenizer.json';
+export const TOKENIZER_CONFIG = 'tokenizer_config.json';
+export const ADDED_TOKENS = 'added_tokens.json';
+export const TOKENS_MAP = 'special_tokens_map.json';
+export const MODEL_CONFIG = 'config.json';
+export const GENERATION_CONFIG = 'generation_config.json';
 export const JINJA = 'chat_template.jinja';
 
 export const FLAGS = { single_word: false, lstrip: false, rstrip: false, normalized: false, special: true };
@@ -66,12 +66,16 @@ export function chatFolder(tokens = TOKENS, { inVocabulary = false } = {}) {
   const ids = Object.fromEntries(added.map(({ content, id }) => [content, id]));
   const roles = { eos_token: '<|im_end|>', pad_token: '<|pad|>' };
   return {
-    [TJ]: tokenizerJson(added, { vocab: { ...indexed(WORDS), ...(inVocabulary && ids) } }),
-    [TC]: { added_tokens_decoder: decoderTable(added), ...roles, tokenizer_class: 'PreTrainedTokenizerFast' },
-    ...(!inVocabulary && { [AT]: ids }),
-    [SM]: { ...roles },
-    [MC]: { model_type: 'llama', vocab_size: 280, eos_token_id: 264, pad_token_id: 265 },
-    [GC]: { eos_token_id: [264, 262], pad_token_id: 265 },
+    [TOKENIZER]: tokenizerJson(added, { vocab: { ...indexed(WORDS), ...(inVocabulary && ids) } }),
+    [TOKENIZER_CONFIG]: {
+      added_tokens_decoder: decoderTable(added),
+      ...roles,
+      tokenizer_class: 'PreTrainedTokenizerFast',
+    },
+    ...(!inVocabulary && { [ADDED_TOKENS]: ids }),
+    [TOKENS_MAP]: { ...roles },
+    [MODEL_CONFIG]: { model_type: 'llama', vocab_size: 280, eos_token_id: 264, pad_token_id: 265 },
+    [GENERATION_CONFIG]: { eos_token_id: [264, 262], pad_token_id: 265 },
     [JINJA]: CHATML,
   };
 }

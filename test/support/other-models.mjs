@@ -1,15 +1,15 @@
 // Folders of the other kinds of model and class.
 import { PbfWriter } from 'pbf';
 import {
-  AT,
+  ADDED_TOKENS,
   chatFolder,
   decoderTable,
   indexed,
-  MC,
+  MODEL_CONFIG,
   MERGES,
-  SM,
-  TC,
-  TJ,
+  TOKENS_MAP,
+  TOKENIZER_CONFIG,
+  TOKENIZER,
   tokenizerJson,
   without,
   WORDS,
@@ -20,8 +20,13 @@ export const mergesText = (merges = MERGES) =>
 
 /** The chat folder with vocab.json and merges.txt in place of tokenizer.json. */
 export function slowFolder(files = chatFolder()) {
-  const config = { ...files[TC], tokenizer_class: 'GPT2Tokenizer' };
-  return { ...without(files, TJ), [TC]: config, 'vocab.json': indexed(WORDS), 'merges.txt': mergesText() };
+  const config = { ...files[TOKENIZER_CONFIG], tokenizer_class: 'GPT2Tokenizer' };
+  return {
+    ...without(files, TOKENIZER),
+    [TOKENIZER_CONFIG]: config,
+    'vocab.json': indexed(WORDS),
+    'merges.txt': mergesText(),
+  };
 }
 
 const BERT_WORDS = [
@@ -66,8 +71,8 @@ export function bertFolder() {
     decoder: null,
   };
   return {
-    [TJ]: { ...tokenizerJson(added), ...steps, model },
-    [TC]: { added_tokens_decoder: decoderTable(added), tokenizer_class: 'BertTokenizer' },
+    [TOKENIZER]: { ...tokenizerJson(added), ...steps, model },
+    [TOKENIZER_CONFIG]: { added_tokens_decoder: decoderTable(added), tokenizer_class: 'BertTokenizer' },
     'vocab.txt': BERT_WORDS.map((word) => `${word}\n`).join(''),
   };
 }
@@ -116,8 +121,8 @@ export function llamaFolder(extra = []) {
     unk_token: '<unk>',
   });
   return {
-    [TJ]: { ...tokenizer, normalizer: { type: 'Sequence', normalizers }, pre_tokenizer: null, decoder: null },
-    [TC]: {
+    [TOKENIZER]: { ...tokenizer, normalizer: { type: 'Sequence', normalizers }, pre_tokenizer: null, decoder: null },
+    [TOKENIZER_CONFIG]: {
       added_tokens_decoder: decoderTable(added),
       add_bos_token: false,
       legacy: true,
@@ -134,13 +139,13 @@ export function pieceFolder(tokenizer_class = 'LlamaTokenizer', listed = /^<(?!s
   const types = SLOT_PIECES.map((piece, id) => [2, 3, 3][id] ?? (piece.includes('unused') ? 3 : 1));
   return {
     'tokenizer.model': sentencePiece(SLOT_PIECES, 'BPE', types),
-    [TC]: { added_tokens_decoder: decoderTable(added), tokenizer_class, legacy: true },
+    [TOKENIZER_CONFIG]: { added_tokens_decoder: decoderTable(added), tokenizer_class, legacy: true },
   };
 }
 
 /** The chat folder as LLaVA's: `<|note|>` stands for an image. */
 export function visionFolder(files = chatFolder()) {
-  const config = { model_type: 'llava', image_token_index: 272, text_config: files[MC] };
+  const config = { model_type: 'llava', image_token_index: 272, text_config: files[MODEL_CONFIG] };
   const [processor, images] = [
     { image_token: '<|note|>', patch_size: 14 },
     { image_processor_type: 'CLIPImageProcessor' },
@@ -148,7 +153,7 @@ export function visionFolder(files = chatFolder()) {
   const named = (settings) => ({ ...settings, processor_class: 'LlavaProcessor' });
   return {
     ...files,
-    [MC]: config,
+    [MODEL_CONFIG]: config,
     'processor_config.json': named(processor),
     'preprocessor_config.json': named(images),
   };
@@ -157,9 +162,9 @@ export function visionFolder(files = chatFolder()) {
 /** The chat folder as transformers 5 saves it. */
 export function v5Folder(files = chatFolder()) {
   const config = {
-    ...without(files[TC], 'added_tokens_decoder'),
+    ...without(files[TOKENIZER_CONFIG], 'added_tokens_decoder'),
     extra_special_tokens: ['<|im_start|>'],
     tokenizer_class: 'TokenizersBackend',
   };
-  return { ...without(files, AT, SM), [TC]: config };
+  return { ...without(files, ADDED_TOKENS, TOKENS_MAP), [TOKENIZER_CONFIG]: config };
 }

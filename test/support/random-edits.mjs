@@ -7,12 +7,12 @@ import {
   chatFolder,
   CHATML,
   FLAGS,
-  GC,
-  MC,
+  GENERATION_CONFIG,
+  MODEL_CONFIG,
   only,
-  TC,
+  TOKENIZER_CONFIG,
   textOf,
-  TJ,
+  TOKENIZER,
   TOKENS,
   without,
 } from './fixtures.mjs';
@@ -28,10 +28,10 @@ const restyled = (style) =>
 const STARTS = [
   () => chatFolder(),
   () => chatFolder(TOKENS, { inVocabulary: true }),
-  () => only(chatFolder(), TJ),
+  () => only(chatFolder(), TOKENIZER),
   () =>
     changed((files) =>
-      Object.assign(files[TC], {
+      Object.assign(files[TOKENIZER_CONFIG], {
         tokenizer_class: 'GPT2Tokenizer',
         additional_special_tokens: ['<|note|>', '<|reserved_1|>'],
       }),
@@ -39,10 +39,14 @@ const STARTS = [
   () =>
     changed(
       (files) =>
-        Object.assign(files[TC], { chat_template: CHATML, bos_token: '<|endoftext|>' }) &&
-        (files[TJ].post_processor = bosProcessor('<|endoftext|>', 262)),
+        Object.assign(files[TOKENIZER_CONFIG], { chat_template: CHATML, bos_token: '<|endoftext|>' }) &&
+        (files[TOKENIZER].post_processor = bosProcessor('<|endoftext|>', 262)),
     ),
-  () => changed((files) => delete files[TC].added_tokens_decoder, without(chatFolder(), MC, GC)),
+  () =>
+    changed(
+      (files) => delete files[TOKENIZER_CONFIG].added_tokens_decoder,
+      without(chatFolder(), MODEL_CONFIG, GENERATION_CONFIG),
+    ),
   () => restyled((content) => textOf(content).replaceAll('\n', '\r\n')),
   () =>
     restyled((content) =>
@@ -70,9 +74,13 @@ const UNKNOWN = [
     const { 'tokenizer.model': model, ...rest } = pieceFolder(name);
     return { ...rest, 'sentencepiece.bpe.model': model };
   }),
-  () => changed((files) => (files[TC].added_tokens_decoder[1].content = '<begin>'), pieceFolder()),
-  () => changed((files) => (files[TC].tokenizer_class = 'BertJapaneseTokenizer'), without(bertFolder(), TJ)),
-  () => changed((files) => (files[TC].tokenizer_class = 'CTRLTokenizer'), slowFolder()),
+  () => changed((files) => (files[TOKENIZER_CONFIG].added_tokens_decoder[1].content = '<begin>'), pieceFolder()),
+  () =>
+    changed(
+      (files) => (files[TOKENIZER_CONFIG].tokenizer_class = 'BertJapaneseTokenizer'),
+      without(bertFolder(), TOKENIZER),
+    ),
+  () => changed((files) => (files[TOKENIZER_CONFIG].tokenizer_class = 'CTRLTokenizer'), slowFolder()),
 ];
 
 function randomRequest(random, folder) {

@@ -1,5 +1,16 @@
 // Seeded random folders, sound and damaged, for comparing with the real loaders.
-import { AT, bosProcessor, BYTE_LEVEL, FLAGS, indexed, MC, SM, TC, textOf, TJ } from './fixtures.mjs';
+import {
+  ADDED_TOKENS,
+  bosProcessor,
+  BYTE_LEVEL,
+  FLAGS,
+  indexed,
+  MODEL_CONFIG,
+  TOKENS_MAP,
+  TOKENIZER_CONFIG,
+  textOf,
+  TOKENIZER,
+} from './fixtures.mjs';
 import { mergesText, sentencePiece } from './other-models.mjs';
 import { randomSource } from './random.mjs';
 
@@ -197,7 +208,7 @@ export function randomFolder(seed) {
   const words = hasTokenizer ? plainWords : [...new Set(['<unk>', '<s>', '</s>', ...plainWords])];
   const entries = soundEntries(random, words);
   const files = hasTokenizer
-    ? { [TJ]: randomTokenizer(random, type, words, entries) }
+    ? { [TOKENIZER]: randomTokenizer(random, type, words, entries) }
     : slowFiles(type, className, words);
 
   if (random.chance(0.9)) {
@@ -205,22 +216,22 @@ export function randomFolder(seed) {
       id,
       random.chance(0.05) ? { content: token.content } : token,
     ]);
-    files[TC] = {
+    files[TOKENIZER_CONFIG] = {
       ...(random.chance(0.55) && { added_tokens_decoder: Object.fromEntries(decoder) }),
       ...randomSpecials(random, false),
       ...(random.chance(0.92) && { tokenizer_class: className }),
       ...(random.chance(0.2) && { add_bos_token: random.chance(0.5) }),
     };
   }
-  if (random.chance(0.5)) files[SM] = randomSpecials(random, true);
+  if (random.chance(0.5)) files[TOKENS_MAP] = randomSpecials(random, true);
   if (random.chance(0.5))
-    files[AT] = Object.fromEntries(
+    files[ADDED_TOKENS] = Object.fromEntries(
       slipped(random, entries, 0.3)
         .filter(({ content }) => !words.includes(content))
         .map(({ content, id }) => [content, id]),
     );
   if (type === 'BPE' && random.chance(0.3))
-    files[MC] = { model_type: random.pick(['llama', 'mistral', 'qwen2', 'gpt2', 'phi3']) };
+    files[MODEL_CONFIG] = { model_type: random.pick(['llama', 'mistral', 'qwen2', 'gpt2', 'phi3']) };
   const victim = random.pick(Object.keys(files).filter((name) => name.endsWith('.json') && name !== 'vocab.json'));
   if (victim && random.chance(0.05)) files[victim] = random.pick(TEXT_DAMAGE)(textOf(files[victim]));
   return files;

@@ -1,5 +1,15 @@
 // Sound folders of many shapes, and slips of the fingers in them.
-import { AT, chatFolder, MC, only, TC, textOf, TJ, without, WORDS } from './fixtures.mjs';
+import {
+  ADDED_TOKENS,
+  chatFolder,
+  MODEL_CONFIG,
+  only,
+  TOKENIZER_CONFIG,
+  textOf,
+  TOKENIZER,
+  without,
+  WORDS,
+} from './fixtures.mjs';
 import { v5Folder } from './other-models.mjs';
 
 const FAMILIES = [
@@ -17,18 +27,23 @@ const lifted = (table) => Object.fromEntries(Object.entries(table).map(([name, i
 const LAYOUTS = {
   'every file': (tokens) => chatFolder(tokens),
   'in the vocabulary too': (tokens) => chatFolder(tokens, { inVocabulary: true }),
-  'two tables': (tokens) => without(chatFolder(tokens), AT),
+  'two tables': (tokens) => without(chatFolder(tokens), ADDED_TOKENS),
   'as version 5 saves': (tokens) => {
     const files = v5Folder(chatFolder(tokens));
     return {
       ...files,
-      [TC]: { ...without(files[TC], 'extra_special_tokens'), tokenizer_class: 'PreTrainedTokenizerFast' },
+      [TOKENIZER_CONFIG]: {
+        ...without(files[TOKENIZER_CONFIG], 'extra_special_tokens'),
+        tokenizer_class: 'PreTrainedTokenizerFast',
+      },
     };
   },
-  'tokenizer.json alone': (tokens) => only(chatFolder(tokens), TJ),
-  'the config alone': (tokens) => only(chatFolder(tokens), TC),
-  'added_tokens.json alone': (tokens) => ({ [AT]: lifted(chatFolder(tokens)[AT]) }),
-  'added_tokens.json sorted as text': (tokens) => ({ [AT]: sortedAsText(lifted(chatFolder(tokens)[AT])) }),
+  'tokenizer.json alone': (tokens) => only(chatFolder(tokens), TOKENIZER),
+  'the config alone': (tokens) => only(chatFolder(tokens), TOKENIZER_CONFIG),
+  'added_tokens.json alone': (tokens) => ({ [ADDED_TOKENS]: lifted(chatFolder(tokens)[ADDED_TOKENS]) }),
+  'added_tokens.json sorted as text': (tokens) => ({
+    [ADDED_TOKENS]: sortedAsText(lifted(chatFolder(tokens)[ADDED_TOKENS])),
+  }),
 };
 
 /** Named tokens stand before, among and after a family, which counts or skips them. */
@@ -45,7 +60,7 @@ export function soundFolder(random) {
   }
   const layout = random.pick(Object.keys(LAYOUTS));
   const values = LAYOUTS[layout](tokens);
-  if (MC in values) values[MC].vocab_size = 320;
+  if (MODEL_CONFIG in values) values[MODEL_CONFIG].vocab_size = 320;
   const files = Object.entries(values).map(([name, content]) => [name, textOf(content)]);
   return { layout, files: Object.fromEntries(files), isPlaceholder: (name) => name.startsWith(nameOf(0).slice(0, 6)) };
 }
@@ -63,7 +78,7 @@ const NAME = /(?<=^\s*(?:"content": )?")[<[].{4,}?(?=",$|": \d+,?$)/;
 
 /** The lines of the tables that hold an ID or a name, with the token that each belongs to. */
 export function typedValues(files) {
-  return [TJ, TC, AT].flatMap((file) => {
+  return [TOKENIZER, TOKENIZER_CONFIG, ADDED_TOKENS].flatMap((file) => {
     const lines = files[file]?.split('\n') ?? [];
     return lines.flatMap((text, line) =>
       Object.entries({ id: ID, name: NAME })

@@ -1,6 +1,6 @@
 // Tiny safetensors files, and folders with weights.
 
-import { chatFolder, GC, MC, without } from './fixtures.mjs';
+import { chatFolder, GENERATION_CONFIG, MODEL_CONFIG, without } from './fixtures.mjs';
 import { randomSource } from './random.mjs';
 
 export const WEIGHTS = 'model.safetensors';
@@ -41,7 +41,7 @@ const SHAPE = { hidden_size: WIDTH, intermediate_size: 4, num_attention_heads: 2
 
 export function withWeights(embedding = rows(), files = chatFolder()) {
   const weights = safetensors({ [EMBEDDING]: embedding, 'lm_head.weight': rows(embedding.length) });
-  return { ...files, [MC]: { ...files[MC], ...SHAPE }, [WEIGHTS]: weights };
+  return { ...files, [MODEL_CONFIG]: { ...files[MODEL_CONFIG], ...SHAPE }, [WEIGHTS]: weights };
 }
 
 export const sharded = (files = withWeights(), shard = 'part-1.safetensors') => ({
@@ -54,10 +54,10 @@ export const sharded = (files = withWeights(), shard = 'part-1.safetensors') => 
 export function adapter(base, settings = {}, saved = {}) {
   const config = { peft_type: 'LORA', base_model_name_or_path: 'base', target_modules: ['q_proj'], ...settings };
   return {
-    ...without(chatFolder(), MC, GC),
+    ...without(chatFolder(), MODEL_CONFIG, GENERATION_CONFIG),
     'adapter_config.json': config,
     'adapter_model.safetensors': safetensors(saved),
-    [`base/${MC}`]: base[MC],
+    [`base/${MODEL_CONFIG}`]: base[MODEL_CONFIG],
     [`base/${WEIGHTS}`]: base[WEIGHTS],
   };
 }

@@ -5,7 +5,7 @@ import { completions } from '../../server/src/ide/completion';
 import { hover } from '../../server/src/ide/hover';
 import { previewChat } from '../../server/src/inspect/chat-preview';
 import { compare } from '../../server/src/inspect/compare';
-import { CHATML, chatFolder, JINJA, TC, without } from '../support/fixtures.mjs';
+import { CHATML, chatFolder, JINJA, TOKENIZER_CONFIG, without } from '../support/fixtures.mjs';
 import { edited, folderOf, jsonOf, offsetOf, textsOf } from '../support/harness.mjs';
 import { withSettings, withTemplate } from '../support/variations.mjs';
 
@@ -77,7 +77,7 @@ test('the branch for documents is marked too', () => {
 
 test('marking changes every copy alike, and a second time nothing', () => {
   const once = mark(withTemplate(CHATML, IN_CONFIG));
-  expect(jsonOf(once, TC).chat_template).toBe(once.textOf(JINJA).toString());
+  expect(jsonOf(once, TOKENIZER_CONFIG).chat_template).toBe(once.textOf(JINJA).toString());
   expect(textsOf(mark(once))).toEqual(textsOf(once));
 });
 
@@ -88,8 +88,8 @@ test('a template that resists is refused, with the place', () => {
 
 test('a template is moved from the config into its own file', () => {
   const folder = folderOf(IN_CONFIG);
-  const { plan } = refactorsAt(folder, TC, offsetOf(folder, TC, 'chat_template')).find(({ title }) =>
-    title.startsWith('Move'),
+  const { plan } = refactorsAt(folder, TOKENIZER_CONFIG, offsetOf(folder, TOKENIZER_CONFIG, 'chat_template')).find(
+    ({ title }) => title.startsWith('Move'),
   );
   expect(textsOf(vet(folder, plan).after)).toEqual(textsOf(chatFolder()));
 });
@@ -97,7 +97,7 @@ test('a template is moved from the config into its own file', () => {
 test("hovers tell a variable's meaning, and what the template can do", () => {
   const at = (files, file, needle) => hover(folderOf(files), file, offsetOf(folderOf(files), file, needle)).markdown;
   expect(at(chatFolder(), JINJA, 'add_generation_prompt')).toContain('False in training');
-  for (const table of [at(chatFolder(), JINJA, 'for'), at(IN_CONFIG, TC, 'chat_template')])
+  for (const table of [at(chatFolder(), JINJA, 'for'), at(IN_CONFIG, TOKENIZER_CONFIG, 'chat_template')])
     expect(table).toMatch(
       /System message \| kept[^]*Tools \| ignored[^]*opens with \| `<\\\|im_start\\\|>assistant\\n`[^]*marked \| no/,
     );

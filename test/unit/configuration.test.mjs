@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { ignoreSplices, readConfiguration } from '../../server/src/engine/configuration-file';
 import { TextBuffer } from '../../server/src/text/text-buffer';
-import { chatFolder, TC, tokensWith } from '../support/fixtures.mjs';
+import { chatFolder, TOKENIZER_CONFIG, tokensWith } from '../support/fixtures.mjs';
 import { summarize } from '../support/harness.mjs';
 
 const read = (value) => readConfiguration(TextBuffer.from(typeof value === 'string' ? value : JSON.stringify(value)));
@@ -37,8 +37,8 @@ test.each([
   [{ rules: { 'unmatchable-marker': 'off' } }, []],
   [{ rules: { 'unmatchable-marker': 'error' } }, ['error']],
   [{ ignore: [{ token: '<|im_start|>' }] }, []],
-  [{ ignore: [{ rule: 'unmatchable-marker', file: `models/a/${TC}` }] }, []],
-  [{ ignore: [{ rule: 'unmatchable-marker', file: `models/b/${TC}` }] }, ['warning']],
+  [{ ignore: [{ rule: 'unmatchable-marker', file: `models/a/${TOKENIZER_CONFIG}` }] }, []],
+  [{ ignore: [{ rule: 'unmatchable-marker', file: `models/b/${TOKENIZER_CONFIG}` }] }, ['warning']],
   [{ ignore: [{ rule: 'unmatchable-marker', token: '<|im_end|>' }] }, ['warning']],
 ])('%j leaves %j', (settings, levels) => {
   const findings = summarize(FAULTY, { ...read(settings).configuration, folderPath: 'models/a/' });

@@ -2,7 +2,7 @@ import { Tokenizer } from 'tokenizers';
 import { expect, test } from 'vitest';
 import { slotsOf } from '../../server/src/folder/slots';
 import { loadsOf } from '../../server/src/loaders/loads';
-import { TJ } from '../support/fixtures.mjs';
+import { TOKENIZER } from '../support/fixtures.mjs';
 import { edited, summarize, textsOf } from '../support/harness.mjs';
 import { mayVanish, randomEdits } from '../support/random-edits.mjs';
 import { seeds } from '../support/random.mjs';
@@ -30,8 +30,8 @@ test('after any edits the folder loads, no other token has moved, and there is n
           textsOf(before),
         );
       }
-      if (!after.names.includes(TJ)) continue;
-      const [old, now] = [before, after].map((folder) => Tokenizer.fromString(folder.textOf(TJ).toString()));
+      if (!after.names.includes(TOKENIZER)) continue;
+      const [old, now] = [before, after].map((folder) => Tokenizer.fromString(folder.textOf(TOKENIZER).toString()));
       const kept = [...slotsOf(before).map(({ content }) => content), 'a', 'user'].filter(
         (content) => !mayVanish(request, content),
       );

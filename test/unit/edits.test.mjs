@@ -5,21 +5,21 @@ import { fixAll } from '../../server/src/engine/fix';
 import { vet } from '../../server/src/engine/gate';
 import { refactorsAt } from '../../server/src/ide/actions';
 import {
-  AT,
+  ADDED_TOKENS,
   bosProcessor,
   changed,
   chatFolder,
   CHATML,
-  GC,
+  GENERATION_CONFIG,
   indexed,
   JINJA,
-  MC,
+  MODEL_CONFIG,
   only,
   retyped,
-  SM,
-  TC,
+  TOKENS_MAP,
+  TOKENIZER_CONFIG,
   textOf,
-  TJ,
+  TOKENIZER,
   TOKENS,
   tokensWith,
   without,
@@ -39,26 +39,26 @@ import {
 const rename = (files, token, name) => edited(files, { kind: 'rename', token, name });
 const add = (files, token, options) => edited(files, { kind: 'add', tokens: [token].flat(), ...options });
 const setRole = (files, role, token) => edited(files, { kind: 'set-role', role, token });
-const config = (settings, files) => changed((all) => Object.assign(all[TC], settings), files);
+const config = (settings, files) => changed((all) => Object.assign(all[TOKENIZER_CONFIG], settings), files);
 const notesOf = (files, request) => planRequest(folderOf(files), request).notes.join(' ');
 const replaced = (files, from, to) =>
   Object.fromEntries(Object.entries(textsOf(files)).map(([name, text]) => [name, text.replaceAll(from, to)]));
 const encode = async (folder, text, addSpecialTokens = false) =>
-  (await Tokenizer.fromString(folder.textOf(TJ).toString()).encode(text, null, { addSpecialTokens })).getIds();
+  (await Tokenizer.fromString(folder.textOf(TOKENIZER).toString()).encode(text, null, { addSpecialTokens })).getIds();
 const NO_PLACEHOLDERS = TOKENS.slice(0, 4);
 
 describe('rename', () => {
   test('reaches tables, the vocabulary, roles, lists, the post-processor, padding and templates', () => {
     const files = changed(
       (all) => {
-        all[TJ].post_processor = bosProcessor('<|im_end|>', 264);
-        all[TJ].padding = { pad_id: 264, pad_token: '<|im_end|>' };
-        Object.assign(all[TC], {
+        all[TOKENIZER].post_processor = bosProcessor('<|im_end|>', 264);
+        all[TOKENIZER].padding = { pad_id: 264, pad_token: '<|im_end|>' };
+        Object.assign(all[TOKENIZER_CONFIG], {
           additional_special_tokens: ['<|im_end|>'],
           chat_template: [{ name: 'default', template: CHATML }],
         });
         Object.assign(all, {
-          'vocab.json': all[TJ].model.vocab,
+          'vocab.json': all[TOKENIZER].model.vocab,
           'additional_chat_templates/rag.jinja': '<|im_end|>',
           'chat_template.json': { chat_template: CHATML },
         });
@@ -69,21 +69,27 @@ describe('rename', () => {
   });
 
   test('finds any spelling, and keeps the escapes of what stays', () => {
-    const files = { [AT]: '{"\\u003c|end|\\u003e": 5}', [TC]: { chat_template: "{{ '\\x3c|end|>' }}" } };
+    const files = {
+      [ADDED_TOKENS]: '{"\\u003c|end|\\u003e": 5}',
+      [TOKENIZER_CONFIG]: { chat_template: "{{ '\\x3c|end|>' }}" },
+    };
     const after = textsOf(rename(files, '<|end|>', '<|eot|>'));
-    expect([after[AT], JSON.parse(after[TC]).chat_template]).toEqual(['{"\\u003c|eot|\\u003e": 5}', "{{ '<|eot|>' }}"]);
+    expect([after[ADDED_TOKENS], JSON.parse(after[TOKENIZER_CONFIG]).chat_template]).toEqual([
+      '{"\\u003c|eot|\\u003e": 5}',
+      "{{ '<|eot|>' }}",
+    ]);
   });
 
   test('reaches a name in capitals inside a Jinja string, but not a word that may be a key', () => {
-    const files = { [AT]: { END_TURN: 5, role: 6 }, [JINJA]: "{{ messages[0]['role'] + 'END_TURN' }}" };
+    const files = { [ADDED_TOKENS]: { END_TURN: 5, role: 6 }, [JINJA]: "{{ messages[0]['role'] + 'END_TURN' }}" };
     expect(textsOf(rename(rename(files, 'END_TURN', '<eot>'), 'role', '<role>'))[JINJA]).toBe(
       "{{ messages[0]['role'] + '<eot>' }}",
     );
   });
 
   test('escapes the new name for a Jinja string inside a JSON string', () => {
-    const files = { [AT]: { '<a>': 5 }, [TC]: { chat_template: "{{ '<a>' }}<a>" } };
-    expect(jsonOf(rename(files, '<a>', "<'\\>"), TC).chat_template).toBe("{{ '<\\'\\\\>' }}<'\\>");
+    const files = { [ADDED_TOKENS]: { '<a>': 5 }, [TOKENIZER_CONFIG]: { chat_template: "{{ '<a>' }}<a>" } };
+    expect(jsonOf(rename(files, '<a>', "<'\\>"), TOKENIZER_CONFIG).chat_template).toBe("{{ '<\\'\\\\>' }}<'\\>");
   });
 
   test.each([
@@ -93,7 +99,7 @@ describe('rename', () => {
     ['an entry that a merge makes', chatFolder(), 'er', 'ER', /merge/],
     [
       'while a sibling is damaged',
-      { ...chatFolder(), [SM]: '{"eos' },
+      { ...chatFolder(), [TOKENS_MAP]: '{"eos' },
       '<|note|>',
       '<|x|>',
       /special_tokens_map.json cannot be read/,
@@ -110,8 +116,12 @@ describe('rename', () => {
 
 describe('add', () => {
   test('claims the first free placeholders, passing over one that is in use', () => {
-    const files = changed((all) => (all[MC].image_token_index = 266));
-    expect(jsonOf(add(files, ['<a>', '<b>']), AT)).toMatchObject({ '<|reserved_0|>': 266, '<a>': 267, '<b>': 268 });
+    const files = changed((all) => (all[MODEL_CONFIG].image_token_index = 266));
+    expect(jsonOf(add(files, ['<a>', '<b>']), ADDED_TOKENS)).toMatchObject({
+      '<|reserved_0|>': 266,
+      '<a>': 267,
+      '<b>': 268,
+    });
     expect(() => add(files, '<a>', { slot: '266' })).toThrow(/config uses it/);
   });
 
@@ -122,7 +132,7 @@ describe('add', () => {
     const after = add(config({ additional_special_tokens: ['<|reserved_0|>', '<|note|>'] }), '<think>', {
       special: false,
     });
-    expect(jsonOf(after, TC)).toMatchObject({
+    expect(jsonOf(after, TOKENIZER_CONFIG)).toMatchObject({
       additional_special_tokens: ['<|note|>'],
       added_tokens_decoder: { 266: { content: '<think>', special: false, normalized: false } },
     });
@@ -137,19 +147,23 @@ describe('add', () => {
   });
 
   test('with neither, it refuses and points to appending, which says how far the embedding must grow', () => {
-    const files = changed((all) => (all[MC].vocab_size = 266), chatFolder(NO_PLACEHOLDERS));
+    const files = changed((all) => (all[MODEL_CONFIG].vocab_size = 266), chatFolder(NO_PLACEHOLDERS));
     expect(() => add(files, '<a>')).toThrow(expect.objectContaining({ next: 'append' }));
     expect(notesOf(files, { kind: 'add', tokens: ['<a>'], append: true })).toContain('from 266 to 267 rows');
   });
 
   test('where the vocabulary is there but its code is unknown, the refusal says so', () => {
     const settings = { tokenizer_class: 'OwnTokenizer', auto_map: { AutoTokenizer: ['own.OwnTokenizer', null] } };
-    expect(() => add({ ...pieceFolder(), [TC]: settings }, '<a>')).toThrow(/Python code that we do not model/);
+    expect(() => add({ ...pieceFolder(), [TOKENIZER_CONFIG]: settings }, '<a>')).toThrow(
+      /Python code that we do not model/,
+    );
   });
 
   test('fills an empty table on one line', () => {
-    const files = { [TJ]: JSON.stringify(only(chatFolder([]), TJ)[TJ]) };
-    expect(textsOf(add(files, '<a>', { append: true }))[TJ]).toBe(JSON.stringify(chatFolder(['<a>'])[TJ]));
+    const files = { [TOKENIZER]: JSON.stringify(only(chatFolder([]), TOKENIZER)[TOKENIZER]) };
+    expect(textsOf(add(files, '<a>', { append: true }))[TOKENIZER]).toBe(
+      JSON.stringify(chatFolder(['<a>'])[TOKENIZER]),
+    );
   });
 });
 
@@ -177,25 +191,31 @@ describe('roles, flags and templates', () => {
   test('a new EOS reaches every copy and becomes special; the stop list keeps its entries', () => {
     const after = setRole(chatFolder(tokensWith({ '<|note|>': { special: false } })), 'eos', '<|note|>');
     const read = (name) => jsonOf(after, name);
-    expect([read(TC).eos_token, read(SM).eos_token, read(MC).eos_token_id, read(GC).eos_token_id]).toEqual([
-      '<|note|>',
-      '<|note|>',
-      272,
-      [264, 262, 272],
-    ]);
-    expect([read(TJ).added_tokens.at(-1).special, read(TC).added_tokens_decoder[272].special]).toEqual([true, true]);
+    expect([
+      read(TOKENIZER_CONFIG).eos_token,
+      read(TOKENS_MAP).eos_token,
+      read(MODEL_CONFIG).eos_token_id,
+      read(GENERATION_CONFIG).eos_token_id,
+    ]).toEqual(['<|note|>', '<|note|>', 272, [264, 262, 272]]);
+    expect([
+      read(TOKENIZER).added_tokens.at(-1).special,
+      read(TOKENIZER_CONFIG).added_tokens_decoder[272].special,
+    ]).toEqual([true, true]);
   });
 
   test('a new pad token reaches the saved padding', () => {
-    const files = changed((all) => (all[TJ].padding = { pad_id: 265, pad_token: '<|pad|>' }));
-    expect(jsonOf(setRole(files, 'pad', '<|note|>'), TJ).padding).toEqual({ pad_id: 272, pad_token: '<|note|>' });
+    const files = changed((all) => (all[TOKENIZER].padding = { pad_id: 265, pad_token: '<|pad|>' }));
+    expect(jsonOf(setRole(files, 'pad', '<|note|>'), TOKENIZER).padding).toEqual({
+      pad_id: 272,
+      pad_token: '<|note|>',
+    });
   });
 
   test('a token that is both BOS and EOS changes only on its side of the post-processor', async () => {
     const files = changed(
       (all) => {
-        all[TJ].post_processor = bosProcessor('<|im_end|>', 264);
-        all[TJ].post_processor.single.push(all[TJ].post_processor.single[0]);
+        all[TOKENIZER].post_processor = bosProcessor('<|im_end|>', 264);
+        all[TOKENIZER].post_processor.single.push(all[TOKENIZER].post_processor.single[0]);
       },
       config({ bos_token: '<|im_end|>' }),
     );
@@ -215,30 +235,31 @@ describe('roles, flags and templates', () => {
   });
 
   test('a flag is set for a family in which a name stands twice', () => {
-    const files = only(chatFolder(tokensWith({ '<|reserved_3|>': '<|reserved_0|>' })), TC);
+    const files = only(chatFolder(tokensWith({ '<|reserved_3|>': '<|reserved_0|>' })), TOKENIZER_CONFIG);
     const after = edited(files, { kind: 'set-flag', token: '<|reserved_1|>', flags: { lstrip: true }, family: true });
-    expect(textsOf(after)[TC].match(/"lstrip": true/g)).toHaveLength(6);
+    expect(textsOf(after)[TOKENIZER_CONFIG].match(/"lstrip": true/g)).toHaveLength(6);
   });
 
   test('clearing special does not switch on a normalized that was left to its default', () => {
-    const files = { [TC]: { added_tokens_decoder: { 5: { content: '<a>', special: true } } } };
+    const files = { [TOKENIZER_CONFIG]: { added_tokens_decoder: { 5: { content: '<a>', special: true } } } };
     expect(
-      jsonOf(edited(files, { kind: 'set-flag', token: '<a>', flags: { special: false } }), TC).added_tokens_decoder[5],
+      jsonOf(edited(files, { kind: 'set-flag', token: '<a>', flags: { special: false } }), TOKENIZER_CONFIG)
+        .added_tokens_decoder[5],
     ).toEqual({ content: '<a>', special: false, normalized: false });
   });
 
   test('a template replaces every copy, or becomes a new file; a broken one is refused', () => {
     const set = (files, source) => edited(files, { kind: 'set-template', source });
     const after = set(config({ chat_template: 'old' }), 'a\n"b"');
-    expect([textsOf(after)[JINJA], jsonOf(after, TC).chat_template]).toEqual(['a\n"b"', 'a\n"b"']);
+    expect([textsOf(after)[JINJA], jsonOf(after, TOKENIZER_CONFIG).chat_template]).toEqual(['a\n"b"', 'a\n"b"']);
     expect(textsOf(set(without(chatFolder(), JINJA), CHATML))).toEqual(textsOf(chatFolder()));
     expect(() => set(chatFolder(), '{% if %}')).toThrow(/Expected an expression/);
   });
 
   test('added_tokens.json is sorted by ID', () => {
-    const folder = folderOf({ [AT]: { b: 7, c: 5, a: 6 } });
-    const sort = refactorsAt(folder, AT, 0).find(({ title }) => title === 'Sort by ID');
-    expect(textsOf(vet(folder, sort.plan).after)[AT]).toBe(textOf(indexed(['c', 'a', 'b'], 5)));
+    const folder = folderOf({ [ADDED_TOKENS]: { b: 7, c: 5, a: 6 } });
+    const sort = refactorsAt(folder, ADDED_TOKENS, 0).find(({ title }) => title === 'Sort by ID');
+    expect(textsOf(vet(folder, sort.plan).after)[ADDED_TOKENS]).toBe(textOf(indexed(['c', 'a', 'b'], 5)));
   });
 });
 
@@ -249,30 +270,32 @@ describe('the gate', () => {
     return vet(folder, () => ({ edits: [{ file: name, start, end: start + from.length, text: to }] }));
   };
   test('refuses an edit that appends a token', () =>
-    expect(vetted(chatFolder(), TC, '"pad_token": "<|pad|>"', '"pad_token": "<pad>"')).toThrow(
+    expect(vetted(chatFolder(), TOKENIZER_CONFIG, '"pad_token": "<|pad|>"', '"pad_token": "<pad>"')).toThrow(
       /appended as the new ID 273/,
     ));
   test('refuses an edit that loses a token', () =>
-    expect(vetted(only(chatFolder(), TJ), TJ, '<|reserved_0|>', '')).toThrow(/lost from ID 266/));
+    expect(vetted(only(chatFolder(), TOKENIZER), TOKENIZER, '<|reserved_0|>', '')).toThrow(/lost from ID 266/));
   test('refuses an edit after which a loader raises', () =>
-    expect(vetted(chatFolder(), TJ, '"1.0"', '"2.0"')).toThrow(/"version"/));
+    expect(vetted(chatFolder(), TOKENIZER, '"1.0"', '"2.0"')).toThrow(/"version"/));
   test('judges by the written IDs where there is no vocabulary', () =>
-    expect(vetted(only(chatFolder(), AT), AT, '272', '273')).toThrow(/no longer have ID 272/));
+    expect(vetted(only(chatFolder(), ADDED_TOKENS), ADDED_TOKENS, '272', '273')).toThrow(/no longer have ID 272/));
 });
 
 describe('edits that look right and are not', () => {
   const pieces = {
     'tokenizer.model': sentencePiece(),
-    [TC]: { added_tokens_decoder: { 4: { content: '<slot_b>' } }, tokenizer_class: 'LlamaTokenizer' },
+    [TOKENIZER_CONFIG]: { added_tokens_decoder: { 4: { content: '<slot_b>' } }, tokenizer_class: 'LlamaTokenizer' },
   };
 
   test('a piece of a SentencePiece model is renamed with or without tokenizer.json', () => {
     expect(rename(pieces, '<slot_b>', '<|tool|>').editedNames).toContain('tokenizer.model');
-    expect(jsonOf(rename({ ...pieces, ...llamaFolder() }, '<slot_b>', '<|tool|>'), TJ).model.vocab['<|tool|>']).toBe(4);
+    expect(
+      jsonOf(rename({ ...pieces, ...llamaFolder() }, '<slot_b>', '<|tool|>'), TOKENIZER).model.vocab['<|tool|>'],
+    ).toBe(4);
   });
 
   test("renaming a class's default role writes the role out", () => {
-    expect(jsonOf(rename(bertFolder(), '[MASK]', '[HIDE]'), TC).mask_token).toBe('[HIDE]');
+    expect(jsonOf(rename(bertFolder(), '[MASK]', '[HIDE]'), TOKENIZER_CONFIG).mask_token).toBe('[HIDE]');
   });
 
   test("a role's piece is not renamed where version 4 passes over tokenizer.json for the SentencePiece model", () => {
@@ -282,7 +305,7 @@ describe('edits that look right and are not', () => {
 
   test("a token that Whisper's class finds by name is not renamed", () => {
     const files = changed(
-      (all) => (all[TJ].post_processor = bosProcessor('<|note|>', 272)),
+      (all) => (all[TOKENIZER].post_processor = bosProcessor('<|note|>', 272)),
       config({ tokenizer_class: 'WhisperTokenizer' }),
     );
     expect(() => rename(files, '<|note|>', '<|sot|>')).toThrow(/by its name/);
@@ -292,7 +315,7 @@ describe('edits that look right and are not', () => {
 
   test('a new BOS leaves a post-processor alone that adds the cls token', () => {
     expect(
-      jsonOf(setRole(config({ bos_token: '[CLS]' }, bertFolder()), 'bos', '[MASK]'), TJ).post_processor.cls,
+      jsonOf(setRole(config({ bos_token: '[CLS]' }, bertFolder()), 'bos', '[MASK]'), TOKENIZER).post_processor.cls,
     ).toEqual(['[CLS]', 6]);
   });
 
@@ -305,13 +328,13 @@ describe('edits that look right and are not', () => {
     ],
     [
       'a token that added_tokens.json cannot give its flags',
-      only(chatFolder(), AT),
+      only(chatFolder(), ADDED_TOKENS),
       { kind: 'add', tokens: ['<a>'], special: false },
       /normalized=true/,
     ],
     [
       'an old name that stays in a setting of the model',
-      changed((files) => (files[GC].lang_to_id = { '<|note|>': 272 })),
+      changed((files) => (files[GENERATION_CONFIG].lang_to_id = { '<|note|>': 272 })),
       { kind: 'rename', token: '<|note|>', name: '<|fr|>' },
       /generation_config.json still holds the old name/,
     ],
@@ -323,7 +346,10 @@ describe('edits that look right and are not', () => {
     ],
     [
       'an unk token that the model does not follow',
-      { 'spiece.model': sentencePiece(undefined, 'Unigram'), [TC]: { tokenizer_class: 'T5Tokenizer', extra_ids: 0 } },
+      {
+        'spiece.model': sentencePiece(undefined, 'Unigram'),
+        [TOKENIZER_CONFIG]: { tokenizer_class: 'T5Tokenizer', extra_ids: 0 },
+      },
       { kind: 'set-role', role: 'unk', token: '<slot_a>' },
       /spiece.model names its own unknown token/,
     ],
@@ -356,7 +382,7 @@ describe('edits that look right and are not', () => {
 
   test('a new BOS reaches the post-processor', async () => {
     const files = changed(
-      (all) => (all[TJ].post_processor = bosProcessor('<|endoftext|>', 262)),
+      (all) => (all[TOKENIZER].post_processor = bosProcessor('<|endoftext|>', 262)),
       config({ bos_token: '<|endoftext|>' }),
     );
     expect(await encode(setRole(files, 'bos', '<|note|>'), '', true)).toEqual([272]);
@@ -364,10 +390,12 @@ describe('edits that look right and are not', () => {
 
   test('a Llama folder that is made to load in version 4 gains no BOS there', () => {
     const files = changed(
-      (all) => (all[TC] = { extra_special_tokens: [], legacy: true, tokenizer_class: 'LlamaTokenizer' }),
+      (all) => (all[TOKENIZER_CONFIG] = { extra_special_tokens: [], legacy: true, tokenizer_class: 'LlamaTokenizer' }),
       llamaFolder(),
     );
-    expect(jsonOf(fixed(files, /additional_special_tokens/, { targets: ['v4'] }), TC).add_bos_token).toBe(false);
+    expect(jsonOf(fixed(files, /additional_special_tokens/, { targets: ['v4'] }), TOKENIZER_CONFIG).add_bos_token).toBe(
+      false,
+    );
   });
 
   test('the generic class does not take BOS away from version 4 unnoticed', () => {
@@ -379,7 +407,7 @@ describe('edits that look right and are not', () => {
       /transformers 4 would add nothing/,
     );
     const { after } = fixAll(folderOf(files, { targets: ['v4', 'v5'] }), { unsafe: true });
-    expect([jsonOf(after, TC).tokenizer_class, summarize(after)]).toEqual([
+    expect([jsonOf(after, TOKENIZER_CONFIG).tokenizer_class, summarize(after)]).toEqual([
       'PreTrainedTokenizerFast',
       [expect.stringMatching(/^info missing-bos/)],
     ]);
@@ -394,7 +422,7 @@ describe('edits that look right and are not', () => {
 describe('fix', () => {
   const faulty = () =>
     retyped(
-      SM,
+      TOKENS_MAP,
       '"<|pad|>"',
       '"<|pad|>",',
       chatFolder(tokensWith({ '<|im_start|>': { single_word: true }, '<|im_end|>': { rstrip: true } })),
@@ -408,7 +436,7 @@ describe('fix', () => {
   test('fixes info when the rule is named', () =>
     expect(rulesFixed({ unsafe: true, rules: ['marker-eats-space'] })).toEqual(['marker-eats-space']));
   test('removes merges only when the rule is named', () => {
-    const files = changed((all) => all[TJ].model.merges.push(['q', 'z']));
+    const files = changed((all) => all[TOKENIZER].model.merges.push(['q', 'z']));
     expect([rulesFixed({ unsafe: true }, files), rulesFixed({ unsafe: true, rules: ['broken-merge'] }, files)]).toEqual(
       [[], ['broken-merge']],
     );
@@ -416,12 +444,14 @@ describe('fix', () => {
   test('goes on for as long as there is something to fix, but makes no placeholder the EOS unasked', () => {
     const names = Array.from({ length: 210 }, (_, index) => `<${String.fromCodePoint(0x4e00 + index)}>`);
     const files = {
-      [TC]: {
+      [TOKENIZER_CONFIG]: {
         added_tokens_decoder: Object.fromEntries(names.map((content, id) => [id, { content, single_word: true }])),
       },
     };
     expect(rulesFixed({ unsafe: true }, files)).toHaveLength(210);
-    expect(rulesFixed({ unsafe: true }, config({ eos_token: '<|stop|>' }, only(chatFolder(), TJ, TC)))).toEqual([]);
+    expect(
+      rulesFixed({ unsafe: true }, config({ eos_token: '<|stop|>' }, only(chatFolder(), TOKENIZER, TOKENIZER_CONFIG))),
+    ).toEqual([]);
   });
   test('makes a folder of version 5 load in version 4', () => {
     expect(summarize(fixAll(folderOf(v5Folder(), { targets: ['v4'] }), { unsafe: true }).after)).toEqual([]);

@@ -3,7 +3,7 @@ import { withAnswers } from '../../server/src/engine/answers';
 import { check } from '../../server/src/engine/check';
 import { vet } from '../../server/src/engine/gate';
 import { duplicateId } from '../../server/src/rules/duplicate-id';
-import { chatFolder, CHATML, JINJA, retyped, TC, TJ, tokensWith } from '../support/fixtures.mjs';
+import { chatFolder, CHATML, JINJA, retyped, TOKENIZER_CONFIG, TOKENIZER, tokensWith } from '../support/fixtures.mjs';
 import { edited, folderOf, offsetOf, summarize } from '../support/harness.mjs';
 import { sentencePiece } from '../support/other-models.mjs';
 
@@ -15,9 +15,9 @@ test('one broken template is not swapped for another, though it may be mended or
 });
 
 test('one error on IDs lets no further one through', () => {
-  const folder = folderOf(retyped(TC, 'reserved_2', 'tool'));
-  const start = offsetOf(folder, TJ, ': 265') + 1;
-  const plan = () => ({ edits: [{ file: TJ, start, end: start + 3, text: '999' }] });
+  const folder = folderOf(retyped(TOKENIZER_CONFIG, 'reserved_2', 'tool'));
+  const start = offsetOf(folder, TOKENIZER, ': 265') + 1;
+  const plan = () => ({ edits: [{ file: TOKENIZER, start, end: start + 3, text: '999' }] });
   expect(() => vet(folder, plan)).toThrow(/cause an error.*"<\|pad\|>"/);
 });
 
@@ -27,14 +27,14 @@ test('a token that an error is about can still be renamed', () => {
 });
 
 test('findings are plain data', () => {
-  const findings = check(folderOf(retyped(TC, 'reserved_2', 'tool')));
+  const findings = check(folderOf(retyped(TOKENIZER_CONFIG, 'reserved_2', 'tool')));
   expect(findings[0].fixes).not.toEqual([]);
   expect(structuredClone(findings)).toEqual(findings);
 });
 
 test('a field of a binary file is shown on the setting that leads to it', () => {
   const config = { added_tokens_decoder: { 4: { content: '<|tool|>' } }, tokenizer_class: 'LlamaTokenizer' };
-  const folder = folderOf({ 'tokenizer.model': sentencePiece(), [TC]: config });
+  const folder = folderOf({ 'tokenizer.model': sentencePiece(), [TOKENIZER_CONFIG]: config });
   const [{ at, message }] = check(folder)[0].related;
   expect([folder.textOf(at.file).slice(at), message]).toEqual([
     '"LlamaTokenizer"',
@@ -44,7 +44,9 @@ test('a field of a binary file is shown on the setting that leads to it', () => 
 
 test('a fault of a binary file as a whole names no field', () => {
   const model = sentencePiece(['<unk>', '</s>', '<pad>'], 'Unigram', undefined, false);
-  const [{ message }] = check(folderOf({ 'spiece.model': model, [TC]: { tokenizer_class: 'T5Tokenizer' } }));
+  const [{ message }] = check(
+    folderOf({ 'spiece.model': model, [TOKENIZER_CONFIG]: { tokenizer_class: 'T5Tokenizer' } }),
+  );
   expect(message).toMatch(/^spiece\.model was trained/);
 });
 
@@ -56,7 +58,7 @@ test('a result that lacked a slow answer is made again', async () => {
     name: 'probing',
     severity: 'info',
     askLibrary: (one) => [
-      { at: { file: TJ, start: 0, end: 1 }, message: one.probe('encode', {})?.error ?? 'no answer' },
+      { at: { file: TOKENIZER, start: 0, end: 1 }, message: one.probe('encode', {})?.error ?? 'no answer' },
     ],
   };
   expect(check(folder, [rule])).toEqual([]);

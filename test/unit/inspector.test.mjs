@@ -1,7 +1,19 @@
 import { describe, expect, test } from 'vitest';
 import { compare } from '../../server/src/inspect/compare';
 import { idMap, summaryOf } from '../../server/src/inspect/id-map';
-import { changed, chatFolder, GC, JINJA, MC, only, TC, TJ, TOKENS, tokensWith, without } from '../support/fixtures.mjs';
+import {
+  changed,
+  chatFolder,
+  GENERATION_CONFIG,
+  JINJA,
+  MODEL_CONFIG,
+  only,
+  TOKENIZER_CONFIG,
+  TOKENIZER,
+  TOKENS,
+  tokensWith,
+  without,
+} from '../support/fixtures.mjs';
 import { edited, folderOf } from '../support/harness.mjs';
 import { bertFolder, sentencePiece, slowFolder, v5Folder } from '../support/other-models.mjs';
 
@@ -27,7 +39,7 @@ test('the map shows a shifted token where it loads, and claims no vocabulary tha
     'conflict 272-272',
     'spare 273-279',
   ]);
-  expect(runsOf(only(chatFolder(), TC))[0]).toBe('unknown 0-261');
+  expect(runsOf(only(chatFolder(), TOKENIZER_CONFIG))[0]).toBe('unknown 0-261');
 });
 
 describe('a comparison', () => {
@@ -42,15 +54,15 @@ describe('a comparison', () => {
         );
 
   test.each([
-    ['formatting and key order', changed((files) => (files[TJ] = JSON.stringify(reordered(files[TJ]))))],
+    ['formatting and key order', changed((files) => (files[TOKENIZER] = JSON.stringify(reordered(files[TOKENIZER]))))],
     ['the layout of version 5', v5Folder()],
     [
       'merges as strings',
-      changed(({ [TJ]: { model } }) => (model.merges = model.merges.map((merge) => merge.join(' ')))),
+      changed(({ [TOKENIZER]: { model } }) => (model.merges = model.merges.map((merge) => merge.join(' ')))),
     ],
     [
       'the template in the config',
-      changed((files) => (files[TC].chat_template = chatFolder()[JINJA]), without(chatFolder(), JINJA)),
+      changed((files) => (files[TOKENIZER_CONFIG].chat_template = chatFolder()[JINJA]), without(chatFolder(), JINJA)),
     ],
   ])('sees no difference in %s', (_, files) => expect(against(files).verdict).toBe('same'));
 
@@ -58,7 +70,7 @@ describe('a comparison', () => {
     expect(
       against(
         slowFolder(),
-        changed((files) => (files[TC].tokenizer_class = 'GPT2Tokenizer')),
+        changed((files) => (files[TOKENIZER_CONFIG].tokenizer_class = 'GPT2Tokenizer')),
       ).verdict,
     ).toBe('same');
   });
@@ -78,7 +90,7 @@ describe('a comparison', () => {
   });
 
   test('a token past the embedding needs a resize', () => {
-    expect(against(chatFolder([...TOKENS, '<a>']), without(chatFolder(), MC))).toMatchObject({
+    expect(against(chatFolder([...TOKENS, '<a>']), without(chatFolder(), MODEL_CONFIG))).toMatchObject({
       verdict: 'resize',
       reason: expect.stringContaining('273 to 274'),
     });
@@ -103,10 +115,10 @@ describe('a comparison', () => {
   test('lists flags, roles, stop IDs, merges, pipeline and template', () => {
     const files = changed(
       (all) => {
-        Object.assign(all, { [JINJA]: 'new', [GC]: { eos_token_id: 264 } });
-        all[TC].unk_token = '<|pad|>';
-        all[TJ].normalizer = { type: 'NFC' };
-        all[TJ].model.merges.pop();
+        Object.assign(all, { [JINJA]: 'new', [GENERATION_CONFIG]: { eos_token_id: 264 } });
+        all[TOKENIZER_CONFIG].unk_token = '<|pad|>';
+        all[TOKENIZER].normalizer = { type: 'NFC' };
+        all[TOKENIZER].model.merges.pop();
       },
       chatFolder(tokensWith({ '<|note|>': { lstrip: true } })),
     );
@@ -117,7 +129,7 @@ describe('a comparison', () => {
 
   test('sees a setting that the class encodes by, but not one that is written at its default', () => {
     const withSetting = (do_lower_case) =>
-      changed((files) => Object.assign(files[TC], { do_lower_case }), bertFolder());
+      changed((files) => Object.assign(files[TOKENIZER_CONFIG], { do_lower_case }), bertFolder());
     expect(against(withSetting(false), bertFolder()).settings).toEqual([
       { area: 'pipeline', name: 'do_lower_case', old: 'true', new: 'false' },
     ]);
@@ -127,7 +139,7 @@ describe('a comparison', () => {
   test('sees a token that the class appends where we cannot tell', () => {
     const t5 = (list) => ({
       'spiece.model': sentencePiece(['<unk>', '</s>', '<pad>'], 'Unigram'),
-      [TC]: { additional_special_tokens: list, tokenizer_class: 'T5Tokenizer' },
+      [TOKENIZER_CONFIG]: { additional_special_tokens: list, tokenizer_class: 'T5Tokenizer' },
     });
     expect(against(t5(['<tool>']), t5([]))).toMatchObject({
       verdict: 'resize',
@@ -136,5 +148,5 @@ describe('a comparison', () => {
   });
 
   test('without a vocabulary there is no verdict', () =>
-    expect(against(only(chatFolder(), TC)).verdict).toBe('unknown'));
+    expect(against(only(chatFolder(), TOKENIZER_CONFIG)).verdict).toBe('unknown'));
 });

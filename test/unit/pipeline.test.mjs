@@ -3,7 +3,7 @@ import { completions } from '../../server/src/ide/completion';
 import { hover } from '../../server/src/ide/hover';
 import { stagesOf } from '../../server/src/inspect/stages';
 import { loadsOf } from '../../server/src/loaders/loads';
-import { chatFolder, retyped, TJ } from '../support/fixtures.mjs';
+import { chatFolder, retyped, TOKENIZER } from '../support/fixtures.mjs';
 import { folderOf, offsetOf } from '../support/harness.mjs';
 import { WITH_LIBRARY } from '../support/library.mjs';
 import { withTokenizer } from '../support/variations.mjs';
@@ -13,8 +13,8 @@ test.each([
   ['{"type": "Strip", "@"}', 'strip_left'],
   ['{"type": "Sequence", "normalizers": [{"type": "Strip", "strip_left": "@"}]}', 'false'],
 ])('in the normalizer %s, completion offers %s', (typed, label) => {
-  const folder = folderOf(retyped(TJ, '"normalizer": null', `"normalizer": ${typed}`));
-  expect(completions(folder, TJ, offsetOf(folder, TJ, '@')).map((one) => one.label)).toContain(label);
+  const folder = folderOf(retyped(TOKENIZER, '"normalizer": null', `"normalizer": ${typed}`));
+  expect(completions(folder, TOKENIZER, offsetOf(folder, TOKENIZER, '@')).map((one) => one.label)).toContain(label);
 });
 
 test.each([
@@ -22,7 +22,7 @@ test.each([
   ['"use_regex"', "GPT-2's pattern"],
 ])('a hover on %s says what it does', (needle, words) => {
   const folder = folderOf(chatFolder());
-  expect(hover(folder, TJ, offsetOf(folder, TJ, needle)).markdown).toContain(words);
+  expect(hover(folder, TOKENIZER, offsetOf(folder, TOKENIZER, needle)).markdown).toContain(words);
 });
 
 test('a text is shown after each stage, with the place of that stage', () => {
@@ -33,12 +33,12 @@ test('a text is shown after each stage, with the place of that stage', () => {
   );
   const stages = stagesOf(
     folder,
-    loadsOf(folder).of('tokenizers').pipeline.recipe(),
+    loadsOf(folder).of('tokenizers').recipe(),
     'A The<|pad|>',
     { tokens: [], decoded: '' },
     false,
   );
-  expect(stages.slice(0, 3).map(({ parts, at }) => [folder.textOf(TJ).slice(at), ...parts])).toEqual([
+  expect(stages.slice(0, 3).map(({ parts, at }) => [folder.textOf(TOKENIZER).slice(at), ...parts])).toEqual([
     ['"added_tokens"', 'A The', '<|pad|>'],
     ['"normalizer"', 'a the', '<|pad|>'],
     ['"pre_tokenizer"', 'a', 'Ġthe', '<|pad|>'],

@@ -1,7 +1,17 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fewestChanges } from '../../server/src/analysis/placeholders/numbering';
-import { AT, chatFolder, indexed, JINJA, reserved, SM, TC, TJ, tokensWith } from '../support/fixtures.mjs';
+import {
+  ADDED_TOKENS,
+  chatFolder,
+  indexed,
+  JINJA,
+  reserved,
+  TOKENS_MAP,
+  TOKENIZER_CONFIG,
+  TOKENIZER,
+  tokensWith,
+} from '../support/fixtures.mjs';
 import { edited, jsonOf, textsOf } from '../support/harness.mjs';
 import { runs } from '../support/random.mjs';
 
@@ -42,10 +52,10 @@ test('renumbering moves no ID, leaves the family in order, settles, and touches 
         .map((name, index) => `${indent}"${name}" : ${500 + index}`)
         .reverse()
         .join(',')}}`;
-    const after = edited({ [AT]: write(names) }, { kind: 'renumber', consecutive });
-    const renamed = Object.keys(jsonOf(after, AT)).reverse();
+    const after = edited({ [ADDED_TOKENS]: write(names) }, { kind: 'renumber', consecutive });
+    const renamed = Object.keys(jsonOf(after, ADDED_TOKENS)).reverse();
 
-    expect(textsOf(after)[AT]).toBe(write(renamed));
+    expect(textsOf(after)[ADDED_TOKENS]).toBe(write(renamed));
     expect(renamed.map((name) => name.replace(/\d+/, ''))).toEqual(names.map((name) => name.replace(/\d+/, '')));
     expect(
       inOrder(renamed.flatMap((name, id) => (name.startsWith(prefix) ? [{ id, digits: /\d+/.exec(name)[0] }] : []))),
@@ -82,8 +92,8 @@ test('no other numbering changes fewer names', () => {
 });
 
 test('a placeholder that a template uses keeps its name', () => {
-  const files = { [AT]: indexed(reserved(0, 1, 7), 5), [JINJA]: '<|reserved_7|>' };
-  expect(jsonOf(edited(files, { kind: 'renumber' }), AT)).toEqual(indexed(reserved(5, 6, 7), 5));
+  const files = { [ADDED_TOKENS]: indexed(reserved(0, 1, 7), 5), [JINJA]: '<|reserved_7|>' };
+  expect(jsonOf(edited(files, { kind: 'renumber' }), ADDED_TOKENS)).toEqual(indexed(reserved(5, 6, 7), 5));
 });
 
 test('renumbering consecutively closes up after a claimed slot, in every file', () => {
@@ -97,10 +107,11 @@ test('renumbering consecutively closes up after a claimed slot, in every file', 
 });
 
 test('a configured pattern makes a family, and other families are left alone', () => {
-  const files = { [SM]: { additional_special_tokens: ['<spare_1>', '<spare_9>', '<spare_3>'] } };
+  const files = { [TOKENS_MAP]: { additional_special_tokens: ['<spare_1>', '<spare_9>', '<spare_3>'] } };
   expect(textsOf(edited(files, { kind: 'renumber' }))).toEqual(textsOf(files));
   expect(
-    jsonOf(edited(files, { kind: 'renumber' }, { placeholders: ['<spare_{n}>'] }), SM).additional_special_tokens[1],
+    jsonOf(edited(files, { kind: 'renumber' }, { placeholders: ['<spare_{n}>'] }), TOKENS_MAP)
+      .additional_special_tokens[1],
   ).toBe('<spare_2>');
 });
 
@@ -108,8 +119,8 @@ test('renumbering IDs closes a gap in every table', () => {
   const files = chatFolder(tokensWith({ '<|reserved_5|>': ['<|reserved_5|>', 275], '<|note|>': null }));
   const after = edited(files, { kind: 'renumber', ids: true });
   expect([
-    jsonOf(after, TJ).added_tokens.at(-1).id,
-    Object.keys(jsonOf(after, TC).added_tokens_decoder).at(-1),
-    jsonOf(after, AT)['<|reserved_5|>'],
+    jsonOf(after, TOKENIZER).added_tokens.at(-1).id,
+    Object.keys(jsonOf(after, TOKENIZER_CONFIG).added_tokens_decoder).at(-1),
+    jsonOf(after, ADDED_TOKENS)['<|reserved_5|>'],
   ]).toEqual([271, '271', 271]);
 });

@@ -2,7 +2,16 @@ import { describe, expect, test } from 'vitest';
 import { check, findingsOf } from '../../server/src/engine/check';
 import { fixAll } from '../../server/src/engine/fix';
 import { RULE_NAMES } from '../../server/src/rules';
-import { AT, changed, chatFolder, indexed, retyped, TC, TJ, tokensWith } from '../support/fixtures.mjs';
+import {
+  ADDED_TOKENS,
+  changed,
+  chatFolder,
+  indexed,
+  retyped,
+  TOKENIZER_CONFIG,
+  TOKENIZER,
+  tokensWith,
+} from '../support/fixtures.mjs';
 import { fixed, folderOf, summarize, textsOf } from '../support/harness.mjs';
 import { WITH_LIBRARY } from '../support/library.mjs';
 import { RULE_CASES } from '../support/rule-cases.mjs';
@@ -64,37 +73,40 @@ test.each([
 
 test('a gap is one finding, which counts the tokens that it shifts', () => {
   const files = chatFolder(tokensWith({ '<|reserved_1|>': null, '<|reserved_2|>': ['<|reserved_2|>', 268] }));
-  expect(summarize(files)).toEqual([`error id-shift ${TJ}: 268`]);
+  expect(summarize(files)).toEqual([`error id-shift ${TOKENIZER}: 268`]);
   expect(check(folderOf(files))[0].message).toContain('5 tokens are affected');
 });
 
 test('placeholder IDs are not renumbered where a named token would move', () => {
   const files = {
-    [AT]: { ...indexed(['<|reserved_0|>', '<|reserved_1|>'], 5), ...indexed(['<|reserved_3|>', '<|end|>'], 8) },
+    [ADDED_TOKENS]: {
+      ...indexed(['<|reserved_0|>', '<|reserved_1|>'], 5),
+      ...indexed(['<|reserved_3|>', '<|end|>'], 8),
+    },
   };
   expect(check(folderOf(files))[0].fixes.map(({ title }) => title)).toEqual(['Fill the gap with 1 placeholder']);
 });
 
 test('a hole in the vocabulary is filled there too, or the next added token would share an ID', () => {
   const whole = () =>
-    changed((files) => delete files[TJ].model.vocab['<|note|>'], chatFolder(undefined, { inVocabulary: true }));
+    changed((files) => delete files[TOKENIZER].model.vocab['<|note|>'], chatFolder(undefined, { inVocabulary: true }));
   const holed = changed((files) => {
-    delete files[TJ].model.vocab['<|reserved_2|>'];
-    delete files[TC].added_tokens_decoder[268];
-    files[TJ].added_tokens.splice(6, 1);
+    delete files[TOKENIZER].model.vocab['<|reserved_2|>'];
+    delete files[TOKENIZER_CONFIG].added_tokens_decoder[268];
+    files[TOKENIZER].added_tokens.splice(6, 1);
   }, whole());
   expect(check(folderOf(holed))[0].message).toContain('loads as 271, the ID of "<|reserved_5|>"');
   expect(textsOf(fixed(holed, /Fill/))).toEqual(textsOf(whole()));
 });
 
 test('a slip in the syntax hides no other finding', () => {
-  const files = retyped(AT, /264,([^]*272)/, '263,$1,', { [AT]: chatFolder()[AT] });
-  expect(summarize(files)).toEqual([`error json-syntax ${AT}: ,`, `error duplicate-id ${AT}: 263`]);
+  const files = retyped(ADDED_TOKENS, /264,([^]*272)/, '263,$1,', { [ADDED_TOKENS]: chatFolder()[ADDED_TOKENS] });
+  expect(summarize(files)).toEqual([`error json-syntax ${ADDED_TOKENS}: ,`, `error duplicate-id ${ADDED_TOKENS}: 263`]);
 });
 
 test('a flood is cut short, and counted', () => {
   const words = Array.from({ length: 26 }, (_, index) => `<${String.fromCharCode(97 + index)}>`);
-  const findings = check(folderOf({ [AT]: Object.fromEntries(words.map((word) => [word, 7])) }));
+  const findings = check(folderOf({ [ADDED_TOKENS]: Object.fromEntries(words.map((word) => [word, 7])) }));
   expect(findings).toHaveLength(10);
   expect(findings.at(-1).message).toContain('15 more findings');
 });

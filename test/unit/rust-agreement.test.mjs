@@ -2,7 +2,7 @@ import { Tokenizer } from 'tokenizers';
 import { expect, test } from 'vitest';
 import { check } from '../../server/src/engine/check';
 import { loadsOf } from '../../server/src/loaders/loads';
-import { TJ } from '../support/fixtures.mjs';
+import { TOKENIZER } from '../support/fixtures.mjs';
 import { folderOf } from '../support/harness.mjs';
 import { randomTokenizerJson } from '../support/random-folders.mjs';
 import { seeds } from '../support/random.mjs';
@@ -19,7 +19,7 @@ function realIds(text) {
 test('the Rust library gives random tokenizer.json files the IDs and the verdict that we do', () => {
   const verdicts = seeds(1500).map((seed) => {
     const text = randomTokenizerJson(seed);
-    const folder = folderOf({ [TJ]: text }, { targets: ['tokenizers'] });
+    const folder = folderOf({ [TOKENIZER]: text }, { targets: ['tokenizers'] });
     const load = loadsOf(folder).of('tokenizers');
     const [verdict, idOf] = [load.verdict, realIds(text)];
     expect(verdict, `seed ${seed}`).toBe(idOf ? 'loads' : 'raises');

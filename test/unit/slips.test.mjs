@@ -3,7 +3,7 @@ import { check } from '../../server/src/engine/check';
 import { fixAll } from '../../server/src/engine/fix';
 import { vet } from '../../server/src/engine/gate';
 import {
-  AT,
+  ADDED_TOKENS,
   changed,
   chatFolder,
   indexed,
@@ -11,9 +11,9 @@ import {
   only,
   reserved,
   retyped,
-  SM,
-  TC,
-  TJ,
+  TOKENS_MAP,
+  TOKENIZER_CONFIG,
+  TOKENIZER,
   TOKENS,
   tokensWith,
   without,
@@ -78,17 +78,17 @@ test('the generated folders are sound', () => {
 const SOUND = chatFolder();
 const FAMILY = chatFolder([...TOKENS.slice(0, 4), ...reserved(...Array(30).keys())]);
 FAMILY['config.json'].vocab_size = 400;
-const LONE = only(FAMILY, AT);
+const LONE = only(FAMILY, ADDED_TOKENS);
 const titlesOf = (files) => check(folderOf(files)).map(({ fixes }) => fixes.map(({ title }) => title));
 const mended = (files, rules) => textsOf(fixAll(folderOf(files), { unsafe: true, rules }).after);
 
 test('slips in several places are one finding each, and all are taken back', () => {
   const slips = [
-    [TJ, '"id": 270', '"id": 207'],
-    [TC, 'reserved_12', 'resrved_12'],
-    [TJ, 'reserved_20', 'reserved_21'],
-    [TC, '"290"', '"291"'],
-    [TC, 'im_start', 'im_strat'],
+    [TOKENIZER, '"id": 270', '"id": 207'],
+    [TOKENIZER_CONFIG, 'reserved_12', 'resrved_12'],
+    [TOKENIZER, 'reserved_20', 'reserved_21'],
+    [TOKENIZER_CONFIG, '"290"', '"291"'],
+    [TOKENIZER_CONFIG, 'im_start', 'im_strat'],
   ];
   const files = slips.reduce((all, [name, from, to]) => retyped(name, from, to, all), FAMILY);
   expect(
@@ -100,7 +100,7 @@ test('slips in several places are one finding each, and all are taken back', () 
 });
 
 test('two neighbours that were both mistyped are both found', () => {
-  const files = retyped(AT, '280', '208', retyped(AT, '281', '2811', LONE));
+  const files = retyped(ADDED_TOKENS, '280', '208', retyped(ADDED_TOKENS, '281', '2811', LONE));
   expect(
     titlesOf(files)
       .map(([first]) => first)
@@ -109,20 +109,28 @@ test('two neighbours that were both mistyped are both found', () => {
 });
 
 test('a slip hides no other fault', () => {
-  const files = retyped(AT, 'reserved_3|', 'resrved_3|', retyped(AT, /.*reserved_20.*\n/, '', LONE));
+  const files = retyped(
+    ADDED_TOKENS,
+    'reserved_3|',
+    'resrved_3|',
+    retyped(ADDED_TOKENS, /.*reserved_20.*\n/, '', LONE),
+  );
   expect(check(folderOf(files)).map(({ rule }) => rule)).toEqual(['id-gap', 'mistyped-placeholder']);
 });
 
 test('an ID below the first is written anew, and nothing is invented', () =>
-  expect(titlesOf(retyped(AT, '284', '248', LONE))).toEqual([
+  expect(titlesOf(retyped(ADDED_TOKENS, '284', '248', LONE))).toEqual([
     ['Write 284', 'Renumber placeholder IDs (1 ID changes)'],
   ]));
 
 test('two repairs of one size are both offered, and neither is taken unasked', () => {
-  const files = retyped(TC, '<|note|>', '<|nose|>', without(SOUND, AT));
-  expect(titlesOf(files)[0].sort()).toEqual([`Write "<|nose|>" in ${TJ}`, `Write "<|note|>" in ${TC}`]);
+  const files = retyped(TOKENIZER_CONFIG, '<|note|>', '<|nose|>', without(SOUND, ADDED_TOKENS));
+  expect(titlesOf(files)[0].sort()).toEqual([
+    `Write "<|nose|>" in ${TOKENIZER}`,
+    `Write "<|note|>" in ${TOKENIZER_CONFIG}`,
+  ]);
   expect(mended(files)).toEqual(textsOf(files));
-  expect(titlesOf(retyped(AT, '272', '273', only(SOUND, AT)))).toEqual([
+  expect(titlesOf(retyped(ADDED_TOKENS, '272', '273', only(SOUND, ADDED_TOKENS)))).toEqual([
     ['Fill the gap with 1 placeholder', 'Write 272'],
   ]);
 });
@@ -130,26 +138,32 @@ test('two repairs of one size are both offered, and neither is taken unasked', (
 test.each([
   [
     'a list beside its tables',
-    SM,
+    TOKENS_MAP,
     'reserved_3',
     'reserved_33',
-    changed((files) => (files[SM].additional_special_tokens = reserved(1, 2, 3, 4))),
+    changed((files) => (files[TOKENS_MAP].additional_special_tokens = reserved(1, 2, 3, 4))),
   ],
-  ['a list alone', SM, 'reserved_3', 'reservd_3', { [SM]: { additional_special_tokens: reserved(1, 2, 3, 4) } }],
+  [
+    'a list alone',
+    TOKENS_MAP,
+    'reserved_3',
+    'reservd_3',
+    { [TOKENS_MAP]: { additional_special_tokens: reserved(1, 2, 3, 4) } },
+  ],
   [
     'the only entry of a token that the settings use',
-    TJ,
+    TOKENIZER,
     'im_end',
     'im_edn',
     without(
-      changed((files) => (files[TC].tokenizer_class = 'PreTrainedTokenizerFast'), v5Folder()),
+      changed((files) => (files[TOKENIZER_CONFIG].tokenizer_class = 'PreTrainedTokenizerFast'), v5Folder()),
       'config.json',
     ),
   ],
-  ['an ID of the vocabulary', TJ, '"a": 64', '"a": 6444', SOUND],
-  ['a name of the vocabulary that a merge makes', TJ, '"he":', '"eh":', SOUND],
-  ['a placeholder in vocab.txt', 'vocab.txt', 'unused2', 'unsued2', without(bertFolder(), TJ)],
-  ['a deleted entry of the vocabulary', TJ, /.*"he": 257.*\n/, '', SOUND],
+  ['an ID of the vocabulary', TOKENIZER, '"a": 64', '"a": 6444', SOUND],
+  ['a name of the vocabulary that a merge makes', TOKENIZER, '"he":', '"eh":', SOUND],
+  ['a placeholder in vocab.txt', 'vocab.txt', 'unused2', 'unsued2', without(bertFolder(), TOKENIZER)],
+  ['a deleted entry of the vocabulary', TOKENIZER, /.*"he": 257.*\n/, '', SOUND],
 ])('a slip in %s is taken back', (_, name, from, to, files) => {
   const before = new Set(check(folderOf(files)).map(({ message }) => message));
   const folder = folderOf(retyped(name, from, to, files));
@@ -167,11 +181,12 @@ test.each([
     { [JINJA]: '<|reservd_20|>{{ messages | join(attribute="content") }}' },
   ],
 ])('%s is no slip', (_, name, more) =>
-  expect(titlesOf({ ...retyped(AT, '<|reserved_20|>', name, LONE), ...more })).toEqual([]),
+  expect(titlesOf({ ...retyped(ADDED_TOKENS, '<|reserved_20|>', name, LONE), ...more })).toEqual([]),
 );
 
 describe('a block', () => {
-  const entries = (change, files = FAMILY) => changed((all) => change(all[TJ].added_tokens), structuredClone(files));
+  const entries = (change, files = FAMILY) =>
+    changed((all) => change(all[TOKENIZER].added_tokens), structuredClone(files));
   const theFinding = (files) => {
     const folder = folderOf(files);
     const [finding, ...more] = check(folder);
@@ -190,7 +205,7 @@ describe('a block', () => {
       'Continue the family: "<|reserved_30|>" to "<|reserved_31|>", IDs 296 to 297',
       'Remove the 2 repeats',
     ]);
-    expect(JSON.parse(first[AT])).toMatchObject(indexed(reserved(29, 30, 31), 295));
+    expect(JSON.parse(first[ADDED_TOKENS])).toMatchObject(indexed(reserved(29, 30, 31), 295));
     expect(check(folderOf(first))).toEqual([]);
     expect(textsOf(edited(files, { kind: 'renumber' }))).toEqual(first);
   });
@@ -207,20 +222,20 @@ describe('a block', () => {
   });
 
   test('whose names were changed after pasting gets the next IDs', () => {
-    const { first } = theFinding({ [AT]: { ...LONE[AT], ...indexed(reserved(30, 31, 32), 293) } });
-    expect(JSON.parse(first[AT])).toMatchObject(indexed(reserved(29, 30, 31, 32), 295));
+    const { first } = theFinding({ [ADDED_TOKENS]: { ...LONE[ADDED_TOKENS], ...indexed(reserved(30, 31, 32), 293) } });
+    expect(JSON.parse(first[ADDED_TOKENS])).toMatchObject(indexed(reserved(29, 30, 31, 32), 295));
   });
 
   test('of the vocabulary that was pruned is one finding, and the tokens after it get the IDs that load', () => {
     const { finding } = theFinding(
-      only(chatFolder(tokensWith({ '<|endoftext|>': ['<|endoftext|>', 50_000] })), TJ, TC),
+      only(chatFolder(tokensWith({ '<|endoftext|>': ['<|endoftext|>', 50_000] })), TOKENIZER, TOKENIZER_CONFIG),
     );
     expect(finding.message).toMatch(/11 tokens are affected\. Write the IDs that load\.$/);
   });
 });
 
 test('renumbering names refuses to build on a mistyped ID, and renumbering IDs changes that one alone', () => {
-  const files = retyped(TJ, '"id": 280', '"id": 270', FAMILY);
+  const files = retyped(TOKENIZER, '"id": 280', '"id": 270', FAMILY);
   expect(() => edited(files, { kind: 'renumber' })).toThrow(/mistyped ID 270, for 280/);
-  expect(jsonOf(edited(files, { kind: 'renumber', ids: true }), TJ)).toEqual(FAMILY[TJ]);
+  expect(jsonOf(edited(files, { kind: 'renumber', ids: true }), TOKENIZER)).toEqual(FAMILY[TOKENIZER]);
 });

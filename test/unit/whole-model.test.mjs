@@ -8,7 +8,7 @@ import { references } from '../../server/src/ide/navigation';
 import { compare } from '../../server/src/inspect/compare';
 import { idMap } from '../../server/src/inspect/id-map';
 import { readRow } from '../../server/src/syntax/safetensors/values';
-import { changed, chatFolder, JINJA, MC, TC, TOKENS } from '../support/fixtures.mjs';
+import { changed, chatFolder, JINJA, MODEL_CONFIG, TOKENIZER_CONFIG, TOKENS } from '../support/fixtures.mjs';
 import { edited, folderOf, jsonOf, offsetOf, textsOf } from '../support/harness.mjs';
 import { llamaFolder, pieceFolder, sentencePiece, visionFolder } from '../support/other-models.mjs';
 import { randomSource, seeds } from '../support/random.mjs';
@@ -29,7 +29,7 @@ test.each([
 
 test('a hover, the list of tokens and the map tell of a row', () => {
   const folder = folderOf(BASE);
-  const said = (token) => hover(folder, TC, offsetOf(folder, TC, token)).markdown;
+  const said = (token) => hover(folder, TOKENIZER_CONFIG, offsetOf(folder, TOKENIZER_CONFIG, token)).markdown;
   expect([said('<|im_start|>'), said('<|note|>')]).toEqual([
     expect.stringContaining('never trained'),
     expect.stringContaining('looks trained'),
@@ -110,7 +110,7 @@ test('a reserved piece that no table lists is claimed, and declared', () => {
   });
   expect([
     after.facts('sentencePiece').vocabulary.idOf('<think>'),
-    jsonOf(after, TC).added_tokens_decoder[11].content,
+    jsonOf(after, TOKENIZER_CONFIG).added_tokens_decoder[11].content,
   ]).toEqual([11, '<think>']);
 });
 
@@ -127,20 +127,22 @@ test('a model beside tokenizer.json follows a rename, with its name for the role
 test('with a vocabulary whose IDs are unknown, no token is changed, though a template is', () => {
   const files = withSettings({ auto_map: { AutoTokenizer: ['a.B'] } });
   expect(() => edited(files, { kind: 'add', tokens: ['<x>'] })).toThrow(/cannot tell.*"targets"/);
-  expect(edited(files, { kind: 'add', tokens: ['<x>'] }, { targets: ['tokenizers'] }).editedNames).toContain(TC);
+  expect(edited(files, { kind: 'add', tokens: ['<x>'] }, { targets: ['tokenizers'] }).editedNames).toContain(
+    TOKENIZER_CONFIG,
+  );
   expect(edited(files, { kind: 'set-template', source: '{{ messages[0].content }}' }).editedNames).toEqual([JINJA]);
 });
 
 test("a processor's tokens are mentions, and follow a rename and a role", () => {
   const folder = folderOf(visionFolder());
-  expect(references(folder, MC, offsetOf(folder, MC, '272')).map(({ file }) => file)).toContain(
+  expect(references(folder, MODEL_CONFIG, offsetOf(folder, MODEL_CONFIG, '272')).map(({ file }) => file)).toContain(
     'processor_config.json',
   );
   expect(jsonOf(edited(folder, rename('<|note|>', '<img>')), 'processor_config.json').image_token).toBe('<img>');
 
   const named = withSettings({ extra_special_tokens: { image_token: '<|note|>' } }, visionFolder());
   const after = edited(named, { kind: 'set-role', role: 'image_token', token: '<|reserved_0|>' });
-  expect([jsonOf(after, MC).image_token_index, jsonOf(after, 'processor_config.json').image_token]).toEqual([
+  expect([jsonOf(after, MODEL_CONFIG).image_token_index, jsonOf(after, 'processor_config.json').image_token]).toEqual([
     266,
     '<|reserved_0|>',
   ]);

@@ -5,7 +5,15 @@ import { changesBetween, writeChanges } from '../../server/src/host/write';
 import { readFolderNow } from '../../server/src/workspace/model-folder';
 import { siteOf } from '../../server/src/workspace/sites';
 import { Workspace } from '../../server/src/workspace/workspace';
-import { AT, chatFolder, readFolder, scratchFolder, SM, TJ, writeFolder } from '../support/fixtures.mjs';
+import {
+  ADDED_TOKENS,
+  chatFolder,
+  readFolder,
+  scratchFolder,
+  TOKENS_MAP,
+  TOKENIZER,
+  writeFolder,
+} from '../support/fixtures.mjs';
 import { edited } from '../support/harness.mjs';
 
 const FILES_CHANGED = 5;
@@ -33,7 +41,7 @@ const FAILURES = ['writeFileSync', 'chmodSync', 'renameSync'].flatMap((step) =>
 );
 
 test.each(FAILURES)('when %s fails on file %i, the folder is as it was', (step, failing) => {
-  const { directory } = linked([AT]);
+  const { directory } = linked([ADDED_TOKENS]);
   const before = readFolder(directory);
   const write = renameIn(directory);
   const real = fs[step];
@@ -44,26 +52,26 @@ test.each(FAILURES)('when %s fails on file %i, the folder is as it was', (step, 
   });
   expect(write).toThrow(/the disk is full. Nothing was changed/);
   expect(readFolder(directory)).toEqual(before);
-  expect(fs.lstatSync(path.join(directory, AT)).isSymbolicLink()).toBe(true);
+  expect(fs.lstatSync(path.join(directory, ADDED_TOKENS)).isSymbolicLink()).toBe(true);
 });
 
 test('a link is replaced and its target left alone; modes and a byte-order mark stay', () => {
-  const { blobs, directory } = linked([TJ]);
-  fs.chmodSync(path.join(directory, AT), 0o640);
-  writeFolder({ [SM]: `\uFEFF${readFolder(directory)[SM]}` }, directory);
+  const { blobs, directory } = linked([TOKENIZER]);
+  fs.chmodSync(path.join(directory, ADDED_TOKENS), 0o640);
+  writeFolder({ [TOKENS_MAP]: `\uFEFF${readFolder(directory)[TOKENS_MAP]}` }, directory);
   const before = readFolder(directory);
   renameIn(directory)();
   expect(JSON.stringify(readFolder(directory))).toBe(JSON.stringify(before).replaceAll('<|im_end|>', '<|eot|>'));
-  expect(readFolder(blobs)[TJ]).toBe(before[TJ]);
-  expect(fs.statSync(path.join(directory, AT)).mode & 0o777).toBe(0o640);
+  expect(readFolder(blobs)[TOKENIZER]).toBe(before[TOKENIZER]);
+  expect(fs.statSync(path.join(directory, ADDED_TOKENS)).mode & 0o777).toBe(0o640);
 });
 
 test('a file that changed since it was read is not overwritten', () => {
   const directory = writeFolder(chatFolder());
   const write = renameIn(directory);
-  writeFolder({ [SM]: '{}' }, directory);
+  writeFolder({ [TOKENS_MAP]: '{}' }, directory);
   expect(write).toThrow(/has changed/);
-  expect(readFolder(directory)[SM]).toBe('{}');
+  expect(readFolder(directory)[TOKENS_MAP]).toBe('{}');
 });
 
 test('identical files of several checkpoints are parsed once, and weights are never opened', () => {

@@ -7,12 +7,12 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { run, runJson } from '../support/cli.mjs';
 import {
-  AT,
+  ADDED_TOKENS,
   chatFolder,
   readFolder,
   retyped,
   scratchFolder,
-  TC,
+  TOKENIZER_CONFIG,
   textOf,
   tokensWith,
   writeFolder,
@@ -20,7 +20,7 @@ import {
 import { applyTextEdits, CLI, LspClient } from '../support/lsp-client.mjs';
 
 const RENAME = ['<|im_end|>', '<|eot|>'];
-const SLIP = retyped(AT, '268', '2688');
+const SLIP = retyped(ADDED_TOKENS, '268', '2688');
 
 const withCrlf = (files) =>
   Object.fromEntries(Object.entries(files).map(([name, content]) => [name, textOf(content).replaceAll('\n', '\r\n')]));
@@ -33,7 +33,7 @@ test('check finds a folder by a path with backslashes, and gives code hosts forw
   const cwd = scratchFolder();
   writeFolder(withCrlf(SLIP), path.join(cwd, 'runs', 'a'));
   const [{ rule, file, line }] = runJson(['check', '.\\runs\\'], { cwd }).findings;
-  assert.deepEqual([rule, file, line], ['id-conflict', `runs\\a\\${AT}`, 8]);
+  assert.deepEqual([rule, file, line], ['id-conflict', `runs\\a\\${ADDED_TOKENS}`, 8]);
   assert.match(run(['check', '--format', 'github'], { cwd, env: { GITHUB_WORKSPACE: cwd } }).stdout, /file=runs\/a\//);
 });
 
@@ -46,7 +46,7 @@ test('an edit and a fix keep CRLF, and leave no other file', () => {
 
 test('a file that another program holds is replaced once it lets go', async () => {
   const folder = modelOf(chatFolder());
-  const held = fs.openSync(path.join(folder, TC), 'r');
+  const held = fs.openSync(path.join(folder, TOKENIZER_CONFIG), 'r');
   const tellFailure = `import fs from 'node:fs'; const real = fs.renameSync;
     fs.renameSync = (...args) => { try { real(...args); } catch (error) { fs.writeSync(2, error.code); throw error; } };`;
   const child = spawn(process.execPath, [
@@ -67,7 +67,7 @@ test('a file that another program holds is replaced once it lets go', async () =
 
 test('a file that stays held is named, and nothing is changed', () => {
   const folder = modelOf(chatFolder());
-  const held = fs.openSync(path.join(folder, TC), 'r');
+  const held = fs.openSync(path.join(folder, TOKENIZER_CONFIG), 'r');
   const { status, stderr } = run(['rename', folder, ...RENAME]);
   fs.closeSync(held);
   assert.deepEqual([status, readFolder(folder)], [2, withCrlf(chatFolder())]);
@@ -76,7 +76,7 @@ test('a file that stays held is named, and nothing is changed', () => {
 
 test('the server takes C: and c%3A for one drive, and its fix keeps CRLF', async (context) => {
   const folder = modelOf(chatFolder(tokensWith({ '<|reserved_2|>': '<|reserved_20|>' })));
-  const file = path.join(folder, TC);
+  const file = path.join(folder, TOKENIZER_CONFIG);
   const capabilities = {
     textDocument: { codeAction: { codeActionLiteralSupport: { codeActionKind: { valueSet: [] } } } },
   };
@@ -97,6 +97,6 @@ test('the server takes C: and c%3A for one drive, and its fix keeps CRLF', async
     return [name, applyTextEdits(readFolder(folder)[name], edits)];
   });
   assert.deepEqual({ ...readFolder(folder), ...Object.fromEntries(texts) }, withCrlf(chatFolder()));
-  const lastOfFile = client.history.findLast(({ uri }) => uri.endsWith(TC));
+  const lastOfFile = client.history.findLast(({ uri }) => uri.endsWith(TOKENIZER_CONFIG));
   assert.equal(lastOfFile.diagnostics.length, 1);
 });

@@ -1,3 +1,4 @@
+import type { TargetName } from '../../../server/src/protocol/data';
 import type { Overview } from '../../../server/src/protocol/messages';
 import { ask, coalesced, keep, kept } from './bridge';
 import { ConversationForm } from './conversation-form';
@@ -61,7 +62,11 @@ export class Playground implements View {
       this.output.append(element('p', { className: 'muted' }, 'Loading the tokenizer…'));
 
     const result = await ask('play', {
-      input: { ...(mode === 'text' ? { text } : { conversation }), ...options, target: target || undefined },
+      input: {
+        ...(mode === 'text' ? { text } : { conversation }),
+        ...options,
+        target: (target as TargetName) || undefined,
+      },
     });
     if (file !== kept.file) return;
     this.output.replaceChildren(

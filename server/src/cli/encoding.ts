@@ -1,9 +1,9 @@
 import { readJsonValue } from '../analysis/chat/conversation';
 import { Refusal } from '../edits/plan';
 import { withAnswers } from '../engine/answers';
+import type { TargetName } from '../folder/configuration';
 import type { ChatPart } from '../inspect/chat-preview';
 import { play, type PlaygroundInput, type PlaygroundResult } from '../inspect/playground';
-import type { TargetName } from '../loaders/load';
 import { Str } from '../syntax/jinja/runtime/str';
 import { Dict } from '../syntax/jinja/runtime/values';
 import { isDefined } from '../text/collections';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { describeUnchecked } from '../analysis/pipeline/unchecked';
+import { describeUnchecked } from '../phrases/unchecked';
 import { isSerious } from '../engine/check';
 import type { Severity } from '../folder/configuration';
 import { groupBy } from '../text/collections';

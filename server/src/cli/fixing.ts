@@ -1,17 +1,17 @@
 import path from 'node:path';
 import { Refusal } from '../edits/plan';
 import { withAnswers } from '../engine/answers';
-import { isSerious, type Finding } from '../engine/check';
+import { type Finding, isSerious } from '../engine/check';
 import { chosenRecovery, fixAll, type FixResult } from '../engine/fix';
+import type { TargetName } from '../folder/configuration';
 import type { Folder } from '../folder/folder';
 import { isDirectory } from '../host/disk';
-import type { TargetName } from '../loaders/load';
 import { groupBy } from '../text/collections';
 import { count, summedUp, visible } from '../text/wording';
 import { findSites, type FolderSite } from '../workspace/sites';
-import { reportOn, type FolderReport } from '../workspace/survey';
+import { type FolderReport, reportOn } from '../workspace/survey';
 import { Workspace } from '../workspace/workspace';
-import { editFolder, printPatch, type EditOptions } from './editing';
+import { editFolder, type EditOptions, printPatch } from './editing';
 import { forJson, printFindings } from './findings-output';
 import { paint, print, printJson, warn } from './terminal';
 

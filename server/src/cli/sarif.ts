@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { version } from '../../../package.json';
-import { describeUnchecked } from '../analysis/pipeline/unchecked';
+import { describeUnchecked } from '../phrases/unchecked';
 import { INTERNAL_ERROR } from '../engine/check';
 import type { Severity } from '../folder/configuration';
 import { sectionOnRule } from '../host/manual';

@@ -1,4 +1,4 @@
-import { whyUnknown } from '../analysis/pipeline/unchecked';
+import { whyUnknown } from '../phrases/unchecked';
 import { freePlaceholders, isFree, tokensInUse } from '../analysis/placeholders/families';
 import { bestContent, bestId, vocabularyFileOf, isDefinedToken } from '../analysis/tokens/ids';
 import { nextId } from '../analysis/tokens/shifts';

@@ -8,7 +8,9 @@ import { list, quote } from '../text/wording';
 
 /** Where a loader will not, or may not, give a token the flags that were asked for. */
 export function flagCaveats(after: Folder, content: string, wanted: Partial<Flags>): string[] {
-  const loads = loadsOf(after).all.filter(({ added, isModelled }) => added.tokens.has(content) && isModelled);
+  const loads = loadsOf(after).all.filter(
+    ({ added, python }) => added.tokens.has(content) && python?.isModelled !== false,
+  );
   const missed = loads
     .map(({ target, added }) => ({
       target,
@@ -16,7 +18,7 @@ export function flagCaveats(after: Folder, content: string, wanted: Partial<Flag
     }))
     .filter(({ flags }) => flags.length);
   const doubtful = loads
-    .filter((load) => load.pipeline.builder && !load.knowsFlagsOf(content))
+    .filter((load) => load.python?.name && load.python.maySetFlags(content))
     .map(({ target }) => target);
   if (!missed[0])
     return doubtful.length

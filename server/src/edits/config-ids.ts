@@ -1,4 +1,4 @@
-import { stopFile, stopIds, stopSetting, type IdSetting } from '../analysis/tokens/generation';
+import { stopFile, stopIds, stopSetting, type IdSetting } from '../folder/generation';
 import type { Folder } from '../folder/folder';
 import { textSections } from '../formats/kinds/model-config';
 import { get } from '../syntax/json/nodes';

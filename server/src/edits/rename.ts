@@ -4,7 +4,7 @@ import { declarationsOf, nameMentions } from '../analysis/tokens/mentions';
 import { isWholePiece } from '../analysis/tokens/pieces';
 import type { Folder } from '../folder/folder';
 import { slotsByContent } from '../folder/slots';
-import type { Load } from '../loaders/load';
+import type { LibraryLoad } from '../loaders/library-load';
 import { loadsOf } from '../loaders/loads';
 import { nearMatcher } from '../text/near-match';
 import type { Edit } from '../text/span';
@@ -39,11 +39,11 @@ export function requireUnusedName(folder: Folder, name: string): void {
 }
 
 /** A class that builds its own post-processor finds the tokens that are no role, such as Whisper's, by name. */
-function looksUp(folder: Folder, load: Load, content: string): boolean {
+function looksUp(folder: Folder, load: LibraryLoad, content: string): boolean {
   const isAdded = () => nameMentions(folder, content).some(({ kind }) => kind === 'post-processor');
   return (
-    load.pipeline.wrapsBy === 'code' &&
-    load.pipeline.builder !== undefined &&
+    load.python?.wrapsBy === 'code' &&
+    load.python.name !== undefined &&
     rolesOf(load, content).length === 0 &&
     isAdded()
   );
@@ -54,11 +54,13 @@ function requireRenamable(folder: Folder, content: string): void {
 
   const owner = loadsOf(folder).all.find(
     (other) =>
-      other.isOwnToken(content) || other.pipeline.namesInCode.includes(content) || looksUp(folder, other, content),
+      other.python?.isOwnToken(content) ||
+      other.python?.namesInCode.includes(content) ||
+      looksUp(folder, other, content),
   );
   if (owner)
     throw new Refusal(
-      `${owner.pipeline.builder} looks ${quote(content)} up by its name, and would raise or use another ID without it.`,
+      `${owner.python?.name} looks ${quote(content)} up by its name, and would raise or use another ID without it.`,
     );
   const merges = inVocabulary && folder.mergesFor(inVocabulary.file);
   if (merges?.usage()(content))

@@ -43,7 +43,7 @@ export function planRequest(folder: Folder, request: EditRequest): Plan {
   }
 }
 
-/** The edit's name, for the editor's status bar and its undo list. */
+/** The edit's name, for the editor's undo list. */
 export function labelOf(request: EditRequest): string {
   switch (request.kind) {
     case 'rename':

@@ -3,7 +3,7 @@ import { idPlaceOf, mentionsIn } from '../analysis/tokens/mentions';
 import type { Folder } from '../folder/folder';
 import { slotsByContent } from '../folder/slots';
 import { type Flags, FLAGS, hasName, type NameMention, roleOfKey, ROLES, withDefaults } from '../formats/mention';
-import type { Load } from '../loaders/load';
+import type { LibraryLoad } from '../loaders/library-load';
 import { loadsOf } from '../loaders/loads';
 import { allRoles } from '../loaders/specials';
 import { memberOf } from '../syntax/json/nodes';
@@ -115,8 +115,8 @@ function notesOn(folder: Folder, { role, content, id }: Handover): string[] {
   const notes = [`The ${role} token is ${quote(content)}${id === undefined ? '' : `, ID ${id}`}.`];
   if (id === undefined && folder.nameOf('modelConfig'))
     notes.push(`Its ID is unknown, so ${role}_token_id in the model's configs is unchanged.`);
-  const { vocabulary, pipeline } = loadsOf(folder).of('v4')!;
-  if (SIDE_OF_ROLE.has(role) && vocabulary?.format === 'sentencepiece' && pipeline.wrapsBy === 'file')
+  const { vocabulary, python } = loadsOf(folder).v4;
+  if (SIDE_OF_ROLE.has(role) && vocabulary?.format === 'sentencepiece' && python.wrapsBy === 'file')
     notes.push(`transformers 4 builds its post-processor from ${vocabulary.file}, and may go on adding the old token.`);
   if (role === 'unk' && (vocabulary?.format === 'sentencepiece' || vocabulary?.format === 'unigram'))
     notes.push(`${vocabulary.file} names its own unknown token, so unknown text may keep the old ID.`);
@@ -124,7 +124,7 @@ function notesOn(folder: Folder, { role, content, id }: Handover): string[] {
 }
 
 /** Where a class has cls and sep as well as bos and eos, those are what its post-processor adds. */
-function keptByTwin({ specials }: Load, role: string, old: string): boolean {
+function keptByTwin({ specials }: LibraryLoad, role: string, old: string): boolean {
   const twin = role === 'bos' ? 'cls' : role === 'eos' ? 'sep' : '';
   return specials.roles.get(twin)?.content === old;
 }

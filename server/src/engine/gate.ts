@@ -1,5 +1,4 @@
 import { sampleChat } from '../analysis/chat/sample-chat';
-import { whyUnknown } from '../analysis/pipeline/unchecked';
 import { slipsOf } from '../analysis/slips/find-slips';
 import { vocabularyFileOf } from '../analysis/tokens/ids';
 import { type Intent, type Plan, Refusal } from '../edits/plan';
@@ -7,8 +6,11 @@ import type { Folder } from '../folder/folder';
 import { isHalfWritten } from '../folder/interruption';
 import { isReadInFull } from '../formats/facts';
 import { CONFIGURATION_FILE } from '../formats/file-kinds';
-import { loadsOf } from '../loaders/loads';
-import { titleOf } from '../loaders/targets';
+import type { LibraryLoad } from '../loaders/library-load';
+import type { Load } from '../loaders/load';
+import { Loads, loadsOf } from '../loaders/loads';
+import { TARGETS, titleOf } from '../loaders/targets';
+import { whyUnknown } from '../phrases/unchecked';
 import { checkedFiles } from '../rules/support/reporting';
 import type { Edit } from '../text/span';
 import { list, quote } from '../text/wording';
@@ -45,8 +47,14 @@ export function* vetInSteps(before: Folder, makePlan: () => Plan, needsSiblings:
   yield;
   for (const name of after.editedNames) yield after.file(name)!.facts;
 
-  for (const { target } of loadsOf(before).all) yield loadsOf(after).of(target);
-  const trials = loadsOf(before).all.map((old): Trial => ({ before, after, old, now: loadsOf(after).of(old.target)! }));
+  const trialsOf = <Made extends Load>(choose: (loads: Loads) => Made[]) =>
+    choose(loadsOf(before)).flatMap((old): Trial<Made>[] => {
+      const now = choose(loadsOf(after)).find(({ target }) => target === old.target);
+      return now ? [{ before, after, old, now }] : [];
+    });
+  for (const target of TARGETS) yield loadsOf(after).by(target);
+  const trials = trialsOf(({ every }) => every);
+  const inLibrary = trialsOf(({ all }) => all);
 
   if (intent.mendsForm) {
     // Form is mended so that a loader can read what is written, so only one that loaded has anything to lose.
@@ -54,13 +62,13 @@ export function* vetInSteps(before: Folder, makePlan: () => Plan, needsSiblings:
     return { edits, notes, after };
   }
   requireReadable(after, 'would no longer be readable');
-  requireKnownIds(trials, intent);
+  requireKnownIds(inLibrary, intent);
   for (const trial of trials) yield judge(trial, intent, edits);
   if (!trials.some(({ old }) => old.known)) requireSameWrittenIds(before, after, intent);
   yield slipsOf(after);
   requireNoNewError(before, after, edits, intent);
   requireTemplateFollows(before, after, intent);
-  const wrappingNotes = trials.flatMap((trial) => compareWrapping(trial, intent));
+  const wrappingNotes = inLibrary.flatMap((trial) => compareWrapping(trial, intent));
   return { edits, notes: [...notes, ...(review?.(after) ?? []), ...wrappingNotes], after };
 }
 
@@ -74,21 +82,22 @@ function judge(trial: Trial, intent: Intent, edits: Edit[]): void {
   }
   if (old.known && !now.known && !intent.realigns) {
     throw new Refusal(
-      `Refused: ${loader} builds its vocabulary from ${old.vocabularyFiles[0]}, and we could not tell which IDs it would then give.`,
+      `Refused: ${loader} builds its vocabulary from ${old.added.base?.file}, and we could not tell which IDs it would then give.`,
     );
   }
 }
 
 /** With a vocabulary at hand, written IDs are no evidence: the loader's own code decides, and may move a trained token. */
-function requireKnownIds(trials: Trial[], { renames, frees, realigns }: Intent): void {
+function requireKnownIds(trials: Trial<LibraryLoad>[], { renames, frees, realigns }: Intent): void {
   const changesTokens = !realigns && (renames ?? frees) !== undefined;
   // A renamed token keeps its place in any class. A role may not, so then a loader matters that is no target.
-  const matters = ({ before, old }: Trial) =>
-    before.configuration.targets.includes(old.target) || (!renames && old.rolesMayMoveIds && old.verdict !== 'raises');
+  const matters = ({ before, old }: Trial<LibraryLoad>) =>
+    before.configuration.targets.includes(old.target) ||
+    (!renames && old.python?.rolesMayMoveIds && old.verdict !== 'raises');
   const blind = trials.find((trial) => !trial.old.known && !trial.now.known && matters(trial));
   if (!changesTokens || !blind || !vocabularyFileOf(blind.before)) return;
 
-  const known = blind.old.rolesMayMoveIds ? undefined : trials.find(({ now }) => now.known)?.now.target;
+  const known = blind.old.python?.rolesMayMoveIds ? undefined : trials.find(({ now }) => now.known)?.now.target;
   const way =
     known && ` If you load it only with ${titleOf(known)}, set "targets" to ["${known}"] in ${CONFIGURATION_FILE}.`;
   throw new Refusal(
@@ -128,10 +137,8 @@ function requireTemplateFollows(before: Folder, after: Folder, { renames }: Inte
 }
 
 /** Other tokens around every text are refused for a target, and noted for any other loader. */
-function compareWrapping({ before, old, now }: Trial, { renames, rewraps }: Intent): string[] {
-  const [was, is] = [old.pipeline.wrapping, now.pipeline.wrapping].map(
-    (wrapping) => wrapping && [...wrapping.before, ...wrapping.after],
-  );
+function compareWrapping({ before, old, now }: Trial<LibraryLoad>, { renames, rewraps }: Intent): string[] {
+  const [was, is] = [old.wrapping, now.wrapping].map((wrapping) => wrapping && [...wrapping.before, ...wrapping.after]);
   if (rewraps || !was || !is || old.verdict !== 'loads') return [];
   if (was.map((content) => renames?.get(content) ?? content).join('\n') === is.join('\n')) return [];
   const describe = (tokens: string[]) => list(tokens.map(quote)) || 'nothing';

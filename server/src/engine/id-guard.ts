@@ -8,11 +8,11 @@ import { titleOf } from '../loaders/targets';
 import { quote } from '../text/wording';
 
 /** One loader's view of a folder before and after an edit. */
-export interface Trial {
+export interface Trial<Made extends Load = Load> {
   before: Folder;
   after: Folder;
-  old: Load;
-  now: Load;
+  old: Made;
+  now: Made;
 }
 
 const writtenIds = (folder: Folder, content: string): number[] =>

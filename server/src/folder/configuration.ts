@@ -1,3 +1,6 @@
+/** The name of a target, as it stands in `targets` and after `--target`. Only a target's own folder spells it out. */
+export type TargetName = string & { readonly isTarget: true };
+
 export type Severity = 'error' | 'warning' | 'info';
 
 /** Every field that is given must match. */
@@ -8,7 +11,7 @@ export interface IgnoreEntry {
 }
 
 export interface Configuration {
-  targets: readonly string[];
+  targets: readonly TargetName[];
   rules: ReadonlyMap<string, Severity | 'off'>;
   ignore: readonly IgnoreEntry[];
   /** Names with `{n}` where the number stands. */
@@ -18,7 +21,7 @@ export interface Configuration {
 }
 
 export const DEFAULT_CONFIGURATION: Configuration = {
-  targets: ['v5', 'tokenizers'],
+  targets: ['v5', 'tokenizers'] as TargetName[],
   rules: new Map(),
   ignore: [],
   placeholders: [],

@@ -1,7 +1,7 @@
 import type { JsonObject, JsonTable, Member } from '../syntax/json/nodes';
 import type { Edit, Span } from '../text/span';
 import type { Facts } from './facts';
-import type { Reader } from './problems';
+import type { Parser } from './problems';
 import type { Reading } from './reading';
 
 /** A kind of file that a folder may hold. */
@@ -20,7 +20,7 @@ export interface JsonFormat extends Named {
   content: 'json';
   read(reading: Reading, root: JsonObject): void;
   /** The code that raises if the file is no object. Python's, unless this says otherwise. */
-  parsedBy?: readonly Reader[];
+  parsedBy?: readonly Parser[];
   /** Its keys are tokens, so a repeated one is a matter for the rules on tokens. */
   keysAreTokens?: boolean;
   /** Tells it from other JSON when it has another name. */

@@ -3,7 +3,7 @@ import { parseRow } from '../syntax/json/parser';
 import { nameMention } from './mention';
 import { Merges } from './merges';
 import { SECTIONS } from './pipeline/sections';
-import type { Reader } from './problems';
+import type { Parser } from './problems';
 import { headOf, meantInteger, valueProblem, wrongType, type Reading } from './reading';
 import { Vocabulary } from './vocabulary';
 
@@ -13,7 +13,7 @@ const REQUIRED_FIELDS = new Map(
     Object.keys(fields).filter((key) => fields[key]!.required),
   ]),
 );
-const OUTLINE: readonly Reader[] = ['rust-outline'];
+const OUTLINE: readonly Parser[] = ['rust-outline'];
 
 /** The `model` of tokenizer.json: its vocabulary, merges and unknown token. */
 export function readModel(reading: Reading, root: JsonObject): void {
@@ -40,7 +40,7 @@ export function readModel(reading: Reading, root: JsonObject): void {
   }
   for (const field of facts.whole ? (required ?? ['vocab']).filter((name) => !get(model, name)) : []) {
     // A class that rebuilds the tokenizer empties the two tables before the library sees them.
-    const raisesIn: readonly Reader[] = field === 'vocab' || field === 'merges' ? ['rust'] : OUTLINE;
+    const raisesIn: readonly Parser[] = field === 'vocab' || field === 'merges' ? ['rust'] : OUTLINE;
     facts.valueProblems.push(
       valueProblem(file, headOf(model), { problem: `model.${field} is missing`, remedy: 'Add it.', raisesIn }),
     );
@@ -79,7 +79,7 @@ const MOST_MALFORMED = 1000;
 export function readVocabularyTable(reading: Reading, table: JsonTable): void {
   const { file, facts, text } = reading;
   const vocabulary = (facts.vocabulary = Vocabulary.ofTable(file, text, table));
-  const raisesIn: readonly Reader[] = ['rust-outline'];
+  const raisesIn: readonly Parser[] = ['rust-outline'];
   for (const row of vocabulary.malformed.slice(0, MOST_MALFORMED)) {
     const entry = parseRow(text.bytes, table, row);
     const found =

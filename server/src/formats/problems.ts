@@ -3,11 +3,12 @@ import type { Span, Splice } from '../text/span';
 
 /**
  * The code that a value trips. `rust` is the library reading all of tokenizer.json. `rust-outline` is what even a
- * class that rebuilds the tokenizer lets it read. `python-entries` is transformers reading `added_tokens` itself.
+ * class that rebuilds the tokenizer lets it read. `python-entries` is transformers reading `added_tokens` itself,
+ * and `python-4` and `python-5` are all else that its two versions read.
  */
-export type Reader = 'rust' | 'rust-outline' | 'python-entries' | 'v4' | 'v5';
+export type Parser = 'rust' | 'rust-outline' | 'python-entries' | 'python-4' | 'python-5';
 
-export const PYTHON: readonly Reader[] = ['v4', 'v5'];
+export const PYTHON: readonly Parser[] = ['python-4', 'python-5'];
 
 export interface Repair {
   title: string;
@@ -20,7 +21,7 @@ export interface ValueProblem extends Span {
   file: string;
   problem: string;
   remedy: string;
-  raisesIn: readonly Reader[];
+  raisesIn: readonly Parser[];
   /** Defects of one group in one file are one finding. */
   group?: string;
   /** It raises on first use, not on loading. */
@@ -30,6 +31,8 @@ export interface ValueProblem extends Span {
   /** It is a form that the other major version writes or accepts. */
   skew?: boolean;
   repair?: Repair;
+  /** The ID of an entry that has lost its text. */
+  lostName?: number;
   /** It stands for a token's ID, which the file alone cannot tell. */
   garbledId?: { token: string; isKey: boolean };
 }

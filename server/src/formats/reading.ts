@@ -4,7 +4,7 @@ import type { Span } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
 import { quote, shorten, visible } from '../text/wording';
 import type { Facts } from './facts';
-import { PYTHON, type Reader, type Repair, type ValueProblem } from './problems';
+import { PYTHON, type Parser, type Repair, type ValueProblem } from './problems';
 
 /** One file being read: its text, and the facts so far. */
 export interface Reading {
@@ -33,7 +33,7 @@ function describe({ text }: Reading, node: JsonNode): string {
 interface WantedType {
   name: string;
   wanted: string;
-  raisesIn: readonly Reader[];
+  raisesIn: readonly Parser[];
   meant?: unknown;
   /** The token whose ID the value is. */
   idOf?: string;

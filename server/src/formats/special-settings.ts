@@ -4,7 +4,7 @@ import { nearMatch } from '../text/near-match';
 import { quote } from '../text/wording';
 import type { SpecialSetting } from './facts';
 import { ADDITIONAL_LIST, CONFIG_TABLE, EXTRA_LIST, nameMention, ROLES } from './mention';
-import { PYTHON, type Reader } from './problems';
+import { PYTHON, type Parser } from './problems';
 import { headOf, valueProblem, wrongType, type Reading } from './reading';
 import { readTokenObject } from './token-objects';
 
@@ -52,7 +52,7 @@ function readList(reading: Reading, setting: SpecialSetting, isMap: boolean): vo
   const { value } = member;
   if (value.type === 'array') {
     setting.shape = 'list';
-    const untypedRaisesIn: readonly Reader[] = !isMap ? PYTHON : key === ADDITIONAL_LIST ? ['v5'] : [];
+    const untypedRaisesIn: readonly Parser[] = !isMap ? PYTHON : key === ADDITIONAL_LIST ? ['python-5'] : [];
     for (const item of value.items) readToken(reading, setting, item, { kind: 'list', key, untypedRaisesIn });
   } else if (value.type === 'object' && key === EXTRA_LIST) {
     setting.shape = 'named';
@@ -60,7 +60,7 @@ function readList(reading: Reading, setting: SpecialSetting, isMap: boolean): vo
       readToken(reading, setting, named.value, { kind: 'role', key: named.key.value, untypedRaisesIn: PYTHON });
     }
   } else {
-    const raisesIn: readonly Reader[] = value.type === 'object' ? ['v4'] : PYTHON;
+    const raisesIn: readonly Parser[] = value.type === 'object' ? ['python-4'] : PYTHON;
     const meant = value.type === 'string' && key === ADDITIONAL_LIST ? [value.value] : undefined;
     setting.valueProblems.push(
       ...wrongType(reading, value, { name: key, wanted: 'a list of tokens', raisesIn, meant }),
@@ -72,7 +72,7 @@ function readToken(
   reading: Reading,
   setting: SpecialSetting,
   node: JsonNode,
-  { kind, key, untypedRaisesIn }: { kind: 'role' | 'list'; key: string; untypedRaisesIn: readonly Reader[] },
+  { kind, key, untypedRaisesIn }: { kind: 'role' | 'list'; key: string; untypedRaisesIn: readonly Parser[] },
 ): void {
   const { file, text } = reading;
   const name = kind === 'list' ? `An entry of ${key}` : quote(key).slice(1, -1);

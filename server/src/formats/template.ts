@@ -2,7 +2,6 @@ import type { JinjaError, JinjaToken } from '../syntax/jinja/lexer';
 import { parseJinja } from '../syntax/jinja/parser';
 import type { Statement } from '../syntax/jinja/tree';
 import { place, type Place, type Span } from '../text/span';
-import type { TextBuffer } from '../text/text-buffer';
 import type { Quoting } from './mention';
 
 /** Text that a template may print: what stands between its tags, or a string inside one. */
@@ -16,37 +15,52 @@ export interface Literal {
 const PYTHON_ESCAPE = /\\(?:x([\da-f]{2})|u([\da-f]{4})|U([\da-f]{8})|([\\'"nrt]))|[^]/gi;
 const CONTROL: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
 
+/** Where a template's text comes from: a whole file, a string in JSON, or a field of a binary file. */
+export interface TemplateSource {
+  at: Place;
+  quoting: readonly Quoting[];
+  /** The bytes of a text file. Without them, each part of the template is shown on the whole field. */
+  bytes?: Uint8Array;
+}
+
+/** The byte offset of each UTF-16 unit of the template. */
+function offsetsIn({ at, quoting, bytes }: TemplateSource): number[] {
+  const offsets: number[] = [];
+  for (let offset = at.start; bytes && offset < at.end;) {
+    const byte = bytes[offset] ?? 0;
+    offsets.push(offset);
+    if (byte >= 0xf0) offsets.push(offset);
+    if (byte === 0x5c && quoting.includes('json')) offset += bytes[offset + 1] === 0x75 ? 6 : 2;
+    else offset += byte >= 0xf0 ? 4 : byte >= 0xe0 ? 3 : byte >= 0xc0 ? 2 : 1;
+  }
+  return offsets;
+}
+
 export class Template {
+  readonly at: Place;
+  readonly quoting: readonly Quoting[];
   readonly tokens: JinjaToken[];
   readonly body: Statement[];
   readonly error: JinjaError | undefined;
-  /** The byte offset of each UTF-16 unit of `source`, and of its end. */
-  private readonly offsets: number[] = [];
+  private readonly offsets: number[];
 
   constructor(
     readonly name: string,
     readonly source: string,
-    /** The source's own bytes: a whole file, or the inside of a JSON string. */
-    readonly at: Place,
-    readonly quoting: readonly Quoting[],
-    { bytes }: TextBuffer,
+    origin: TemplateSource,
   ) {
+    ({ at: this.at, quoting: this.quoting } = origin);
     ({ tokens: this.tokens, body: this.body, error: this.error } = parseJinja(source));
-    for (let offset = at.start; offset < at.end;) {
-      const byte = bytes[offset]!;
-      this.offsets.push(offset);
-      if (byte >= 0xf0) this.offsets.push(offset);
-      if (byte === 0x5c && !this.isFile) offset += bytes[offset + 1] === 0x75 ? 6 : 2;
-      else offset += byte >= 0xf0 ? 4 : byte >= 0xe0 ? 3 : byte >= 0xc0 ? 2 : 1;
-    }
+    this.offsets = offsetsIn(origin);
   }
 
-  /** It is a whole file, and no string in JSON. */
+  /** It is no string in JSON. */
   get isFile(): boolean {
     return !this.quoting.includes('json');
   }
 
   spanOf({ start, end }: Span): Span {
+    if (this.offsets.length === 0) return { start: this.at.start, end: this.at.end };
     return { start: this.offsets[start] ?? this.at.end, end: this.offsets[end] ?? this.at.end };
   }
 

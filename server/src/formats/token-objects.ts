@@ -1,7 +1,7 @@
 import { memberOf, type JsonNode, type JsonObject, type JsonString } from '../syntax/json/nodes';
 import { nearMatch } from '../text/near-match';
 import { FLAGS, type Flag, type Flags } from './mention';
-import type { Reader, ValueProblem } from './problems';
+import type { Parser, ValueProblem } from './problems';
 import { noteRepeatedKeys, wrongType, type Reading } from './reading';
 
 const FIELDS: readonly string[] = ['content', ...FLAGS];
@@ -14,7 +14,7 @@ export interface TokenObject {
 }
 
 /** Reads `{"content": ..., "lstrip": ...}`, the form that all three token files share. */
-export function readTokenObject(reading: Reading, object: JsonObject, raisesIn: readonly Reader[]): TokenObject {
+export function readTokenObject(reading: Reading, object: JsonObject, raisesIn: readonly Parser[]): TokenObject {
   const token: TokenObject = { content: undefined, flags: {}, valueProblems: [] };
   let repeats = false;
   for (const member of object.members) {

@@ -48,7 +48,7 @@ export class Child<Jobs extends Record<string, Job>> {
     input: Parameters<Jobs[Name]>[0],
     options: RunOptions<Parameters<Parameters<Jobs[Name]>[1]>[0]> = {},
   ): Promise<Awaited<ReturnType<Jobs[Name]>>> {
-    const attempt = () => this.ask({ job, input }, options as RunOptions<unknown>);
+    const attempt = () => this.ask({ job, input }, options);
     const retry = (error: unknown) => {
       if (error instanceof Died) return attempt();
       throw error;

@@ -81,7 +81,7 @@ export const readFile = (directory: string, name: string): FolderFile =>
 const openBinary = (file: string, name: string): BinaryFile =>
   new BinaryFile(name, { size: sizeOf(file) ?? 0, read: (span) => readRange(file, span) });
 
-function readRange(file: string, { start, end }: Span): Uint8Array {
+export function readRange(file: string, { start, end }: Span): Uint8Array {
   let descriptor: number | undefined;
   // Opening a pipe would wait for ever.
   if (stat(file)?.isFile() === false) throw new ReadFailure('it is not a regular file');

@@ -6,7 +6,7 @@ import type { Interruption, Recovery } from '../folder/interruption';
 import { readStagedName, type StagedName, stagedName } from '../formats/file-kinds';
 import { groupBy, isDefined } from '../text/collections';
 import { codeOf, listFolder, reasonOf, stat } from './disk';
-import { moveFile } from './write';
+import { moveFile, writeAll } from './write';
 
 /** No edit takes this long, so a process with the number of an older one is another. */
 export const LONGEST_EDIT_MS = 30_000;
@@ -19,11 +19,11 @@ function isRunning(pid: number): boolean {
   }
 }
 
-const holdsSame = (a: string, b: string): boolean =>
+export const holdsSame = (a: string, b: string): boolean =>
   stat(a) !== undefined && stat(a)?.size === stat(b)?.size && fs.readFileSync(a).equals(fs.readFileSync(b));
 
 /** The latest killed edit of a folder, and when it last wrote. */
-export function findInterruption(directory: string): (Interruption & { time: number }) | undefined {
+export function findKilledEdit(directory: string): (Interruption & { time: number }) | undefined {
   const pathOf = (staged: StagedName) => path.join(directory, stagedName(staged));
   const timeOf = (staged: StagedName) => fs.lstatSync(pathOf(staged), { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
   const all = listFolder(directory, readStagedName).map(readStagedName).filter(isDefined);
@@ -52,6 +52,7 @@ export function findInterruption(directory: string): (Interruption & { time: num
     discards: [...staged.filter(({ side }) => side === 'old'), ...fresh].map(pathOf),
   });
   return {
+    cause: 'command',
     time,
     written,
     unwritten,
@@ -64,9 +65,15 @@ export function findInterruption(directory: string): (Interruption & { time: num
 
 export function recover(directory: string, { restores, discards }: Recovery): void {
   try {
-    for (const { name, copy } of restores) moveFile(copy, path.join(directory, name));
-    for (const file of discards) fs.rmSync(file, { force: true });
+    for (const { name, copy } of restores) {
+      const file = path.join(directory, name);
+      if (copy === undefined) fs.rmSync(file, { force: true });
+      else if (path.dirname(copy) === path.dirname(file)) moveFile(copy, file);
+      else writeAll(directory, [{ name, bytes: fs.readFileSync(copy) }]);
+    }
+    for (const file of discards) fs.rmSync(file, { force: true, recursive: true });
   } catch (error) {
+    if (error instanceof Refusal) throw error;
     throw new Refusal(`Cannot write in ${directory}: ${reasonOf(error)}. Mend that, and take the fix again.`);
   }
 }

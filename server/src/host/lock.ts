@@ -3,7 +3,7 @@ import path from 'node:path';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../edits/plan';
 import { codeOf, reasonOf, stat } from './disk';
-import { findInterruption, LONGEST_EDIT_MS } from './interrupted';
+import { findKilledEdit, LONGEST_EDIT_MS } from './interrupted';
 
 const LOCK = '.tokenizer-lens.lock';
 const RETRY_MS = 100;
@@ -31,7 +31,7 @@ export async function withLock<T>(directory: string, action: () => Promise<T>): 
 export function removeDeadLock(directory: string): void {
   const lock = path.join(directory, LOCK);
   const taken = stat(lock)?.mtimeMs;
-  if (taken !== undefined && taken <= (findInterruption(directory)?.time ?? -Infinity) + LOCK_ROUNDING_MS)
+  if (taken !== undefined && taken <= (findKilledEdit(directory)?.time ?? -Infinity) + LOCK_ROUNDING_MS)
     fs.rmSync(lock, { recursive: true, force: true });
 }
 

@@ -1,15 +1,15 @@
 import { familyOf, isFree } from '../analysis/placeholders/families';
 import { rolesOf } from '../analysis/tokens/catalog';
 import { decodedText } from '../analysis/tokens/decoded-text';
-import { stopIds } from '../analysis/tokens/generation';
 import { bestId, writtenId } from '../analysis/tokens/ids';
 import { allMentions, PARTS, pointedAt } from '../analysis/tokens/mentions';
 import { adapterTrains } from '../analysis/weights/adapter';
 import { embeddingOf } from '../analysis/weights/embedding';
 import { rowState, type RowState } from '../analysis/weights/rows';
 import type { Folder } from '../folder/folder';
+import { stopIds } from '../folder/generation';
 import { type Flags, FLAGS, type Mention, withDefaults } from '../formats/mention';
-import type { Load } from '../loaders/load';
+import type { LibraryLoad } from '../loaders/library-load';
 import { loadsOf } from '../loaders/loads';
 import { nameTargets, titleOf } from '../loaders/targets';
 import { groupBy } from '../text/collections';
@@ -45,14 +45,14 @@ export function hover(folder: Folder, file: string, offset: number): { markdown:
 }
 
 /** The targets, and any other loader whose answer we know. */
-const answering = (folder: Folder): Load[] =>
+const answering = (folder: Folder): LibraryLoad[] =>
   loadsOf(folder).all.filter(
     (load) => load.known && (folder.configuration.targets.includes(load.target) || load.verdict === 'loads'),
   );
 
 function idLine(folder: Folder, content: string, mention: Mention): string {
   const written = mention.kind === 'config' ? writtenId(folder, content) : (mention.id ?? writtenId(folder, content));
-  const answerOf = (load: Load) =>
+  const answerOf = (load: LibraryLoad) =>
     load.verdict === 'raises'
       ? 'raises'
       : (load.added.idOf(content) ?? (load.added.has(content) ? 'appended' : 'absent'));
@@ -85,7 +85,7 @@ function flagLines(folder: Folder, content: string, mention: Mention): string {
   if (!loaded && !mention.object)
     return mention.kind === 'vocabulary' ? 'An entry of the base vocabulary, not an added token: it has no flags.' : '';
   const flags: Flags = loaded?.flags ?? withDefaults(mention.flags);
-  const others = answering(folder).filter((load) => load !== main && load.knowsFlagsOf(content));
+  const others = answering(folder).filter((load) => load !== main && !load.python?.maySetFlags(content));
   const described = FLAGS.toReversed().map((flag) => {
     const written = source.object ? source.flags?.[flag] : undefined;
     const isOverruled = written === !flags[flag];
@@ -104,7 +104,7 @@ function flagLines(folder: Folder, content: string, mention: Mention): string {
   const off = described.filter(({ line }) => !line).map(({ flag }) => `\`${flag}\``);
   const lines = [...described.flatMap(({ line }) => line ?? []), ...(off.length ? [`- Off: ${off.join(', ')}`] : [])];
   const doubt =
-    main.known && !main.knowsFlagsOf(content) ? ["\nThe tokenizer's class may set these flags otherwise."] : [];
+    main.known && main.python?.maySetFlags(content) ? ["\nThe tokenizer's class may set these flags otherwise."] : [];
   return [...lines, ...doubt].join('\n');
 }
 

@@ -1,4 +1,4 @@
-import { stopFile } from '../analysis/tokens/generation';
+import { stopFile } from '../folder/generation';
 import type { Folder } from '../folder/folder';
 import { loadsOf } from '../loaders/loads';
 import { titleOf } from '../loaders/targets';

@@ -1,5 +1,5 @@
-import { abilitiesOf, type Abilities, type Fate } from '../analysis/chat/abilities';
-import { chatContext, describeFailure } from '../analysis/chat/chat';
+import { type Abilities, abilitiesOf, type Fate } from '../analysis/chat/abilities';
+import { chatContext } from '../analysis/chat/chat';
 import { samplerFor } from '../analysis/chat/sampler';
 import { TWO_TURNS } from '../analysis/chat/samples';
 import {
@@ -11,7 +11,8 @@ import {
 } from '../analysis/chat/variables';
 import type { Folder } from '../folder/folder';
 import type { Template } from '../formats/template';
-import { touches, type Span } from '../text/span';
+import { describeFailure } from '../phrases/results';
+import { type Span, touches } from '../text/span';
 import { code } from './markdown';
 
 const FATES: Record<Fate, string> = {

@@ -1,12 +1,13 @@
 import { reasoningForm } from '../analysis/chat/abilities';
-import { chatContext, describeFailure, hasTools, renderChat, templateFor } from '../analysis/chat/chat';
-import { readConversation, type Conversation } from '../analysis/chat/conversation';
+import { chatContext, hasTools, renderChat, templateFor } from '../analysis/chat/chat';
+import { type Conversation, readConversation } from '../analysis/chat/conversation';
 import { marksReplies } from '../analysis/chat/mask';
 import { printedAt, sampledTemplate } from '../analysis/chat/sampler';
 import { ownVariables } from '../analysis/chat/variables';
 import type { Folder } from '../folder/folder';
 import type { Encoding } from '../folder/probes';
 import type { Template } from '../formats/template';
+import { describeFailure } from '../phrases/results';
 import type { Rendered } from '../syntax/jinja/runtime/render';
 import { isTrue } from '../syntax/jinja/runtime/values';
 import { firstIndex } from '../text/collections';

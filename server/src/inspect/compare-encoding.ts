@@ -1,12 +1,13 @@
 // Whether two folders give ordinary text the same IDs.
-import { firstDifference, ORDINARY_TEXTS, spelledOut } from '../analysis/pipeline/small-encoding';
+import { firstDifference, ORDINARY_TEXTS } from '../analysis/pipeline/small-encoding';
 import { decodedText } from '../analysis/tokens/decoded-text';
+import type { TargetName } from '../folder/configuration';
 import type { Folder } from '../folder/folder';
 import { FLAGS } from '../formats/mention';
-import type { TargetName } from '../loaders/load';
 import { loadsOf } from '../loaders/loads';
-import { splittingOf, type Recipe } from '../loaders/recipe';
+import { type Recipe, splittingOf } from '../loaders/recipe';
 import { TARGET_NAMES, titleOf } from '../loaders/targets';
+import { spelledOut } from '../phrases/results';
 import { quote } from '../text/wording';
 import type { SettingChange } from './compare-settings';
 
@@ -15,7 +16,7 @@ const MOST_WITNESSES = 40;
 function recipesOf(old: Folder, now: Folder): { target: TargetName; recipes: [Recipe, Recipe] }[] {
   const targets = TARGET_NAMES.filter((target) => now.configuration.targets.includes(target));
   return targets.flatMap((target) => {
-    const [was, is] = [old, now].map((folder) => loadsOf(folder).of(target)?.pipeline.recipe());
+    const [was, is] = [old, now].map((folder) => loadsOf(folder).of(target)?.recipe());
     return was && is && !('unknown' in was) && !('unknown' in is) ? [{ target, recipes: [was, is] }] : [];
   });
 }

@@ -1,7 +1,7 @@
 import { structuredPatch } from 'diff';
 import { differingSamples } from '../analysis/chat/abilities';
 import { samplerFor } from '../analysis/chat/sampler';
-import { stopIds, vocabSize } from '../analysis/tokens/generation';
+import { stopIds, vocabSize } from '../folder/generation';
 import type { Folder } from '../folder/folder';
 import { canonicalSteps } from '../formats/pipeline/sections';
 import { loadsOf } from '../loaders/loads';
@@ -74,7 +74,7 @@ function pipeline(folder: Folder): Settings | undefined {
   ]);
   const ids = [facts.pipeline.before, facts.pipeline.after].map((side) => side.map(({ id }) => id).join(' '));
   if (ids.some(Boolean)) settings.set("the post-processor's IDs", ids.join(' … ').trim());
-  const wrapping = loadsOf(folder).main.pipeline.wrapping;
+  const wrapping = loadsOf(folder).main.wrapping;
   for (const side of ['before', 'after'] as const) {
     const tokens = wrapping?.[side] ?? facts.pipeline[side].map(({ content }) => content);
     if (tokens.length) settings.set(`added ${side} a text`, list(tokens.map(quote)));
@@ -84,7 +84,7 @@ function pipeline(folder: Folder): Settings | undefined {
 
 /** Without tokenizer.json, two more settings decide the tokens around a text. */
 function classSettings(folder: Folder, withWrapping: boolean): Settings | undefined {
-  const { settings } = loadsOf(folder).main.pipeline;
+  const { settings } = loadsOf(folder).main.python;
   const written = (key: string): [string, string] => [
     key,
     String(booleanOf(folder.setting('tokenizerConfig', key)) ?? false),
@@ -94,7 +94,7 @@ function classSettings(folder: Folder, withWrapping: boolean): Settings | undefi
 
 /** A class of transformers 5 that rebuilds the pipeline reads none of these steps. */
 function pipelineChanges(old: Folder, now: Folder): SettingChange[] {
-  const rebuilt = [old, now].every((folder) => !loadsOf(folder).main.pipeline.keepsSteps);
+  const rebuilt = [old, now].every((folder) => !loadsOf(folder).main.python.keepsSteps);
   const withWrapping = [old, now].every((folder) => !folder.nameOf('tokenizer'));
   const steps = differences('pipeline', pipeline(old), pipeline(now)).map((change) =>
     /^(padding|truncation)$/.test(change.name) || (rebuilt && !/^added |post-processor/.test(change.name))

@@ -34,7 +34,7 @@ function mergeChanges(old: Folder, now: Folder): TableChange[] {
 
 function scoreChanges(old: Folder, now: Folder): TableChange[] {
   const [was, is] = [old, now].map((folder) => {
-    const recipe = (loadsOf(folder).of('tokenizers') ?? loadsOf(folder).known)?.pipeline.recipe();
+    const recipe = (loadsOf(folder).library ?? loadsOf(folder).known)?.recipe();
     const hasScores =
       recipe && !('unknown' in recipe) && ['unigram', 'sentencepiece'].includes(recipe.vocabulary.format);
     return hasScores ? recipe : undefined;

@@ -3,7 +3,7 @@ import { type Entry, searchTokens } from '../analysis/tokens/token-list';
 import type { Folder } from '../folder/folder';
 import { type Flag, FLAGS } from '../formats/mention';
 import type { Vocabulary } from '../formats/vocabulary';
-import type { Load } from '../loaders/load';
+import type { LibraryLoad } from '../loaders/library-load';
 import { loadsOf } from '../loaders/loads';
 
 export interface TokenChanges {
@@ -65,9 +65,9 @@ export function tokenChanges(old: Folder, now: Folder): TokenChanges {
   return changes;
 }
 
-function flagChanges(old: Load, now: Load, content: string, successor: string): TokenChanges['flags'] {
+function flagChanges(old: LibraryLoad, now: LibraryLoad, content: string, successor: string): TokenChanges['flags'] {
   const [before, after] = [old.added.tokens.get(content)?.flags, now.added.tokens.get(successor)?.flags];
-  if (!(before ?? after) || !old.knowsFlagsOf(content) || !now.knowsFlagsOf(successor)) return [];
+  if (!(before ?? after) || old.python?.maySetFlags(content) || now.python?.maySetFlags(successor)) return [];
 
   return FLAGS.map((flag) => ({
     content: successor,

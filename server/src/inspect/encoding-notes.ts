@@ -1,12 +1,13 @@
 import { tokenFinder } from '../analysis/chat/template-mentions';
-import { firstDifference, spelledOut } from '../analysis/pipeline/small-encoding';
+import { firstDifference } from '../analysis/pipeline/small-encoding';
 import type { Folder } from '../folder/folder';
 import type { Encoding } from '../folder/probes';
 import { sameFlags } from '../loaders/added-vocabulary';
-import type { Load } from '../loaders/load';
+import type { LibraryLoad } from '../loaders/library-load';
 import { loadsOf } from '../loaders/loads';
 import { splittingOf } from '../loaders/recipe';
 import { titleOf } from '../loaders/targets';
+import { spelledOut } from '../phrases/results';
 import { uniqueBy } from '../text/collections';
 import type { Span } from '../text/span';
 import { isDelimited } from '../text/token-shape';
@@ -28,7 +29,7 @@ interface Encoded {
 /** What is odd about an encoding. The pieces of a marker that fell apart are labelled on the way. */
 export function notesOn(
   folder: Folder,
-  load: Load,
+  load: LibraryLoad,
   { text, encoding: { ids, decoded }, pieces, spans, wrapped }: Encoded,
 ): Note[] {
   const { added } = load;
@@ -67,11 +68,11 @@ export function notesOn(
     ...uniqueBy(notes, ({ message }) => message),
     ...roundTrip(text, decoded),
     ...dropout(load),
-    ...(load.target === 'tokenizers' ? differences(folder, text, wrapped) : []),
+    ...(load.python ? [] : differences(folder, load, text, wrapped)),
   ];
 }
 
-function whyBroken({ added, target }: Load, content: string): string {
+function whyBroken({ added, target }: LibraryLoad, content: string): string {
   const flags = added.tokens.get(content)?.flags;
   if (!flags) return `it is no added token in ${titleOf(target)}`;
   return flags.single_word
@@ -81,8 +82,8 @@ function whyBroken({ added, target }: Load, content: string): string {
       : 'another token overlaps it';
 }
 
-function dropout({ pipeline }: Load): Note[] {
-  const recipe = pipeline.recipe();
+function dropout(load: LibraryLoad): Note[] {
+  const recipe = load.recipe();
   if ('unknown' in recipe || !recipe.model.dropout) return [];
   return [{ level: 'warning', message: 'The model has dropout set, so it skips merges at random and the IDs vary.' }];
 }
@@ -99,26 +100,26 @@ function roundTrip(text: string, decoded: string): Note[] {
 }
 
 /** Where transformers would not give what the Rust library gave. */
-function differences(folder: Folder, text: string, wrapped: boolean): Note[] {
-  const [rust, python] = [loadsOf(folder).of('tokenizers')!, loadsOf(folder).main];
-  const name = titleOf(python.target);
-  if (!python.isModelled)
+function differences(folder: Folder, rust: LibraryLoad, text: string, wrapped: boolean): Note[] {
+  const { main } = loadsOf(folder);
+  const name = titleOf(main.target);
+  if (!main.python.isModelled)
     return [
       { level: 'info', message: `${name} loads this folder with code that we do not model, and may give other IDs.` },
     ];
   const differs = (content: string) => {
-    const [ours, theirs] = [rust.added.tokens.get(content), python.added.tokens.get(content)];
+    const [ours, theirs] = [rust.added.tokens.get(content), main.added.tokens.get(content)];
     return (
       ours?.id !== theirs?.id ||
       (ours && theirs && !sameFlags({ ...ours.flags, special: true }, { ...theirs.flags, special: true }))
     );
   };
-  const tokens = python.known
+  const tokens = main.known
     ? [...new Set(tokenFinder(folder)(text).map(({ content }) => content))].filter(differs)
     : [];
-  const { rebuild, builder } = python.pipeline;
-  const wrapping = wrapped ? python.pipeline.wrapping : undefined;
-  const [built, inFile] = [python.pipeline.recipe(), rust.pipeline.recipe()];
+  const { rebuild, name: builder } = main.python;
+  const wrapping = wrapped ? main.wrapping : undefined;
+  const [built, inFile] = [main.recipe(), rust.recipe()];
   const canCompare = !('unknown' in built) && !('unknown' in inFile) && text.length <= LONGEST_STAGED;
   const found =
     canCompare && splittingOf(built) !== splittingOf(inFile)
@@ -129,7 +130,7 @@ function differences(folder: Folder, text: string, wrapped: boolean): Note[] {
     !canCompare && rebuild && `${name} would differ: the pipeline of ${builder} ${rebuild.effect}.`,
     tokens.length > 0 && `${name} would differ: it has another ID or other flags for ${list(tokens.map(quote))}.`,
     wrapping &&
-      JSON.stringify(wrapping) !== JSON.stringify(rust.pipeline.wrapping) &&
+      JSON.stringify(wrapping) !== JSON.stringify(rust.wrapping) &&
       `${name} would differ: it puts other tokens around the text.`,
   ];
   return messages.flatMap((message) => (message ? [{ level: 'info' as const, message }] : []));

@@ -1,7 +1,7 @@
 import { familiesOf, type Family, familyOf, isFree } from '../analysis/placeholders/families';
 import { conflictsOf } from '../analysis/tokens/conflicts';
 import { duplicatedTokens } from '../analysis/tokens/duplicates';
-import { vocabSize } from '../analysis/tokens/generation';
+import { vocabSize } from '../folder/generation';
 import { vocabularyOf } from '../analysis/tokens/ids';
 import { baseEnd, gapsOf, holesOf, shiftsOf } from '../analysis/tokens/shifts';
 import { embeddingOf, rowCount } from '../analysis/weights/embedding';

@@ -1,7 +1,7 @@
 import { decodedText } from '../analysis/tokens/decoded-text';
 import type { Folder } from '../folder/folder';
 import type { Encoding } from '../folder/probes';
-import type { Load } from '../loaders/load';
+import type { LibraryLoad } from '../loaders/library-load';
 import { unitOffsets } from '../syntax/jinja/runtime/str';
 import type { Place, Span } from '../text/span';
 
@@ -31,7 +31,7 @@ export function spansOf(text: string, { offsets }: Encoding): Span[] {
 
 export function piecesOf(
   folder: Folder,
-  { added }: Load,
+  { added }: LibraryLoad,
   whole: string,
   { ids, tokens }: Encoding,
   spans: Span[],

@@ -1,15 +1,16 @@
 import { fileAsTokenizer, wholeTokenizer } from '../analysis/pipeline/tokenizer-json';
+import type { TargetName } from '../folder/configuration';
 import type { Folder } from '../folder/folder';
 import type { Encoding, LibraryFailure, WholeTokenizer } from '../folder/probes';
-import type { Load, TargetName } from '../loaders/load';
+import type { LibraryLoad } from '../loaders/library-load';
 import { loadsOf } from '../loaders/loads';
 import type { NoRecipe } from '../loaders/recipe';
 import { titleOf } from '../loaders/targets';
 import { count, quote } from '../text/wording';
-import { maskOf, partAtOffset, previewChat, type Preview } from './chat-preview';
+import { maskOf, partAtOffset, type Preview, previewChat } from './chat-preview';
 import { notesOn } from './encoding-notes';
-import { piecesOf, spansOf, type Piece } from './pieces';
-import { LONGEST_STAGED, stagesOf, type Stage } from './stages';
+import { type Piece, piecesOf, spansOf } from './pieces';
+import { LONGEST_STAGED, type Stage, stagesOf } from './stages';
 
 /** A conversation comes as JSON, so that its numbers keep their spelling and its keys their order. */
 export type PlaygroundInput = ({ text: string } | { conversation: string; generationPrompt?: boolean }) & {
@@ -32,13 +33,13 @@ export interface PlaygroundResult extends Preview {
 const LONGEST_INPUT = 200_000;
 
 /** What to hand to the library, or why we cannot know what the loader gives for this text. */
-function tokenizerFor(folder: Folder, load: Load | undefined, text: string): WholeTokenizer | NoRecipe {
+function tokenizerFor(folder: Folder, load: LibraryLoad | undefined, text: string): WholeTokenizer | NoRecipe {
   if (!load) return { unknown: 'the folder has no tokenizer.json' };
-  if (load.target === 'tokenizers') return fileAsTokenizer(folder.ofKind('tokenizer')!);
-  const recipe = load.pipeline.recipe();
+  if (!load.python) return fileAsTokenizer(folder.ofKind('tokenizer')!);
+  const recipe = load.recipe();
   if ('unknown' in recipe) return recipe;
   const doubtful = recipe.added.find(
-    ({ content, id }) => text.includes(content) && (id === undefined || !load.knowsMatchingOf(content)),
+    ({ content, id }) => text.includes(content) && (id === undefined || load.python?.mayMatchOtherwise(content)),
   );
   return doubtful
     ? { unknown: `its class may match ${quote(doubtful.content)} in a way of its own` }
@@ -50,7 +51,7 @@ export function play(folder: Folder, input: PlaygroundInput): PlaygroundResult {
   const given: Preview =
     'text' in input ? { text: input.text, notes: [] } : previewChat(folder, input.conversation, input.generationPrompt);
   const { text, chat } = given;
-  const target = input.target ?? (folder.nameOf('tokenizer') ? 'tokenizers' : loadsOf(folder).main.target);
+  const target = input.target ?? (loadsOf(folder).library ?? loadsOf(folder).main).target;
   const soFar = { ...given, loader: titleOf(target), pieces: [] };
   if (text === undefined) return soFar;
   if (text.length > LONGEST_INPUT)
@@ -61,7 +62,7 @@ export function play(folder: Folder, input: PlaygroundInput): PlaygroundResult {
     };
 
   const [load, file] = [loadsOf(folder).of(target), folder.ofKind('tokenizer')];
-  if (target === 'tokenizers' && (file?.facts.fileProblem || file?.disk.hiddenBom))
+  if (!load?.python && (file?.facts.fileProblem || file?.disk.hiddenBom))
     return { ...soFar, error: `${file.name} does not load: see its findings.` };
   const tokenizer = tokenizerFor(folder, load, text);
   if ('unknown' in tokenizer)
@@ -81,7 +82,7 @@ export function play(folder: Folder, input: PlaygroundInput): PlaygroundResult {
     return { ...piece, isTrained: mask?.[index], at: chat && end > 0 ? partAtOffset(chat, start)?.at : undefined };
   });
   const notes = notesOn(folder, load!, { text, encoding, pieces, spans, wrapped: input.addSpecialTokens });
-  const recipe = load!.pipeline.recipe();
+  const recipe = load!.recipe();
   const hasStages = input.withStages && text.length <= LONGEST_STAGED && !('unknown' in recipe);
   const stages = hasStages
     ? stagesOf(folder, recipe, text.toWellFormed(), encoding, input.addSpecialTokens)

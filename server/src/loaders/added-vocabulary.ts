@@ -78,6 +78,8 @@ export class AddedVocabulary {
 
 /** The IDs that a loader has before it adds any token. */
 export interface Base {
+  /** The file that they come from. */
+  file: string;
   size: number;
   highestId: number;
   idOf(content: string): number | undefined;

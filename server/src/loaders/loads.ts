@@ -1,58 +1,82 @@
+import type { TargetName } from '../folder/configuration';
 import type { Folder } from '../folder/folder';
 import { isDefined, memoize } from '../text/collections';
-import type { Load, Target, TargetName } from './load';
+import type { LibraryLoad } from './library-load';
+import type { Load, Target } from './load';
 import type { Recipe } from './recipe';
 import { TARGET_NAMES, TARGETS } from './targets';
-import { transformers4, transformers5 } from './transformers/versions';
+import { tokenizersLibrary } from './tokenizers/library';
+import { transformers4, transformers5, type TransformersLoad } from './transformers/versions';
 
 /** What the targets make of one folder. Each load is made when it is first needed. */
 export class Loads {
-  private readonly load = memoize((target: Target) => target.load(this.folder));
+  private readonly made = memoize((target: Target) => target.load(this.folder));
 
   constructor(private readonly folder: Folder) {}
 
-  of(name: TargetName): Load | undefined {
-    return this.among([name])[0];
+  by<Made extends Load | undefined>(target: Target<Made>): Made {
+    return this.made(target) as Made;
   }
 
-  /** Edits protect the IDs of all, whatever the configuration says. */
-  get all(): Load[] {
+  /** Those of all targets. Edits protect their IDs, whatever the configuration says. */
+  get every(): Load[] {
+    return TARGETS.map((target) => this.by(target)).filter(isDefined);
+  }
+
+  get v5(): TransformersLoad {
+    return this.by(transformers5);
+  }
+
+  get v4(): TransformersLoad {
+    return this.by(transformers4);
+  }
+
+  get library(): LibraryLoad | undefined {
+    return this.by(tokenizersLibrary);
+  }
+
+  /** Those that read the files through the Rust library. The rules on tokens judge by these. */
+  get all(): LibraryLoad[] {
     return this.among(TARGET_NAMES);
   }
 
-  /** Those that the folder must work in. */
-  get targeted(): Load[] {
+  /** Of those, the ones that the folder must work in. */
+  get targeted(): LibraryLoad[] {
     return this.among(this.folder.configuration.targets);
   }
 
+  of(name: TargetName): LibraryLoad | undefined {
+    return this.among([name])[0];
+  }
+
   /** The one whose roles, flags and template we show: the first of transformers' that is a target, or else its newest. */
-  get main(): Load {
-    const versions = [transformers5, transformers4];
-    return this.load(versions.find(({ name }) => this.folder.configuration.targets.includes(name)) ?? transformers5)!;
+  get main(): TransformersLoad {
+    const { targets } = this.folder.configuration;
+    return targets.includes(transformers4.name) && !targets.includes(transformers5.name) ? this.v4 : this.v5;
   }
 
   /** The first target whose IDs we know. */
-  get known(): Load | undefined {
+  get known(): LibraryLoad | undefined {
     return this.targeted.find(({ known }) => known);
+  }
+
+  /** The one whose tokens we list. */
+  get shown(): LibraryLoad {
+    return this.known ?? this.main;
   }
 
   /** How each one encodes, of those for which we know. */
   get recipes(): { target: TargetName; recipe: Recipe }[] {
-    return this.all.flatMap(({ target, pipeline }) => {
-      const recipe = pipeline.recipe();
-      return 'unknown' in recipe ? [] : [{ target, recipe }];
+    return this.all.flatMap((load) => {
+      const recipe = load.recipe();
+      return 'unknown' in recipe ? [] : [{ target: load.target, recipe }];
     });
   }
 
-  /** The one whose tokens we list. */
-  get shown(): Load {
-    return this.known ?? this.main;
-  }
-
-  private among(names: readonly TargetName[]): Load[] {
-    return TARGETS.filter(({ name }) => names.includes(name))
-      .map(this.load)
-      .filter(isDefined);
+  private among(names: readonly TargetName[]): LibraryLoad[] {
+    return [transformers5, transformers4, tokenizersLibrary]
+      .filter(({ name }) => names.includes(name))
+      .flatMap((target) => this.by<LibraryLoad | undefined>(target) ?? []);
   }
 }
 

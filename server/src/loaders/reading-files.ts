@@ -3,7 +3,7 @@ import type { Folder } from '../folder/folder';
 import type { FolderFile } from '../formats/binary-file';
 import type { MergeCheck, Merges } from '../formats/merges';
 import type { Pipeline } from '../formats/pipeline/pipeline';
-import type { Reader, ValueProblem } from '../formats/problems';
+import type { Parser, ValueProblem } from '../formats/problems';
 import { TextFile } from '../formats/text-file';
 
 export interface CheckedMerges {
@@ -11,8 +11,8 @@ export interface CheckedMerges {
   check: MergeCheck;
 }
 
-export const tripping = (problems: ValueProblem[], readers: readonly Reader[]): ValueProblem[] =>
-  problems.filter(({ raisesIn }) => raisesIn.some((reader) => readers.includes(reader)));
+export const tripping = (problems: ValueProblem[], parsers: readonly Parser[]): ValueProblem[] =>
+  problems.filter(({ raisesIn }) => raisesIn.some((reader) => parsers.includes(reader)));
 
 export function checkedMerges(folder: Folder, vocabularyFiles: string[]): CheckedMerges | undefined {
   const facts = vocabularyFiles.map((name) => folder.file(name)!.facts);
@@ -21,29 +21,29 @@ export function checkedMerges(folder: Folder, vocabularyFiles: string[]): Checke
   return { merges, check: merges.check(vocabulary) };
 }
 
-export const hasBrokenMerge = (checked: CheckedMerges | undefined, readers: readonly Reader[]): boolean =>
+export const hasBrokenMerge = (checked: CheckedMerges | undefined, parsers: readonly Parser[]): boolean =>
   checked !== undefined &&
   checked.check.malformed.length +
     checked.check.stranded.length +
-    (readers.includes('rust') ? checked.check.otherForm.length : 0) >
+    (parsers.includes('rust') ? checked.check.otherForm.length : 0) >
     0;
 
 /** What the files' form and values alone decide; nothing if they leave the way open. */
 export function outcomeOfFiles(
   files: FolderFile[],
-  readers: readonly Reader[],
+  parsers: readonly Parser[],
   failures: ValueProblem[],
 ): 'raises' | 'unknown' | undefined {
   const causes = files.map(({ facts }) => facts.fileProblem?.cause);
   if (causes.includes('too-large') || causes.includes('unopened')) return 'unknown';
-  return files.some((file) => cannotParse(file, readers)) || failures.some(({ late }) => !late) ? 'raises' : undefined;
+  return files.some((file) => cannotParse(file, parsers)) || failures.some(({ late }) => !late) ? 'raises' : undefined;
 }
 
-function cannotParse(file: FolderFile, readers: readonly Reader[]): boolean {
+function cannotParse(file: FolderFile, parsers: readonly Parser[]): boolean {
   const { fileProblem, syntaxProblems } = file.facts;
   if (fileProblem) return true;
   if (!(file instanceof TextFile) || !file.isJson) return false;
-  const inRust = file.kind === 'tokenizer' && readers.includes('rust');
+  const inRust = file.kind === 'tokenizer' && parsers.includes('rust');
   return file.hasBom || syntaxProblems.some(({ kind }) => inRust || (kind !== 'non-finite' && kind !== 'surrogate'));
 }
 

@@ -1,6 +1,7 @@
+import type { TargetName } from '../folder/configuration';
 import { groupBy } from '../text/collections';
 import { list } from '../text/wording';
-import type { Target, TargetName } from './load';
+import type { Target } from './load';
 import { tokenizersLibrary } from './tokenizers/library';
 import { transformers4, transformers5 } from './transformers/versions';
 

@@ -21,7 +21,7 @@ export class Client {
   registersSettings = false;
   tellsRoots = false;
   roots: { uri: string }[] = [];
-  /** Where the server may keep files of its own. */
+  /** Where our own client keeps copies of files. */
   storage: string | undefined;
 
   learn({

@@ -151,7 +151,7 @@ export function provideEdits(
     }),
   );
   connection.onRenameRequest(
-    answering(folders, ({ folder, file, offset }, { textDocument: { uri }, newName }) => {
+    answering(folders, ({ openFolder, folder, file, offset }, { textDocument: { uri }, newName }) => {
       const content = pointedAt(folder, file, offset)?.content;
       const prepare = () => {
         const openFile = folders.freshFileAt(uri);
@@ -160,9 +160,9 @@ export function provideEdits(
       };
       const renamed = editing.consented(prepare).then((prepared) => {
         if (!prepared) throw new Refusal('Nothing was renamed: the files are symbolic links.');
-        editing.record(`Rename ${quote(content!)}`, prepared);
-        editing.announce(prepared);
-        return editing.toWorkspaceEdit(prepared);
+        const edit = editing.toWorkspaceEdit(prepared);
+        editing.finishOnceApplied(openFolder, prepared);
+        return edit;
       });
       return renamed.catch(asResponseError);
     }),

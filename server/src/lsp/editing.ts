@@ -1,12 +1,13 @@
 import { CreateFile, type Connection, type WorkspaceEdit } from 'vscode-languageserver';
 import { type NextStep, Refusal } from '../edits/plan';
-import { reasonOf } from '../host/disk';
-import { type Button, method, type Notifications, SAVE_EDIT_COMMAND } from '../protocol/messages';
+import { CONFIGURATION_FILE } from '../formats/file-kinds';
+import { WriteFailure } from '../host/write';
+import { type Button, method, type Notifications } from '../protocol/messages';
 import { list } from '../text/wording';
-import type { Journal } from '../workspace/journal';
 import type { Client } from './client';
 import { log } from './failures';
 import type { Messages } from './messages';
+import type { OpenFolder } from './open-folder';
 import type { Prepare, Prepared } from './prepared';
 
 const linkWarning = (links: string[]): string =>
@@ -14,8 +15,8 @@ const linkWarning = (links: string[]): string =>
 
 /** Hands prepared edits to the editor. */
 export class Editing {
-  /** Only our own client can follow an edit until it is saved. */
-  follower: { journal: Journal; recorded: () => void } | undefined;
+  /** An edit that the editor has been given, and may yet discard from its preview. */
+  private offered: { openFolder: OpenFolder; prepared: Prepared } | undefined;
 
   constructor(
     private readonly connection: Connection,
@@ -24,7 +25,7 @@ export class Editing {
   ) {}
 
   toWorkspaceEdit({ documents, binary }: Prepared): WorkspaceEdit {
-    if (binary?.isLoaded && !this.follower)
+    if (binary?.isLoaded && !this.client.isOwn)
       throw new Refusal(
         `This edit changes ${binary.name}, which this editor cannot save with the rest. Use the tokenizer-lens command.`,
       );
@@ -51,24 +52,42 @@ export class Editing {
     return answer ? prepare() : undefined;
   }
 
-  /** Keeps the old and the new bytes, before the editor touches a file. */
-  record(label: string, { pending }: Prepared): void {
-    try {
-      if (!pending || !this.follower) return;
-      this.follower.journal.record(label, pending.directory, pending.changes());
-      this.follower.recorded();
-    } catch (error) {
-      throw new Refusal(`Nothing was changed, as no copy of the files could be kept: ${reasonOf(error)}.`);
-    }
+  /** For an edit that is the answer to a request: the protocol does not tell whether it was applied. */
+  finishOnceApplied(openFolder: OpenFolder, prepared: Prepared): void {
+    if (this.client.isOwn) this.offered = { openFolder, prepared };
+    else this.finish(prepared);
   }
 
-  /** A new file is empty on disk until it is saved, so an edit that makes one is saved at once. */
-  announce({ documents, notes, saveNow }: Prepared, button?: Button): void {
-    const created = documents.filter(({ creates }) => creates).map(({ uri }) => uri);
-    const save = saveNow || created.length > 0 ? documents.map(({ uri }) => uri) : [];
-    const edited: Notifications['edited'] = { save, show: saveNow ? undefined : created[0] };
-    if (this.client.isOwn) void this.connection.sendNotification(method('edited'), edited);
-    if (notes.length) this.messages.inform(notes, save.length ? undefined : button);
+  /** The next change to one of the offered edit's files is that edit, or shows that it was discarded. */
+  noteChange(openFolder: OpenFolder): void {
+    if (this.offered?.openFolder !== openFolder) return;
+    const { prepared } = this.offered;
+    const states = prepared.documents.map(({ name, version, result }) => {
+      const document = openFolder.documents.get(name);
+      if (!document || document.version === version) return 'untouched';
+      if (Buffer.compare(document.text.bytes, result) === 0) return 'applied';
+      return version === null ? 'untouched' : 'other';
+    });
+    if (states.some((state) => state !== 'untouched')) this.offered = undefined;
+    if (states.includes('applied')) this.finish(prepared);
+  }
+
+  /** What follows once the editor has the new texts. No editor holds a binary file, so we write that. */
+  private finish({ documents, notes, saveNow, binary }: Prepared): void {
+    if (this.client.isOwn) {
+      const show = documents.find(({ creates, name }) => creates && name !== CONFIGURATION_FILE)?.uri;
+      const edited: Notifications['edited'] = { save: saveNow ? documents.map(({ uri }) => uri) : [], show };
+      void this.connection.sendNotification(method('edited'), edited);
+    }
+    try {
+      if (this.client.isOwn) binary?.write();
+      if (notes.length) this.messages.inform(notes);
+    } catch (error) {
+      if (!(error instanceof WriteFailure)) throw error;
+      this.messages.warn(
+        `The edit is not in ${binary?.name}: ${error.reason}. Mend that, and finish the edit or take it back with the fixes in Problems.`,
+      );
+    }
   }
 
   /** Has the client apply an edit; it does so only to the versions that the edit was made for. */
@@ -78,7 +97,6 @@ export class Editing {
       if (!prepared) return false;
       if (prepared.documents.length > 0 && !this.client.appliesEdits)
         throw new Refusal('This editor takes no edits from a server. Use the tokenizer-lens command.');
-      this.record(label, prepared);
       prepared.onDisk?.();
       if (prepared.documents.length > 0) {
         const { applied } = await this.connection.workspace.applyEdit({ label, edit: this.toWorkspaceEdit(prepared) });
@@ -87,7 +105,7 @@ export class Editing {
             'The editor did not apply the edit: a file changed meanwhile, or is too large for it. Try again, or use the tokenizer-lens command.',
           );
       }
-      this.announce(prepared, prepared.pending && { title: 'Save All', command: SAVE_EDIT_COMMAND });
+      this.finish(prepared);
       return true;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;

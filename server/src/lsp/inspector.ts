@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Connection } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
 import { templateFor } from '../analysis/chat/chat';
-import { describeUnchecked, uncheckedIn } from '../analysis/pipeline/unchecked';
+import { describeUnchecked, uncheckedIn } from '../phrases/unchecked';
 import { allTokens, describeRows, searchTokens, type TokenList } from '../analysis/tokens/token-list';
 import { claimable } from '../edits/add';
 import { nameCaveats } from '../edits/caveats';

@@ -68,15 +68,22 @@ function ignoring({ openFolder, folder }: OpenFile, finding: Finding): Offer[] {
     return [];
   const entry = { rule, ...(token !== undefined && { token }), file: folder.configuration.folderPath + at.file };
   const prepare = () => {
-    const edits = toTextEdits(
-      existing?.source.text ?? TextBuffer.from(''),
-      ignoreSplices(existing?.source.text, entry),
-    );
+    const text = existing?.source.text ?? TextBuffer.from('');
+    const splices = ignoreSplices(existing?.source.text, entry);
     const uri = existing
       ? uriOfConfiguration(existing)
       : URI.file(openFolder.model.pathOf(CONFIGURATION_FILE)!).toString();
     return {
-      documents: [{ uri, version: existing?.buffer?.version ?? null, edits, creates: !existing }],
+      documents: [
+        {
+          name: CONFIGURATION_FILE,
+          uri,
+          version: existing?.buffer?.version ?? null,
+          edits: toTextEdits(text, splices),
+          result: text.spliced(splices).text.bytes,
+          creates: !existing,
+        },
+      ],
       notes: [],
       links: [],
       saveNow: true,

@@ -6,19 +6,22 @@ import { isBinary } from '../formats/file-kinds';
 import { isSymbolicLink, readText } from '../host/disk';
 import { recover } from '../host/interrupted';
 import { removeDeadLock } from '../host/lock';
-import { changesBetween, type FileChange, writeChanges } from '../host/write';
+import { writeChanges } from '../host/write';
 import { loadsOf } from '../loaders/loads';
 import { groupBy } from '../text/collections';
-import type { Edit } from '../text/span';
 import { toTextEdits } from './convert';
+import type { OpenFolder } from './open-folder';
 import type { OpenFile } from './open-folders';
 
 export interface DocumentEdit {
+  name: string;
   uri: string;
   /** Null for a file that is not open. */
   version: number | null;
   edits: TextEdit[];
   creates: boolean;
+  /** The text after the edits. */
+  result: Uint8Array;
 }
 
 /** An edit that has passed the gate, in the editor's terms. */
@@ -30,70 +33,78 @@ export interface Prepared {
   /** What no text edit can do: it is done on disk. */
   onDisk?: () => void;
   /** The binary file that it changes beside its texts, and whether a loader reads that. */
-  binary?: { name: string; isLoaded: boolean };
-  /** It is no part of the user's text, so it is saved at once. */
-  saveNow?: boolean;
-  /** It reaches beyond the file that it was asked for in, so it is followed until it is saved. */
-  pending?: { directory: string; changes: () => FileChange[] };
+  binary?: { name: string; isLoaded: boolean; write: () => void };
+  /** It reaches beyond one open text, so its files are saved at once. */
+  saveNow: boolean;
 }
 
 export type Prepare = () => Prepared | Promise<Prepared>;
 
-export function prepareEdits(
-  { openFolder, folder, file: askedIn }: OpenFile,
-  { edits, notes, after, recovery }: Vetted,
-): Prepared {
-  const { directory } = openFolder;
-  if (recovery && directory !== undefined) {
-    const onDisk = () => {
+export function prepareEdits({ openFolder, folder }: OpenFile, { edits, notes, after, recovery }: Vetted): Prepared {
+  const onDisk = (write: (directory: string) => void) => () => {
+    write(directoryOf(openFolder));
+    openFolder.changedOnDisk();
+  };
+  const diskOnly = (write: () => void): Prepared => ({
+    documents: [],
+    notes,
+    links: [],
+    onDisk: write,
+    saveNow: false,
+  });
+  if (recovery) {
+    const recoverIn = (directory: string) => {
       removeDeadLock(directory);
       recover(directory, recovery);
-      openFolder.changedOnDisk();
     };
-    return { documents: [], notes, links: [], onDisk };
+    return diskOnly(onDisk(recoverIn));
   }
-  const inBuffers = edits.filter(({ dropsBom }) => !dropsBom);
-  const changes = () => changesBetween(folder, inBuffers.length === edits.length ? after : folder.edited(inBuffers));
-  const binary = edits.find(({ file }) => isBinary(file))?.file;
-  const byFile = groupBy(
-    inBuffers.filter(({ file }) => file !== binary),
-    ({ file }) => file,
-  );
-  if (binary && byFile.size === 0)
-    return { documents: [], notes, links: [], onDisk: () => writeChanges(directory!, changes()) };
 
-  if (openFolder.directory === undefined && [...byFile.keys()].some((name) => !folder.names.includes(name))) {
-    throw new Refusal('This edit needs another file. Save this one in a folder first.');
-  }
+  const inBuffers = edits.filter(({ file, dropsBom }) => !dropsBom && !isBinary(file));
+  const byFile = groupBy(inBuffers, ({ file }) => file);
+  const changed = after.file(edits.find(({ file }) => isBinary(file))?.file ?? '');
+  const binary = changed && {
+    name: changed.name,
+    isLoaded: loadsOf(folder).all.some(({ files }) => files.includes(changed.name)),
+    write: onDisk((directory) => writeChanges(directory, [{ before: folder.file(changed.name), after: changed }])),
+  };
+  if (binary && byFile.size === 0) return diskOnly(binary.write);
+
   const documents = [...byFile].map(([name, inFile]) => ({
+    name,
+    result: after.textOf(name).bytes,
     uri: openFolder.uriOf(name),
     version: openFolder.documents.get(name)?.version ?? null,
     edits: toTextEdits(folder.textOf(name), inFile),
     creates: !folder.names.includes(name),
   }));
+  if (documents.some(({ creates }) => creates)) directoryOf(openFolder);
+
   const withBom = edits.filter(({ dropsBom }) => dropsBom);
-  const dropBom = (edit: Edit) => {
-    const before = readText(openFolder.directory!, edit.file);
-    // The editor would take the changed file for a conflict with its unsaved text.
-    if (before.text.spliceTo(folder.textOf(edit.file)).length)
-      throw new Refusal(`Save ${edit.file} first: the mark is removed on disk.`);
-    return { before, after: before.edited([edit]) };
-  };
-  const dropBoms = () => writeChanges(openFolder.directory!, withBom.map(dropBom));
-  const links = [...byFile.keys()].filter(
-    (name) => openFolder.directory !== undefined && isSymbolicLink(openFolder.model.pathOf(name)!),
-  );
-  const isPending =
-    directory !== undefined && inBuffers.some(({ file }) => file !== askedIn || !openFolder.documents.has(file));
-  const isLoaded = (name: string) => loadsOf(folder).all.some(({ files }) => files.includes(name));
+  const dropBoms = (directory: string) =>
+    writeChanges(
+      directory,
+      withBom.map((edit) => {
+        const before = readText(directory, edit.file);
+        // The editor would take the changed file for a conflict with its unsaved text.
+        if (before.text.spliceTo(folder.textOf(edit.file)).length)
+          throw new Refusal(`Save ${edit.file} first: the mark is removed on disk.`);
+        return { before, after: before.edited([edit]) };
+      }),
+    );
   return {
     documents,
     notes,
-    links,
-    binary: binary === undefined ? undefined : { name: binary, isLoaded: isLoaded(binary) },
-    onDisk: withBom.length ? dropBoms : undefined,
-    pending: isPending ? { directory, changes } : undefined,
+    links: [...byFile.keys()].filter((name) => isSymbolicLink(openFolder.model.pathOf(name) ?? '')),
+    binary,
+    onDisk: withBom.length ? onDisk(dropBoms) : undefined,
+    saveNow: binary !== undefined || documents.length > 1 || documents.some(({ version }) => version === null),
   };
+}
+
+function directoryOf({ directory }: OpenFolder): string {
+  if (directory === undefined) throw new Refusal('This edit needs another file. Save this one in a folder first.');
+  return directory;
 }
 
 /** The files have changed under an edit that was not made yet. */

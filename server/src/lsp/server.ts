@@ -9,8 +9,6 @@ import {
 import { URI } from 'vscode-uri';
 import { version } from '../../../package.json';
 import { CHECK_FOLDERS_COMMAND, LANGUAGE_ID, method, type Notifications } from '../protocol/messages';
-import { Journal } from '../workspace/journal';
-import { PendingEdits } from '../workspace/pending-edits';
 import { capabilitiesFor } from './capabilities';
 import { Client } from './client';
 import { type Commands, provideEdits } from './code-actions';
@@ -22,7 +20,6 @@ import { provideLanguageFeatures } from './language-features';
 import { LifecycleReader } from './lifecycle';
 import { Messages } from './messages';
 import { OpenFolders } from './open-folders';
-import { providePending } from './pending';
 import { Problems } from './problems';
 import { provideStructure } from './structure';
 import { WorkspaceCheck } from './workspace-check';
@@ -45,7 +42,10 @@ export function serve(): void {
     if (client.refreshesHints && uris.length > 1) void unlessDeclined(connection.languages.inlayHint.refresh());
   });
   const folders: OpenFolders = new OpenFolders({
-    changed: (openFolder, delay) => diagnostics.schedule(openFolder, delay),
+    changed(openFolder, delay) {
+      editing.noteChange(openFolder);
+      diagnostics.schedule(openFolder, delay);
+    },
     closed(openFolder) {
       diagnostics.forget(openFolder);
       workspaceCheck.restore(openFolder.key);
@@ -54,8 +54,7 @@ export function serve(): void {
 
   connection.onInitialize((params) => {
     client.learn(params);
-    if (client.storage !== undefined)
-      providePending(connection, folders, editing, new PendingEdits(new Journal(client.storage)));
+    folders.workspace.storage = workspaceCheck.storage = client.storage;
     return { capabilities: capabilitiesFor(client), serverInfo: { name: 'tokenizer-lens', version } };
   });
   connection.onInitialized(() => {

@@ -27,6 +27,7 @@ export interface Surveyed {
 /** Checks every model folder of the workspace from disk. A folder with an open file shows its live findings instead. */
 export class WorkspaceCheck {
   roots: string[] = [];
+  storage: string | undefined;
   private isOn = false;
   private readonly reports = new Map<string, StampedReport>();
   private running = new AbortController();
@@ -106,7 +107,7 @@ export class WorkspaceCheck {
     };
 
     try {
-      const order = { roots: this.roots, known: [...this.reports.values()] };
+      const order = { roots: this.roots, storage: this.storage, known: [...this.reports.values()] };
       const across = await runApart('survey', order, { onNews, signal });
       this.problems.show(ACROSS, listedDiagnostics(across));
       const reports = [...this.reports.values()];

@@ -8,8 +8,5 @@ export type { ChatPart } from '../inspect/chat-preview';
 export type { Note, Piece } from '../inspect/pieces';
 export type { PlaygroundResult } from '../inspect/playground';
 export type { Place } from '../text/span';
-
-export type { EditSide } from '../workspace/journal';
-export type { PartState } from '../workspace/part-state';
-
 export type { Stage } from '../inspect/stages';
+export type { TargetName } from '../folder/configuration';

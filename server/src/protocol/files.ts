@@ -7,3 +7,4 @@ export {
   kindOfName,
 } from '../formats/file-kinds';
 export { locate } from '../host/paths';
+export { copyDuringSave } from '../host/editor-storage';

@@ -6,8 +6,6 @@ import type { IdRun, Summary } from '../inspect/id-map';
 import type { PlaygroundInput, PlaygroundResult } from '../inspect/playground';
 import type { Place } from '../text/span';
 import type { ComparisonView } from '../workspace/comparing';
-import type { EditSide } from '../workspace/journal';
-import type { PendingEdit, PendingFile } from '../workspace/pending-edits';
 
 export type TokenFilter = 'all' | 'added' | 'special' | 'free';
 
@@ -42,30 +40,13 @@ export interface Requests {
   edit: { params: { request: EditRequest }; result: boolean };
 }
 
-export interface PendingView extends PendingEdit {
-  files: (PendingFile & { uri: string })[];
-}
-
-/** About the edits that are not yet whole on disk. `unsaved` lists the editor's dirty files. */
-export interface PendingRequests {
-  pending: { params: { unsaved: string[]; undone: boolean }; result: PendingView[] };
-  /** The files with later changes, which reverting would lose. */
-  changedSince: { params: { directory: string; unsaved: string[] }; result: string[] };
-  /** The files whose text was unsaved before the edits. Reverting leaves it unsaved. */
-  unsavedBefore: { params: { directory: string }; result: string[] };
-  /** Finishes or reverts a folder's edits: in the unsaved buffers, and for all other files on disk. */
-  settle: { params: { directory: string; side: EditSide; unsaved: string[] }; result: boolean };
-  forget: { params: { directory: string }; result: null };
-}
-
 export interface Button {
   title: string;
   command: string;
   argument?: object;
 }
 
-export const method = (name: keyof Requests | keyof PendingRequests | keyof Notifications): string =>
-  `tokenizerLens/${name}`;
+export const method = (name: keyof Requests | keyof Notifications): string => `tokenizerLens/${name}`;
 
 export interface Notifications {
   /** To the server: files to check from disk though no document is open, such as those too large for VS Code to send. */
@@ -81,7 +62,7 @@ export interface Notifications {
 export interface InitializationOptions {
   /** The client has the `tokenizerLens.*` commands, and takes the notifications above. */
   ownClient?: boolean;
-  /** A folder for the journal of pending edits. */
+  /** The folder where the client keeps copies of files. */
   storage?: string;
 }
 
@@ -91,7 +72,5 @@ export const SET_ROLE_COMMAND = 'tokenizerLens.setRole';
 
 export const EDIT_COMMAND = 'tokenizerLens.edit';
 export const EXPLAIN_COMMAND = 'tokenizerLens.explain';
-export const SAVE_EDIT_COMMAND = 'tokenizerLens.saveEdit';
-export const REVERT_EDIT_COMMAND = 'tokenizerLens.revertEdit';
 /** The server's own. */
 export const CHECK_FOLDERS_COMMAND = 'tokenizerLens.checkFolders';

@@ -1,4 +1,4 @@
-import { vocabSize } from '../analysis/tokens/generation';
+import { vocabSize } from '../folder/generation';
 import { isDefinedToken } from '../analysis/tokens/ids';
 import { placeOf } from '../analysis/tokens/mentions';
 import { shiftsAreExplained } from '../analysis/tokens/shifts';

@@ -26,7 +26,7 @@ export const brokenMerge: Rule = {
       const [{ check, load }] = readers;
       const draft = broken(folder, merges, check, load.vocabulary!);
       const harmed = readers
-        .filter((reader) => draft || reader.load.readers.includes('rust'))
+        .filter((reader) => draft || reader.load.parsers.includes('rust'))
         .map((reader) => reader.load.target);
       const found = draft ?? mixed(merges, check);
       return found && harmed.length ? [{ ...found, severity: severityFor(folder, harmed, 'error') }] : [];

@@ -1,10 +1,12 @@
 import { sampleChat } from '../analysis/chat/sample-chat';
-import { generatesText, holdsText, type IdSetting, idSettings, stopFile } from '../analysis/tokens/generation';
 import { bestContent, bestId, isDefinedToken, writtenId } from '../analysis/tokens/ids';
 import { idPlaceOf, placeOf } from '../analysis/tokens/mentions';
+import { contestedNames, roleConflicts } from '../analysis/tokens/rival-names';
 import { addStop, writeId } from '../edits/config-ids';
+import { setRole } from '../edits/roles';
 import type { Folder } from '../folder/folder';
-import { slotsByContent, tablesAreWhole } from '../folder/slots';
+import { generatesText, holdsText, type IdSetting, idSettings, stopFile } from '../folder/generation';
+import { slotsByContent } from '../folder/slots';
 import { loadsOf } from '../loaders/loads';
 import { groupBy } from '../text/collections';
 import { quote } from '../text/wording';
@@ -25,9 +27,8 @@ export const configIdMismatch: Rule = {
   severity: 'warning',
   when: "`eos_token_id` or `bos_token_id` in a model's config names another token than the role. For `pad_token_id`, or a model that does not generate, it is info.",
   quiet: "A list holds the role's ID; the ID is the template's end of turn; the role is unset or undefined.",
-  fixes: "Write the role's ID.",
-  check: (folder) =>
-    tablesAreWhole(folder) ? (['eos', 'bos', 'pad'] as const).flatMap((role) => draftsFor(folder, role)) : [],
+  fixes: "Write the role's ID; give the role to the token that the ID names.",
+  check: (folder) => (['eos', 'bos', 'pad'] as const).flatMap((role) => draftsFor(folder, role)),
 };
 
 function draftsFor(folder: Folder, role: keyof typeof EFFECTS): Draft[] {
@@ -35,6 +36,8 @@ function draftsFor(folder: Folder, role: keyof typeof EFFECTS): Draft[] {
   const id = content !== undefined && isDefinedToken(folder, content) ? bestId(folder, content) : undefined;
   // A class's default is certain only if the class is.
   if (content === undefined || id === undefined || (!mention && !loadsOf(folder).main.known)) return [];
+  if (contestedNames(folder).has(content) || roleConflicts(folder).some(({ key }) => key === `${role}_token`))
+    return [];
   const settings = idSettings(folder, `${role}_token_id`);
   const turnEnds = role === 'eos' && settings.length ? (sampleChat(folder)?.turnEnds ?? []) : [];
   const accepted = [
@@ -75,6 +78,9 @@ function draftsFor(folder: Folder, role: keyof typeof EFFECTS): Draft[] {
           plan: () => ({ edits: same.flatMap((setting) => writeId(folder, setting, id)) }),
         },
         ...(stops ? [{ title: `Stop on ${quote(content)} too`, plan: () => ({ edits: addStop(folder, id) }) }] : []),
+        ...(named === undefined || !slotsByContent(folder).has(named)
+          ? []
+          : [{ title: `Make ${quote(named)} the ${role} token everywhere`, plan: () => setRole(folder, role, named) }]),
       ],
     };
   });

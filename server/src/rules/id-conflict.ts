@@ -1,9 +1,9 @@
 import { groupKey } from '../analysis/placeholders/families';
 import { type Conflict, conflictsOf } from '../analysis/tokens/conflicts';
-import { idPlaceOf, placeOf, tableLabel } from '../analysis/tokens/mentions';
+import { idPlaceOf, nameMentions, placeOf, tableLabel } from '../analysis/tokens/mentions';
 import { changeTokens } from '../edits/change-tokens';
-import { renameEverywhere } from '../edits/rename';
 import { respell } from '../edits/spelling';
+import { unifyNames } from '../edits/unify-names';
 import { apartIfIgnored } from '../folder/configuration';
 import type { Folder } from '../folder/folder';
 import type { Slot } from '../folder/slots';
@@ -55,7 +55,13 @@ function outcome(folder: Folder, { kind, odd, usual, readers }: Conflict): strin
   const sentences = [...groupBy(results, ({ result }) => result)].map(
     ([result, same]) => `In ${nameTargets(same.map(({ target }) => target))}, ${result}.`,
   );
-  return sentences.join(' ') || `Which one counts depends on the tokenizer's own code in ${folder.configName}.`;
+  const isOwnCode = readers.every(({ python }) => python?.isModelled === false);
+  return (
+    sentences.join(' ') ||
+    (isOwnCode
+      ? `Which one counts depends on the tokenizer's own code in ${folder.configName}.`
+      : 'One of the two does not load as written.')
+  );
 }
 
 function draft(folder: Folder, group: [Conflict, ...Conflict[]]): Draft {
@@ -77,7 +83,7 @@ function draft(folder: Folder, group: [Conflict, ...Conflict[]]): Draft {
     at: places[0]!,
     token: odd.content,
     others: group.flatMap((other) => [other.odd.content, other.usual.content]),
-    severity: readers.some(({ known }) => known) ? 'error' : 'warning',
+    severity: readers.some(({ known, python }) => known || python?.isModelled) ? 'error' : 'warning',
     message: `${fact}. ${outcome(folder, conflict)}${likewise(group.length - 1, 'token')} ${remedy}`,
     related: [
       ...usual.declarations.map((entry) => ({
@@ -92,16 +98,13 @@ function draft(folder: Folder, group: [Conflict, ...Conflict[]]): Draft {
 
 function fixesFor(folder: Folder, group: [Conflict, ...Conflict[]]): Fix[] {
   const [{ kind, odd, usual, readers }] = group;
-  const frees = group.flatMap((conflict) => [conflict.odd.content, conflict.usual.content]);
-  const rename = (title: string, from: 'odd' | 'usual', to: 'odd' | 'usual'): Fix => {
-    const renames = new Map(group.map((conflict) => [conflict[from].content, conflict[to].content]));
-    return {
-      title,
-      plan: () => ({ edits: renameEverywhere(folder, renames), intent: { renames, frees, realigns: true } }),
-    };
-  };
+  const rename = (title: string, from: 'odd' | 'usual', to: 'odd' | 'usual'): Fix => ({
+    title,
+    plan: () => unifyNames(folder, new Map(group.map((conflict) => [conflict[from].content, conflict[to].content]))),
+  });
   const finish = kind === 'two-names' ? [rename(`Finish the rename to ${quote(odd.content)}`, 'usual', 'odd')] : [];
-  if (readers.length === 0 && odd.declarations[0].kind !== 'vocabulary') {
+  const isUsed = kind === 'two-names' && nameMentions(folder, odd.content).length > odd.declarations.length;
+  if (readers.length === 0 && !isUsed && odd.declarations[0].kind !== 'vocabulary') {
     const { file } = odd.declarations[0];
     // Swapped entries are mended together, or each would collide with the other.
     const stale = () =>

@@ -6,7 +6,7 @@ import type { Fix, Rule } from './rule';
 export const interruptedEdit: Rule = {
   name: 'interrupted-edit',
   severity: 'error',
-  when: 'A command was killed while it wrote an edit, and its hidden copies of the files lie in the folder. While only some files have the edit, nothing else is reported, and nothing else is edited.',
+  when: 'A command was killed while it wrote an edit, and its hidden copies of the files lie in the folder. Or, in VS Code, the save of a large file was cut off, or an edit of version 0.1 was never saved in full. While only some files have the edit, nothing else is reported, and nothing else is edited.',
   quiet: 'The command is still running.',
   fixes: 'Safe: finish the edit, or take it back, unless that would lose a later change.',
   check(folder) {
@@ -24,7 +24,11 @@ export const interruptedEdit: Rule = {
   },
 };
 
-function describe({ written, unwritten }: Interruption): string {
+function describe({ cause, written, unwritten }: Interruption): string {
+  if (cause === 'save')
+    return `Saving ${list(unwritten)} was cut off, so the file is incomplete. Restore the copy that was kept before that save.`;
+  if (cause === 'journal' && written.length === 0)
+    return `An edit that you made before updating Tokenizer Lens was never saved to ${list(unwritten)}. Finish it, or keep the files as they are.`;
   if (written.length === 0)
     return `An edit of ${list(unwritten)} was interrupted before it changed anything. Remove the hidden copies that it left, and make the edit again.`;
   if (unwritten.length === 0)
@@ -33,20 +37,21 @@ function describe({ written, unwritten }: Interruption): string {
 }
 
 function fixesFor(interruption: Interruption): Fix[] {
-  const { changedSince, finish, takeBack, leave } = interruption;
+  const { cause, changedSince, finish, takeBack, leave } = interruption;
   const fix = (title: string, recovery: Recovery, safe: boolean): Fix => ({
     title,
     safe,
     onRequest: !safe,
     plan: () => ({ edits: [], recovery }),
   });
-  if (!isHalfWritten(interruption)) return [fix('Remove the hidden copies', leave, true)];
+  if (cause === 'save') return [fix('Restore the file as it was before the save', takeBack, true)];
+  if (cause === 'command' && !isHalfWritten(interruption)) return [fix('Remove the hidden copies', leave, true)];
 
   const way = (title: string, recovery: Recovery) => {
     const lost = recovery.restores.map(({ name }) => name).filter((name) => changedSince.includes(name));
     return fix(lost.length ? `${title}, and lose the later changes to ${list(lost)}` : title, recovery, !lost.length);
   };
   const ways = [way('Finish the edit', finish), way('Take the edit back', takeBack)];
-  const keep = changedSince.length ? [fix('Keep the files as they are', leave, false)] : [];
+  const keep = changedSince.length || cause === 'journal' ? [fix('Keep the files as they are', leave, false)] : [];
   return [...ways.filter(({ safe }) => safe), ...keep, ...ways.filter(({ safe }) => !safe)];
 }

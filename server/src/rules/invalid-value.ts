@@ -1,4 +1,4 @@
-import { refusedValues } from '../analysis/pipeline/refusals';
+import { refusedValues } from './support/refused-values';
 import { tripping } from '../loaders/reading-files';
 import type { Rule } from './rule';
 import { modelValueDrafts } from './support/model-values';
@@ -14,8 +14,8 @@ export const invalidValue: Rule = {
   check: (folder) => [...valueDrafts(folder, ({ skew }) => !skew), ...modelValueDrafts(folder)],
   askLibrary(folder) {
     const refused = refusedValues(folder);
-    return problemDrafts(folder, ({ vocabularyFiles, readers }) =>
-      vocabularyFiles[0] === folder.nameOf('tokenizer') ? tripping(refused, readers) : [],
+    return problemDrafts(folder, ({ vocabularyFiles, parsers }) =>
+      vocabularyFiles[0] === folder.nameOf('tokenizer') ? tripping(refused, parsers) : [],
     );
   },
 };

@@ -5,7 +5,7 @@ import { declareInPostProcessor, retargetPostProcessor } from '../edits/post-pro
 import type { Folder } from '../folder/folder';
 import { hasId, hasName } from '../formats/mention';
 import type { Pipeline } from '../formats/pipeline/pipeline';
-import type { Load } from '../loaders/load';
+import type { LibraryLoad } from '../loaders/library-load';
 import { loadsOf } from '../loaders/loads';
 import { uniqueBy } from '../text/collections';
 import { replace } from '../text/span';
@@ -19,14 +19,14 @@ export const postProcessorId: Rule = {
   quiet: 'A shift or a conflict explains the ID.',
   fixes: "Write the right ID; declare the token; add the role's token.",
   check(folder) {
-    const load = loadsOf(folder).of('tokenizers');
+    const load = loadsOf(folder).library;
     const pipeline = folder.facts('tokenizer')?.pipeline;
     if (!load?.known || !pipeline || shiftsAreExplained(folder)) return [];
     return [...wrongIds(folder, load), ...undeclared(folder, pipeline), ...otherTokens(folder, pipeline)];
   },
 };
 
-function wrongIds(folder: Folder, { added }: Load): Draft[] {
+function wrongIds(folder: Folder, { added }: LibraryLoad): Draft[] {
   const written = folder
     .facts('tokenizer')!
     .mentions.filter(({ kind }) => kind === 'post-processor' || kind === 'padding')
@@ -74,7 +74,7 @@ function undeclared(folder: Folder, pipeline: Pipeline): Draft[] {
 function otherTokens(folder: Folder, pipeline: Pipeline): Draft[] {
   const { roles } = loadsOf(folder).main.specials;
   // Where a class builds its own post-processor, or several tokens are added, roles say nothing about them.
-  if (loadsOf(folder).main.pipeline.wrapsBy === 'code') return [];
+  if (loadsOf(folder).main.python.wrapsBy === 'code') return [];
   return (
     [
       ['before', 'bos', 'cls'],

@@ -1,7 +1,10 @@
+import { isDefinedToken } from '../analysis/tokens/ids';
 import { placeOf } from '../analysis/tokens/mentions';
-import { repoint, setRole } from '../edits/roles';
+import { contestedNames, roleConflicts } from '../analysis/tokens/rival-names';
+import { setRole } from '../edits/roles';
+import { waysToOneName } from '../edits/unify-names';
 import { configListsTokens } from '../folder/slots';
-import { roleOfKey } from '../formats/mention';
+import { type NameMention, roleOfKey } from '../formats/mention';
 import { loadsOf } from '../loaders/loads';
 import { quote } from '../text/wording';
 import type { Draft, Rule } from './rule';
@@ -10,41 +13,40 @@ export const roleConflict: Rule = {
   name: 'role-conflict',
   severity: 'warning',
   when: '`tokenizer_config.json` and `special_tokens_map.json` name different tokens for a role.',
-  quiet: 'One of them leaves the role out.',
-  fixes: 'Take the winner; take the other.',
-  check(folder) {
-    const [config, map] = [folder.facts('tokenizerConfig'), folder.facts('specialTokensMap')];
-    if (!config?.whole || !map?.whole) return [];
-    return [...config.specials.values()].flatMap(({ key, shape, tokens: [inConfig] }): Draft[] => {
-      const inMap = map.specials.get(key)?.tokens[0];
-      if (shape !== 'token' || !inConfig?.content || !inMap?.content || inConfig.content === inMap.content) return [];
+  quiet: 'One of them leaves the role out; the one that loads is no token, which `undefined-token` reports.',
+  fixes: 'Take the winner; take the other. Where the other is no token: finish the rename, or take it back.',
+  check: (folder) =>
+    roleConflicts(folder).flatMap(({ key, inConfig, inMap }): Draft[] => {
       const role = roleOfKey(key);
-      const { specials, added } = loadsOf(folder).main;
-      const [winner, loser] =
-        (specials.roles.get(role) ?? specials.named.get(role))?.mention === inMap
-          ? [inMap, inConfig]
-          : [inConfig, inMap];
+      const { specials, known } = loadsOf(folder).main;
+      const mapWins = (specials.roles.get(role) ?? specials.named.get(role))?.mention === inMap;
+      const winner = mapWins ? inMap : inConfig;
+      const loser = mapWins ? inConfig : inMap;
+      const isStray = ({ content }: NameMention) => known && !isDefinedToken(folder, content);
+      if ([winner, loser].every(({ content }) => contestedNames(folder).has(content))) return [];
+      if (isStray(winner) && !isStray(loser)) return [];
+
       const why = configListsTokens(folder)
         ? 'because it has added_tokens_decoder'
         : 'because the config has no added_tokens_decoder';
+      const taking = (title: string, { content }: NameMention) => ({
+        title,
+        plan: () => setRole(folder, role, content),
+      });
       return [
         {
           at: placeOf(loser),
           token: loser.content,
           message: `${key} is ${quote(loser.content)} in ${loser.file} but ${quote(winner.content)} in ${winner.file}. ${winner.file} wins, ${why}. Make them agree.`,
           related: [{ at: placeOf(winner), message: 'This one wins.', sameFault: true }],
-          fixes: [
-            {
-              title: `Take ${quote(winner.content)}, which loads now`,
-              plan: () => ({ edits: repoint(folder, loser, winner.content, added.tokens.get(winner.content)?.flags) }),
-            },
-            {
-              title: `Make ${quote(loser.content)} the ${role} token everywhere`,
-              plan: () => setRole(folder, role, loser.content),
-            },
-          ],
+          fixes:
+            isStray(loser) && !isStray(winner)
+              ? waysToOneName(folder, loser.content, winner.content)
+              : [
+                  taking(`Take ${quote(winner.content)}, which loads now`, winner),
+                  taking(`Make ${quote(loser.content)} the ${role} token everywhere`, loser),
+                ],
         },
       ];
-    });
-  },
+    }),
 };

@@ -1,8 +1,7 @@
 import type { Symptom } from '../analysis/slips/slip';
 import type { Action } from '../edits/plan';
-import type { Severity } from '../folder/configuration';
+import type { Severity, TargetName } from '../folder/configuration';
 import type { Folder } from '../folder/folder';
-import type { TargetName } from '../loaders/load';
 import type { Place } from '../text/span';
 
 export interface Fix extends Action {

@@ -1,21 +1,21 @@
 import { familyOf } from '../analysis/placeholders/families';
 import { splitAnyNumber } from '../analysis/placeholders/placeholder-names';
-import { conflictsOf } from '../analysis/tokens/conflicts';
 import { duplicatedTokens } from '../analysis/tokens/duplicates';
 import { nameMentions, placeOf } from '../analysis/tokens/mentions';
+import { contestedNames, rivalInRole } from '../analysis/tokens/rival-names';
 import { add, claimable } from '../edits/add';
-import { changeTokens } from '../edits/change-tokens';
+import { waysToOneName } from '../edits/unify-names';
 import { apartIfIgnored } from '../folder/configuration';
 import type { Folder } from '../folder/folder';
 import { slotsByContent } from '../folder/slots';
 import type { NameMention } from '../formats/mention';
-import type { Load } from '../loaders/load';
+import type { LibraryLoad } from '../loaders/library-load';
 import { loadsOf } from '../loaders/loads';
 import { allRoles } from '../loaders/specials';
 import { groupBy, memoize, uniqueBy } from '../text/collections';
 import { isOneKeystroke, nearMatcher } from '../text/near-match';
 import { likewise, quote } from '../text/wording';
-import { severityFor, type Draft, type Fix, type Rule } from './rule';
+import { type Draft, type Fix, type Rule, severityFor } from './rule';
 import { otherWayRound } from './support/other-way-round';
 import { alsoAt } from './support/reporting';
 
@@ -28,13 +28,13 @@ export const undefinedToken: Rule = {
   symptom: 'undefined',
   check(folder) {
     const declared = slotsByContent(folder);
-    const renamed = new Set([...conflictsOf(folder).flatMap(({ odd, usual }) => [odd.content, usual.content])]);
+    const renamed = contestedNames(folder);
     const repeated = new Set([...duplicatedTokens(folder)].map((content) => familyOf(folder, content)?.pattern));
     const found = loadsOf(folder).all.flatMap((load) => {
       const named = [...allRoles(load).flatMap(([, { mention }]) => mention ?? []), ...load.specials.listed];
 
       return named
-        .filter(({ content }) => load.known && content !== '' && !load.isOwnToken(content))
+        .filter(({ content }) => load.known && content !== '' && !load.python?.isOwnToken(content))
         .filter(
           ({ content }) =>
             !declared.has(content) && load.added.base?.idOf(content) === undefined && !renamed.has(content),
@@ -53,7 +53,7 @@ export const undefinedToken: Rule = {
   },
 };
 
-type Found = { mention: NameMention; load: Load };
+type Found = { mention: NameMention; load: LibraryLoad };
 
 interface Shared {
   nearToken: (text: string) => string | undefined;
@@ -63,21 +63,17 @@ interface Shared {
 function draft(folder: Folder, group: [Found, ...Found[]], { nearToken, free }: Shared): Draft {
   const [{ mention, load }] = group;
   const { content, key } = mention;
-  const near = nearToken(content) ?? variantsIn(load, content)[0] ?? unusedNeighbour(folder, content);
+  const rival = rivalInRole(folder, content);
+  const near = rival ?? nearToken(content) ?? variantsIn(load, content)[0] ?? unusedNeighbour(folder, content);
   const id = load.added.idOf(content);
   const lookalike = near && /[^\x20-\x7e]/.test(content + near) ? ', which is spelt with other characters' : '';
   const contents = uniqueBy(group, (found) => found.mention.content).map((found) => found.mention.content);
   const fixes: Fix[] = [];
-  if (near)
-    fixes.push({
-      title: `Use ${quote(near)}`,
-      plan: () => ({
-        edits: changeTokens(folder, [{ content, newContent: near }]),
-        intent: { frees: [content], realigns: true, rewraps: true },
-      }),
-    });
   const other = otherWayRound(folder, nameMentions(folder, content), near);
-  fixes.push(...(other?.fixes ?? []));
+  if (near) {
+    const [use, rename] = waysToOneName(folder, content, near);
+    fixes.push(use, ...(other?.fixes ?? (rival ? [rename] : [])));
+  }
   // An untrained row is a fine pad token, but no model stops on one.
   const onRequest = group.some((found) => /^[be]os_token$/.test(found.mention.key!));
   if (free.length >= contents.length)
@@ -111,7 +107,7 @@ const unusedNames = memoize((folder: Folder): string[] =>
 );
 
 /** The same word in the other usual brackets, where the loader has it. */
-function variantsIn({ added }: Load, content: string): string[] {
+function variantsIn({ added }: LibraryLoad, content: string): string[] {
   const word = content.replace(/^[<[|]+|[>\]|]+$/g, '');
   return [word.toLowerCase(), word.toUpperCase()]
     .flatMap((spelling) => [`<${spelling}>`, `[${spelling}]`])

@@ -9,8 +9,9 @@ import type { FolderFile } from '../formats/binary-file';
 import { CONFIGURATION_FILE, FILE, isModelFolder } from '../formats/file-kinds';
 import { TextFile } from '../formats/text-file';
 import { findBase } from '../host/base-model';
-import { findInterruption } from '../host/interrupted';
-import { codeOf, listFolder, readText, reasonOf, stampOf } from '../host/disk';
+import { findCutOffSave, findJournaledEdit } from '../host/editor-storage';
+import { findKilledEdit } from '../host/interrupted';
+import { codeOf, listFolder, readText, reasonOf, sizeOf, stampOf } from '../host/disk';
 import { get, stringOf } from '../syntax/json/nodes';
 import { once } from '../text/collections';
 import { TextBuffer } from '../text/text-buffer';
@@ -127,8 +128,8 @@ export class ModelFolder {
     return snapshot;
   }
 
-  private unsaved(name: string, stamps: DiskView['stamps']): FolderFile | undefined {
-    return this.buffers.get(name)?.current(stamps.get(name) ?? '') ?? this.workspace.held.get(this.pathOf(name) ?? '');
+  private unsaved(name: string, stamps: DiskView['stamps']): TextFile | undefined {
+    return this.buffers.get(name)?.current(stamps.get(name) ?? '');
   }
 
   /** The same object for as long as the adapter names the same folder, so the rows that were read are kept. */
@@ -168,6 +169,17 @@ export class ModelFolder {
     return file;
   }
 
+  private findInterruption(directory: string, names: string[]): Interruption | undefined {
+    const { storage } = this.workspace;
+    const killed = findKilledEdit(directory);
+    if (killed || storage === undefined) return killed;
+    // While the editor has the whole text, a short file is only being written.
+    const isHeld = (name: string) =>
+      (this.buffers.get(name)?.text.bytes.length ?? 0) > (sizeOf(path.join(directory, name)) ?? 0);
+    const lost = names.filter((name) => !isHeld(name));
+    return findCutOffSave(storage, directory, lost) ?? findJournaledEdit(storage, directory);
+  }
+
   private lookAtDisk(): DiskView {
     const { directory, loneName } = this.site;
     const view: DiskView = {
@@ -180,7 +192,7 @@ export class ModelFolder {
     try {
       const names = loneName === undefined ? listFolder(directory) : [loneName];
       view.stamps = new Map(names.map((name) => [name, stampOf(path.join(directory, name))]));
-      view.interruption = loneName === undefined ? findInterruption(directory) : undefined;
+      view.interruption = loneName === undefined ? this.findInterruption(directory, names) : undefined;
     } catch (error) {
       view.trouble = codeOf(error) === 'ENOENT' ? 'it no longer exists' : reasonOf(error);
     }
@@ -198,8 +210,10 @@ export function readFolderNow(
   unsaved = new Map<string, Uint8Array>(),
 ): Folder {
   const model = new ModelFolder(workspace, site);
-  for (const [name, bytes] of unsaved)
-    model.buffers.set(name, { uri: name, version: 0, current: once(() => new TextFile(name, new TextBuffer(bytes))) });
+  for (const [name, bytes] of unsaved) {
+    const text = new TextBuffer(bytes);
+    model.buffers.set(name, { uri: name, version: 0, text, current: once(() => new TextFile(name, text)) });
+  }
 
   const { folder, trouble } = requireUsable(model);
   if (!folder) throw new Refusal(`Cannot read ${site.directory}: ${trouble ?? 'it has no tokenizer files any more'}.`);

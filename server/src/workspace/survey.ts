@@ -1,7 +1,7 @@
 // Checking many folders: each is reduced to a small report, and some findings show only across the reports.
 import { createHash } from 'node:crypto';
 import path from 'node:path';
-import { uncheckedIn, type Unchecked } from '../analysis/pipeline/unchecked';
+import { uncheckedIn, type Unchecked } from '../phrases/unchecked';
 import { withAnswers } from '../engine/answers';
 import { findingsFrom, usedIgnoreEntries } from '../engine/check';
 import { readConfiguration } from '../engine/configuration-file';

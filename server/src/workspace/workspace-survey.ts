@@ -13,6 +13,7 @@ export interface StampedReport extends FolderReport {
 
 export interface SurveyOrder {
   roots: string[];
+  storage: string | undefined;
   /** They stand as long as their files are unchanged. */
   known: StampedReport[];
 }
@@ -32,11 +33,12 @@ async function reportOnModel(workspace: Workspace, site: FolderSite, stamp: stri
 
 /** Tells of each folder that is new or has changed, and gives the findings that show only across folders. */
 export async function surveyWorkspace(
-  { roots, known }: SurveyOrder,
+  { roots, storage, known }: SurveyOrder,
   tell: (news: SurveyNews) => Promise<void>,
 ): Promise<Listed[]> {
   os.setPriority(os.constants.priority.PRIORITY_LOW);
   const workspace = new Workspace();
+  workspace.storage = storage;
   const reports = new Map(known.map((report) => [report.site.directory, report]));
   const passedOver: string[] = [];
   const models = sitesBelow(roots.filter(isDirectory), (message) => passedOver.push(message)).map((site) => ({

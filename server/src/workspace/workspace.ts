@@ -1,13 +1,15 @@
-import type { BinaryFile, FolderFile } from '../formats/binary-file';
+import type { TargetName } from '../folder/configuration';
+import type { FolderFile } from '../formats/binary-file';
 import { TextFile } from '../formats/text-file';
 import { readFile, sameContent } from '../host/disk';
 import { HostProbes } from '../host/probes';
-import type { TargetName } from '../loaders/load';
+import type { TextBuffer } from '../text/text-buffer';
 
 /** A text that an editor holds. It beats the file on disk. */
 export interface EditorBuffer {
   uri: string;
   version: number;
+  text: TextBuffer;
   /** `stamp` tells whether the file on disk has changed since the last call. */
   current(stamp: string): TextFile;
 }
@@ -15,8 +17,8 @@ export interface EditorBuffer {
 /** What all folders of a run of the command, or of a server, share. */
 export class Workspace {
   readonly probes = new HostProbes();
-  /** What pending edits make of binary files, by path. No editor holds these, and they beat the disk too. */
-  readonly held = new Map<string, BinaryFile>();
+  /** The folder where our own extension keeps copies. */
+  storage: string | undefined;
   /** They overrule those of every configuration file. */
   readonly targets: readonly TargetName[] | undefined;
   /** The configuration files that an editor has open, by path. */

@@ -2,13 +2,11 @@ import type { Folder } from '../../folder/folder';
 import type { Template } from '../../formats/template';
 import { loadsOf } from '../../loaders/loads';
 import { allRoles } from '../../loaders/specials';
-import type { FailureKind } from '../../syntax/jinja/runtime/failure';
-import { renderJinja, type Rendered, type Rendering } from '../../syntax/jinja/runtime/render';
+import { type Rendered, type Rendering, renderJinja } from '../../syntax/jinja/runtime/render';
 import { Str } from '../../syntax/jinja/runtime/str';
 import type { Statement } from '../../syntax/jinja/tree';
 import { firstIndex } from '../../text/collections';
 import type { Span } from '../../text/span';
-import { shorten, visible } from '../../text/wording';
 import type { Conversation } from './conversation';
 
 /** Real templates take a few thousand for a short chat. */
@@ -48,14 +46,3 @@ export function renderChat(
 /** The part of the template that printed the text at an offset. */
 export const originAt = ({ origins }: Rendered, offset: number): Span | undefined =>
   origins[firstIndex(origins.length, (index) => origins[index]!.end > offset)]?.origin;
-
-/** Why there is no text, as a sentence. */
-export function describeFailure({ kind, message }: NonNullable<Rendering['failure']>): string {
-  const lead: Record<FailureKind, string> = {
-    raises: 'The chat template raises',
-    refuses: 'The chat template refuses this conversation',
-    unknown: 'We cannot tell what the chat template prints',
-    stopped: 'The chat template was stopped',
-  };
-  return `${lead[kind]}: ${visible(shorten(message, 300)).replace(/[.!]$/, '')}.`;
-}

@@ -6,7 +6,6 @@ import type { LoadedToken } from '../../loaders/added-vocabulary';
 import type { Recipe } from '../../loaders/recipe';
 import { BYTE_TOKENS } from '../../text/byte-level';
 import { memoize } from '../../text/collections';
-import { shorten, visible } from '../../text/wording';
 import { entriesJson, mergesJson, tokenizerJson } from './tokenizer-json';
 
 /** In characters. Few entries are longer, and only rare texts need them. */
@@ -125,6 +124,3 @@ export function firstDifference(folder: Folder, recipes: [Recipe, Recipe], texts
   const index = old && now ? texts.findIndex((_, at) => old[at]!.ids.join() !== now[at]!.ids.join()) : -1;
   return index < 0 ? undefined : { text: texts[index]!, sides: [old![index]!, now![index]!] };
 }
-
-export const spelledOut = ({ ids, tokens }: SmallEncoding): string =>
-  ids.length ? `${visible(shorten(tokens.join(' '), 60))} (${shorten(ids.join(' '), 60)})` : 'nothing';

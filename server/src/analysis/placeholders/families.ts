@@ -48,7 +48,7 @@ export const tokensInUse = memoize((folder: Folder): Set<string> => {
     ...[...mentions, ...templateMentions(folder)]
       .map((mention) => (hasName(mention) ? mention.content : bestContent(folder, mention.id!)))
       .filter(isDefined),
-    ...allRoles(loadsOf(folder).of('v5')!).map(([, { content }]) => content),
+    ...allRoles(loadsOf(folder).v5).map(([, { content }]) => content),
   ]);
 });
 

@@ -1,8 +1,8 @@
 import type { Folder } from '../../folder/folder';
-import { slotsByContent, slotsById, slotsOf, tablesAreWhole, type Slot } from '../../folder/slots';
+import { type Slot, slotsByContent, slotsById, slotsOf } from '../../folder/slots';
 import type { Mention } from '../../formats/mention';
 import type { Vocabulary } from '../../formats/vocabulary';
-import type { Load } from '../../loaders/load';
+import type { LibraryLoad } from '../../loaders/library-load';
 import { loadsOf } from '../../loaders/loads';
 import { memoize } from '../../text/collections';
 import { looksLikePlaceholder } from '../placeholders/placeholder-names';
@@ -16,21 +16,23 @@ export interface Conflict {
   odd: Slot;
   usual: Slot;
   /** The targets that read the odd side. */
-  readers: Load[];
+  readers: LibraryLoad[];
 }
 
 /** So many conflicts with the vocabulary mean that it is another model's, and more would tell nothing. */
 const MOST_CONFLICTS = 20_000;
 
 export const conflictsOf = memoize((folder: Folder): Conflict[] => {
-  if (!tablesAreWhole(folder)) return [];
   const duplicated = duplicatedTokens(folder);
   const vocabulary = vocabularyOf(folder);
   const conflicts: Conflict[] = [];
   const paired = new Set<Slot>();
   const explained = new Set<string>();
   const slots = slotsOf(folder).filter(({ content }) => content !== '' && !duplicated.has(content));
+  // In a file with a syntax error, the parser has guessed at what belongs together.
+  const isCertain = ({ declarations }: Slot) => declarations.some(({ file }) => folder.file(file)?.facts.whole);
   const add = (kind: Conflict['kind'], a: Slot, b: Slot) => {
+    if (!isCertain(a) || !isCertain(b)) return;
     conflicts.push(orient(folder, kind, a, b));
     paired.add(a).add(b);
     if (kind === 'two-ids') explained.add(a.content);
@@ -59,7 +61,7 @@ export const conflictsOf = memoize((folder: Folder): Conflict[] => {
 function vocabularyRival(folder: Folder, vocabulary: Vocabulary | undefined, { content, id }: Slot): Slot | undefined {
   if (!vocabulary || !folder.file(vocabulary.file)!.facts.whole) return undefined;
   // The generic class renames the pieces of a SentencePiece model after the table, on purpose.
-  const base = vocabulary.format === 'sentencepiece' ? loadsOf(folder).known?.added.base : vocabulary;
+  const base = (vocabulary.format === 'sentencepiece' && loadsOf(folder).known?.added.base) || vocabulary;
   const ownId = base?.idOf(content);
   const rival = ownId === id ? undefined : ownId === undefined ? base?.contentOf(id) : content;
   const entry = rival === undefined ? undefined : vocabulary.declarationOf(rival);
@@ -72,7 +74,7 @@ function vocabularyRival(folder: Folder, vocabulary: Vocabulary | undefined, { c
 }
 
 /** Whether a loader takes this entry into account. */
-export function isReadBy(folder: Folder, load: Load, { kind, file, id }: Mention): boolean {
+export function isReadBy(folder: Folder, load: LibraryLoad, { kind, file, id }: Mention): boolean {
   if (kind === 'role' || kind === 'list') return load.files.includes(file);
   if (kind === 'vocabulary') return load.vocabulary?.file === file;
   const table = load.tables.find((candidate) => candidate.file === file);

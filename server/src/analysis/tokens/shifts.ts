@@ -1,6 +1,6 @@
 import type { Folder } from '../../folder/folder';
-import { slotsOf, tablesAreWhole, type Slot } from '../../folder/slots';
-import type { Load } from '../../loaders/load';
+import { type Slot, slotsOf, tablesAreWhole } from '../../folder/slots';
+import type { LibraryLoad } from '../../loaders/library-load';
 import { loadsOf } from '../../loaders/loads';
 import { memoize } from '../../text/collections';
 import { splitNumber } from '../placeholders/placeholder-names';
@@ -19,7 +19,7 @@ export interface Gap {
 export interface Shift {
   slot: Slot;
   /** The loaders that give it another ID than the written one, or none. */
-  outcomes: { load: Load; id: number | undefined }[];
+  outcomes: { load: LibraryLoad; id: number | undefined }[];
 }
 
 /** The gaps among `slots`, which are sorted by ID, from `start` on. */
@@ -66,10 +66,15 @@ export const gapsOf = memoize((folder: Folder): Gap[] => {
   });
 });
 
-/** A repeated or contradicted entry shifts those after it; that is no second fault. */
+/** A repeated, contradicted or nameless entry shifts those after it; that is no second fault. */
 export function shiftsAreExplained(folder: Folder): boolean {
   const { texts, ids } = duplicatesOf(folder);
-  return texts.length + ids.length > 0 || conflictsOf(folder).some(({ readers }) => readers.length > 0);
+  const hasNamelessEntry = folder
+    .facts('tokenizerConfig')
+    ?.valueProblems.some(({ lostName }) => lostName !== undefined);
+  return (
+    texts.length + ids.length > 0 || hasNamelessEntry || conflictsOf(folder).some(({ readers }) => readers.length > 0)
+  );
 }
 
 export const shiftsOf = memoize((folder: Folder): Shift[] => {
@@ -83,7 +88,7 @@ export const shiftsOf = memoize((folder: Folder): Shift[] => {
     const outcomes = loads
       .map((load) => ({ load, id: load.added.idOf(content) }))
       // A class that adds tokens of its own may well have one that its tables lack.
-      .filter(({ load, id }) => id !== slot.id && (id !== undefined || !load.addsOwnTokens));
+      .filter(({ load, id }) => id !== slot.id && (id !== undefined || !load.python?.addsOwnTokens));
     if (outcomes.length) shifts.push({ slot, outcomes });
   }
   return shifts;

@@ -5,7 +5,7 @@ import { architectureOf, PROBED_MODELS } from '../../loaders/models/architecture
 import { booleanOf } from '../../syntax/json/nodes';
 import type { Tensor } from '../../syntax/safetensors/header';
 import { groupBy, memoize } from '../../text/collections';
-import { vocabSize } from '../tokens/generation';
+import { vocabSize } from '../../folder/generation';
 import { EmbeddingTable, moduleOf } from './embedding-table';
 import { adapterWeights, modelWeights, type ShardIndex, shardIndexOf } from './weight-files';
 
@@ -75,7 +75,7 @@ export function outputModule(folder: Folder): string | undefined {
   const has = (module: string) =>
     index ? shardsByModule(index).has(module) : modelWeights(model).some((file) => byModule(file).has(module));
   const saved = [output ?? 'lm_head', OLD_OUTPUT].find(has);
-  return saved && loadsOf(folder).main.target === 'v5' ? (output ?? saved) : saved;
+  return saved && loadsOf(folder).main === loadsOf(folder).v5 ? (output ?? saved) : saved;
 }
 
 /** An encoder and a decoder each have a module of their own for the table that they share. A copy of this one is never used. */

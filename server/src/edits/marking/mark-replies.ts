@@ -1,5 +1,5 @@
 import { ALL_SAMPLES, differingSamples } from '../../analysis/chat/abilities';
-import { describeFailure, originAt, templateFor } from '../../analysis/chat/chat';
+import { originAt, templateFor } from '../../analysis/chat/chat';
 import { marksReplies, maskProblem, type MaskProblem } from '../../analysis/chat/mask';
 import { holdsAll, sampledTemplate, Sampler, samplerFor } from '../../analysis/chat/sampler';
 import { ONE_TURN, SAID, TWO_TURNS } from '../../analysis/chat/samples';
@@ -8,6 +8,7 @@ import { visitsOf } from '../../analysis/chat/wanted-mask';
 import type { Folder } from '../../folder/folder';
 import type { Template } from '../../formats/template';
 import { loadsOf } from '../../loaders/loads';
+import { describeFailure } from '../../phrases/results';
 import { parseJinja } from '../../syntax/jinja/parser';
 import type { Rendered } from '../../syntax/jinja/runtime/render';
 import type { Statement } from '../../syntax/jinja/tree';
@@ -15,9 +16,9 @@ import { statementsIn } from '../../syntax/jinja/walk';
 import { uniqueBy } from '../../text/collections';
 import { byStart, type Span } from '../../text/span';
 import { capitalized, quote } from '../../text/wording';
-import { Refusal, type Plan } from '../plan';
+import { type Plan, Refusal } from '../plan';
 import { rewrite } from '../template';
-import { regionsOf, type Region } from './regions';
+import { type Region, regionsOf } from './regions';
 import { splitTexts, withOutputsSplit } from './split-headers';
 import { withoutTag, wrapped } from './tags';
 

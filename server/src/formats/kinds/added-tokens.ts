@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../syntax/json/nodes';
 import type { JsonFormat } from '../format';
 import { nameMention, type Declaration } from '../mention';
-import { PYTHON, type Reader } from '../problems';
+import { PYTHON, type Parser } from '../problems';
 import { meantInteger, wrongType, type Reading } from '../reading';
 
 /** added_tokens.json: `{"text": id}`. */
@@ -9,7 +9,7 @@ function readAddedTokens(reading: Reading, root: JsonObject): void {
   const { file, facts } = reading;
   const entries: Declaration[] = [];
   // Python only sorts by these values, which fails when they are mixed with numbers, here or from tokenizer.json.
-  const raisesIn: readonly Reader[] = root.members.some(({ value }) => value.type === 'number')
+  const raisesIn: readonly Parser[] = root.members.some(({ value }) => value.type === 'number')
     ? PYTHON
     : ['python-entries'];
   for (const member of root.members) {

@@ -35,7 +35,7 @@ function checkIds(reading: Reading, root: JsonObject): void {
     const details = {
       name,
       wanted: name === 'eos_token_id' ? 'an ID or a list of IDs' : 'an ID',
-      raisesIn: ['v5'] as const,
+      raisesIn: ['python-5'] as const,
     };
     if (node?.type === 'array' && name !== 'eos_token_id') {
       const meant = node.items.length === 1 ? integerOf(node.items[0]) : undefined;

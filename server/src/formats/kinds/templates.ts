@@ -7,14 +7,22 @@ import { Template } from '../template';
 
 function readTemplateFile({ file, text, facts }: Reading): void {
   const name = /\/(.*)\.jinja$/.exec(file)?.[1] ?? 'default';
-  facts.templates.push(new Template(name, text.toString(), { file, start: 0, end: text.bytes.length }, [], text));
+  facts.templates.push(
+    new Template(name, text.toString(), {
+      at: { file, start: 0, end: text.bytes.length },
+      quoting: [],
+      bytes: text.bytes,
+    }),
+  );
 }
 
 /** `chat_template` in a JSON file: a string, or a list of `{name, template}`. */
 export function readTemplateSetting(reading: Reading, root: JsonObject): void {
   const { file, text, facts } = reading;
   const add = (name: string, node: JsonString) =>
-    facts.templates.push(new Template(name, node.value, { file, ...inside(node) }, IN_JSON, text));
+    facts.templates.push(
+      new Template(name, node.value, { at: { file, ...inside(node) }, quoting: IN_JSON, bytes: text.bytes }),
+    );
   const setting = get(root, 'chat_template');
   if (!isSet(setting) || !facts.whole) return;
   if (setting.type === 'string') add('default', setting);

@@ -1,9 +1,18 @@
-import { get, inside, isSet, memberOf, stringOf, type JsonNode, type JsonObject } from '../../syntax/json/nodes';
+import {
+  get,
+  inside,
+  isSet,
+  type JsonNode,
+  type JsonObject,
+  type Member,
+  memberOf,
+  stringOf,
+} from '../../syntax/json/nodes';
 import { quote } from '../../text/wording';
 import type { JsonFormat } from '../format';
-import { CONFIG_TABLE, IN_JSON, type Declaration } from '../mention';
-import { PYTHON } from '../problems';
-import { meantInteger, valueProblem, wrongType, type Reading } from '../reading';
+import { CONFIG_TABLE, type Declaration, IN_JSON } from '../mention';
+import { PYTHON, type ValueProblem } from '../problems';
+import { meantInteger, type Reading, valueProblem, wrongType } from '../reading';
 import { readSpecialSettings } from '../special-settings';
 import { readTokenObject } from '../token-objects';
 import { readTemplateSetting } from './templates';
@@ -27,6 +36,7 @@ function readConfigTable(reading: Reading, table: JsonNode): void {
     return;
   }
   const entries: Declaration[] = [];
+  let skipped = 0;
   for (const member of table.members) {
     const { key, value } = member;
     if (value.type !== 'object') {
@@ -47,6 +57,9 @@ function readConfigTable(reading: Reading, table: JsonNode): void {
           garbledId: content && { token: content.value, isKey: true },
         }),
       );
+    } else if (!memberOf(value, 'content') && value.sound) {
+      skipped++;
+      facts.valueProblems.push(lacksContent(reading, member));
     } else if (content) {
       const id = Number(key.value.replaceAll('_', ''));
       if (!Number.isSafeInteger(id)) continue;
@@ -66,10 +79,20 @@ function readConfigTable(reading: Reading, table: JsonNode): void {
       });
     }
   }
-  const complete = entries.length === table.members.length;
+  const complete = entries.length + skipped === table.members.length;
   facts.table = { kind: 'config', file, label: CONFIG_TABLE, container: table, entries, complete };
   facts.mentions = [...entries];
 }
+
+const lacksContent = ({ file }: Reading, { key }: Member): ValueProblem =>
+  valueProblem(file, key, {
+    problem: `The entry ${key.value} of ${CONFIG_TABLE} has no "content"`,
+    effect: 'transformers passes over it without a word, and later tokens may load one ID lower',
+    remedy: "Write the token's text.",
+    raisesIn: PYTHON,
+    late: true,
+    lostName: Number(key.value),
+  });
 
 function checkSettings(reading: Reading, root: JsonObject): void {
   const { valueProblems } = reading.facts;

@@ -19,14 +19,14 @@ import { FLAGS, IN_JSON, withDefaults, type Declaration, type Flags, type TokenT
 import { readModel } from '../model-section';
 import { readPipeline } from '../pipeline/read-pipeline';
 import { SECTIONS } from '../pipeline/sections';
-import type { Reader } from '../problems';
+import type { Parser } from '../problems';
 import { headOf, meantInteger, valueProblem, wrongType, type Reading } from '../reading';
 import { readTokenObject } from '../token-objects';
 
 const TOP_LEVEL_KEYS = Object.keys(SECTIONS);
 
-const RUST: readonly Reader[] = ['rust'];
-const RUST_AND_PYTHON: readonly Reader[] = ['rust', 'python-entries'];
+const RUST: readonly Parser[] = ['rust'];
+const RUST_AND_PYTHON: readonly Parser[] = ['rust', 'python-entries'];
 
 function readTokenizerJson(reading: Reading, root: JsonObject): void {
   const { file, facts, text } = reading;

@@ -11,12 +11,12 @@ import {
 } from '../../syntax/json/nodes';
 import { setMembers } from '../../syntax/json/splices';
 import { isTypoOf, nearMatch } from '../../text/near-match';
-import type { Reader, Repair, ValueProblem } from '../problems';
+import type { Parser, Repair, ValueProblem } from '../problems';
 import { headOf, meantInteger, valueProblem, wrongType, type Reading } from '../reading';
 import { fieldsFor, SECTIONS, stepType } from './sections';
 import type { Step, StepField } from './step';
 
-const RAISES_IN: readonly Reader[] = ['rust-outline'];
+const RAISES_IN: readonly Parser[] = ['rust-outline'];
 
 const WANTED: Partial<Record<StepField['type'], [wording: string, fits: (node: JsonNode) => boolean]>> = {
   boolean: ['true or false', ({ type }) => type === 'boolean'],

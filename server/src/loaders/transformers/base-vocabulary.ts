@@ -81,6 +81,7 @@ function overlay(vocabulary: Vocabulary, entries: { content: string; id: number 
   const ids = new Map([...contents].map(([id, content]) => [content, id]));
   const size = entries.reduce((most, { id }) => Math.max(most, id + 1), vocabulary.size);
   return {
+    file: vocabulary.file,
     size,
     highestId: size - 1,
     contentOf: (id) => contents.get(id) ?? vocabulary.contentOf(id),

@@ -139,7 +139,7 @@ function missingClass(file: string, node: JsonString): ValueProblem {
   return valueProblem(file, node, {
     problem: `The class ${quote(node.value)} ${skew ? 'is new in transformers 5' : 'does not exist'}`,
     remedy: meant ? `Write "${meant}", which both versions read.` : 'Name a class that both versions have.',
-    raisesIn: ['v4'],
+    raisesIn: ['python-4'],
     skew,
     repair: meant
       ? { title: `Write "${meant}"`, safe: false, splices: () => [{ ...inside(node), text: meant }] }
@@ -166,3 +166,5 @@ export function overrulesGenericClass(folder: Folder): boolean {
     !isGeneric(lookUp(VERSIONS.v5.byModelType, type) ?? 'TokenizersBackend')
   );
 }
+
+export const PARSER_OF = { v4: 'python-4', v5: 'python-5' } as const;

@@ -2,7 +2,7 @@ import type { Folder } from '../../folder/folder';
 import type { SpecialSetting } from '../../formats/facts';
 import { ID_LIST } from '../../formats/kinds/model-config';
 import { ADDITIONAL_LIST, EXTRA_LIST, type NameMention } from '../../formats/mention';
-import { PYTHON, type Reader, type ValueProblem } from '../../formats/problems';
+import { type Parser, PYTHON, type ValueProblem } from '../../formats/problems';
 import { valueProblem, wrongType } from '../../formats/reading';
 import type { TextFile } from '../../formats/text-file';
 import { inside, type JsonObject, type Member, memberOf, membersOf, plain } from '../../syntax/json/nodes';
@@ -10,13 +10,13 @@ import { removeEntries } from '../../syntax/json/splices';
 import { memoize } from '../../text/collections';
 import { quote } from '../../text/wording';
 import { tripping } from '../reading-files';
-import { VERSIONS } from './class-choice';
+import { PARSER_OF, VERSIONS } from './class-choice';
 import { probedSource } from './probed-pipelines';
 import type { Tokens } from './tokens';
 import { addsRole } from './wrapping';
 
 /** The values that make one version of transformers raise, of those in the files that it opens and those of its own. */
-export function failuresOf(folder: Folder, tokens: Tokens, readers: Reader[]): ValueProblem[] {
+export function failuresOf(folder: Folder, tokens: Tokens, parsers: Parser[]): ValueProblem[] {
   const { version, choice, specials, files } = tokens;
   const modelType = folder.modelType;
   // Only some config classes check their fields.
@@ -36,7 +36,7 @@ export function failuresOf(folder: Folder, tokens: Tokens, readers: Reader[]): V
     ...emptyUnknown(tokens),
     ...missingCharsmap(folder, tokens),
   ];
-  return tripping(problems, readers);
+  return tripping(problems, parsers);
 }
 
 const settingProblems = memoize((folder: Folder): ValueProblem[] => {
@@ -50,7 +50,9 @@ const settingProblems = memoize((folder: Folder): ValueProblem[] => {
       splices: () => removeEntries(root, (entry) => entry === member),
     };
     const details = { remedy: 'Remove it.', repair };
-    const raisesIn = (['v4', 'v5'] as const).filter((version) => VERSIONS[version].methods.includes(key));
+    const raisesIn = (['v4', 'v5'] as const)
+      .filter((version) => VERSIONS[version].methods.includes(key))
+      .map((version) => PARSER_OF[version]);
     if (raisesIn.length)
       return valueProblem(config!.name, member.key, {
         ...details,
@@ -61,7 +63,7 @@ const settingProblems = memoize((folder: Folder): ValueProblem[] => {
     const problem = '"tokenizer_file" is a path that is looked for from the working directory, not from this folder';
     return /^([/\\]|\w:)/.test(member.value.value)
       ? []
-      : valueProblem(config!.name, member.key, { ...details, problem, raisesIn: ['v4'], skew: true });
+      : valueProblem(config!.name, member.key, { ...details, problem, raisesIn: ['python-4'], skew: true });
   });
 });
 
@@ -101,7 +103,7 @@ function missingCharsmap(folder: Folder, tokens: Tokens): ValueProblem[] {
     problem: `${name} was trained without normalization, and lacks the character map that ${tokens.choice.name} needs`,
     remedy: 'Save the tokenizer with transformers 4: both versions load the tokenizer.json that it writes.',
   };
-  return [valueProblem(name, { start: 0, end: 0 }, { ...details, raisesIn: [tokens.version], skew: true })];
+  return [valueProblem(name, { start: 0, end: 0 }, { ...details, raisesIn: [PARSER_OF[tokens.version]], skew: true })];
 }
 
 const emptyUnknownAt = memoize(({ file, entry }: NameMention) =>
@@ -139,7 +141,7 @@ function extrasInV4(folder: Folder, { key, file, shape, member }: SpecialSetting
       : undefined;
   const problem = `${EXTRA_LIST} is ${shape === 'list' ? 'a list, as transformers 5 saves it' : shape === 'null' ? 'null' : `in ${file}`}`;
   const remedy = shape === 'list' ? `Both versions read the list as "${ADDITIONAL_LIST}".` : 'Remove it here.';
-  return [valueProblem(file, member.key, { problem, remedy, raisesIn: ['v4'], skew: true, repair })];
+  return [valueProblem(file, member.key, { problem, remedy, raisesIn: ['python-4'], skew: true, repair })];
 }
 
 /** A class that builds its post-processor from add_bos_token needs the token that it is to add. */
@@ -152,6 +154,6 @@ function unsetWrapping(folder: Folder, { choice, specials }: Tokens): ValueProbl
       problem: `${unset.key} is null, but the class is to add it to every text`,
       remedy: `Write "add_${role}_token": false.`,
     };
-    return valueProblem(unset.file, unset.member, { ...details, raisesIn: ['v4'] });
+    return valueProblem(unset.file, unset.member, { ...details, raisesIn: ['python-4'] });
   });
 }

@@ -1,7 +1,7 @@
 import type { Folder } from '../../folder/folder';
 import type { Vocabulary } from '../../formats/vocabulary';
 import { booleanOf } from '../../syntax/json/nodes';
-import type { Rebuild } from '../load';
+import type { Rebuild } from './python-class';
 import type { Tokens } from './tokens';
 
 /** How the pipeline that a class of transformers 5 builds differs from tokenizer.json's, where we know that it does. */

@@ -4,14 +4,17 @@ import type { FileKind } from '../../formats/file-kinds';
 import { withDefaults } from '../../formats/mention';
 import { isDefined } from '../../text/collections';
 import { AddedVocabulary, asWritten } from '../added-vocabulary';
-import type { LoadedTokens } from '../load';
+import type { LibraryLoad } from '../library-load';
 import { baseOf, vocabularyFiles } from './base-vocabulary';
 import { chooseClass, type ClassChoice, type Version } from './class-choice';
 import { keyedById, misdirectRoles, tokensFromPython } from './python-tokens';
 import { chooseSpecials } from './special-choice';
 
 /** The tokens of one version of transformers, with the class that made them. */
-export interface Tokens extends LoadedTokens {
+export interface Tokens extends Pick<
+  LibraryLoad,
+  'added' | 'known' | 'specials' | 'vocabulary' | 'vocabularyFiles' | 'tables' | 'followsArray' | 'files'
+> {
   version: Version;
   choice: ClassChoice;
 }

@@ -1,6 +1,6 @@
 import type { Folder } from '../../folder/folder';
 import { booleanOf } from '../../syntax/json/nodes';
-import type { Wrapping } from '../load';
+import type { Wrapping } from '../library-load';
 import { wrappingIn } from '../reading-files';
 import type { ClassChoice } from './class-choice';
 import type { Tokens } from './tokens';

@@ -12,7 +12,7 @@ export const doubleBos: Rule = {
   check(folder) {
     const text = sampleChat(folder)?.text;
     const bos = loadsOf(folder)
-      .targeted.map((load) => load.pipeline.wrapping?.before[0])
+      .targeted.map((load) => load.wrapping?.before[0])
       .find((token) => token && text?.startsWith(token));
     if (bos === undefined) return [];
     const template = templateFor(folder)!;

@@ -2,7 +2,7 @@ import { printedAt, sampledTemplate } from '../../analysis/chat/sampler';
 import { ONE_TURN, SAID } from '../../analysis/chat/samples';
 import { turnsOf } from '../../analysis/chat/turns';
 import { misspeltVariables, namesRead } from '../../analysis/chat/variables';
-import { generatesText } from '../../analysis/tokens/generation';
+import { generatesText } from '../../folder/generation';
 import type { Rendered } from '../../syntax/jinja/runtime/render';
 import { quote } from '../../text/wording';
 import type { Rule } from '../rule';

@@ -1,6 +1,6 @@
 import { templateFor } from '../../analysis/chat/chat';
 import { sampleChat } from '../../analysis/chat/sample-chat';
-import { generatesText, holdsText, stopFile, stopIds, stopSetting } from '../../analysis/tokens/generation';
+import { generatesText, holdsText, stopFile, stopIds, stopSetting } from '../../folder/generation';
 import { bestContent, bestId, isDefinedToken, writtenId } from '../../analysis/tokens/ids';
 import { nameMentions, placeOf } from '../../analysis/tokens/mentions';
 import { addStop } from '../../edits/config-ids';

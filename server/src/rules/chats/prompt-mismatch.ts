@@ -4,7 +4,7 @@ import { printedAt, sampledTemplate } from '../../analysis/chat/sampler';
 import { assistant, QUESTION, reasoned, REASONING_FORMS, SAID } from '../../analysis/chat/samples';
 import { strayMarkers } from '../../analysis/chat/stray-markers';
 import { beforeReasoning, reasoningTagsIn, sharedStart, turnsOf } from '../../analysis/chat/turns';
-import { generatesText } from '../../analysis/tokens/generation';
+import { generatesText } from '../../folder/generation';
 import { slotsByContent } from '../../folder/slots';
 import type { NameMention } from '../../formats/mention';
 import type { Rendered } from '../../syntax/jinja/runtime/render';

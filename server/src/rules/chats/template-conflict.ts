@@ -10,7 +10,7 @@ export const templateConflict: Rule = {
   severity: 'warning',
   when: "Two copies of a template differ. Or templates in `additional_chat_templates` discard the config's, and leave no default.",
   quiet: 'They differ only in line ends or outer white space.',
-  fixes: 'Take the winner.',
+  fixes: 'Take the winner; take the other.',
   check(folder) {
     const winners = loadsOf(folder).main.templates;
     return folder.templates.flatMap((copy): Draft[] => {
@@ -33,6 +33,10 @@ export const templateConflict: Rule = {
             {
               title: `Take the template of ${winner.at.file}`,
               plan: () => ({ edits: [overwrite(folder, copy, winner.source)] }),
+            },
+            {
+              title: `Take the template of ${copy.at.file}`,
+              plan: () => ({ edits: [overwrite(folder, winner, copy.source)] }),
             },
           ],
         },

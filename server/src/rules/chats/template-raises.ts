@@ -29,10 +29,10 @@ export const templateRaises: Rule = {
     const inSpan = namesRead(template.body).filter((use) => span && overlaps(use, span));
     const own = [variable, ...inSpan.map(({ name }) => name)].find((name) => ownVariables(sampler).has(name));
     const isUnsetToken = ROLE_VARIABLES.includes(variable);
-    const { known, isModelled } = loadsOf(folder).main;
+    const { known, python } = loadsOf(folder).main;
     if (misspeltVariables(sampler).some(({ uses }) => uses[0]!.name === own)) return [];
     // A class that we do not know may have a default for the role.
-    if (isUnsetToken && !(known && isModelled)) return [];
+    if (isUnsetToken && !(known && python.isModelled)) return [];
 
     const use = inSpan.find(({ name }) => name === (own ?? variable));
     const at = template.placeOf(use ?? span);

@@ -1,39 +1,42 @@
-import { printedStrayMarkers, strayMarkers, type PrintedMarker } from '../../analysis/chat/stray-markers';
-import { generatesText } from '../../analysis/tokens/generation';
+import { type PrintedMarker, printedStrayMarkers, strayMarkers } from '../../analysis/chat/stray-markers';
 import { placeOf } from '../../analysis/tokens/mentions';
+import { rivalInRole, rivalInTemplate } from '../../analysis/tokens/rival-names';
 import { add, claimable } from '../../edits/add';
 import { respell } from '../../edits/spelling';
+import { waysToOneName } from '../../edits/unify-names';
 import type { Folder } from '../../folder/folder';
+import { generatesText } from '../../folder/generation';
 import { slotsByContent } from '../../folder/slots';
 import type { NameMention } from '../../formats/mention';
 import { groupBy, uniqueBy } from '../../text/collections';
 import { nearMatcher } from '../../text/near-match';
+import { isBarred } from '../../text/token-shape';
 import { list, quote } from '../../text/wording';
 import type { Draft, Rule } from '../rule';
 import { otherWayRound } from '../support/other-way-round';
 import { moreAt, sharingFinding } from '../support/reporting';
 
-/** Between bars, a name is surely meant as a token. Other brackets are common in plain prompts too. */
-const BARRED = /^<[|｜].*[|｜]>$/;
-
 export const templateToken: Rule = {
   name: 'template-token',
   severity: 'warning',
-  when: 'A marker in a template is no token, and a token is spelt nearly so; or it closes a reply, and no token follows to stop on. Any other marker that a chat prints, and any `<|marker|>`, is info.',
+  when: 'A marker in a template is no token, and a token is spelt nearly so, or stands unused where half a rename would leave it; or it closes a reply, and no token follows to stop on. Any other marker that a chat prints, and any `<|marker|>`, is info.',
   quiet: 'No vocabulary is at hand.',
-  fixes: 'Use the near token; claim a placeholder for the marker (only when `--rule` names this rule).',
+  fixes:
+    'Use the near token; finish the rename or take it back; claim a placeholder for the marker (only when `--rule` names this rule).',
   check(folder) {
-    const written = groupBy(strayMarkers(folder), ({ content }) => content);
+    const isOwnFault = ({ content }: { content: string }) => rivalInRole(folder, content) === undefined;
+    const written = groupBy(strayMarkers(folder).filter(isOwnFault), ({ content }) => content);
     const nearToken = nearMatcher(slotsByContent(folder).keys());
     const misspelt = [...written].flatMap(([content, mentions]) => {
       const near = nearToken(content);
-      return near ? [misspelling(folder, mentions, near)] : [];
+      const rival = rivalInTemplate(folder, content);
+      return near ? [misspelling(folder, mentions, near)] : rival ? [halfRenamed(folder, mentions, rival)] : [];
     });
 
     const barred = [...written.keys()]
-      .filter((content) => BARRED.test(content))
+      .filter((content) => isBarred(content))
       .map((content) => ({ content, at: placeOf(written.get(content)![0]), leavesReplyOpen: false }));
-    const others = uniqueBy([...printedStrayMarkers(folder), ...barred], ({ content }) => content)
+    const others = uniqueBy([...printedStrayMarkers(folder).filter(isOwnFault), ...barred], ({ content }) => content)
       .filter(({ content }) => !misspelt.some(({ token }) => token === content))
       .map((marker) =>
         written.has(marker.content) ? { ...marker, at: placeOf(written.get(marker.content)![0]) } : marker,
@@ -56,6 +59,16 @@ function misspelling(folder: Folder, mentions: [NameMention, ...NameMention[]], 
   };
 }
 
+function halfRenamed(folder: Folder, [first, ...others]: [NameMention, ...NameMention[]], rival: string): Draft {
+  return {
+    at: placeOf(first),
+    token: first.content,
+    message: `${quote(first.content)} is no token, so the model receives it as several ordinary pieces, and the template never prints ${quote(rival)}. If one was renamed to the other, use one name everywhere.`,
+    related: moreAt(others.map(placeOf)),
+    fixes: waysToOneName(folder, first.content, rival).map((fix) => ({ ...fix, onRequest: true })),
+  };
+}
+
 function missing(folder: Folder, markers: [PrintedMarker, ...PrintedMarker[]]): Draft {
   const [{ content, at, leavesReplyOpen }, ...others] = markers;
   const contents = markers.map((marker) => marker.content);
@@ -67,7 +80,7 @@ function missing(folder: Folder, markers: [PrintedMarker, ...PrintedMarker[]]): 
   const claiming = {
     title: `Claim ${others.length ? `${markers.length} placeholders for them` : 'a placeholder for it'}`,
     onRequest: true,
-    plan: () => add(folder, contents, { special: isWarning || BARRED.test(content) }),
+    plan: () => add(folder, contents, { special: isWarning || isBarred(content) }),
   };
   return {
     at,

@@ -1,4 +1,4 @@
-import { vocabSize } from '../../analysis/tokens/generation';
+import { vocabSize } from '../../folder/generation';
 import { adapterTrains } from '../../analysis/weights/adapter';
 import { modelEmbedding, modelOf, rowCount, savedEmbedding } from '../../analysis/weights/embedding';
 import type { EmbeddingTable } from '../../analysis/weights/embedding-table';

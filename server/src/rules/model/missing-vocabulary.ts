@@ -15,7 +15,12 @@ export const missingVocabulary: Rule = {
     const hasFile =
       (['tokenizer', 'sentencePiece', 'vocabText', 'otherVocabulary'] as const).some(has) ||
       (has('vocabJson') && has('merges'));
-    if (hasFile || !hasWeights(folder) || !folder.facts('tokenizerConfig')?.whole || !loadsOf(folder).main.isModelled)
+    if (
+      hasFile ||
+      !hasWeights(folder) ||
+      !folder.facts('tokenizerConfig')?.whole ||
+      !loadsOf(folder).main.python.isModelled
+    )
       return [];
 
     const lack = has('vocabJson') ? 'vocab.json lacks its merges.txt' : 'no file with the vocabulary';

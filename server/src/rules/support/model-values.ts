@@ -1,5 +1,5 @@
 // Values that the tokenizer takes, and that make the model raise.
-import { vocabSize } from '../../analysis/tokens/generation';
+import { vocabSize } from '../../folder/generation';
 import { bestId } from '../../analysis/tokens/ids';
 import { idPlaceOf } from '../../analysis/tokens/mentions';
 import { formMended } from '../../edits/plan';

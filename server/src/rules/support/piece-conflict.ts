@@ -4,6 +4,7 @@ import { placeOf } from '../../analysis/tokens/mentions';
 import { type PieceConflict, pieceConflicts, piecesIn } from '../../analysis/tokens/pieces';
 import { pieceEdits } from '../../edits/pieces';
 import type { Plan } from '../../edits/plan';
+import { unifyNames } from '../../edits/unify-names';
 import type { Folder } from '../../folder/folder';
 import { PIECE_TYPE } from '../../formats/sentencepiece/proto';
 import { likewise, quote } from '../../text/wording';
@@ -34,13 +35,19 @@ export function pieceConflictDrafts(folder: Folder): Draft[] {
   };
 
   const { file } = pieces!;
+  const takeFromPieces = {
+    title: `Take the ${total > 1 ? 'names' : 'name'} from ${file}`,
+    plan: () => unifyNames(folder, new Map(conflicts.map(({ piece, content }) => [content, piece]))),
+  };
   return [
     {
       at: placeOf(folder.facts('tokenizer')!.vocabulary!.declarationOf(first.content)!),
       token: first.content,
       severity: 'warning',
       message: `ID ${first.id} is ${quote(first.content)} in tokenizer.json but ${quote(first.piece)} in ${file}, which converters such as llama.cpp's read.${likewise(total - 1, 'ID')} ${areRenames ? 'Use one name in both.' : `Replace ${file} with this model's own, or delete it.`}`,
-      fixes: areRenames ? [{ title: `Write the ${total > 1 ? 'names' : 'name'} into ${file}`, plan }] : [],
+      fixes: areRenames
+        ? [{ title: `Write the ${total > 1 ? 'names' : 'name'} into ${file}`, plan }, takeFromPieces]
+        : [],
     },
   ];
 }

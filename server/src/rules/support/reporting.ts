@@ -1,20 +1,20 @@
 import { flagPlace } from '../../analysis/tokens/flags';
 import { nameMentions } from '../../analysis/tokens/mentions';
 import { formMended, type Plan } from '../../edits/plan';
-import { apartIfIgnored } from '../../folder/configuration';
+import { apartIfIgnored, type TargetName } from '../../folder/configuration';
 import type { Folder } from '../../folder/folder';
 import type { FolderFile } from '../../formats/binary-file';
 import type { FileKind } from '../../formats/file-kinds';
 import { type Flag, type NameMention, withDefaults } from '../../formats/mention';
 import type { ValueProblem } from '../../formats/problems';
-import type { Load, TargetName } from '../../loaders/load';
+import type { LibraryLoad } from '../../loaders/library-load';
 import { loadsOf } from '../../loaders/loads';
 import { nameTargets } from '../../loaders/targets';
 import { groupBy, isDefined, uniqueBy } from '../../text/collections';
 import { inFile, place, type Place } from '../../text/span';
 import { count, likewise } from '../../text/wording';
 import { type Draft, type Related, severityFor } from '../rule';
-import { garbledIdRepair } from './garbled-id';
+import { entryRepair } from './entry-repairs';
 
 const MOST_RELATED = 8;
 
@@ -99,7 +99,7 @@ export function valueDrafts(
 
 export function problemDrafts(
   folder: Folder,
-  problemsOf: (load: Load) => ValueProblem[],
+  problemsOf: (load: LibraryLoad) => ValueProblem[],
   finish = (plan: Plan) => plan,
 ): Draft[] {
   const harmed = new Map<ValueProblem, TargetName[]>();
@@ -114,7 +114,7 @@ export function problemDrafts(
       const targets = harmed.get(first)!;
       const raise = targets.length > 1 ? 'raise' : 'raises';
       const { effect = `${nameTargets(targets)} ${raise} ${first.late ? 'on first use' : 'on loading'}` } = first;
-      const [repair, ...more] = valueProblems.map((one) => one.repair ?? garbledIdRepair(folder, one));
+      const [repair, ...more] = valueProblems.map((one) => one.repair ?? entryRepair(folder, one));
       const repairs = [repair, ...more].filter(isDefined);
       const plan = () =>
         finish(

@@ -1,12 +1,12 @@
-import { baseEnd, gapsOf, holesOf, shiftsOf, type Shift } from '../../analysis/tokens/shifts';
+import { baseEnd, gapsOf, holesOf, type Shift, shiftsOf } from '../../analysis/tokens/shifts';
 import { changeTokens } from '../../edits/change-tokens';
-import { fillVocabulary, insertInto, sortById } from '../../edits/entries';
+import { fillVocabulary, insertInto, removeMentions, sortById } from '../../edits/entries';
 import { fillGaps } from '../../edits/fill-gap';
 import type { SizedAction } from '../../edits/plan';
 import type { Folder } from '../../folder/folder';
-import { slotsById, type Slot } from '../../folder/slots';
-import { withDefaults, type Declaration, type TokenTable } from '../../formats/mention';
-import type { Load } from '../../loaders/load';
+import { type Slot, slotsById, slotsOf } from '../../folder/slots';
+import { type Declaration, type TokenTable, withDefaults } from '../../formats/mention';
+import type { LibraryLoad } from '../../loaders/library-load';
 import { loadsOf } from '../../loaders/loads';
 import type { Edit } from '../../text/span';
 import { count, idRange, quote } from '../../text/wording';
@@ -37,12 +37,12 @@ const realigning = (title: string, edits: () => Edit[], freed: Slot[] = []): Fix
 const isIn = ({ file }: TokenTable, { declarations }: Slot): boolean =>
   declarations.some((entry) => entry.file === file);
 
-const shiftsIn = (folder: Folder, load: Load): Shift[] =>
+const shiftsIn = (folder: Folder, load: LibraryLoad): Shift[] =>
   shiftsOf(folder).filter(({ outcomes }) => outcomes.some((outcome) => outcome.load === load));
 
 /** The targets' loads first. */
-function shiftingLoads(folder: Folder): Load[] {
-  const isTarget = ({ target }: Load) => Number(folder.configuration.targets.includes(target));
+function shiftingLoads(folder: Folder): LibraryLoad[] {
+  const isTarget = ({ target }: LibraryLoad) => Number(folder.configuration.targets.includes(target));
   return loadsOf(folder)
     .all.filter((load) => shiftsIn(folder, load).length > 0)
     .sort((a, b) => isTarget(b) - isTarget(a));
@@ -70,12 +70,24 @@ function missingEntries(folder: Folder): ShiftCause[] {
         folder.tables.flatMap((other) =>
           insertInto(folder, other, missing.filter((slot) => !isIn(other, slot)).map(asNew)),
         );
+      const removeAll = () =>
+        removeMentions(
+          folder,
+          missing.flatMap(({ declarations }) => declarations),
+        );
+      const isLast = missing.at(-1) === slotsOf(folder).at(-1) && missing.length === shifted.length;
+      const removal = isLast
+        ? [realigning(`Remove ${missing.length > 1 ? 'them' : 'it'} from the other files`, removeAll, missing)]
+        : [];
       return [
         {
           content: (nextInTable(first) ?? first).content,
           shifted: shifted.length,
           reason: `${quote(first.content)} is missing from ${table!.label}`,
-          fixes: [realigning(`Add ${count(missing.length, 'missing token')} to every table`, edits, missing)],
+          fixes: [
+            realigning(`Add ${count(missing.length, 'missing token')} to every table`, edits, missing),
+            ...removal,
+          ],
         },
       ];
     })

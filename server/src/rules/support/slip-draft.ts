@@ -3,12 +3,12 @@ import type { Slip } from '../../analysis/slips/slip';
 import { isReadBy } from '../../analysis/tokens/conflicts';
 import { idPlaceOf, placeOf, tableLabel } from '../../analysis/tokens/mentions';
 import { fillGaps } from '../../edits/fill-gap';
-import { renameEverywhere } from '../../edits/rename';
 import { renumberIds, renumberNames } from '../../edits/renumber';
 import { takeBack } from '../../edits/take-back';
+import { unifyNames } from '../../edits/unify-names';
 import type { Folder } from '../../folder/folder';
 import type { NameMention } from '../../formats/mention';
-import type { Load } from '../../loaders/load';
+import type { LibraryLoad } from '../../loaders/library-load';
 import { loadsOf } from '../../loaders/loads';
 import { nameTargets } from '../../loaders/targets';
 import { groupBy } from '../../text/collections';
@@ -85,7 +85,7 @@ const EFFECTS: Record<Slip['symptom'], string> = {
 };
 
 /** Where the loaders put the token, if that is not where it is written. */
-function effect({ field, places: [entry], meant, symptom }: Slip, readers: Load[]): string {
+function effect({ field, places: [entry], meant, symptom }: Slip, readers: LibraryLoad[]): string {
   if (symptom === 'repeated-id' && entry.kind === 'vocabulary')
     return 'They share one row of weights, and decoding picks either.';
   if (symptom === 'undefined' && entry.kind === 'list') return 'It is in no table, so it gets a new, untrained ID.';
@@ -143,9 +143,7 @@ function whereAmong({ places: [entry] }: Slip, rivals: Slip[]): string {
 /** The larger edits that also end the fault. */
 function wider(folder: Folder, { field, places: [{ content }], meant, symptom }: Slip): Fix[] {
   if (field === 'name' && symptom === 'conflict') {
-    const renames = new Map([[meant.content, content]]);
-    const intent = { renames, frees: [content, meant.content], realigns: true };
-    const plan = () => ({ edits: renameEverywhere(folder, renames), intent });
+    const plan = () => unifyNames(folder, new Map([[meant.content, content]]));
     return [{ title: `Finish the rename to ${quote(content)}`, plan }];
   }
   const family = familyOf(folder, content);

@@ -4,11 +4,12 @@ import type { Vocabulary } from '../../formats/vocabulary';
 import { loadsOf } from '../../loaders/loads';
 import { lowercases } from '../../loaders/recipe';
 import { nameTargets } from '../../loaders/targets';
+import { tokenizersLibrary } from '../../loaders/tokenizers/library';
 import { booleanOf, get } from '../../syntax/json/nodes';
 import { memoize } from '../../text/collections';
 import { place } from '../../text/span';
 import { quote } from '../../text/wording';
-import { severityFor, type Rule } from '../rule';
+import { type Rule, severityFor } from '../rule';
 import { classPlace } from '../support/reporting';
 
 const SAMPLED_ENTRIES = 2000;
@@ -33,7 +34,7 @@ export const caseMismatch: Rule = {
   fixes: 'Set `do_lower_case`.',
   check(folder) {
     const loads = loadsOf(folder).recipes.map((load) => ({ ...load, isLower: lowercases(load.recipe) }));
-    const file = loads.find(({ target }) => target === 'tokenizers');
+    const file = loads.find(({ target }) => target === tokenizersLibrary.name);
     const word = loads.some(({ isLower }) => isLower) ? casedWord(loads[0]!.recipe.vocabulary) : undefined;
     const isRight = word === undefined ? file?.isLower : false;
     const harmed = loads
@@ -42,7 +43,7 @@ export const caseMismatch: Rule = {
     if (harmed.length === 0) return [];
 
     const setting = folder.setting('tokenizerConfig', 'do_lower_case');
-    const lowering = harmed.includes('tokenizers')
+    const lowering = harmed.includes(tokenizersLibrary.name)
       ? stepsOf(folder.facts('tokenizer')!.root, 'normalizer').find(
           (node) => stepType(node) === 'Lowercase' || booleanOf(get(node, 'lowercase')),
         )
@@ -62,7 +63,7 @@ export const caseMismatch: Rule = {
         ? `${isRight ? 'keeps capitals' : 'lowercases text'}, and tokenizer.json ${isRight ? 'lowercases them' : 'does not'}`
         : `lowercases text, and never uses entries such as ${quote(word)}`;
     const title = `Set do_lower_case to ${isRight}`;
-    const isSettable = !lowering && loadsOf(folder).main.pipeline.settings?.has('do_lower_case') !== false;
+    const isSettable = !lowering && loadsOf(folder).main.python.settings?.has('do_lower_case') !== false;
     return [
       {
         at,

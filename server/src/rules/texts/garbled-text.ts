@@ -1,11 +1,11 @@
 import { vocabularyOf } from '../../analysis/tokens/ids';
 import { placeOf } from '../../analysis/tokens/mentions';
 import { removeFrom } from '../../edits/settings';
+import type { TargetName } from '../../folder/configuration';
 import type { Folder } from '../../folder/folder';
 import { slotsOf } from '../../folder/slots';
 import { type PlainStep, stepsOf, stepType } from '../../formats/pipeline/sections';
 import { headOf } from '../../formats/reading';
-import type { TargetName } from '../../loaders/load';
 import { loadsOf } from '../../loaders/loads';
 import { type Recipe, stepsIn } from '../../loaders/recipe';
 import { nameTargets } from '../../loaders/targets';

@@ -1,9 +1,8 @@
-import { firstDifference, ORDINARY_TEXTS, spelledOut } from '../../analysis/pipeline/small-encoding';
+import { firstDifference, ORDINARY_TEXTS } from '../../analysis/pipeline/small-encoding';
 import { isDefinedToken } from '../../analysis/tokens/ids';
 import { setSettings } from '../../edits/settings';
-import type { Severity } from '../../folder/configuration';
+import type { Severity, TargetName } from '../../folder/configuration';
 import type { Folder } from '../../folder/folder';
-import type { TargetName } from '../../loaders/load';
 import { loadsOf } from '../../loaders/loads';
 import { lowercases, splittingOf } from '../../loaders/recipe';
 import { titleOf } from '../../loaders/targets';
@@ -14,9 +13,10 @@ import {
   overrulesGenericClass,
   type Version,
 } from '../../loaders/transformers/class-choice';
+import { spelledOut } from '../../phrases/results';
 import { place } from '../../text/span';
 import { quote } from '../../text/wording';
-import { severityFor, type Draft, type Fix, type Rule } from '../rule';
+import { type Draft, type Fix, type Rule, severityFor } from '../rule';
 import { classPlace } from '../support/reporting';
 
 export const classMismatch: Rule = {
@@ -26,21 +26,22 @@ export const classMismatch: Rule = {
   quiet: '`model_type` forces the generic class.',
   fixes: `Use \`${GENERIC_CLASS}\`, where that takes effect.`,
   check(folder) {
-    const { rebuild } = loadsOf(folder).of('v5')!.pipeline;
-    return rebuild?.losesText ? [draft(folder, 'v5', rebuild.effect, severityFor(folder, ['v5'], 'error'))] : [];
+    const { target, python } = loadsOf(folder).v5;
+    const { rebuild } = python;
+    return rebuild?.losesText ? [draft(folder, target, rebuild.effect, severityFor(folder, [target], 'error'))] : [];
   },
   askLibrary(folder) {
-    const inFile = loadsOf(folder).of('tokenizers')?.pipeline.recipe();
-    if (!inFile || 'unknown' in inFile || loadsOf(folder).of('v5')!.pipeline.rebuild?.losesText) return [];
-    for (const { target, pipeline } of loadsOf(folder).targeted) {
-      const built = pipeline.recipe();
+    const inFile = loadsOf(folder).library?.recipe();
+    if (!inFile || 'unknown' in inFile || loadsOf(folder).v5.python.rebuild?.losesText) return [];
+    for (const { target, recipe, python } of loadsOf(folder).targeted) {
+      const built = recipe();
       // Another case is `case-mismatch`'s to report.
       if ('unknown' in built || splittingOf(built) === splittingOf(inFile) || lowercases(built) !== lowercases(inFile))
         continue;
       const found = firstDifference(folder, [built, inFile], ORDINARY_TEXTS);
       const effect = found
         ? `makes ${quote(found.text)} ${spelledOut(found.sides[0])}, where the file gives ${spelledOut(found.sides[1])}`
-        : pipeline.rebuild?.effect;
+        : python?.rebuild?.effect;
       if (effect) return [draft(folder, target, effect, 'info')];
     }
     return [];
@@ -51,7 +52,7 @@ function draft(folder: Folder, target: TargetName, effect: string, severity: Sev
   const choice = chooseClass(folder, target as Version);
   const named = choice.forced ? undefined : namedClass(folder);
   const type = folder.setting('modelConfig', 'model_type');
-  const fixes = target === 'v5' ? genericClass(folder) : [];
+  const fixes = target === loadsOf(folder).v5.target ? genericClass(folder) : [];
   const name = named ? quote(named.node.value) : `the ${choice.name} of this model_type`;
   return {
     at: named ? place(named.file, named.node) : type ? place(folder.nameOf('modelConfig')!, type) : classPlace(folder),
@@ -63,7 +64,7 @@ function draft(folder: Folder, target: TargetName, effect: string, severity: Sev
 
 function genericClass(folder: Folder): Fix[] {
   // The class's default roles go with it, so those that are tokens are written out.
-  const { specials } = loadsOf(folder).of('v5')!;
+  const { specials } = loadsOf(folder).v5;
   const defaults = [...specials.roles].filter(
     ([, { mention, content }]) => !mention && isDefinedToken(folder, content),
   );

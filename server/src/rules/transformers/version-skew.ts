@@ -4,13 +4,13 @@ import { addBosToPostProcessor } from '../../edits/post-processor';
 import { setSettings } from '../../edits/settings';
 import type { Folder } from '../../folder/folder';
 import { ADDITIONAL_LIST, EXTRA_LIST } from '../../formats/mention';
-import type { Wrapping } from '../../loaders/load';
+import type { Wrapping } from '../../loaders/library-load';
 import { loadsOf } from '../../loaders/loads';
 import { chooseClass, namedClass } from '../../loaders/transformers/class-choice';
 import { RowKind } from '../../syntax/json/rows';
-import { place, type Edit } from '../../text/span';
+import { type Edit, place } from '../../text/span';
 import { likewise, list, quote } from '../../text/wording';
-import { severityFor, type Draft, type Fix, type Rule } from '../rule';
+import { type Draft, type Fix, type Rule, severityFor } from '../rule';
 import { sharingFinding, valueDrafts } from '../support/reporting';
 
 export const versionSkew: Rule = {
@@ -32,9 +32,9 @@ export const versionSkew: Rule = {
 
 /** The settings under which version 4 adds the same BOS and EOS as version 5. */
 function wrappingSettings(folder: Folder): [string, boolean][] {
-  const [v4, v5] = [loadsOf(folder).of('v4')!, loadsOf(folder).of('v5')!];
-  const [old, wanted] = [v4.pipeline.wrapping, v5.pipeline.wrapping];
-  if (!old || !wanted || v4.pipeline.wrapsBy === 'file') return [];
+  const [v4, v5] = [loadsOf(folder).v4, loadsOf(folder).v5];
+  const [old, wanted] = [v4.wrapping, v5.wrapping];
+  if (!old || !wanted || v4.python.wrapsBy === 'file') return [];
   const sides = [
     ['add_bos_token', 'before'],
     ['add_eos_token', 'after'],
@@ -51,9 +51,9 @@ function withSameWrapping(folder: Folder, plan: Plan): Plan {
 }
 
 function droppedList(folder: Folder): Draft[] {
-  const [v4, v5] = [loadsOf(folder).of('v4')!, loadsOf(folder).of('v5')!];
+  const [v4, v5] = [loadsOf(folder).v4, loadsOf(folder).v5];
   const lost =
-    v4.known && v5.known && !v5.addsOwnTokens
+    v4.known && v5.known && !v5.python.addsOwnTokens
       ? v4.specials.listed.filter(({ content }) => content !== '' && !v5.added.has(content))
       : [];
   return sharingFinding(
@@ -67,14 +67,14 @@ function droppedList(folder: Folder): Draft[] {
     return {
       at: placeOf(first),
       token: first.content,
-      severity: severityFor(folder, ['v5'], 'error'),
+      severity: severityFor(folder, [v5.target], 'error'),
       message: `transformers 5 passes over this ${ADDITIONAL_LIST} because ${rival}, so ${quote(first.content)} is a token only in transformers 4.${likewise(others.length, 'token')} Add it as a token.`,
     };
   });
 }
 
 function droppedMerges(folder: Folder): Draft[] {
-  const load = loadsOf(folder).of('v4')!;
+  const load = loadsOf(folder).v4;
   const { merges, check } = load.merges ?? {};
   if (!merges?.file.endsWith('.txt') || !merges.rows.count || check?.malformed.length || check?.stranded.length)
     return [];
@@ -83,7 +83,7 @@ function droppedMerges(folder: Folder): Draft[] {
   const last = merges.rows.count - 1;
   const draft = (row: number, fact: string, title: string, edit: Edit): Draft => ({
     at: place(merges.file, merges.spanOf(row)),
-    severity: severityFor(folder, ['v4'], 'error'),
+    severity: severityFor(folder, [load.target], 'error'),
     message: `${fact}, so transformers 4 drops this merge. ${title}.`,
     fixes: [{ title, plan: () => ({ edits: [edit] }) }],
   });
@@ -101,15 +101,15 @@ function droppedMerges(folder: Folder): Draft[] {
 /** Where only version 4 adds BOS, the model was most likely trained with it. */
 function bosInPostProcessor(folder: Folder, old: Wrapping, current: Wrapping): Fix[] {
   const [content] = old.before;
-  const id = content === undefined ? undefined : loadsOf(folder).of('tokenizers')!.added.idOf(content);
+  const id = content === undefined ? undefined : loadsOf(folder).library!.added.idOf(content);
   if (id === undefined || old.after.length + current.before.length + current.after.length > 0) return [];
   const plan = () => ({ edits: addBosToPostProcessor(folder, { content: content!, id }), intent: { rewraps: true } });
   return [{ title: `Make the post-processor add ${quote(content!)}`, plan }];
 }
 
 function differentWrapping(folder: Folder): Draft[] {
-  const loads = [loadsOf(folder).of('v4')!, loadsOf(folder).of('v5')!];
-  const [old, current] = loads.map((load) => load.pipeline.wrapping);
+  const loads = [loadsOf(folder).v4, loadsOf(folder).v5];
+  const [old, current] = loads.map((load) => load.wrapping);
   const config = folder.nameOf('tokenizerConfig');
   const named = namedClass(folder);
   if (
@@ -129,7 +129,7 @@ function differentWrapping(folder: Folder): Draft[] {
   const title = `Write ${list(settings.map(([key, value]) => `"${key}": ${value}`))}`;
   return (at ? [at] : []).map((where) => ({
     at: where,
-    severity: targets.includes('v4') && targets.includes('v5') ? 'warning' : 'info',
+    severity: loads.every(({ target }) => targets.includes(target)) ? 'warning' : 'info',
     message: `transformers 4 puts ${describe(old)} a text, as add_bos_token and add_eos_token say. transformers 5 follows the post-processor of tokenizer.json and puts ${describe(current)} it. Make the two agree.`,
     fixes: [
       ...bosInPostProcessor(folder, old, current),

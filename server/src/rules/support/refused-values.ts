@@ -39,12 +39,12 @@ function modelToTry({ text, facts }: TextFile, model: JsonNode): string {
 /** The sections that no other rule finds fault with, as JSON. */
 function sectionsToTry(folder: Folder, file: TextFile): Map<string, string> {
   const { root, pipeline, syntaxProblems, valueProblems, vocabulary } = file.facts;
-  const [load, model] = [loadsOf(folder).of('tokenizers')!, get(root, 'model')];
+  const [load, model] = [loadsOf(folder).library!, get(root, 'model')];
   const hasOwnFault = (node: JsonNode) =>
     [...syntaxProblems, ...valueProblems].some((problem) => overlaps(problem, node));
   const isLeftOut = (section: string) =>
     section === 'model'
-      ? !vocabulary || hasBrokenMerge(load.merges, load.readers)
+      ? !vocabulary || hasBrokenMerge(load.merges, load.parsers)
       : section === 'post_processor' && pipeline!.undeclared.length > 0;
   return new Map(
     TRIED.flatMap((section) => {
@@ -62,7 +62,7 @@ function tryOut(folder: Folder, sections: Iterable<[string, string]>): ProbeKind
 }
 
 /** The library's answer on all the steps together. It probes. */
-export function tryPipeline(folder: Folder): ProbeKinds['trial']['answer'] | undefined {
+function tryPipeline(folder: Folder): ProbeKinds['trial']['answer'] | undefined {
   const file = folder.ofKind('tokenizer');
   return file?.facts.whole && file.facts.pipeline ? tryOut(folder, sectionsToTry(folder, file)) : undefined;
 }

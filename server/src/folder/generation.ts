@@ -1,10 +1,9 @@
-import type { Folder } from '../../folder/folder';
-import { textSections } from '../../formats/kinds/model-config';
-import { hasId, type IdMention } from '../../formats/mention';
-import { loadsOf } from '../../loaders/loads';
-import { get, integerOf, isSet, itemsOf, stringOf, type JsonNode } from '../../syntax/json/nodes';
-import { groupBy } from '../../text/collections';
-import { place, type Place } from '../../text/span';
+import { textSections } from '../formats/kinds/model-config';
+import { hasId, type IdMention } from '../formats/mention';
+import { get, integerOf, isSet, itemsOf, type JsonNode, stringOf } from '../syntax/json/nodes';
+import { groupBy } from '../text/collections';
+import { place, type Place } from '../text/span';
+import type { Folder } from './folder';
 
 /** One `*_token_id` of a model's config: an ID, or a list of them. */
 export interface IdSetting {
@@ -36,8 +35,9 @@ export function idSettings(folder: Folder, key: string): IdSetting[] {
 
 export const holdsText = (node: JsonNode): boolean => [node, ...itemsOf(node)].some(({ type }) => type === 'string');
 
-/** The file that `generate()` takes its stop IDs from. */
-export const stopFile = (folder: Folder): string | undefined => loadsOf(folder).main.stopFile;
+/** The file that `generate()` takes its stop IDs from. With a generation config, config.json is not consulted. */
+export const stopFile = (folder: Folder): string | undefined =>
+  folder.nameOf('generationConfig') ?? folder.nameOf('modelConfig');
 
 export const stopSetting = (folder: Folder): IdSetting | undefined =>
   idSettings(folder, 'eos_token_id').find(({ file }) => file === stopFile(folder));

@@ -1,18 +1,18 @@
-import type { Folder } from '../../folder/folder';
-import type { FolderFile } from '../../formats/binary-file';
-import { isReadInFull } from '../../formats/facts';
-import { formatOf } from '../../formats/file-kinds';
-import type { Load } from '../../loaders/load';
-import { loadsOf } from '../../loaders/loads';
-import { nameTargets } from '../../loaders/targets';
-import { isDefined } from '../../text/collections';
-import { quote } from '../../text/wording';
-import { sampledTemplate } from '../chat/sampler';
-import { TWO_TURNS } from '../chat/samples';
-import { vocabularyFileOf } from '../tokens/ids';
-import { baseName } from '../weights/adapter';
-import { embeddingOf, modelOf } from '../weights/embedding';
-import { adapterWeights, hasWeights, modelWeights, shardIndexOf } from '../weights/weight-files';
+import { sampledTemplate } from '../analysis/chat/sampler';
+import { TWO_TURNS } from '../analysis/chat/samples';
+import { vocabularyFileOf } from '../analysis/tokens/ids';
+import { baseName } from '../analysis/weights/adapter';
+import { embeddingOf, modelOf } from '../analysis/weights/embedding';
+import { adapterWeights, hasWeights, modelWeights, shardIndexOf } from '../analysis/weights/weight-files';
+import type { Folder } from '../folder/folder';
+import type { FolderFile } from '../formats/binary-file';
+import { isReadInFull } from '../formats/facts';
+import { formatOf } from '../formats/file-kinds';
+import type { LibraryLoad } from '../loaders/library-load';
+import { loadsOf } from '../loaders/loads';
+import { nameTargets } from '../loaders/targets';
+import { isDefined } from '../text/collections';
+import { quote } from '../text/wording';
 
 /** Something that "No findings" does not cover in a folder. It is no finding. */
 export interface Unchecked {
@@ -39,11 +39,12 @@ export const unreadableTokenFile = (folder: Folder): FolderFile | undefined =>
   ]);
 
 /** Why a target's IDs are unknown, as the end of a sentence. */
-export function whyUnknown(folder: Folder, { isModelled, files, pipeline }: Load): Omit<Unchecked, 'what'> {
+export function whyUnknown(folder: Folder, { python, files }: LibraryLoad): Omit<Unchecked, 'what'> {
   const unreadable = unreadableAmong(folder, files)?.name;
-  if (!isModelled) return { why: 'its tokenizer is Python code that we do not model', file: folder.configName };
+  if (python?.isModelled === false)
+    return { why: 'its tokenizer is Python code that we do not model', file: folder.configName };
   if (unreadable) return { why: `${unreadable} cannot be read`, file: unreadable };
-  if (pipeline.rebuild)
+  if (python?.rebuild)
     return {
       why: 'its class builds another type of model than tokenizer.json holds',
       file: folder.nameOf('tokenizer'),

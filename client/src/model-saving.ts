@@ -1,0 +1,71 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { copyDuringSave } from '../../server/src/protocol/files';
+import type { Notifications } from '../../server/src/protocol/messages';
+import { activeFile, directoryOf, isInModelFolder, isOurs, revertFiles, unsavedFiles } from './open-files';
+
+/** A smaller file is written in one step. */
+const LARGE_BYTES = 256 * 1024;
+
+const sizeOf = (file: string): number => fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+
+/** Saves the files of a model together. It remembers no edit: whatever half state is left, the rules see in the files. */
+export class ModelSaving implements vscode.Disposable {
+  /** The version of each document when its save began. */
+  private readonly saving = new WeakMap<vscode.TextDocument, number>();
+  private readonly subscriptions = vscode.Disposable.from(
+    vscode.workspace.onWillSaveTextDocument((event) => {
+      const { document } = event;
+      if (!isOurs(document.uri)) return;
+      this.saving.set(document, document.version);
+      event.waitUntil(this.keepCopy(document.uri.fsPath));
+    }),
+    vscode.workspace.onDidSaveTextDocument((document) => isOurs(document.uri) && this.saved(document)),
+    vscode.commands.registerCommand('tokenizerLens.saveEdit', async () => save(await unsavedInFront())),
+    vscode.commands.registerCommand('tokenizerLens.revertEdit', async () => revertFiles(await unsavedInFront())),
+  );
+
+  constructor(private readonly storage: string) {}
+
+  async saveEdited({ save: uris, show }: Notifications['edited']): Promise<void> {
+    await save(vscode.workspace.textDocuments.filter(({ uri }) => uris.includes(uri.toString())));
+    if (show) await vscode.window.showTextDocument(vscode.Uri.parse(show), { preview: false });
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+
+  /** VS Code empties a file and then fills it, so a reload meanwhile would leave a part of it. */
+  private async keepCopy(file: string): Promise<void> {
+    const copy = copyDuringSave(this.storage, file);
+    // A longer copy is from a save that was cut off.
+    if (sizeOf(file) < Math.max(LARGE_BYTES, sizeOf(copy))) return;
+    await fs.promises.mkdir(path.dirname(copy), { recursive: true });
+    await fs.promises.copyFile(file, copy);
+  }
+
+  private async saved(document: vscode.TextDocument): Promise<void> {
+    const { uri, version, isDirty } = document;
+    fs.rmSync(copyDuringSave(this.storage, uri.fsPath), { force: true });
+    // After an undo during its save, VS Code takes a file for saved, though the disk has the other text.
+    if (!isDirty && version !== (this.saving.get(document) ?? version)) {
+      await vscode.commands.executeCommand('vscode.open', uri, { background: true, preview: false });
+      await vscode.workspace.save(uri);
+    }
+    const isWanted = vscode.workspace.getConfiguration('tokenizerLens', uri).get('saveTogether', true);
+    if (isWanted && (await isInModelFolder(uri)))
+      await save((await unsavedFiles(directoryOf(uri))).filter((other) => other !== document));
+  }
+}
+
+/** VS Code itself tells of a save that fails. */
+const save = (documents: vscode.TextDocument[]): Promise<unknown> =>
+  Promise.all(documents.filter(({ isDirty }) => isDirty).map(async (document) => document.save()));
+
+/** Those of the model in front, or of every model if none is. */
+function unsavedInFront(): Promise<vscode.TextDocument[]> {
+  const file = activeFile();
+  return unsavedFiles(file && isOurs(file) ? directoryOf(file) : undefined);
+}
