@@ -34,7 +34,7 @@ module.exports = {
       'core-knows-no-editor',
       'The core takes only libraries that compute.',
       { path: within(CORE) },
-      { path: 'node_modules/', pathNot: 'node_modules/(diff|fastest-levenshtein|jsonc-parser|pbf)/' },
+      { path: 'node_modules/', pathNot: 'node_modules/(diff|fastest-levenshtein|jsonc-parser|lru-cache|pbf)/' },
     ),
     forbid(
       'analysis-has-no-messages',

@@ -57,6 +57,7 @@ export function registerCommands(server: ServerLink, inspector: Inspector): vsco
     command('inspect', (uri) => inspector.show(uri)),
     command('previewTemplate', (uri) => inspector.show(uri, { preview: true })),
     editing('markReplies', () => ({ kind: 'mark-replies' })),
+    editing('unmarkReplies', () => ({ kind: 'mark-replies', remove: true })),
     command('goToToken', async (uri) => {
       const token = await pickToken(server, uri, 'Go to token', 'all');
       return token && server.reveal(uri, token.content);

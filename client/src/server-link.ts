@@ -32,6 +32,13 @@ export function storageOf({ globalStorageUri }: vscode.ExtensionContext): string
 
 type Heard = Exclude<keyof Notifications, 'keep'>;
 
+/**
+ * VS Code closes the files of an edit as soon as they are saved, and an undo at that moment misses them. It keeps those
+ * that an extension has opened for some minutes. A file that is yet to be created does not open.
+ */
+const holdOpen = (uris: vscode.Uri[]) =>
+  Promise.allSettled(uris.map(async (uri) => vscode.workspace.openTextDocument(uri)));
+
 /** A server that is gone is told of once, by us, and not by each request that was under way. */
 class QuietClient extends LanguageClient {
   override error(message: string, data?: unknown, showNotification: boolean | 'force' = true): void {
@@ -135,6 +142,20 @@ export class ServerLink {
       ],
       initializationOptions: { ownClient: true, storage: storageOf(this.context) } satisfies InitializationOptions,
       outputChannel: this.log,
+      middleware: {
+        async provideRenameEdits(document, position, name, cancellation, next) {
+          const edit = await next(document, position, name, cancellation);
+          await holdOpen(edit?.entries().map(([uri]) => uri) ?? []);
+          return edit;
+        },
+        workspace: {
+          async handleApplyEdit(params, next) {
+            const changed = params.edit.documentChanges?.filter((change) => 'textDocument' in change) ?? [];
+            await holdOpen(changed.map(({ textDocument }) => vscode.Uri.parse(textDocument.uri)));
+            return next(params, new vscode.CancellationTokenSource().token);
+          },
+        },
+      },
       initializationFailedHandler: () => false,
       errorHandler: {
         error: () => ({ action: ErrorAction.Continue, handled: true }),

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import { BARE_VOCABULARIES, globsOf } from '../../server/src/protocol/files';
+import { BARE_VOCABULARIES, FILE, globsOf } from '../../server/src/protocol/files';
 import { LANGUAGE_ID } from '../../server/src/protocol/messages';
 import { filesInTabs, isInModelFolder } from './open-files';
 
-const MARKING_FILES = `**/{${[...globsOf(({ marksFolder }) => marksFolder === true), ...BARE_VOCABULARIES].join(',')}}`;
+const MARKING_FILES = `**/{${[...globsOf(({ marksFolder }) => marksFolder === true), ...BARE_VOCABULARIES, FILE.adapterConfig].join(',')}}`;
 
 /** Calls `start` when a tokenizer is in the workspace or in an editor. Until then no server runs. */
 export function startOnDemand(start: () => void): vscode.Disposable {

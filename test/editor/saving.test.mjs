@@ -136,7 +136,7 @@ const STEPS = 14;
 /** What a careless user does, with no pause in between. */
 const MOVES = {
   async rename(name) {
-    await user.goToToken('264');
+    await user.goTo(textOf(chatFolder()[TOKENIZER_CONFIG]), '"264"');
     await user.rename(name);
     await page.locator('.view-line', { hasText: name }).or(user.refusal()).first().waitFor();
   },

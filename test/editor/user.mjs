@@ -85,14 +85,6 @@ export class User {
     return this.keyboard.press('Control+z');
   }
 
-  async goToToken(id) {
-    await this.command('Tokenizer Lens: Go to Token');
-    await this.page.locator('.quick-input-widget', { hasText: 'Go to token' }).waitFor();
-    await this.quickInput.fill(id);
-    await this.pick(`ID ${id}`);
-    await this.page.locator('.statusbar-item', { hasText: 'selected' }).waitFor();
-  }
-
   async rename(name, key = 'Enter') {
     await this.keyboard.press('F2');
     await this.page.locator('.rename-box input').fill(name);

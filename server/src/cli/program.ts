@@ -162,7 +162,12 @@ export function createProgram(setStatus: (status: number) => void): Command {
     'mark-replies <path>',
     "put {% generation %} around the template's replies, so that trainers can learn from them alone",
     'mark-replies my-model --diff',
-  ).action((path: string, options: EditOptions) => finish(runEdit(path, { kind: 'mark-replies' }, options)));
+    'mark-replies my-model --remove',
+  )
+    .option('--remove', 'take the marks out again')
+    .action((path: string, options: EditOptions & { remove?: boolean }) =>
+      finish(runEdit(path, { kind: 'mark-replies', remove: options.remove }, options)),
+    );
 
   command(
     'encode <path> [text]',

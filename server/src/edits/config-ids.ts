@@ -1,13 +1,34 @@
-import { stopFile, stopIds, stopSetting, type IdSetting } from '../folder/generation';
+import { bestContent } from '../analysis/tokens/ids';
 import type { Folder } from '../folder/folder';
+import { type IdSetting, stopFile, stopIds, stopSetting } from '../folder/generation';
+import { slotsByContent } from '../folder/slots';
 import { textSections } from '../formats/kinds/model-config';
-import { get } from '../syntax/json/nodes';
+import { loadsOf } from '../loaders/loads';
+import { get, integerOf, type JsonArray, type JsonNode } from '../syntax/json/nodes';
 import { insertEntries, layoutOf, replaceValue } from '../syntax/json/splices';
-import { inFile, type Edit } from '../text/span';
+import { isOneKeystroke } from '../text/near-match';
+import { type Edit, inFile } from '../text/span';
+import { isDelimited } from '../text/token-shape';
 import { setSettings } from './settings';
 
+/** An ID in a list of stops that is one keystroke from the missing one, and belongs to ordinary text or to nothing. */
+const mistypedAs = (folder: Folder, { items }: JsonArray, id: number): JsonNode | undefined =>
+  items.find((item) => {
+    const other = integerOf(item);
+    const content = other === undefined ? undefined : bestContent(folder, other);
+    const isMarker =
+      content === undefined ? !loadsOf(folder).known : slotsByContent(folder).has(content) || isDelimited(content);
+    return other !== undefined && !isMarker && isOneKeystroke(String(other), String(id));
+  });
+
+/** Writes an ID that is missing from a setting: over the one that was mistyped for it, or else as `writeId` does. */
+export function mendId(folder: Folder, setting: Pick<IdSetting, 'file' | 'node'>, id: number): Edit[] {
+  const mistyped = setting.node.type === 'array' ? mistypedAs(folder, setting.node, id) : undefined;
+  return writeId(folder, mistyped ? { ...setting, node: mistyped } : setting, id);
+}
+
 /** Writes an ID over a single one; a list gains it and keeps its entries. */
-export function writeId(folder: Folder, { file, node }: Pick<IdSetting, 'file' | 'node'>, id: number): Edit[] {
+function writeId(folder: Folder, { file, node }: Pick<IdSetting, 'file' | 'node'>, id: number): Edit[] {
   const text = folder.textOf(file);
   if (node.type !== 'array')
     return text.slice(node) === String(id) ? [] : inFile(file, [replaceValue(node, String(id))]);
@@ -19,7 +40,7 @@ export function writeId(folder: Folder, { file, node }: Pick<IdSetting, 'file' |
 export function addStop(folder: Folder, id: number): Edit[] {
   const setting = stopSetting(folder);
   if (!setting) return setSettings(folder, stopFile(folder)!, [['eos_token_id', id]]);
-  if (setting.node.type === 'array') return writeId(folder, setting, id);
+  if (setting.node.type === 'array') return mendId(folder, setting, id);
   const separator = layoutOf(
     folder.textOf(setting.file),
     textSections(folder.file(setting.file)!.facts.root)[0]!,

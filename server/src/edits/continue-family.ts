@@ -1,16 +1,18 @@
-import { familyOf } from '../analysis/placeholders/families';
+import { type Family, type FamilyMember, familyOf, isFree } from '../analysis/placeholders/families';
 import { isDefinedToken } from '../analysis/tokens/ids';
 import { idPlaceOf } from '../analysis/tokens/mentions';
 import type { PastedBlock } from '../analysis/tokens/pastes';
 import { nextId } from '../analysis/tokens/shifts';
 import type { Folder } from '../folder/folder';
-import { slotsOf } from '../folder/slots';
+import { type Slot, slotsOf } from '../folder/slots';
+import type { NameMention } from '../formats/mention';
 import { replace } from '../text/span';
 import { idRange, quote } from '../text/wording';
-import { insertInto } from './entries';
+import { declareTokens, insertInto, removeMentions } from './entries';
 import { flagsOfFamily } from './fill-gap';
+import { memberChanges, planOf } from './member-changes';
 import { nameAfter } from './placeholder-name';
-import type { Action } from './plan';
+import type { Action, SizedAction } from './plan';
 import { respell } from './spelling';
 
 /** Placeholders that were pasted again at the end of a table are meant as more slots: they get the next names and IDs. */
@@ -42,4 +44,35 @@ export function continueFamily(folder: Folder, blocks: [PastedBlock, ...PastedBl
   };
   const range = names.length > 1 ? `${quote(names[0]!)} to ${quote(names.at(-1)!)}` : quote(names[0]!);
   return [{ title: `Continue the family: ${range}, ${idRange(firstId, firstId + names.length - 1)}`, plan }];
+}
+
+/** Gives placeholders that repeat a name the next names of their family. No other entry changes. */
+export function renameRepeats(folder: Folder, family: Family, repeats: NameMention[]): SizedAction[] {
+  const members = family.members.filter(({ content, id }) =>
+    repeats.some((one) => one.id === id && one.content === content),
+  );
+  const nameOf = (member: FamilyMember) => nameAfter(family, members.indexOf(member) + 1);
+  const changes = memberChanges(family.members, (member) =>
+    members.includes(member) ? { newContent: nameOf(member) } : {},
+  );
+  const [first] = members;
+  if (!first) return [];
+  const title =
+    members.length > 1
+      ? `Give the ${members.length} repeats new names`
+      : `Rename the repeat to ${quote(nameOf(first))}`;
+  return [{ title, size: members.length, plan: () => planOf(folder, changes) }];
+}
+
+/** Gives a free placeholder that shares its ID the next one after all tokens. No other entry changes. */
+export function moveToEnd(folder: Folder, slot: Slot): SizedAction[] {
+  const { content, declarations } = slot;
+  const id = nextId(folder);
+  if (id === undefined || !isFree(folder, content)) return [];
+  const flags = flagsOfFamily(familyOf(folder, content));
+  const plan = () => ({
+    edits: [...removeMentions(folder, declarations), ...declareTokens(folder, [{ content, id, flags }])],
+    intent: { frees: [content], realigns: true },
+  });
+  return [{ title: `Give ${quote(content)} the next free ID, ${id}`, size: 1, plan }];
 }

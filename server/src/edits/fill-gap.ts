@@ -2,8 +2,9 @@ import { familiesOf, type Family } from '../analysis/placeholders/families';
 import { fewestChanges, type Numbered } from '../analysis/placeholders/numbering';
 import type { Gap } from '../analysis/tokens/shifts';
 import type { Folder } from '../folder/folder';
-import { withDefaults, type Flags } from '../formats/mention';
-import { count } from '../text/wording';
+import { type Flags, withDefaults } from '../formats/mention';
+import { itemAt } from '../text/collections';
+import { count, quote } from '../text/wording';
 import type { TokenChange } from './change-tokens';
 import { declareTokens, fillVocabulary, MARKER_FLAGS } from './entries';
 import { memberChanges, planOf } from './member-changes';
@@ -42,26 +43,41 @@ export function joinFamily(family: Family, ids: number[]): { names: string[]; ch
   };
 }
 
+const idsFrom = (first: number, last: number): number[] =>
+  Array.from({ length: last - first + 1 }, (_, index) => first + index);
+
 export function fillGaps(folder: Folder, gaps: Pick<Gap, 'first' | 'last'>[]): SizedAction[] {
   if (gaps.length === 0 || gaps.reduce((sum, { first, last }) => sum + last - first + 1, 0) > WIDEST_GAP) return [];
-  const ids = gaps.flatMap(({ first, last }) => Array.from({ length: last - first + 1 }, (_, index) => first + index));
+  const ids = gaps.flatMap(({ first, last }) => idsFrom(first, last));
   const family = nearestFamily(folder, ids[0]!);
-  const { names, changes } = (family && joinFamily(family, ids)) ?? { names: ids.map(plainPlaceholder), changes: [] };
-  const renaming = changes.length ? ` (${count(changes.length, 'name changes', 'names change')})` : '';
-  const plan = () => {
-    const flags = flagsOfFamily(family);
-    const tokens = ids.map((id, index) => ({ content: names[index]!, id, flags }));
-    const { edits, intent } = planOf(folder, changes);
-    return {
-      edits: [...edits, ...declareTokens(folder, tokens), ...fillVocabulary(folder, tokens)],
-      intent: { ...intent, frees: [...(intent?.frees ?? []), ...names], realigns: true },
+  const joined = family && joinFamily(family, ids);
+
+  const filling = (names: string[], changes: TokenChange[]): SizedAction => {
+    const plan = () => {
+      const flags = flagsOfFamily(family);
+      const tokens = ids.map((id, index) => ({ content: itemAt(names, index), id, flags }));
+      const { edits, intent } = planOf(folder, changes);
+      return {
+        edits: [...edits, ...declareTokens(folder, tokens), ...fillVocabulary(folder, tokens)],
+        intent: { ...intent, frees: [...(intent?.frees ?? []), ...names], realigns: true },
+      };
     };
+    const renaming = changes.length ? `, and renumber (${count(changes.length, 'name changes', 'names change')})` : '';
+    const title = `Fill the ${gaps.length > 1 ? 'gaps' : 'gap'} with ${count(ids.length, 'placeholder')}${renaming}`;
+    return { title, size: ids.length + changes.length, plan };
   };
-  return [
-    {
-      title: `Fill the ${gaps.length > 1 ? 'gaps' : 'gap'} with ${count(ids.length, 'placeholder')}${renaming}`,
-      size: ids.length,
-      plan,
-    },
-  ];
+  // Where the family's numbers leave no room, names outside it spare the other members a new one.
+  const apart = joined?.changes.length === 0 ? [] : [filling(ids.map(plainPlaceholder), [])];
+  return [...apart, ...(joined ? [filling(joined.names, joined.changes)] : [])];
+}
+
+/** A sentence for a gap that no placeholder of the family around it can have left. */
+export function lostTokenHint(folder: Folder, { first, last, below, above }: Gap): string {
+  const family = nearestFamily(folder, first);
+  const size = last - first + 1;
+  if (size > WIDEST_GAP || (family && joinFamily(family, idsFrom(first, last))?.changes.length === 0)) return '';
+  const place = below
+    ? `between ${quote(below.content)} and ${quote(above.content)}`
+    : `before ${quote(above.content)}`;
+  return ` If a named token stood ${place}, put it back.`;
 }

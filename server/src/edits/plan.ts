@@ -50,9 +50,12 @@ export interface Action {
 }
 
 export interface SizedAction extends Action {
-  /** How many IDs it adds or changes. */
+  /** How many entries it adds, removes, renames or moves. */
   size: number;
 }
+
+/** Of two repairs of one size, the one that is given first stays first. */
+export const smallestFirst = <T extends SizedAction>(repairs: T[]): T[] => repairs.toSorted((a, b) => a.size - b.size);
 
 export const formMended = (edits: Edit[]): Plan => ({ edits, intent: { mendsForm: true } });
 

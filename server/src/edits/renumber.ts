@@ -20,12 +20,13 @@ function nameChanges(family: Family, evenly: boolean): TokenChange[] | undefined
   return numbers && memberChanges(family.members, (_, index) => ({ newContent: nameIn(family, numbers[index]!) }));
 }
 
-function offerNames(folder: Folder, title: string, changes: TokenChange[] = []): Action[] {
+function offerNames(folder: Folder, title: string, changes: TokenChange[] = []): SizedAction[] {
+  const size = changes.length;
   const plan = () => planOf(folder, changes);
-  return changes.length ? [{ title: `${title} (${count(changes.length, 'name changes', 'names change')})`, plan }] : [];
+  return size ? [{ title: `${title} (${count(size, 'name changes', 'names change')})`, size, plan }] : [];
 }
 
-export const renumberNames = (folder: Folder, family: Family): Action[] =>
+export const renumberNames = (folder: Folder, family: Family): SizedAction[] =>
   offerNames(folder, 'Renumber placeholders', nameChanges(family, false));
 
 export const renumberConsecutively = (folder: Folder, family: Family): Action[] =>

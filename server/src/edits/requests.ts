@@ -4,6 +4,7 @@ import { capitalized, list, quote } from '../text/wording';
 import { add, type AddOptions } from './add';
 import { setFlags, tokensNamed } from './flags';
 import { markReplies } from './marking/mark-replies';
+import { unmarkReplies } from './marking/unmark';
 import type { Plan } from './plan';
 import { remove } from './remove';
 import { rename } from './rename';
@@ -19,7 +20,7 @@ export type EditRequest =
   | { kind: 'set-role'; role: string; token: string }
   | { kind: 'set-flag'; token: string; flags: Partial<Flags>; family?: boolean }
   | { kind: 'set-template'; source: string }
-  | { kind: 'mark-replies' }
+  | { kind: 'mark-replies'; remove?: boolean }
   | ({ kind: 'renumber' } & RenumberOptions);
 
 export function planRequest(folder: Folder, request: EditRequest): Plan {
@@ -37,7 +38,7 @@ export function planRequest(folder: Folder, request: EditRequest): Plan {
     case 'set-template':
       return setTemplate(folder, request.source);
     case 'mark-replies':
-      return markReplies(folder);
+      return request.remove ? unmarkReplies(folder) : markReplies(folder);
     case 'renumber':
       return renumber(folder, request);
   }
@@ -58,7 +59,7 @@ export function labelOf(request: EditRequest): string {
     case 'set-template':
       return 'Set the chat template';
     case 'mark-replies':
-      return 'Mark the replies';
+      return request.remove ? 'Unmark the replies' : 'Mark the replies';
     case 'renumber':
       return 'Renumber placeholders';
   }

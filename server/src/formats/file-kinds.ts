@@ -100,6 +100,7 @@ export const BARE_VOCABULARIES = [FILE.vocabText, FILE.vocabJson];
 /** Whether a folder with these files is ours. */
 export const isModelFolder = (names: readonly string[]): boolean =>
   names.some(isTokenizerFile) ||
+  names.includes(FILE.adapterConfig) ||
   (names.includes(FILE.modelConfig) && BARE_VOCABULARIES.some((name) => names.includes(name)));
 
 /** The kind of a JSON file whose name does not tell. A model's config has none: alone, it is not ours. */

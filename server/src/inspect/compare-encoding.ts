@@ -1,6 +1,10 @@
 // Whether two folders give ordinary text the same IDs.
+import { sampleChat } from '../analysis/chat/sample-chat';
 import { firstDifference, ORDINARY_TEXTS } from '../analysis/pipeline/small-encoding';
+import { isFree } from '../analysis/placeholders/families';
+import { looksLikePlaceholder } from '../analysis/placeholders/placeholder-names';
 import { decodedText } from '../analysis/tokens/decoded-text';
+import { searchTokens } from '../analysis/tokens/token-list';
 import type { TargetName } from '../folder/configuration';
 import type { Folder } from '../folder/folder';
 import { FLAGS } from '../formats/mention';
@@ -8,10 +12,14 @@ import { loadsOf } from '../loaders/loads';
 import { type Recipe, splittingOf } from '../loaders/recipe';
 import { TARGET_NAMES, titleOf } from '../loaders/targets';
 import { spelledOut } from '../phrases/results';
+import { isDelimited } from '../text/token-shape';
 import { quote } from '../text/wording';
 import type { SettingChange } from './compare-settings';
+import type { TokenChanges } from './compare-tokens';
 
 const MOST_WITNESSES = 40;
+/** Each costs a search of the vocabulary. */
+const MOST_WORDS = 8;
 
 function recipesOf(old: Folder, now: Folder): { target: TargetName; recipes: [Recipe, Recipe] }[] {
   const targets = TARGET_NAMES.filter((target) => now.configuration.targets.includes(target));
@@ -21,15 +29,56 @@ function recipesOf(old: Folder, now: Folder): { target: TargetName; recipes: [Re
   });
 }
 
-/** A text that an entry stands for, alone and within a sentence. */
+/** A text that an entry stands for, alone and within a word. */
 function textsFor(folder: Folder, entry: string): string[] {
   const text = (decodedText(folder, entry) ?? entry).replace(/^##|<\/w>$/g, '');
   return text.includes('\\x') ? [] : [text, `a${text}`];
 }
 
-/** A text that gets other IDs, in a sentence. `entries` are those that a change concerns. It probes. */
-export function retokenizedText(old: Folder, now: Folder, entries: string[]): string | undefined {
-  const texts = [...ORDINARY_TEXTS, ...entries.slice(0, MOST_WITNESSES).flatMap((entry) => textsFor(old, entry))];
+/** An added word is matched inside longer words too, and leaves the space before it behind. */
+function textsWithWord(old: Folder, word: string): string[] {
+  const longer = searchTokens(old, word)
+    .slice(0, MOST_WITNESSES)
+    .map(({ content }) => decodedText(old, content) ?? content)
+    .find((text) => /^ \p{L}+$/u.test(text) && text.includes(word) && text.trim() !== word);
+  return [...(longer ? [`The${longer}`] : []), `The ${word} is`, word];
+}
+
+/** Texts made from what has changed. A marker that is new, or renamed, is in no ordinary text. */
+function witnessesOf(old: Folder, now: Folder, changes: TokenChanges, entries: string[]): string[] {
+  const { added, removed, renamed, flags } = changes;
+  const isAdded = (folder: Folder, content: string) => loadsOf(folder).shown.added.tokens.has(content);
+  const isWord = (content: string) => !isDelimited(content) && !looksLikePlaceholder(content, now.configuration);
+  const gone = [...removed.map(({ content }) => content), ...renamed.map((change) => change.old)];
+  const come = [...added.map(({ content }) => content), ...renamed.map((change) => change.new)];
+  const promoted = [...loadsOf(now).shown.added.tokens.keys()].filter((content) => !isAdded(old, content));
+  const words = new Set([...promoted, ...gone.filter((content) => isAdded(old, content))].filter(isWord));
+  const changedEntries = [
+    ...entries,
+    ...gone.filter((content) => !isAdded(old, content)),
+    ...come.filter((content) => !isAdded(now, content)),
+  ];
+  const chat = sampleChat(old)?.text;
+  const someOf = <T>(items: Iterable<T>) => [...items].slice(0, MOST_WITNESSES);
+  return [
+    ...[...words].slice(0, MOST_WORDS).flatMap((word) => textsWithWord(old, word)),
+    ...someOf(changedEntries).flatMap((entry) => textsFor(old, entry)),
+    ...someOf(flags.filter(({ content }) => !isFree(now, content))).flatMap(({ content }) => [
+      `Hi ${content}\nand`,
+      `Hi${content}and`,
+    ]),
+    ...(chat !== undefined && chat === sampleChat(now)?.text ? [chat] : []),
+  ];
+}
+
+/** A text that gets other IDs, in a sentence. `entries` are those that a change of the merges concerns. It probes. */
+export function retokenizedText(
+  old: Folder,
+  now: Folder,
+  changes: TokenChanges,
+  entries: string[],
+): string | undefined {
+  const texts = [...ORDINARY_TEXTS, ...witnessesOf(old, now, changes, entries)];
   for (const { target, recipes } of recipesOf(old, now)) {
     const found = firstDifference(now, recipes, texts);
     if (found)

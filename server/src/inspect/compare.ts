@@ -1,6 +1,6 @@
 import { isFree, tokensInUse } from '../analysis/placeholders/families';
 import { looksLikePlaceholder } from '../analysis/placeholders/placeholder-names';
-import { isAddedWord, rolesOf } from '../analysis/tokens/catalog';
+import { rolesOf } from '../analysis/tokens/catalog';
 import { rowCount } from '../analysis/weights/embedding';
 import { Refusal } from '../edits/plan';
 import type { Folder } from '../folder/folder';
@@ -105,20 +105,7 @@ function judge(
     added.length +
     renamed.filter((change) => looksLikePlaceholder(change.old, old.configuration) && !isFree(now, change.new)).length;
   const grows = needed > Math.max(rows, was.added.rows);
-  const isEntry =
-    (folder: Folder) =>
-    ({ content }: { content: string }) =>
-      !loadsOf(folder).shown.added.tokens.has(content);
-  const concerned = [
-    ...entries,
-    ...[...removed.map(({ content }) => content), ...renamed.map((change) => change.old)].filter((content) =>
-      isAddedWord(old, content),
-    ),
-    ...[...removed.filter(isEntry(old)), ...added.filter(isEntry(now))].map(({ content }) => content),
-  ];
-  const maySplitOtherwise =
-    concerned.length > 0 || settings.some(({ area }) => area === 'pipeline' || area === 'library');
-  const witness = maySplitOtherwise ? retokenizedText(old, now, concerned) : undefined;
+  const witness = retokenizedText(old, now, tokens, entries);
   const cautions = [
     witness,
     grows && !rowCount(old) ? 'The old folder has no config.json to tell whether it has spare rows already.' : '',

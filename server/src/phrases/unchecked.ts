@@ -2,7 +2,7 @@ import { sampledTemplate } from '../analysis/chat/sampler';
 import { TWO_TURNS } from '../analysis/chat/samples';
 import { vocabularyFileOf } from '../analysis/tokens/ids';
 import { baseName } from '../analysis/weights/adapter';
-import { embeddingOf, modelOf } from '../analysis/weights/embedding';
+import { embeddingOf, modelOf, tokenizerOf } from '../analysis/weights/embedding';
 import { adapterWeights, hasWeights, modelWeights, shardIndexOf } from '../analysis/weights/weight-files';
 import type { Folder } from '../folder/folder';
 import type { FolderFile } from '../formats/binary-file';
@@ -56,10 +56,11 @@ export function whyUnknown(folder: Folder, { python, files }: LibraryLoad): Omit
 }
 
 function uncheckedIds(folder: Folder): Unchecked | undefined {
-  const { known, targeted } = loadsOf(folder);
+  const tokenizer = tokenizerOf(folder);
+  const { known, targeted } = loadsOf(tokenizer);
   const unknown = targeted.filter((load) => !load.known);
   const what = known ? `the IDs in ${nameTargets(unknown.map(({ target }) => target))}` : 'the IDs that load';
-  return unknown[0] && { what, ...whyUnknown(folder, unknown[0]) };
+  return unknown[0] && { what, ...whyUnknown(tokenizer, unknown[0]) };
 }
 
 function uncheckedSteps(folder: Folder): Unchecked | undefined {

@@ -1,6 +1,7 @@
 export {
   BARE_VOCABULARIES,
   CONFIGURATION_FILE,
+  FILE,
   globsOf,
   isModelFolder,
   isTokenizerFile,

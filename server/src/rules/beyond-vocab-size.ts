@@ -1,10 +1,13 @@
-import { vocabSize } from '../folder/generation';
 import { isDefinedToken } from '../analysis/tokens/ids';
 import { placeOf } from '../analysis/tokens/mentions';
 import { shiftsAreExplained } from '../analysis/tokens/shifts';
 import { isIdleMediaToken } from '../analysis/weights/rows-in-use';
+import { vocabSize } from '../folder/generation';
+import { textSections } from '../formats/kinds/model-config';
 import { loadsOf } from '../loaders/loads';
 import { architectureOf } from '../loaders/models/architectures';
+import { get, integerOf } from '../syntax/json/nodes';
+import { isDefined } from '../text/collections';
 import { likewise, quote } from '../text/wording';
 import { misfitEmbedding } from './model/embedding-size';
 import type { Rule } from './rule';
@@ -14,14 +17,20 @@ export const beyondVocabSize: Rule = {
   name: 'beyond-vocab-size',
   severity: 'warning',
   when: "A loaded ID is at or past the model's `vocab_size`. It is info where a text-only model lacks only media tokens that nothing prints.",
-  quiet: '`vocab_size` is larger than needed; the token is appended only through another fault.',
+  quiet:
+    '`vocab_size` is larger than needed; `additional_vocab_size` gives it a row in a second table; the token is appended only through another fault.',
   check(folder) {
     const [limit, load] = [vocabSize(folder), loadsOf(folder).known];
     if (!limit || !load || shiftsAreExplained(folder) || misfitEmbedding(folder)) return [];
     const { base, tokens } = load.added;
+    // Some models keep the rows of added tokens in a second table.
+    const besideTable =
+      textSections(folder.facts('modelConfig')?.root)
+        .map((section) => integerOf(get(section, 'additional_vocab_size')))
+        .find(isDefined) ?? 0;
     const added = [...tokens.values()].filter(
       ({ content, id = 0 }) =>
-        id >= limit.size + (architectureOf(folder)?.extraRows ?? 0) &&
+        id >= limit.size + (architectureOf(folder)?.extraRows ?? 0) + besideTable &&
         id > base!.highestId &&
         isDefinedToken(folder, content),
     );

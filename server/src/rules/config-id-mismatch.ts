@@ -1,8 +1,10 @@
 import { sampleChat } from '../analysis/chat/sample-chat';
+import { isPlaceholder } from '../analysis/placeholders/families';
 import { bestContent, bestId, isDefinedToken, writtenId } from '../analysis/tokens/ids';
 import { idPlaceOf, placeOf } from '../analysis/tokens/mentions';
 import { contestedNames, roleConflicts } from '../analysis/tokens/rival-names';
-import { addStop, writeId } from '../edits/config-ids';
+import { rowState } from '../analysis/weights/rows';
+import { addStop, mendId } from '../edits/config-ids';
 import { setRole } from '../edits/roles';
 import type { Folder } from '../folder/folder';
 import { generatesText, holdsText, type IdSetting, idSettings, stopFile } from '../folder/generation';
@@ -27,7 +29,8 @@ export const configIdMismatch: Rule = {
   severity: 'warning',
   when: "`eos_token_id` or `bos_token_id` in a model's config names another token than the role. For `pad_token_id`, or a model that does not generate, it is info.",
   quiet: "A list holds the role's ID; the ID is the template's end of turn; the role is unset or undefined.",
-  fixes: "Write the role's ID; give the role to the token that the ID names.",
+  fixes:
+    "Write the role's ID; give the role to the token that the ID names. None where the ID is a placeholder's and its row was trained: then the tokenizer is the wrong one.",
   check: (folder) => (['eos', 'bos', 'pad'] as const).flatMap((role) => draftsFor(folder, role)),
 };
 
@@ -53,7 +56,7 @@ function draftsFor(folder: Folder, role: keyof typeof EFFECTS): Draft[] {
     mentions[0] !== padPastRows(folder) &&
     mentions.every((other) => other.id >= 0 && !accepted.includes(other.id));
 
-  return [...groupBy(settings.filter(isWrong), ({ mentions }) => mentions[0]!.id)].map(([wrong, same]) => {
+  return [...groupBy(settings.filter(isWrong), ({ mentions }) => mentions[0]!.id)].map(([wrong, same]): Draft => {
     const places = same.map(({ mentions }) => idPlaceOf(mentions[0]!));
     const named = bestContent(folder, wrong);
     const stops = role === 'eos' && same.some(({ file }) => file === stopFile(folder));
@@ -63,6 +66,12 @@ function draftsFor(folder: Folder, role: keyof typeof EFFECTS): Draft[] {
         : stops && turnEnds.includes(content)
           ? 'so generation does not stop at the end of a reply'
           : EFFECTS[role];
+    const isTrainedPlaceholder =
+      role === 'eos' && named !== undefined && isPlaceholder(folder, named) && rowState(folder, wrong) === 'trained';
+    if (isTrainedPlaceholder) {
+      const message = `eos_token_id is ${wrong}, and the weights have a trained row for it, but this tokenizer has only the placeholder ${quote(named)} there. The base model's tokenizer files were probably copied over the fine-tune's. Restore the ones that were saved with these weights.`;
+      return { at: places[0]!, token: content, message, related: alsoAt(places[0]!, places) };
+    }
     return {
       at: places[0]!,
       token: content,
@@ -75,7 +84,7 @@ function draftsFor(folder: Folder, role: keyof typeof EFFECTS): Draft[] {
       fixes: [
         {
           title: `Write ${id}, the ID of ${quote(content)}`,
-          plan: () => ({ edits: same.flatMap((setting) => writeId(folder, setting, id)) }),
+          plan: () => ({ edits: same.flatMap((setting) => mendId(folder, setting, id)) }),
         },
         ...(stops ? [{ title: `Stop on ${quote(content)} too`, plan: () => ({ edits: addStop(folder, id) }) }] : []),
         ...(named === undefined || !slotsByContent(folder).has(named)

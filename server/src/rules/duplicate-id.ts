@@ -1,18 +1,23 @@
-import { familyOf, groupKey } from '../analysis/placeholders/families';
+import { type Family, familyOf, groupKey } from '../analysis/placeholders/families';
 import { duplicatesOf } from '../analysis/tokens/duplicates';
 import { idPlaceOf } from '../analysis/tokens/mentions';
+import { moveToEnd } from '../edits/continue-family';
+import { smallestFirst } from '../edits/plan';
 import { renumberIds } from '../edits/renumber';
 import { apartIfIgnored } from '../folder/configuration';
+import { Folder } from '../folder/folder';
+import { slotsById } from '../folder/slots';
 import { groupBy, uniqueBy } from '../text/collections';
 import { likewise, quote } from '../text/wording';
-import type { Rule } from './rule';
+import type { Fix, Rule } from './rule';
 import { alsoAt } from './support/reporting';
 
 export const duplicateId: Rule = {
   name: 'duplicate-id',
   severity: 'error',
   when: 'One ID stands twice in a table.',
-  fixes: 'Write the ID that was meant; renumber placeholder IDs, if no named token would move.',
+  fixes:
+    'Write the ID that was meant; give the placeholder the next free ID; renumber placeholder IDs, if no named token would move.',
   symptom: 'repeated-id',
   check(folder) {
     const { ids, more } = duplicatesOf(folder);
@@ -42,8 +47,16 @@ export const duplicateId: Rule = {
             group.map((duplicate) => idPlaceOf(duplicate.again)),
           ),
         ],
-        fixes: family && !inVocabulary ? renumberIds(folder, family) : [],
+        fixes: family && !inVocabulary ? repairs(folder, family, others === 0 ? again.id : undefined) : [],
       };
     });
   },
 };
+
+/** `id` is the only one that is shared. */
+function repairs(folder: Folder, family: Family, id: number | undefined): Fix[] {
+  const sharers = id === undefined ? [] : (slotsById(folder).get(id) ?? []);
+  const [move] = sharers.toReversed().flatMap((slot) => moveToEnd(folder, slot));
+  const renumbering = renumberIds(folder, family);
+  return move ? smallestFirst([...renumbering, move]) : renumbering;
+}

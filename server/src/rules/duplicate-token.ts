@@ -1,15 +1,17 @@
 import { familyOf, groupKey } from '../analysis/placeholders/families';
-import { duplicatesOf, type Duplicate } from '../analysis/tokens/duplicates';
+import { type Duplicate, duplicatesOf } from '../analysis/tokens/duplicates';
 import { placeOf } from '../analysis/tokens/mentions';
-import { pastesOf, type PastedBlock } from '../analysis/tokens/pastes';
-import { continueFamily } from '../edits/continue-family';
+import { type PastedBlock, pastesOf } from '../analysis/tokens/pastes';
+import { continueFamily, renameRepeats } from '../edits/continue-family';
 import { removeMentions } from '../edits/entries';
+import { smallestFirst } from '../edits/plan';
 import { renumberNames } from '../edits/renumber';
 import type { Folder } from '../folder/folder';
 import type { NameMention } from '../formats/mention';
 import { groupBy, uniqueBy } from '../text/collections';
 import { likewise, quote } from '../text/wording';
 import type { Draft, Fix, Rule } from './rule';
+import { remedyOf } from './support/gap-fixes';
 import { alsoAt } from './support/reporting';
 
 export const duplicateToken: Rule = {
@@ -17,7 +19,7 @@ export const duplicateToken: Rule = {
   severity: 'error',
   when: 'One text stands twice in a table. In a list of special tokens, or a vocabulary whose IDs are positions, it is a warning.',
   fixes:
-    'Write the name that was meant; continue the family, for placeholders pasted at the end of a table; renumber; remove the repeat. Where a vocabulary gives the text two IDs, you choose the one to keep.',
+    'Write the name that was meant; continue the family, for placeholders pasted at the end of a table; give the repeat a new name; renumber; remove the repeat. Where a vocabulary gives the text two IDs, you choose the one to keep.',
   symptom: 'repeated-name',
   check(folder) {
     const { texts, listed, more } = duplicatesOf(folder);
@@ -72,6 +74,14 @@ function draft(folder: Folder, group: [Duplicate<NameMention>, ...Duplicate<Name
   const inList = again.kind === 'list';
   const family = familyOf(folder, token);
   const renumbering = family ? renumberNames(folder, family) : [];
+  const repeats = group.map((duplicate) => duplicate.again);
+  // Out of a list a repeat just goes. Out of a table it would leave a gap, so there it gets a name of its own.
+  const fixes = inList
+    ? [...removals(folder, group), ...renumbering]
+    : [
+        ...smallestFirst([...renumbering, ...(family ? renameRepeats(folder, family, repeats) : [])]),
+        ...removals(folder, group),
+      ];
   const effect = inList
     ? 'so the list names one token fewer than it seems to'
     : first.id === again.id
@@ -84,7 +94,7 @@ function draft(folder: Folder, group: [Duplicate<NameMention>, ...Duplicate<Name
     token,
     others: group.map((duplicate) => duplicate.again.content),
     severity: again.idAt ? 'error' : 'warning',
-    message: `${quote(token)} stands twice in ${label}, ${effect}.${likewise(others, 'token')} ${renumbering.length ? 'Renumber the placeholders' : inList ? 'Remove the repeat' : 'Rename or remove one'}.`,
+    message: `${quote(token)} stands twice in ${label}, ${effect}.${likewise(others, 'token')} ${inList || family ? remedyOf(fixes, 'Remove the repeat') : 'Rename or remove one.'}`,
     related: [
       { at: placeOf(first), message: 'It first stands here.' },
       ...alsoAt(
@@ -92,7 +102,7 @@ function draft(folder: Folder, group: [Duplicate<NameMention>, ...Duplicate<Name
         group.map((duplicate) => placeOf(duplicate.again)),
       ),
     ],
-    fixes: [...renumbering, ...removals(folder, group)],
+    fixes,
   };
 }
 

@@ -7,6 +7,7 @@ import { unifyNames } from '../edits/unify-names';
 import { apartIfIgnored } from '../folder/configuration';
 import type { Folder } from '../folder/folder';
 import type { Slot } from '../folder/slots';
+import { isBinary } from '../formats/file-kinds';
 import { nameTargets } from '../loaders/targets';
 import { groupBy } from '../text/collections';
 import { replace } from '../text/span';
@@ -60,7 +61,7 @@ function outcome(folder: Folder, { kind, odd, usual, readers }: Conflict): strin
     sentences.join(' ') ||
     (isOwnCode
       ? `Which one counts depends on the tokenizer's own code in ${folder.configName}.`
-      : 'One of the two does not load as written.')
+      : 'Loaders differ in which of the two they take, and the other gets a new, untrained ID.')
   );
 }
 
@@ -68,7 +69,9 @@ function draft(folder: Folder, group: [Conflict, ...Conflict[]]): Draft {
   const [conflict] = group;
   const { kind, odd, usual, readers } = conflict;
   const locate = kind === 'two-ids' ? idPlaceOf : placeOf;
-  const places = odd.declarations.map(locate);
+  // A piece of a SentencePiece model cannot be underlined, but the entry that contradicts it can.
+  const shown = [odd, usual].map(({ declarations }) => declarations.filter(({ file }) => !isBinary(file)));
+  const places = (shown.find(({ length }) => length > 0) ?? odd.declarations).map(locate);
   const fact =
     kind === 'two-ids'
       ? `${quote(odd.content)} is ID ${odd.id} in ${whereIs(folder, odd)} but ${usual.id} in ${whereIs(folder, usual)}`
@@ -83,7 +86,7 @@ function draft(folder: Folder, group: [Conflict, ...Conflict[]]): Draft {
     at: places[0]!,
     token: odd.content,
     others: group.flatMap((other) => [other.odd.content, other.usual.content]),
-    severity: readers.some(({ known, python }) => known || python?.isModelled) ? 'error' : 'warning',
+    severity: readers.some(({ known }) => known) ? 'error' : 'warning',
     message: `${fact}. ${outcome(folder, conflict)}${likewise(group.length - 1, 'token')} ${remedy}`,
     related: [
       ...usual.declarations.map((entry) => ({

@@ -1,6 +1,7 @@
 import { vocabularyOf } from '../analysis/tokens/ids';
 import { idPlaceOf } from '../analysis/tokens/mentions';
 import { gapsOf, shiftsAreExplained } from '../analysis/tokens/shifts';
+import { lostTokenHint } from '../edits/fill-gap';
 import { loadsOf } from '../loaders/loads';
 import { capitalized, idRange, likewise, quote } from '../text/wording';
 import type { Rule } from './rule';
@@ -25,7 +26,7 @@ export const idGap: Rule = {
       return {
         at: places[0]!,
         token: above.content,
-        message: `${skipped}. Loaders number added tokens without gaps, so unless the base vocabulary fills this one, every later token loads lower than written.${likewise(gaps.length - 1, 'gap')} ${remedyOf(fixes, 'Number the tokens without a gap')}`,
+        message: `${skipped}. Loaders number added tokens without gaps, so unless the base vocabulary fills this one, every later token loads lower than written.${likewise(gaps.length - 1, 'gap')}${lostTokenHint(folder, gaps[0])} ${remedyOf(fixes, 'Number the tokens without a gap')}`,
         related: [
           { at: idPlaceOf(below!.declarations[0]), message: 'The ID before the gap.' },
           ...alsoAt(places[0]!, places),

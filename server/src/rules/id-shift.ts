@@ -1,35 +1,39 @@
+import { cutOffOf } from '../analysis/tokens/cut-off';
 import { idPlaceOf } from '../analysis/tokens/mentions';
-import { holesOf, shiftsOf, type Shift } from '../analysis/tokens/shifts';
+import { holesOf, type Shift, shiftsOf } from '../analysis/tokens/shifts';
 import type { Folder } from '../folder/folder';
+import { FILE } from '../formats/file-kinds';
 import { loadsOf } from '../loaders/loads';
 import { nameTargets } from '../loaders/targets';
 import { groupBy } from '../text/collections';
 import { count, list, quote } from '../text/wording';
-import { severityFor, type Draft, type Rule } from './rule';
+import { type Draft, type Rule, severityFor } from './rule';
 import { remedyOf } from './support/gap-fixes';
 import { alsoAt } from './support/reporting';
-import { shiftCauses, type ShiftCause } from './support/shift-causes';
+import { type ShiftCause, shiftCauses } from './support/shift-causes';
 
 export const idShift: Rule = {
   name: 'id-shift',
   severity: 'error',
   when: 'A token loads at another ID than the written one, or not at all: after a gap, in an unsorted `added_tokens` array, or missing from the table that wins. A token that a loader merely lacks, because only a file that it never opens has it, is a warning.',
-  quiet: 'A duplicate, a conflict or a broken merge explains it.',
+  quiet: 'A duplicate, a conflict, a broken merge or a vocabulary that is cut off explains it.',
   fixes:
     'Write the ID that was meant; make it load as written (fill the gap, sort, add the missing entry); renumber placeholder IDs; write the loaded IDs.',
   symptom: 'shift',
   check(folder) {
     const shifts = shiftsOf(folder);
-    if (shifts.length === 0 || lostMergedEntry(folder)) return [];
+    if (shifts.length === 0 || lostMergedEntry(folder) || isAfterLostEntries(folder)) return [];
     const shiftOf = ({ content }: ShiftCause) => shifts.find(({ slot }) => slot.content === content) ?? shifts[0]!;
     return shiftCauses(folder).map((cause) => draft(folder, shiftOf(cause), cause));
   },
 };
 
+const isAfterLostEntries = (folder: Folder): boolean => ![undefined, FILE.merges].includes(cutOffOf(folder)?.file);
+
 const lostMergedEntry = (folder: Folder): boolean =>
   holesOf(folder).length > 0 && loadsOf(folder).all.some((load) => load.merges?.check.stranded.length);
 
-function draft(folder: Folder, { slot, outcomes }: Shift, { shifted, reason, fixes }: ShiftCause): Draft {
+function draft(folder: Folder, { slot, outcomes }: Shift, { shifted, reason, hint = '', fixes }: ShiftCause): Draft {
   const targeted = outcomes.filter(({ load }) => folder.configuration.targets.includes(load.target));
   const shown = targeted.length ? targeted : outcomes;
   const results = [...groupBy(shown, ({ id }) => id)].map(([id, same]) => {
@@ -50,7 +54,7 @@ function draft(folder: Folder, { slot, outcomes }: Shift, { shifted, reason, fix
     token: slot.content,
     others: shiftsOf(folder).map((shift) => shift.slot.content),
     severity: severityFor(folder, harmed, shown.every(neverRead) ? 'warning' : 'error'),
-    message: `${quote(slot.content)} is written as ID ${slot.id} but ${list(results)}: ${reason}.${others} ${remedyOf(fixes, 'Number the tokens without a gap')}`,
+    message: `${quote(slot.content)} is written as ID ${slot.id} but ${list(results)}: ${reason}.${others}${hint} ${remedyOf(fixes, 'Number the tokens without a gap')}`,
     related: alsoAt(places[0]!, places),
     fixes,
   };

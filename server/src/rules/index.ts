@@ -17,6 +17,7 @@ import { templateSyntax } from './chats/template-syntax';
 import { templateToken } from './chats/template-token';
 import { templateVariable } from './chats/template-variable';
 import { configIdMismatch } from './config-id-mismatch';
+import { cutOffVocabulary } from './cut-off-vocabulary';
 import { duplicateId } from './duplicate-id';
 import { duplicateToken } from './duplicate-token';
 import { encoding } from './encoding';
@@ -35,6 +36,7 @@ import { embeddingSize } from './model/embedding-size';
 import { mediaToken } from './model/media-token';
 import { missingVocabulary } from './model/missing-vocabulary';
 import { processorTemplate } from './model/processor-template';
+import { tiedHead } from './model/tied-head';
 import { untrainedToken } from './model/untrained-token';
 import { oddCheckpoint } from './odd-checkpoint';
 import { padIsEos } from './pad-is-eos';
@@ -50,6 +52,7 @@ import { noLengthLimit } from './texts/no-length-limit';
 import { unsavableConfig } from './texts/unsavable-config';
 import { tooLarge } from './too-large';
 import { classMismatch } from './transformers/class-mismatch';
+import { missingClass } from './transformers/missing-class';
 import { versionSkew } from './transformers/version-skew';
 import { undefinedToken } from './undefined-token';
 import { unknownKey } from './unknown-key';
@@ -67,6 +70,7 @@ export const RULE_GROUPS: Record<string, Rule[]> = {
     pastedPage,
     tooLarge,
     unreadableFile,
+    cutOffVocabulary,
     invalidValue,
     unknownKey,
     duplicateToken,
@@ -111,7 +115,16 @@ export const RULE_GROUPS: Record<string, Rule[]> = {
     doubleBos,
     missingBos,
   ],
-  'The model': [brokenWeights, embeddingSize, untrainedToken, missingVocabulary, mediaToken, processorTemplate],
+  'The model': [
+    brokenWeights,
+    embeddingSize,
+    tiedHead,
+    untrainedToken,
+    missingVocabulary,
+    missingClass,
+    mediaToken,
+    processorTemplate,
+  ],
   'Several folders': [oddCheckpoint, unusedIgnore],
 };
 

@@ -19,6 +19,8 @@ const MENDABLE: Record<Mendable, { problem: string; remedy: string; safe: boolea
   },
   quotes: { problem: 'JSON strings take straight double quotes', remedy: 'Use double quotes', safe: true },
   space: { problem: 'This is a typographic space, which JSON does not allow', remedy: 'Use plain spaces', safe: true },
+  // The zero may stand for another digit, or be swapped with one.
+  'leading-zero': { problem: 'A number in JSON cannot start with a zero', remedy: 'Remove the zero', safe: false },
   comment: { problem: 'JSON has no comments', remedy: 'Remove the comment', safe: false },
 };
 
@@ -32,7 +34,7 @@ export const jsonSyntax: Rule = {
   severity: 'error',
   when: 'The file is not JSON: comments, stray or missing commas, `True` or `None`, single or curly quotes, conflict markers, cut off or empty. What can be read is still checked.',
   quiet: 'Only Python reads the file, and Python accepts it (`NaN`).',
-  fixes: 'Safe: commas, literals, quotes and spaces. Unsafe: remove a comment.',
+  fixes: 'Safe: commas, literals, quotes and spaces. Unsafe: remove a comment, or a leading zero.',
   check: (folder) => checkedFiles(folder).flatMap((file) => draftsFor(folder, file)),
 };
 

@@ -1,24 +1,28 @@
+import { markersInTemplates } from '../analysis/chat/stray-markers';
 import { templateMentions } from '../analysis/chat/template-mentions';
 import { groupKey } from '../analysis/placeholders/families';
 import { rolesOf } from '../analysis/tokens/catalog';
 import { flaggedTokens } from '../analysis/tokens/flags';
+import { placeOf } from '../analysis/tokens/mentions';
+import { declareTokens, MARKER_FLAGS } from '../edits/entries';
 import { flagAction } from '../edits/flags';
 import type { Folder } from '../folder/folder';
+import { slotsByContent } from '../folder/slots';
 import type { Flag, NameMention } from '../formats/mention';
 import { loadsOf } from '../loaders/loads';
-import { groupBy } from '../text/collections';
+import { groupBy, present, uniqueBy } from '../text/collections';
 import { isDelimited } from '../text/token-shape';
 import { likewise, quote } from '../text/wording';
 import type { Draft, Rule } from './rule';
-import { onFlag } from './support/reporting';
+import { onFlag, sharingFinding } from './support/reporting';
 
 export const unmatchableMarker: Rule = {
   name: 'unmatchable-marker',
   severity: 'warning',
-  when: "`single_word` is set on a delimited token such as `<|im_start|>`, which then does not match before `user`. Or `normalized` is set on a template's marker, under a normalizer that changes it.",
+  when: "`single_word` is set on a delimited token such as `<|im_start|>`, which then does not match before `user`. Or `normalized` is set on a template's marker, under a normalizer that changes it. Or a template prints a marker that is only an entry of the vocabulary, which no merge builds.",
   quiet: 'Plain words; the mask, pad or unk token, unless it is also bos or eos.',
-  fixes: 'Clear the flag.',
-  check: (folder) => [...singleWords(folder), ...normalizedMarkers(folder)],
+  fixes: 'Clear the flag; make the entry an added token.',
+  check: (folder) => [...singleWords(folder), ...normalizedMarkers(folder), ...unbuiltMarkers(folder)],
 };
 
 function draft(folder: Folder, tokens: NameMention[], flag: Flag, effect: string): Draft {
@@ -76,4 +80,35 @@ function normalizedMarkers(folder: Folder): Draft[] {
         `and the normalizer makes it ${quote(pipeline.normalize(token.content))}, so it is not matched right after other text`,
       ),
     );
+}
+
+/** BPE reaches an entry only through its merges. An added token is matched before them. */
+function unbuiltMarkers(folder: Folder): Draft[] {
+  const load = loadsOf(folder).known;
+  const entries = markersInTemplates(folder).filter(
+    ({ content }) => load?.added.has(content) && !load.added.tokens.has(content),
+  );
+  const isMerged = entries.length ? load?.merges?.merges.usage() : undefined;
+  const unbuilt = uniqueBy(entries, ({ content }) => content).filter(
+    ({ content }) => isMerged && !isMerged(content) && !slotsByContent(folder).has(content),
+  );
+  return sharingFinding(folder, unbuilt).map((markers) => {
+    const [first] = markers;
+    const tokens = markers.map(({ content }) => ({
+      content,
+      id: present(load?.added.idOf(content)),
+      flags: MARKER_FLAGS,
+    }));
+    const title = markers.length > 1 ? 'Make them added tokens' : 'Make it an added token';
+    const plan = () => ({
+      edits: declareTokens(folder, tokens),
+      intent: { frees: tokens.map(({ content }) => content) },
+    });
+    return {
+      at: placeOf(first),
+      token: first.content,
+      message: `${quote(first.content)} is in the vocabulary, but it is no added token and no merge builds it, so it falls apart into ordinary pieces.${likewise(markers.length - 1, 'marker')} ${title}.`,
+      fixes: [{ title, plan }],
+    };
+  });
 }

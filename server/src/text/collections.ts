@@ -44,3 +44,13 @@ export function once<T>(compute: () => T): () => T {
   let result: { value: T } | undefined;
   return () => (result ??= { value: compute() }).value;
 }
+
+/** For a value that the code around it proves to be there. If that proof is wrong, the failure is loud and near. */
+export function present<T>(value: T | undefined | null): T {
+  if (value === undefined || value === null) throw new Error('A value that must be there is missing.');
+  return value;
+}
+
+/** The item at an index that must be within the list. A negative one counts from the end. */
+export const itemAt = <T>(items: ArrayLike<T>, index: number): T =>
+  present(items[index < 0 ? items.length + index : index]);

@@ -2,8 +2,9 @@ import type { Rendered } from '../../syntax/jinja/runtime/render';
 import type { Statement } from '../../syntax/jinja/tree';
 import { statementsIn } from '../../syntax/jinja/walk';
 import { memoize } from '../../text/collections';
-import { SAID } from './samples';
-import { leadingMarker } from './turns';
+import { Sampler } from './sampler';
+import { SAID, TWO_TURNS } from './samples';
+import { leadingMarker, promptedHeader } from './turns';
 
 export const marksReplies = memoize((body: Statement[]): boolean =>
   statementsIn(body).some(({ kind }) => kind === 'generation'),
@@ -40,4 +41,15 @@ export function maskProblem(rendered: Rendered, closer: string | undefined): Mas
     found('question', NOT_REPLIES).find(({ offset }) => isMarked(rendered, offset)) ??
     [...found('reply', REPLIES), ...closers].find((part) => !isWhollyMarked(part))
   );
+}
+
+/** The role's header before a reply, which the prompt prints, if the mask takes it in. */
+export function maskedHeader(sampler: Sampler): { header: string; rendered: Rendered; offset: number } | undefined {
+  const header = promptedHeader(sampler).trim();
+  const rendered = sampler.render(TWO_TURNS);
+  if (header === '' || rendered.failure) return undefined;
+  const offset = [SAID.reply, SAID.nextReply]
+    .map((said) => rendered.text.lastIndexOf(header, rendered.text.indexOf(said)))
+    .find((start) => start >= 0 && isMarked(rendered, start));
+  return offset === undefined ? undefined : { header, rendered, offset };
 }

@@ -1,7 +1,7 @@
 import type { Folder } from '../../folder/folder';
 import type { NameMention } from '../../formats/mention';
 import { loadsOf } from '../../loaders/loads';
-import { firstIndex, memoize, uniqueBy } from '../../text/collections';
+import { firstIndex, itemAt, memoize, uniqueBy } from '../../text/collections';
 import type { Place } from '../../text/span';
 import { reasoningForm, withSystem } from './abilities';
 import { printedAt, sampledTemplate } from './sampler';
@@ -11,22 +11,26 @@ import { turnsOf } from './turns';
 
 const MARKER = /<[|｜]?\/?[\p{L}\d_▁-]{1,60}[|｜]?>|\[\/?[A-Z][A-Z\d_]{1,40}\]/gu;
 
-/** What looks like a token in the templates and is none. Without a vocabulary we cannot tell. */
-export const strayMarkers = memoize((folder: Folder): NameMention[] => {
-  const added = loadsOf(folder).known?.added;
-  if (!added) return [];
-  return loadsOf(folder).main.templates.flatMap((template) =>
+/** What looks like a token in the templates, and is no added token. */
+export const markersInTemplates = memoize((folder: Folder): NameMention[] =>
+  loadsOf(folder).main.templates.flatMap((template) =>
     literalsOf(template).flatMap((literal) => {
       const tokens = tokenFinder(folder)(literal.text);
       const isInToken = (start: number, end: number) =>
-        (tokens[firstIndex(tokens.length, (index) => tokens[index]!.end >= end)]?.start ?? end) <= start;
+        (tokens[firstIndex(tokens.length, (index) => itemAt(tokens, index).end >= end)]?.start ?? end) <= start;
       return [...literal.text.matchAll(MARKER)]
         .map(({ 0: content, index: start }) => ({ content, start, end: start + content.length }))
-        .filter(({ content, start, end }) => !added.has(content) && !isInToken(start, end))
+        .filter(({ start, end }) => !isInToken(start, end))
         .map((match) => mentionIn(template, literal, match));
     }),
-  );
-});
+  ),
+);
+
+/** Those that the vocabulary lacks too. Without a vocabulary we cannot tell. */
+export function strayMarkers(folder: Folder): NameMention[] {
+  const added = loadsOf(folder).known?.added;
+  return added ? markersInTemplates(folder).filter(({ content }) => !added.has(content)) : [];
+}
 
 export interface PrintedMarker {
   content: string;

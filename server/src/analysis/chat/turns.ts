@@ -74,3 +74,9 @@ export const turnsOf = memoize((sampler: Sampler): Turns | undefined => {
     closer,
   };
 });
+
+/** What the generation prompt adds, up to any reasoning. */
+export function promptedHeader(sampler: Sampler): string {
+  const { prompted = '', unprompted = '' } = turnsOf(sampler) ?? {};
+  return beforeReasoning(prompted.slice(sharedStart(prompted, unprompted)));
+}

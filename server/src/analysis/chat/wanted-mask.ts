@@ -1,4 +1,5 @@
-// What each statement of a template prints, in the terms of a good mask.
+// A good mask holds each reply, from the end of its role's header to the end of the token that closes it. This file
+// renders the samples, marks each character as in or out of that mask, and tells which statement printed it.
 import type { Rendered } from '../../syntax/jinja/runtime/render';
 import type { Scope } from '../../syntax/jinja/runtime/scope';
 import type { TraceStep } from '../../syntax/jinja/runtime/statements';
@@ -11,7 +12,7 @@ import { ALL_SAMPLES, type Sample } from './abilities';
 import { NOT_REPLIES, REPLIES } from './mask';
 import type { Sampler } from './sampler';
 import { SAID } from './samples';
-import { beforeReasoning, leadingMarker, sharedStart, turnsOf } from './turns';
+import { beforeReasoning, leadingMarker, promptedHeader, sharedStart, turnsOf } from './turns';
 
 /** White space at the edges of a reply may be on either side. */
 export type Want = 'in' | 'out' | 'either';
@@ -19,7 +20,8 @@ export type Want = 'in' | 'out' | 'either';
 /** One run of a statement. */
 export interface Visit {
   step: TraceStep;
-  /** For each character that it printed. */
+  printed: string;
+  /** For each character of that. */
   wants: Want[];
   /** The variable that holds the message whose turn it is. */
   variable: string | undefined;
@@ -28,7 +30,6 @@ export interface Visit {
 
 const ROLE_HEADER =
   /^\s*\S{0,40}?\s?(assistant|model|chatbot)\w*[^\s<>\w]*>?(<[^\s<>]*(header|sep|middle)[^\s<>]*>)?\n*/i;
-const ENDS_TURN = /end|eo[st]|\/s>/i;
 
 function turnOf({ loops }: TraceStep): { scope: Scope; variable: string; isReply: boolean } | undefined {
   for (const scope of loops) {
@@ -51,10 +52,25 @@ function replyStart(sampler: Sampler, { messages, options }: Sample, text: strin
   const promptEnd = from + sharedStart(beforeReasoning(prompt ?? ''), text.slice(from));
   const printed = text.slice(turn.start, turn.end);
   // Where the message before it is not printed, the prompt for a plain question stands in.
-  const { prompted = '', unprompted = '' } = turnsOf(sampler) ?? {};
-  const usualPrompt = beforeReasoning(prompted.slice(sharedStart(prompted, unprompted)));
-  const header = Math.max(ROLE_HEADER.exec(printed)?.[0].length ?? 0, sharedStart(usualPrompt, printed));
+  const header = Math.max(ROLE_HEADER.exec(printed)?.[0].length ?? 0, sharedStart(promptedHeader(sampler), printed));
   return Math.min(turn.end, Math.max(promptEnd, turn.start + header));
+}
+
+/** Some templates close a reply only in the next turn, or after the loop: with the marker that ends a chat, or with EOS. */
+function replyEnd(sampler: Sampler, text: string, { start, end }: Span): number {
+  const isClosed = /[>\]]\s*$/.test(text.slice(start, end));
+  const next = isClosed ? undefined : leadingMarker(text.slice(end));
+  const turns = turnsOf(sampler);
+  const closers = [turns?.strayOpener ? undefined : turns?.closer, sampler.context.tokens.get('eos_token')];
+  return next && closers.includes(next.content) ? end + next.start + next.content.length : end;
+}
+
+/** One message may be printed as two replies. Generation has stopped before the second header. */
+function headersAfterCloser(sampler: Sampler, reply: string): Span[] {
+  const closer = turnsOf(sampler)?.closer;
+  const header = promptedHeader(sampler);
+  const at = closer && header ? reply.indexOf(closer + header) : -1;
+  return closer && at >= 0 ? [{ start: at + closer.length, end: at + closer.length + header.length }] : [];
 }
 
 function wantsOf(sampler: Sampler, sample: Sample, { text, trace }: Rendered): Want[] {
@@ -65,11 +81,11 @@ function wantsOf(sampler: Sampler, sample: Sample, { text, trace }: Rendered): W
     // A loop that only looks the messages over, before any is printed, has no turns.
     if (turn.start === turn.end && !text.slice(0, turn.end).includes(SAID.question)) continue;
     const start = replyStart(sampler, sample, text, turn);
-    // Some templates close a reply only in the next turn, or after the loop.
-    const closer = /[>\]]\s*$/.test(text.slice(start, turn.end)) ? undefined : leadingMarker(text.slice(turn.end));
-    const end = closer && ENDS_TURN.test(closer.content) ? turn.end + closer.start + closer.content.length : turn.end;
+    const end = replyEnd(sampler, text, { start, end: turn.end });
     const reply = text.slice(start, end);
     wants.fill('either', start, end).fill('in', end - reply.trimStart().length, start + reply.trimEnd().length);
+    for (const header of headersAfterCloser(sampler, reply))
+      wants.fill('out', start + header.start, start + header.end);
   }
   for (const { start, end } of inReplies.filter(({ statement }) => statement.kind === 'output')) {
     const printed = text.slice(start, end);
@@ -93,6 +109,7 @@ export function visitsOf(sampler: Sampler): Map<Statement, Visit[]> {
       const turn = turnOf(step);
       return {
         step,
+        printed: rendered.text.slice(step.start, step.end),
         wants: wants.slice(step.start, step.end),
         variable: turn?.variable,
         isInReply: turn?.isReply ?? false,

@@ -1,4 +1,5 @@
 // Loading a large vocabulary takes seconds. A few short texts need only the entries that could be parts of them.
+import { LRUCache } from 'lru-cache';
 import type { Folder } from '../../folder/folder';
 import type { Encoding } from '../../folder/probes';
 import type { Vocabulary } from '../../formats/vocabulary';
@@ -54,7 +55,30 @@ function rowsFor({ vocabulary, model }: Recipe, words: string[]): number[] {
     .sort((a, b) => a - b);
 }
 
-const cutDown = memoize<Vocabulary, Map<string, { rows: number[]; vocab: string; merges: string }>>(() => new Map());
+/** The entries that some words can be made of, and the merges among them, as JSON. */
+function cutDown(recipe: Recipe, words: string[]) {
+  const rows = rowsFor(recipe, words);
+  return {
+    rows,
+    vocab: entriesJson(recipe, rows),
+    merges: recipe.model.type === 'BPE' ? mergesJson(recipe, rows) : '',
+  };
+}
+
+/** Finding the merges takes a pass over all of them, so the result is kept for as long as both tables are. */
+const cutDownTables = memoize<Vocabulary, (merges: object) => LRUCache<string, ReturnType<typeof cutDown>>>(() =>
+  memoize(() => new LRUCache({ max: 8 })),
+);
+
+function tablesFor(recipe: Recipe, words: string[]): ReturnType<typeof cutDown> {
+  const { vocabulary, merges, model } = recipe;
+  const isListed = typeof merges === 'object';
+  const kept = cutDownTables(vocabulary)(isListed ? merges.listed : vocabulary);
+  const key = JSON.stringify([words, model, isListed || merges]);
+  const tables = kept.get(key) ?? cutDown(recipe, words);
+  kept.set(key, tables);
+  return tables;
+}
 
 export interface SmallEncoding {
   ids: number[];
@@ -68,21 +92,7 @@ function encodeSmall(folder: Folder, recipe: Recipe, texts: string[]): SmallEnco
   const words = wordsOf(folder, steps, added, texts)?.flatMap(({ tokens }) => tokens);
   if (!words) return undefined;
 
-  const key = JSON.stringify([
-    words,
-    model,
-    typeof recipe.merges === 'object' ? recipe.merges.listed.rows.count : recipe.merges,
-  ]);
-  const rows = cutDown(vocabulary).get(key)?.rows ?? rowsFor(recipe, words);
-  const tables = cutDown(vocabulary).get(key) ?? {
-    rows,
-    vocab: entriesJson(recipe, rows),
-    merges: model.type === 'BPE' ? mergesJson(recipe, rows) : '',
-  };
-  if (cutDown(vocabulary).size > 8) cutDown(vocabulary).clear();
-  if (typeof recipe.merges !== 'object' || recipe.merges.listed.file === vocabulary.file)
-    cutDown(vocabulary).set(key, tables);
-
+  const { rows, ...tables } = tablesFor(recipe, words);
   const unknown = typeof model.unk_id === 'number' ? { unk_id: rows.indexOf(model.unk_id) } : {};
   const json = tokenizerJson(
     { steps: steps as Recipe['steps'], model: { ...model, ...unknown, dropout: null }, added },
@@ -99,19 +109,19 @@ function encodeSmall(folder: Folder, recipe: Recipe, texts: string[]): SmallEnco
     : undefined;
 }
 
-/** Ordinary texts on which pipelines tend to differ, the plainest first. */
-export const ORDINARY_TEXTS = [
+/** Texts on which pipelines tend to differ, the plainest first. Every training set has such. */
+export const PROSE_AND_CODE = [
   'Hello world',
-  ' Hello',
   'a b',
-  'é',
   "It's 12345.",
+  "I'M here (in 2024).\nSo-so.",
+  'def f(x):\n    return x.y_z\n\n',
+  'é',
   'École café',
-  'one  two\n\n',
-  '    return x',
   '你好，世界',
-  'ﬁne 👍',
 ];
+
+export const ORDINARY_TEXTS = [...PROSE_AND_CODE, ' Hello', 'one  two\n\n', '    return x', 'ﬁne 👍'];
 
 export interface Difference {
   text: string;

@@ -5,7 +5,7 @@ import type { Mention } from '../../formats/mention';
 import { TextFile } from '../../formats/text-file';
 import { groupBy, memoize } from '../../text/collections';
 import { duplicatesOf } from '../tokens/duplicates';
-import { findIdSlips, isPartOfBlock } from './id-slips';
+import { findIdSlips } from './id-slips';
 import { Ledger, MOST_REPEATS } from './ledger';
 import { findListSlips } from './list-slips';
 import { findNameSlips } from './name-slips';
@@ -17,7 +17,7 @@ export const slipsOf = memoize((folder: Folder): Slip[] => {
   if (!tablesAreWhole(folder) || texts.length + sharedIds.length > MOST_REPEATS) return [];
   const ledger = new Ledger(folder);
   const ids = findIdSlips(ledger);
-  const slips = [...ids.filter((slip) => !isPartOfBlock(slip, ids)), ...findNameSlips(ledger, ids)];
+  const slips = [...ids, ...findNameSlips(ledger, ids)];
   for (const inList of findListSlips(ledger)) {
     const [mention] = inList.places;
     const same = slips.find(

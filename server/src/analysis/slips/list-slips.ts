@@ -30,6 +30,9 @@ function slipsIn(ledger: Ledger, tokens: NameMention[], lineup: Lineup): Slip[] 
     const name = names.find((one) => !taken.has(one) && (!tablesHaveFamily || isDeclared(one)));
     if (!mention || name === undefined) return [];
     const twin = listed.get(mention.content)!.find((other) => other !== mention);
+    // A line that was doubled leaves no number out. It only has room for another at either end of the family.
+    const isAtEnd = [lineup.members[0], lineup.members.at(-1)].some((member) => member?.position === position);
+    if (twin && isAtEnd && !tablesHaveFamily && [tokens[position - 1], tokens[position + 1]].includes(twin)) return [];
     if (!twin && (isDeclared(mention.content) || tokensInUse(folder).has(mention.content))) return [];
     taken.add(name);
     const inListAlone = isMemberName(lineup, mention.content) ? 'misnumbered' : 'misspelt';

@@ -1,3 +1,5 @@
+// Four sources propose a name for an entry: another table, its family, the settings that use a name, and the merges.
+// A proposal counts if the files say more for that name than for the written one, and the best goes first.
 import type { Folder } from '../../folder/folder';
 import { slotsByContent, slotsOf, type Slot } from '../../folder/slots';
 import { hasName, type NameMention } from '../../formats/mention';
@@ -135,42 +137,50 @@ const bracketsOf = (content: string): string => content.replace(/[\p{L}\d](?:[^]
 
 const bracketCounts = memoize((folder: Folder) => groupBy(slotsByContent(folder).keys(), bracketsOf));
 
+const isOnlyAt = (ledger: Ledger, id: number, content: string): boolean =>
+  ledger.named(content).every((slot) => slot.id === id);
+
+const usesAt = (ledger: Ledger, id: number, content: string): NameMention[] =>
+  isOnlyAt(ledger, id, content) ? (usesByName(ledger.folder).get(content) ?? []) : [];
+
+/** How much the files say for an ID having this name. */
+function weightAt(ledger: Ledger, lineups: Lineup[], id: number, content: string): number {
+  const entries = ledger.withId(id).find((slot) => slot.content === content)?.declarations ?? [];
+  const likeBrackets = bracketCounts(ledger.folder).get(bracketsOf(content)) ?? [];
+  return (
+    entries.length +
+    usesAt(ledger, id, content).length +
+    (isOnlyAt(ledger, id, content) ? 2 : 0) +
+    (likeBrackets.some((other) => other !== content) ? 0.5 : 0) +
+    (lineups.some((lineup) => namesThatFit(lineup, id).includes(content)) ? FAMILY_WEIGHT : 0)
+  );
+}
+
 function weighed(ledger: Ledger, lineups: Lineup[], { slot, name, evidence, symptom, witness }: Proposal): Candidate[] {
-  const { folder } = ledger;
-  const isOnlyHere = (content: string) => ledger.named(content).every(({ id }) => id === slot.id);
-  const usesOf = (content: string) => (isOnlyHere(content) && usesByName(folder).get(content)) || [];
-  const weightOf = (content: string) =>
-    (ledger.withId(slot.id).find((other) => other.content === content)?.declarations.length ?? 0) +
-    usesOf(content).length +
-    (isOnlyHere(content) ? 2 : 0) +
-    (bracketCounts(folder)
-      .get(bracketsOf(content))
-      ?.some((other) => other !== content)
-      ? 0.5
-      : 0) +
-    (lineups.some((lineup) => namesThatFit(lineup, slot.id).includes(content)) ? FAMILY_WEIGHT : 0);
-  const gain = evidence === 'merge' ? 1 : weightOf(name) - weightOf(slot.content);
+  const { id, content } = slot;
+  const gain = evidence === 'merge' ? 1 : weightAt(ledger, lineups, id, name) - weightAt(ledger, lineups, id, content);
   // Of two names for one ID one must give way, even if nothing tells which.
   if (gain < (evidence === 'copy' ? 0 : 1)) return [];
 
   const collision = collisionOf(ledger, slot);
-  const isRepeat = collision?.isRepeat && collision.other.content === slot.content;
-  const settings = usesOf(slot.content).filter(({ kind }) => kind === 'role' || kind === 'list');
+  const isRepeat = collision?.isRepeat && collision.other.content === content;
+  const settings = usesAt(ledger, id, content).filter(({ kind }) => kind === 'role' || kind === 'list');
   const slip: Slip = {
     field: 'name',
     places: [...slot.declarations, ...settings],
-    meant: { content: name, id: slot.id },
+    meant: { content: name, id },
     symptom: isRepeat ? 'repeated-name' : symptom,
     evidence,
     witness: witness ?? collision?.other.declarations[0],
   };
-  const isStillWrong = () => {
-    if (evidence === 'copy') return ledger.withId(slot.id).some(({ content }) => content === name);
-    const hasRival = !isRepeat || ledger.named(slot.content).length > 1;
-    return ledger.named(name).length === 0 && hasRival;
-  };
+
+  const isStillWrong = () =>
+    evidence === 'copy'
+      ? ledger.withId(id).some((other) => other.content === name)
+      : ledger.named(name).length === 0 && (!isRepeat || ledger.named(content).length > 1);
   // A number is judged by the members around it, so it is judged only once among them.
-  const judges = symptom === 'misnumbered' ? [-2, -1, 1, 2].flatMap((step) => ledger.withId(slot.id + step)) : [];
-  const stands = () => [slot, ...judges].every((one) => ledger.holds(one)) && isOnlyHere(name) && isStillWrong();
-  return [{ slip, gain, stands, take: () => ledger.correct(slot, { content: name, id: slot.id }) }];
+  const judges = symptom === 'misnumbered' ? [-2, -1, 1, 2].flatMap((step) => ledger.withId(id + step)) : [];
+  const stands = () =>
+    [slot, ...judges].every((one) => ledger.holds(one)) && isOnlyAt(ledger, id, name) && isStillWrong();
+  return [{ slip, gain, stands, take: () => ledger.correct(slot, { content: name, id }) }];
 }

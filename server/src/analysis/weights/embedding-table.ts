@@ -21,15 +21,15 @@ interface Sketch {
 
 const lengthOf = (values: Float64Array): number => Math.sqrt(values.reduce((sum, value) => sum + value * value, 0));
 
-/** The embedding tensor of one version of one file. It reads each row once, so a keystroke reads none. */
+/** The embedding or the output layer of one version of one file. It reads each row once, so a keystroke reads none. */
 export class EmbeddingTable {
   private readonly sketches = new Map<number, Sketch | undefined>();
+  private readonly broken = new Set<number>();
   private readonly norms = new Map<number, number | undefined>();
 
   /** Nothing where the rows cannot be read, or ordinary ones look untrained too. */
   private readonly usualLength = once((): number | undefined => {
-    const step = (this.rows * ORDINARY_SHARE) / SAMPLED_ROWS;
-    const sample = [...new Set(Array.from({ length: SAMPLED_ROWS }, (_, index) => Math.floor(index * step)))];
+    const { sample } = this;
     const distinct = sample.filter((id) => !sample.some((other) => this.areTwins(id, other)));
     const lengths = distinct.flatMap((id) => this.sketch(id)?.length ?? []).sort((a, b) => b - a);
     const usual = lengths[sample.length >> 2];
@@ -48,6 +48,28 @@ export class EmbeddingTable {
   /** Such as `embed_tokens`. */
   get module(): string {
     return moduleOf(this.tensor.name)!;
+  }
+
+  /** Ordinary rows from all over the table. */
+  get sample(): number[] {
+    const step = (this.rows * ORDINARY_SHARE) / SAMPLED_ROWS;
+    return [...new Set(Array.from({ length: SAMPLED_ROWS }, (_, index) => Math.floor(index * step)))];
+  }
+
+  /** It holds NaN or an infinity. */
+  isBroken(id: number): boolean {
+    this.sketch(id);
+    return this.broken.has(id);
+  }
+
+  differsFrom(other: EmbeddingTable, id: number): boolean {
+    const own = this.sketch(id);
+    const theirs = other.sketch(id);
+    if (!own || !theirs) return false;
+    return (
+      own.length !== theirs.length ||
+      (own.length > 0 && own.direction.some((value, at) => value !== theirs.direction[at]))
+    );
   }
 
   get canJudge(): boolean {
@@ -89,7 +111,8 @@ export class EmbeddingTable {
   private read(id: number, most: number): Float64Array | undefined {
     try {
       const values = id < this.rows ? readRow(this.tensor, id, most, (span) => this.file.read(span)) : undefined;
-      return values?.every(Number.isFinite) ? values : undefined;
+      if (values?.every(Number.isFinite) === false) this.broken.add(id);
+      return this.broken.has(id) ? undefined : values;
     } catch (error) {
       // The file keeps the reason, and the rows count as not checked.
       if (error instanceof ReadFailure) return undefined;

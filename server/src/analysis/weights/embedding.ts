@@ -1,11 +1,12 @@
 import type { Folder } from '../../folder/folder';
+import { vocabSize } from '../../folder/generation';
 import type { BinaryFile } from '../../formats/binary-file';
+import { isTokenizerFile } from '../../formats/file-kinds';
 import { loadsOf } from '../../loaders/loads';
 import { architectureOf, PROBED_MODELS } from '../../loaders/models/architectures';
 import { booleanOf } from '../../syntax/json/nodes';
 import type { Tensor } from '../../syntax/safetensors/header';
 import { groupBy, memoize } from '../../text/collections';
-import { vocabSize } from '../../folder/generation';
 import { EmbeddingTable, moduleOf } from './embedding-table';
 import { adapterWeights, modelWeights, type ShardIndex, shardIndexOf } from './weight-files';
 
@@ -34,9 +35,9 @@ function choose(tables: EmbeddingTable[], size: number | undefined, areAll: bool
   return tables.find(({ rows }) => rows === size) ?? (agree ? tables[0] : undefined);
 }
 
-/** The embedding in a model's own weights. */
-export const modelEmbedding = memoize((model: Folder): EmbeddingTable | undefined => {
-  const [modules, index, files] = [embeddingModules(model), shardIndexOf(model), modelWeights(model)];
+function tableOf(model: Folder, modules: string[]): EmbeddingTable | undefined {
+  const index = shardIndexOf(model);
+  const files = modelWeights(model);
   const named =
     index && modules.flatMap((module) => shardsByModule(index).get(module) ?? []).map(([, { value }]) => value);
   const holders = named ? files.filter(({ name }) => named.includes(name)) : files;
@@ -45,7 +46,22 @@ export const modelEmbedding = memoize((model: Folder): EmbeddingTable | undefine
   );
   const size = vocabSize(model)?.size;
   return choose(tablesIn(holders, modules), size && size + (architectureOf(model)?.extraRows ?? 0), areAll);
-});
+}
+
+/** The embedding in a model's own weights. */
+export const modelEmbedding = memoize((model: Folder) => tableOf(model, embeddingModules(model)));
+
+export const outputModules = (model: Folder | undefined): string[] => [
+  (model && architectureOf(model)?.output) ?? 'lm_head',
+  OLD_OUTPUT,
+];
+
+/** The output layer in a model's own weights, which turns rows back into tokens. */
+export const modelOutput = memoize((model: Folder) => tableOf(model, outputModules(model)));
+
+/** The folder with the tokens: an adapter that was saved without a tokenizer uses its base's. */
+export const tokenizerOf = (folder: Folder): Folder =>
+  folder.names.some(isTokenizerFile) ? folder : (folder.base ?? folder);
 
 /** The copy that an adapter has saved. PEFT saves one that was resized even if it was never trained. */
 export const savedEmbedding = memoize((folder: Folder): EmbeddingTable | undefined =>
@@ -69,14 +85,20 @@ export const rowCount = (folder: Folder): number | undefined =>
 /** The module that turns rows back into tokens, unless it is tied to the embedding. */
 export function outputModule(folder: Folder): string | undefined {
   const model = modelOf(folder);
-  if (!model || booleanOf(model.setting('modelConfig', 'tie_word_embeddings'))) return undefined;
+  const isTied = model && isTiedInConfig(model);
+  if (!model || isTied) return undefined;
 
-  const [index, output] = [shardIndexOf(model), architectureOf(model)?.output];
+  const index = shardIndexOf(model);
   const has = (module: string) =>
     index ? shardsByModule(index).has(module) : modelWeights(model).some((file) => byModule(file).has(module));
-  const saved = [output ?? 'lm_head', OLD_OUTPUT].find(has);
-  return saved && loadsOf(folder).main === loadsOf(folder).v5 ? (output ?? saved) : saved;
+  const [usual] = outputModules(model);
+  const saved = outputModules(model).find(has) ?? (isTied === false ? usual : undefined);
+  return saved && loadsOf(folder).main === loadsOf(folder).v5 ? (architectureOf(model)?.output ?? saved) : saved;
 }
+
+/** Nothing where config.json leaves it to the model's class. */
+export const isTiedInConfig = (model: Folder): boolean | undefined =>
+  booleanOf(model.setting('modelConfig', 'tie_word_embeddings'));
 
 /** An encoder and a decoder each have a module of their own for the table that they share. A copy of this one is never used. */
 export const SHARED_MODULE = 'shared';

@@ -17,7 +17,7 @@ export const isIdleMediaToken = (folder: Folder, content: string): boolean =>
   isTextOnly(modelOf(folder) ?? folder) &&
   !nameMentions(folder, content).some(({ kind }) => kind === 'template' || kind === 'post-processor');
 
-function isTextOnly(model: Folder): boolean {
+export function isTextOnly(model: Folder): boolean {
   const keys = membersOf(model.facts('modelConfig')?.root).map(({ key }) => key.value);
   const seesByType = entryOf(PROBED_MODELS.processorByType, model.modelType);
   return (

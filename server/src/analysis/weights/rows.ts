@@ -3,7 +3,8 @@ import { loadsOf } from '../../loaders/loads';
 import { groupBy, memoize } from '../../text/collections';
 import { isFree } from '../placeholders/families';
 import { adapterTrains } from './adapter';
-import { embeddingOf } from './embedding';
+import { embeddingOf, modelEmbedding, modelOutput, outputModule, tokenizerOf } from './embedding';
+import { EmbeddingTable } from './embedding-table';
 
 /** Of each kind of row, no more than this many are compared with. */
 const MOST_COMPARED = 128;
@@ -14,33 +15,46 @@ export type RowState = 'missing' | 'unknown' | 'trained' | 'no-length' | 'twin';
 export const isUntrained = (state: RowState | undefined): boolean => state === 'no-length' || state === 'twin';
 
 /** The rows among which an untrained one has its twins. */
-const comparedRows = memoize((folder: Folder): { named: number[]; unused: number[] } => {
-  const { added } = loadsOf(folder).known!;
-  const tokens = groupBy([...added.tokens.values()], ({ content }) => isFree(folder, content));
-  const idsOf = (free: boolean) => (tokens.get(free) ?? []).slice(-MOST_COMPARED).flatMap(({ id }) => id ?? []);
-  const { rows } = embeddingOf(folder)!;
-  const spare = Array.from(
-    { length: Math.max(0, Math.min(MOST_COMPARED, rows - added.rows)) },
-    (_, index) => rows - 1 - index,
-  );
-  return { named: idsOf(false), unused: [...idsOf(true), ...spare] };
-});
+const comparedRows = memoize((tokenizer: Folder) =>
+  memoize(({ rows }: EmbeddingTable): { named: number[]; unused: number[] } => {
+    const { added } = loadsOf(tokenizer).shown;
+    const tokens = groupBy([...added.tokens.values()], ({ content }) => isFree(tokenizer, content));
+    const idsOf = (free: boolean) => (tokens.get(free) ?? []).slice(-MOST_COMPARED).flatMap(({ id }) => id ?? []);
+    const spare = Array.from(
+      { length: Math.max(0, Math.min(MOST_COMPARED, rows - added.rows)) },
+      (_, index) => rows - 1 - index,
+    );
+    return { named: idsOf(false), unused: [...idsOf(true), ...spare] };
+  }),
+);
 
-/** Nothing where there is no embedding to look at. */
-export function rowState(folder: Folder, id: number): RowState | undefined {
-  const table = embeddingOf(folder);
-  if (!table) return undefined;
+/** What the values alone say. */
+function stateIn(folder: Folder, table: EmbeddingTable, id: number): RowState {
+  const tokenizer = tokenizerOf(folder);
   if (id >= table.rows) return 'missing';
-  if (adapterTrains(folder, id)) return 'trained';
-  if (!table.canJudge || !loadsOf(folder).known) return 'unknown';
+  if (!table.canJudge || !loadsOf(tokenizer).known || table.isBroken(id)) return 'unknown';
   if (table.hasNoLength(id)) return 'no-length';
 
   // A new token may have been started as a copy of a trained one, and the original is then no untrained row.
-  const { named, unused } = comparedRows(folder);
+  const { named, unused } = comparedRows(tokenizer)(table);
   const isTwin = (other: number) => table.areTwins(id, other);
   return unused.some(isTwin) || isTwin(id + 1) || named.some((other) => other < id && isTwin(other))
     ? 'twin'
     : 'trained';
+}
+
+/** Nothing where there is no embedding to look at. */
+export function rowState(folder: Folder, id: number): RowState | undefined {
+  const table = embeddingOf(folder);
+  return table && (id < table.rows && adapterTrains(folder, id) ? 'trained' : stateIn(folder, table, id));
+}
+
+/** Whether an adapter leaves a token's row of a separate output layer as untrained as its base has it. */
+export function leavesOutputUntrained(folder: Folder, id: number): boolean {
+  const { base } = folder;
+  if (!base || !outputModule(folder) || adapterTrains(folder, id, 'output')) return false;
+  // A token that the base never read, it never wrote either.
+  return [modelOutput(base), modelEmbedding(base)].some((table) => table && isUntrained(stateIn(folder, table, id)));
 }
 
 export type RowFault = 'no row' | 'untrained';

@@ -1,5 +1,6 @@
 import type { Folder } from '../../folder/folder';
 import { architectureOf } from '../../loaders/models/architectures';
+import { TIED_BY_PEFT } from './adapter';
 import { embeddingOf, modelOf, outputModule, SHARED_MODULE } from './embedding';
 
 const MOST_LISTED = 32;
@@ -27,9 +28,10 @@ export function loraArguments(folder: Folder, rows: number[]): string {
     outputModule(folder),
   ];
   const ids = pythonList(rows.toSorted((a, b) => a - b));
-  const whole = output
-    ? `modules_to_save=["${module}", "${output}"]`
-    : `modules_to_save=["${module}"] with ensure_weight_tying=True`;
+  const whole =
+    !output && module === TIED_BY_PEFT.embedding
+      ? `modules_to_save=["${module}"] with ensure_weight_tying=True`
+      : `modules_to_save=["${module}", "${output ?? architecture?.output ?? TIED_BY_PEFT.output}"]`;
   const indices = output ? `{"${module}": ${ids}, "${output}": ${ids}}` : ids;
   return ids ? `trainable_token_indices=${indices}, or ${whole}` : whole;
 }

@@ -1,6 +1,6 @@
 import { ALL_SAMPLES, differingSamples } from '../../analysis/chat/abilities';
 import { originAt, templateFor } from '../../analysis/chat/chat';
-import { marksReplies, maskProblem, type MaskProblem } from '../../analysis/chat/mask';
+import { marksReplies, maskedHeader, maskProblem, type MaskProblem } from '../../analysis/chat/mask';
 import { holdsAll, sampledTemplate, Sampler, samplerFor } from '../../analysis/chat/sampler';
 import { ONE_TURN, SAID, TWO_TURNS } from '../../analysis/chat/samples';
 import { turnsOf } from '../../analysis/chat/turns';
@@ -11,19 +11,21 @@ import { loadsOf } from '../../loaders/loads';
 import { describeFailure } from '../../phrases/results';
 import { parseJinja } from '../../syntax/jinja/parser';
 import type { Rendered } from '../../syntax/jinja/runtime/render';
-import type { Statement } from '../../syntax/jinja/tree';
-import { statementsIn } from '../../syntax/jinja/walk';
-import { uniqueBy } from '../../text/collections';
-import { byStart, type Span } from '../../text/span';
+import { memoize, uniqueBy } from '../../text/collections';
+import type { Span } from '../../text/span';
 import { capitalized, quote } from '../../text/wording';
 import { type Plan, Refusal } from '../plan';
 import { rewrite } from '../template';
 import { type Region, regionsOf } from './regions';
 import { splitTexts, withOutputsSplit } from './split-headers';
-import { withoutTag, wrapped } from './tags';
+import { wrapped } from './tags';
+import { unmarked } from './unmark';
 
 /** A shared statement up to this long is written twice. A longer stretch is captured in a variable. */
 const LONGEST_REPEATED = 120;
+
+const PRICE =
+  'TRL and Ollama know a stock template by its exact text, and no longer recognise this one: TRL will not swap in its own training template, and Ollama will not choose the stop tokens. Before you publish or export, take the marks out with "mark-replies --remove".';
 
 /** Why a template cannot be marked, and the part of it that resists. */
 class Resistance extends Error {
@@ -58,18 +60,13 @@ function withBlock(source: string, region: Region): string {
   return result;
 }
 
-function withoutBlocks(source: string, body: Statement[]): string {
-  const tags = statementsIn(body).flatMap((statement) => (statement.kind === 'generation' ? statement.tags : []));
-  return tags.sort(byStart).reduceRight(withoutTag, source);
-}
-
 function marked(original: string, old: Sampler): string {
   const traced = (source: string, body = parseJinja(source).body) => ({
     source,
     body,
     visits: visitsOf(new Sampler(body, old.context)),
   });
-  const plain = traced(withoutBlocks(original, old.body));
+  const plain = traced(unmarked(original));
   const { source, body, visits } = traced(withOutputsSplit(plain.source, plain.body, plain.visits));
   splitTexts(source, body, visits);
   const result = regionsOf(source, body, traced(source, body).visits).reduceRight(withBlock, source);
@@ -103,6 +100,19 @@ function firstMaskProblem(sampler: Sampler): { problem: MaskProblem; rendered: R
   return undefined;
 }
 
+/** Whether the mask takes in the role's header, and marking anew would leave it out. */
+export const canUnmaskHeader = memoize((template: Template) =>
+  memoize((sampler: Sampler): boolean => {
+    if (!maskedHeader(sampler)) return false;
+    try {
+      return !maskedHeader(new Sampler(parseJinja(marked(template.source, sampler)).body, sampler.context));
+    } catch (error) {
+      if (error instanceof Resistance) return false;
+      throw error;
+    }
+  }),
+);
+
 /** The source with its replies marked; the same if they are already. */
 function markedSource(folder: Folder, template: Template): string {
   const sampler = samplerFor(folder, template);
@@ -111,7 +121,8 @@ function markedSource(folder: Folder, template: Template): string {
   if (template.error) throw refusal('The template does not compile.');
   if (plain.failure) throw refusal(describeFailure(plain.failure));
   if (!holdsAll(plain, [SAID.nextReply])) throw refusal('The template prints no reply.');
-  if (marksReplies(template.body) && !firstMaskProblem(sampler)) return template.source;
+  if (marksReplies(template.body) && !firstMaskProblem(sampler) && !canUnmaskHeader(template)(sampler))
+    return template.source;
   try {
     return marked(template.source, sampler);
   } catch (error) {
@@ -146,7 +157,7 @@ export function markReplies(folder: Folder): Plan {
   if (edits.length === 0) return { edits, notes: ['The replies are marked already.', ...notes] };
   return {
     edits,
-    notes: ['The replies are marked, and no sample chat has changed its text.', ...notes],
+    notes: ['The replies are marked. Chats come out as the same text as before.', PRICE, ...notes],
     review: trainedNote,
   };
 }

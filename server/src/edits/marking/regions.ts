@@ -1,29 +1,15 @@
-import type { Visit, Want } from '../../analysis/chat/wanted-mask';
+import type { Visit } from '../../analysis/chat/wanted-mask';
 import type { Statement } from '../../syntax/jinja/tree';
 import { bodiesOf, expressionsIn, inScope, isName, namesSetBy } from '../../syntax/jinja/walk';
+import { itemAt } from '../../text/collections';
 import type { Span } from '../../text/span';
+import { innerBodies, Parts } from './parts';
 
 /** Neighbouring statements that one `{% generation %}` can hold. */
 export interface Region extends Span {
   statements: Statement[];
   /** Other roles pass through it too, so it is marked only if the message in this variable is a reply. */
   sharedBy: string | undefined;
-}
-
-/** `idle` prints nothing that matters. `mixed` can be marked only from within. */
-type Part = 'reply' | 'shared' | 'other' | 'idle' | 'mixed';
-
-const isLeaf = ({ kind }: Statement): boolean => ['text', 'output', 'call-block', 'capture'].includes(kind);
-const innerBodies = (statement: Statement): Statement[][] =>
-  isLeaf(statement) || statement.kind === 'macro' ? [] : bodiesOf(statement);
-
-function mayPrint(statement: Statement): boolean {
-  if (statement.kind === 'text') return statement.text.trim() !== '';
-  if (statement.kind !== 'output')
-    return statement.kind === 'call-block' || (statement.kind === 'capture' && !statement.target);
-  const { expression } = statement;
-  if (expression.kind === 'string') return expression.value.trim() !== '';
-  return !(expression.kind === 'call' && isName(expression.callee) && expression.callee.name === 'raise_exception');
 }
 
 const jumpsOut = (statement: Statement): boolean =>
@@ -40,72 +26,46 @@ function resists(statement: Statement, following: Statement[]): boolean {
   );
 }
 
+/** Where the blocks go: around the longest runs of statements that belong in the mask, and else further in. */
 export function regionsOf(source: string, root: Statement[], visits: Map<Statement, Visit[]>): Region[] {
-  const of = (statement: Statement) => visits.get(statement) ?? [];
-  const runsElsewhere = (statement: Statement) =>
-    of(statement).some(({ isInReply, wants }) => !isInReply && !wants.includes('in'));
-  const isForReplies = (statement: Statement, around: boolean) =>
-    visits.has(statement) ? of(statement).every(({ isInReply }) => isInReply) : around;
+  const judge = new Parts(source, visits);
 
-  const spelling = ({ start, end }: Span) => source.slice(start, end);
-  const unwanted = new Set(
-    [...visits]
-      .filter(([, all]) => all.every(({ wants }) => wants.includes('out') && !wants.includes('in')))
-      .map(([statement]) => spelling(statement)),
-  );
-
-  function partOf(statement: Statement, around: boolean): Part {
-    const prints = (want: Want) => of(statement).some(({ wants }) => wants.includes(want));
-    const forReplies = isForReplies(statement, around);
-    const isInTurn = of(statement).every(({ variable }) => variable !== undefined);
-    if (isLeaf(statement)) {
-      if (prints('in')) return runsElsewhere(statement) && isInTurn ? 'shared' : 'reply';
-      return prints('out') || (!visits.has(statement) && unwanted.has(spelling(statement)))
-        ? 'other'
-        : forReplies && mayPrint(statement)
-          ? 'reply'
-          : 'idle';
-    }
-    const parts = innerBodies(statement).flatMap((body) =>
-      body.map((inner) =>
-        partOf(inner, body.some((one) => visits.has(one)) ? isForReplies(body[0]!, forReplies) : forReplies),
-      ),
-    );
-    if (!parts.some((part) => ['reply', 'shared', 'mixed'].includes(part)))
-      return parts.includes('other') ? 'other' : 'idle';
-    const printsHeader = of(statement).some(({ isInReply, wants }) => isInReply && wants.includes('out'));
-    if (printsHeader || !isInTurn || (forReplies && parts.includes('other'))) return 'mixed';
-    return forReplies ? 'reply' : parts.includes('shared') ? 'shared' : 'mixed';
-  }
-
+  /** `following` are the statements that run after `body` in the same scope. */
   function within(body: Statement[], around: boolean, following: Statement[]): Region[] {
-    const forReplies = body[0] !== undefined && isForReplies(body[0], around);
-    const parts = body.map((statement) => partOf(statement, forReplies));
+    const isForReplies = judge.isForReplies(body[0], around);
+    const parts = body.map((statement) => judge.of(statement, isForReplies));
     const isWanted = (index: number) => parts[index] === 'reply' || parts[index] === 'shared';
     const after = (index: number) => [...body.slice(index + 1), ...following];
-    const regions: Region[] = [];
-    for (let first = 0; first < body.length; first++) {
-      // The longest run from here that a block can hold.
+
+    /** The last statement of the longest run from `first` that a block can hold. */
+    function lastOfRun(first: number): number | undefined {
       let last = first;
       while (isWanted(last + 1) || parts[last + 1] === 'idle') last++;
-      while (
-        last >= first &&
-        !(isWanted(last) && !body.slice(first, last + 1).some((statement) => resists(statement, after(last))))
-      )
-        last--;
-      if (isWanted(first) && last >= first) {
-        const statements = body.slice(first, last + 1);
-        const sharedBy = parts.slice(first, last + 1).includes('shared') ? of(body[first]!)[0]!.variable : undefined;
-        regions.push({ statements, sharedBy, start: body[first]!.start, end: body[last]!.end });
-        first = last;
-      } else if (isWanted(first) || parts[first] === 'mixed') {
-        const statement = body[first]!;
-        regions.push(
-          ...innerBodies(statement).flatMap((inner) =>
-            within(inner, forReplies, statement.kind === 'if' ? after(first) : []),
-          ),
-        );
+      for (; last >= first; last--) {
+        const isHeld = body.slice(first, last + 1).every((statement) => !resists(statement, after(last)));
+        if (isWanted(last) && isHeld) return last;
       }
+      return undefined;
+    }
+
+    const regions: Region[] = [];
+    let next = 0;
+    for (const [first, statement] of body.entries()) {
+      if (first < next || !(isWanted(first) || parts[first] === 'mixed')) continue;
+      const last = isWanted(first) ? lastOfRun(first) : undefined;
+      if (last === undefined) {
+        const inScopeAfter = statement.kind === 'if' ? after(first) : [];
+        regions.push(...innerBodies(statement).flatMap((inner) => within(inner, isForReplies, inScopeAfter)));
+        continue;
+      }
+      next = last + 1;
+      const sharedBy = parts.slice(first, next).includes('shared') ? judge.runsOf(statement)[0]?.variable : undefined;
+      regions.push({
+        statements: body.slice(first, next),
+        sharedBy,
+        start: statement.start,
+        end: itemAt(body, last).end,
+      });
     }
     return regions;
   }

@@ -52,6 +52,24 @@ function checkIds(reading: Reading, root: JsonObject): void {
   }
 }
 
+const SIZES = [
+  'vocab_size',
+  'hidden_size',
+  'intermediate_size',
+  'num_hidden_layers',
+  'num_attention_heads',
+  'max_position_embeddings',
+];
+
+function checkSizes(reading: Reading, root: JsonObject): void {
+  for (const name of SIZES) {
+    const node = get(root, name);
+    if (node?.type !== 'string' && (node?.type !== 'number' || node.integer)) continue;
+    const details = { name, wanted: 'a whole number', raisesIn: ['python-5'] as const, meant: meantInteger(node) };
+    reading.facts.valueProblems.push(...wrongType(reading, node, details));
+  }
+}
+
 export const modelConfigFormat: JsonFormat = {
   name: 'config.json',
   content: 'json',
@@ -64,6 +82,7 @@ export const modelConfigFormat: JsonFormat = {
       MEDIA_ID_KEY,
     );
     checkIds(reading, root);
+    checkSizes(reading, root);
   },
 };
 

@@ -8,6 +8,7 @@ import {
   memberOf,
   stringOf,
 } from '../../syntax/json/nodes';
+import { removeEntries } from '../../syntax/json/splices';
 import { quote } from '../../text/wording';
 import type { JsonFormat } from '../format';
 import { CONFIG_TABLE, type Declaration, IN_JSON } from '../mention';
@@ -107,6 +108,16 @@ function checkSettings(reading: Reading, root: JsonObject): void {
   if (length?.type === 'string') {
     const details = { name: 'model_max_length', wanted: 'a number', raisesIn: PYTHON, meant: meantInteger(length) };
     valueProblems.push(...wrongType(reading, length, details).map((found) => ({ ...found, late: true })));
+  }
+  const autoMap = memberOf(root, 'auto_map');
+  if (autoMap && !['object', 'array'].includes(autoMap.value.type)) {
+    const repair = {
+      title: 'Remove "auto_map"',
+      safe: autoMap.value.type === 'null',
+      splices: () => removeEntries(root, (entry) => entry === autoMap),
+    };
+    const details = { name: 'auto_map', wanted: 'an object, or remove it', raisesIn: PYTHON };
+    valueProblems.push(...wrongType(reading, autoMap.value, details).map((problem) => ({ ...problem, repair })));
   }
   const className = get(root, 'tokenizer_class');
   if (isSet(className) && className.type !== 'string') {

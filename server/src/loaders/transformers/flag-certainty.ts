@@ -1,82 +1,83 @@
-import type { Folder } from '../../folder/folder';
+// A token's flags may be written in several places: its entry in a table, and each role or list that names it as an
+// object. Classes also wrap some special tokens in flags of their own. None of this changes an ID, so where we cannot
+// tell which flags win, we say that.
+import { Folder } from '../../folder/folder';
 import { configListsTokens, slotsByContent } from '../../folder/slots';
-import { type NameMention, roleOfKey, withDefaults } from '../../formats/mention';
+import { type Mention, type NameMention, roleOfKey, withDefaults } from '../../formats/mention';
 import { allRoles } from '../specials';
 import type { Tokens } from './tokens';
 
-/** Where a token is described, besides its entry in a table. */
-interface Descriptions {
-  /** One for each role and list item that names it. A class's default role has no mention. */
-  mentions: (NameMention | undefined)[];
-  /** None of them is an object with flags. */
-  arePlain: boolean;
-  isDeclared: boolean;
-  /** The entry of the table that transformers took its flags from. */
-  entry: NameMention | undefined;
+/** The roles and list items that name a token. A class's default role has no mention. */
+function namings(tokens: Tokens, content: string): (NameMention | undefined)[] {
+  const roles = allRoles(tokens).filter(([, role]) => role.content === content);
+  return [
+    ...roles.map(([, role]) => role.mention),
+    ...tokens.specials.listed.filter((item) => item.content === content),
+  ];
 }
 
-/**
- * Whether we know a token's flags. Classes wrap some special tokens in flags of their own, and where several objects
- * describe one token, the last that is added wins. Neither changes an ID.
- */
+const isMask = ({ specials }: Tokens, content: string): boolean => specials.roles.get('mask')?.content === content;
+
+/** Whether we know all of a token's flags. */
 export function flagsAreCertain(folder: Folder, tokens: Tokens, content: string): boolean {
-  const { version, choice, specials, added, vocabulary } = tokens;
-  const isPiece = vocabulary?.format === 'sentencepiece' && vocabulary.idOf(content) !== undefined;
+  const { version, choice, added, vocabulary } = tokens;
   const slots = slotsByContent(folder).get(content) ?? [];
+  const isPiece = vocabulary?.format === 'sentencepiece' && vocabulary.idOf(content) !== undefined;
   if (choice.kind === 'unmodelled' || isPiece || (version === 'v4' && slots.length > 1)) return false;
 
-  const roles = allRoles(tokens).filter(([, role]) => role.content === content);
-  const mentions = [
-    ...roles.map(([, role]) => role.mention),
-    ...specials.listed.filter((item) => item.content === content),
-  ];
+  const mentions = namings(tokens, content);
   if (mentions.length === 0) return true;
-  if (!choice.generic && roles.some(([role]) => role === 'mask')) return false;
+  if (!choice.generic && isMask(tokens, content)) return false;
 
   const source = added.tokens.get(content)?.source;
-  const isOverridden = source?.table === 'tokenizer' && configListsTokens(folder);
-  const descriptions = {
-    mentions,
-    arePlain: mentions.every((mention) => !mention?.object),
-    isDeclared: slots.length > 0,
-    entry: source?.table && !isOverridden ? source : undefined,
-  };
-  return version === 'v5' ? certainInV5(descriptions) : certainInV4(folder, tokens, content, descriptions);
+  const hasFlagsOfTable = source?.table !== undefined && !(source.table === 'tokenizer' && configListsTokens(folder));
+  const arePlainStrings = mentions.every((mention) => !mention?.object);
+  // A token that only plain strings name gets the defaults, unless a class of version 4 wraps it.
+  if (!hasFlagsOfTable) return arePlainStrings && slots.length === 0 && (version === 'v5' || choice.generic === true);
+  if (version === 'v5') return true;
+
+  // In version 4, an object in a list or a class's default is added after the table, and so wins.
+  const isUsualRole = (mention: NameMention) =>
+    tokens.specials.roles.get(roleOfKey(mention.key ?? ''))?.mention === mention;
+  const yieldsToTable = (mention: NameMention | undefined) =>
+    mention?.content === content && (!mention.object || isUsualRole(mention));
+  const tableWins =
+    configListsTokens(folder) || (tokens.followsArray && (arePlainStrings || source.table === 'tokenizer'));
+  return tableWins && mentions.every(yieldsToTable);
 }
 
-/**
- * No file gives the token a flag that widens or narrows its match, and the class does not either: those that do, do
- * it to the mask. Whether it is normalized may still be open, which matters only under a normalizer that changes it.
- */
+/** Where a token's flags are uncertain: whether all the candidates match the same texts. */
 export function isPlainlyMatched(folder: Folder, tokens: Tokens, content: string): boolean {
-  const [roles, { choice, version }] = [allRoles(tokens).filter(([, role]) => role.content === content), tokens];
-  const described = folder.documents.flatMap(({ facts }) =>
+  const objects = folder.documents.flatMap(({ facts }) =>
     facts.mentions.filter((mention) => mention.content === content && mention.object),
   );
-  const isStripped = described.some(({ flags }) => flags?.lstrip || flags?.rstrip || flags?.single_word);
-  const mayBeWrapped = roles.some(([role]) => role === 'mask') && choice.wrapsMask === true;
-  // A role that the config both names and lists reaches the class as the table's object, which no class wraps.
-  const isFromTable =
-    roles.every(([, { mention }]) => mention?.kind === 'role' && !mention.object) &&
-    described.some(({ table }) => table === 'config') &&
-    new Set(described.map(({ flags }) => JSON.stringify(withDefaults({ ...flags, special: true })))).size === 1;
-  const normalized = new Set(described.map(({ flags }) => withDefaults(flags).normalized));
-  const normalize = folder.facts('tokenizer')?.pipeline?.normalize ?? ((text: string) => text);
-  const isOpen =
-    normalized.has(true) &&
-    (version === 'v4' && tokens.vocabulary?.format === 'sentencepiece' ? true : normalize(content) !== content);
-  return !isOpen && (isFromTable || (!isStripped && !mayBeWrapped));
+  if (mayBeNormalized(folder, tokens, content, objects)) return false;
+
+  // The classes that widen a token's match do it to the mask.
+  const mayBeWrapped = isMask(tokens, content) && tokens.choice.wrapsMask === true;
+  const isStripped = objects.some(({ flags }) => flags?.lstrip || flags?.rstrip || flags?.single_word);
+  return (!isStripped && !mayBeWrapped) || comesAsTableObject(tokens, content, objects);
 }
 
-const certainInV5 = ({ entry, arePlain, isDeclared }: Descriptions): boolean =>
-  entry !== undefined || (arePlain && !isDeclared);
+/** `normalized` matters only under a normalizer that changes the token. */
+function mayBeNormalized(
+  folder: Folder,
+  { version, vocabulary }: Tokens,
+  content: string,
+  objects: Mention[],
+): boolean {
+  const normalized = folder.facts('tokenizer')?.pipeline?.normalize(content) ?? content;
+  const isChanged = normalized !== content || (version === 'v4' && vocabulary?.format === 'sentencepiece');
+  return isChanged && objects.some(({ flags }) => withDefaults(flags).normalized);
+}
 
-function certainInV4(folder: Folder, tokens: Tokens, content: string, descriptions: Descriptions): boolean {
-  const { mentions, arePlain, isDeclared, entry } = descriptions;
-  if (!entry) return arePlain && !isDeclared && tokens.choice.generic === true;
-  const isUsualRole = (mention: NameMention) => tokens.specials.roles.get(roleOfKey(mention.key!))?.mention === mention;
-  const isWritten = (mention: NameMention | undefined) =>
-    mention?.content === content && (!mention.object || isUsualRole(mention));
-  if (!mentions.every(isWritten)) return false;
-  return configListsTokens(folder) || (tokens.followsArray && (arePlain || entry.table === 'tokenizer'));
+/** A role that the config both names and lists reaches the class as the table's object, which no class wraps. */
+function comesAsTableObject(tokens: Tokens, content: string, objects: Mention[]): boolean {
+  const roles = allRoles(tokens).filter(([, role]) => role.content === content);
+  const variants = new Set(objects.map(({ flags }) => JSON.stringify(withDefaults({ ...flags, special: true }))));
+  return (
+    roles.every(([, { mention }]) => mention?.kind === 'role' && !mention.object) &&
+    objects.some(({ table }) => table === 'config') &&
+    variants.size === 1
+  );
 }

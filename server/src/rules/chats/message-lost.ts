@@ -1,6 +1,7 @@
 import { fateIn, withCall, withLaterSystem, withSystem } from '../../analysis/chat/abilities';
-import { holdsAll, sampledTemplate, type Sampled } from '../../analysis/chat/sampler';
+import { holdsAll, type Sampled, sampledTemplate } from '../../analysis/chat/sampler';
 import { SAID, TWO_TURNS } from '../../analysis/chat/samples';
+import { undefinedCall } from '../../analysis/chat/undefined-call';
 import { misspeltVariables } from '../../analysis/chat/variables';
 import type { Template } from '../../formats/template';
 import { expressionsIn, expressionsOf, statementsIn } from '../../syntax/jinja/walk';
@@ -18,7 +19,8 @@ export const messageLost: Rule = {
     if (!sampled || sampled.sampler.render(TWO_TURNS).failure || misspeltVariables(sampled.sampler).length > 0)
       return [];
     const turns = lostTurns(sampled);
-    return turns.length ? turns : [...lostSystem(sampled), ...lostCalls(sampledTemplate(folder, true) ?? sampled)];
+    const calls = () => (undefinedCall(folder) ? [] : lostCalls(sampledTemplate(folder, true) ?? sampled));
+    return turns.length ? turns : [...lostSystem(sampled), ...calls()];
   },
 };
 

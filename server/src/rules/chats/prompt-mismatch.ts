@@ -17,9 +17,9 @@ import { jinjaString, templateFix } from './template-fix';
 export const promptMismatch: Rule = {
   name: 'prompt-mismatch',
   severity: 'warning',
-  when: "The generation prompt's role header is not the one that replies have in training. It is info if the prompt opens a reasoning block that no form of reply keeps, or goes on past the header.",
+  when: "The generation prompt's role header is not the one that replies have in training. It is info if the prompt opens a reasoning block that no form of reply keeps, holds an empty one that a plain reply lacks, or goes on past the header.",
   quiet:
-    'They differ only in reasoning tags, and some form of reply continues the prompt; stray white space or a misspelt marker explains it.',
+    'The prompt only opens a reasoning block, and some form of reply continues it; stray white space or a misspelt marker explains it.',
   fixes: 'Write the header that replies have.',
   check(folder) {
     const { template, sampler } = sampledTemplate(folder) ?? {};
@@ -28,7 +28,10 @@ export const promptMismatch: Rule = {
     const { prompted, beforeReply } = turns;
     const replies = [assistant(SAID.reply), ...REASONING_FORMS.map((form) => reasoned(form, SAID.thought, SAID.reply))];
     const trained = () => replies.map((reply) => sampler.after(SAID.question, [...QUESTION, reply]) ?? '');
-    if (beforeReply.startsWith(prompted) || trained().some((text) => text.startsWith(prompted))) return [];
+    const tag = reasoningTagsIn(prompted).at(-1);
+    const closesBlock = tag !== undefined && /\/|end|<channel\|>/i.test(tag[0]);
+    if (beforeReply.startsWith(prompted) || (!closesBlock && trained().some((text) => text.startsWith(prompted))))
+      return [];
 
     const isMisspelt = ({ content }: NameMention) =>
       (prompted + beforeReply).includes(content) && nearMatch(content, slotsByContent(folder).keys());
@@ -38,9 +41,12 @@ export const promptMismatch: Rule = {
     const placeOfPrompt = (offset: number) =>
       printedAt(template, rendered, rendered.text.length - prompted.length + Math.min(offset, prompted.length - 1));
     const [header, usual] = [beforeReasoning(prompted), beforeReasoning(beforeReply)];
-    const tag = reasoningTagsIn(prompted).at(-1);
     if (tag && (usual.startsWith(header.trimEnd()) || header.startsWith(usual.trimEnd()))) {
-      const opensBlock = !/\/|end|<channel\|>/i.test(tag[0]) && !trained().some((text) => text.includes(tag[0]));
+      if (closesBlock) {
+        const message = `The generation prompt ends with ${quote(prompted.slice(header.length))}, which a plain reply does not start with in training. A trainer that masks the prompt by its length then hides the start of each reply, and all of a short one. Print the same before a reply, or train with {% generation %}.`;
+        return [{ at: placeOfPrompt(header.length), severity: 'info', message }];
+      }
+      const opensBlock = !trained().some((text) => text.includes(tag[0]));
       const message = `The generation prompt opens ${quote(tag[0])}, but no reply keeps that block in training, so fine-tuning through this template teaches the model nothing about what follows the prompt. Keep the reasoning of the last reply, or use a template for training.`;
       return opensBlock ? [{ at: placeOfPrompt(tag.index), severity: 'info', message }] : [];
     }

@@ -1,5 +1,6 @@
 import { sampledTemplate } from '../../analysis/chat/sampler';
 import { QUESTION, TWO_TURNS } from '../../analysis/chat/samples';
+import { undefinedCall } from '../../analysis/chat/undefined-call';
 import { misspeltVariables, namesRead, ownVariables, ROLE_VARIABLES } from '../../analysis/chat/variables';
 import type { Folder } from '../../folder/folder';
 import { tablesAreWhole } from '../../folder/slots';
@@ -9,13 +10,13 @@ import type { Expression } from '../../syntax/jinja/tree';
 import { expressionsIn, isName } from '../../syntax/jinja/walk';
 import { overlaps, type Splice } from '../../text/span';
 import { shorten, visible } from '../../text/wording';
-import type { Fix, Rule } from '../rule';
+import type { Draft, Fix, Rule } from '../rule';
 import { templateFix } from './template-fix';
 
 export const templateRaises: Rule = {
   name: 'template-raises',
   severity: 'error',
-  when: 'A plain chat raises, as `bos_token + …` does with no BOS. It is info if the template needs a variable of its own.',
+  when: 'A plain chat raises, as `bos_token + …` does with no BOS. It is info if the template needs a variable of its own. A branch for tools or reasoning that calls a macro or a filter which is defined nowhere is an error too.',
   quiet: 'It renders with a system message, with tools or with content as parts; it calls `raise_exception`.',
   fixes: 'Take an unset token out of the sum.',
   check(folder) {
@@ -23,7 +24,7 @@ export const templateRaises: Rule = {
     if (!sampled || !tablesAreWhole(folder)) return [];
     const { template, sampler } = sampled;
     const failure = sampler.render(TWO_TURNS).failure ?? sampler.render(QUESTION, { prompt: true }).failure;
-    if (failure?.kind !== 'raises') return [];
+    if (failure?.kind !== 'raises') return undefinedInBranch(folder);
 
     const { span, message, variable = '' } = failure;
     const inSpan = namesRead(template.body).filter((use) => span && overlaps(use, span));
@@ -56,6 +57,18 @@ export const templateRaises: Rule = {
     ];
   },
 };
+
+function undefinedInBranch(folder: Folder): Draft[] {
+  const found = undefinedCall(folder);
+  if (!found) return [];
+  const { at, name, kind, branch } = found;
+  return [
+    {
+      at,
+      message: `The ${kind} ${name} is defined nowhere, so apply_chat_template raises on a chat with ${branch}. Define it, or mend its name.`,
+    },
+  ];
+}
 
 function removal(folder: Folder, template: Template, name: string): Fix[] {
   const isIt = (operand: Expression) => isName(operand) && operand.name === name;

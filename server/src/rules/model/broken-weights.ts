@@ -1,6 +1,10 @@
+import { isFree } from '../../analysis/placeholders/families';
+import { modelEmbedding, modelOutput, savedEmbedding } from '../../analysis/weights/embedding';
 import { adapterWeights, modelWeights, shardIndexOf } from '../../analysis/weights/weight-files';
 import type { Folder } from '../../folder/folder';
 import type { BinaryFile } from '../../formats/binary-file';
+import { loadsOf } from '../../loaders/loads';
+import { isDefined } from '../../text/collections';
 import { place } from '../../text/span';
 import { likewise, quote } from '../../text/wording';
 import type { Draft, Rule } from '../rule';
@@ -9,9 +13,9 @@ import { modelPlace } from '../support/reporting';
 export const brokenWeights: Rule = {
   name: 'broken-weights',
   severity: 'error',
-  when: 'A safetensors file is shorter than its header says, or the header is damaged. So is an index of shards that cannot be read, or that names a file outside the folder.',
+  when: 'A safetensors file is shorter than its header says, or the header is damaged. So is an index of shards that cannot be read, or that names a file outside the folder; and a row of the embedding or the output layer that holds NaN or an infinity. Only the rows of named tokens and a sample of the others are read.',
   quiet: 'The file is a Git LFS pointer, or a shard is not there.',
-  check: (folder) => [...indexDrafts(folder), ...fileDrafts(folder)],
+  check: (folder) => [...indexDrafts(folder), ...fileDrafts(folder), ...rowDrafts(folder)],
 };
 
 function damageOf({ facts: { header, fileProblem } }: BinaryFile): string | undefined {
@@ -40,4 +44,23 @@ function indexDrafts(folder: Folder): Draft[] {
   const at = place(file.name, file.facts.syntaxProblems[0] ?? { start: 0, end: 0 });
   const message = `${file.name} ${file.facts.whole ? 'has no "weight_map"' : 'is no valid JSON'}, so loading the model raises. Download or save it again.`;
   return shardOf ? [] : [{ at, message }];
+}
+
+const MOST_ROWS_READ = 256;
+
+function rowDrafts(folder: Folder): Draft[] {
+  const tables = [savedEmbedding(folder), modelEmbedding(folder), modelOutput(folder)].filter(isDefined);
+  if (tables.length === 0) return [];
+  const { added } = loadsOf(folder).shown;
+  const named = [...added.tokens.values()].filter(({ content }) => !isFree(folder, content)).slice(-MOST_ROWS_READ);
+  return tables
+    .flatMap((table): Draft[] => {
+      const ids = new Set([...named.flatMap(({ id }) => id ?? []), ...table.sample]);
+      const [id, ...more] = [...ids].filter((other) => table.isBroken(other));
+      if (id === undefined) return [];
+      const content = added.contentOf(id);
+      const message = `Row ${id} of ${table.module}${content === undefined ? '' : `, the row of ${quote(content)},`} holds NaN or an infinity in ${table.file.name}, and that spreads to the model's output.${likewise(more.length, 'row')} Go back to a checkpoint from before the loss became NaN, or merge again in bfloat16 or float32.`;
+      return [{ at: modelPlace(folder), message }];
+    })
+    .slice(0, 1);
 }

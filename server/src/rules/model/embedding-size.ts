@@ -14,7 +14,7 @@ import { modelPlace } from '../support/reporting';
 export const embeddingSize: Rule = {
   name: 'embedding-size',
   severity: 'error',
-  when: "The embedding in the weights has another number of rows than `vocab_size`, so loading raises. It is a warning when an adapter's tokens or saved rows outgrow its base.",
+  when: "The embedding in the weights has another number of rows than `vocab_size`, so loading raises. It is a warning when an adapter's tokens or saved rows outgrow its base, or its saved rows are fewer than the base's.",
   quiet: "The model has code of its own, which may add rows; an adapter's base is not on this disk.",
   fixes: 'Write the real number of rows.',
   check: (folder) => (modelOf(folder) === folder ? againstConfig(folder) : againstBase(folder)),
@@ -58,6 +58,10 @@ function againstBase(folder: Folder): Draft[] {
 
   const needed = rowsInUse(folder) ?? 0;
   const wanted = Math.max(needed, saved ?? 0);
+  if (saved !== undefined && saved < rows) {
+    const message = `The adapter was saved with ${saved} rows of the embedding, but its base has ${rows}, so loading it onto the base raises. resize_token_embeddings(len(tokenizer)) has shrunk a padded embedding. Call resize_token_embeddings(${saved}) on the base before you load the adapter, and in the next run resize only to grow.`;
+    return [{ at: modelPlace(folder), severity: 'warning', message }];
+  }
   if (wanted <= rows) return [];
 
   const untrained = Array.from({ length: Math.max(0, needed - rows) }, (_, index) => rows + index).filter(

@@ -4,14 +4,14 @@ import { isFree } from '../../analysis/placeholders/families';
 import { rolesOf } from '../../analysis/tokens/catalog';
 import { nameMentions, placeOf } from '../../analysis/tokens/mentions';
 import { isAdapter } from '../../analysis/weights/adapter';
-import { embeddingOf } from '../../analysis/weights/embedding';
-import { isUntrained, rowState } from '../../analysis/weights/rows';
+import { embeddingOf, outputModule, tokenizerOf } from '../../analysis/weights/embedding';
+import { isUntrained, leavesOutputUntrained, rowState } from '../../analysis/weights/rows';
 import { loraArguments } from '../../analysis/weights/training-advice';
 import type { Folder } from '../../folder/folder';
 import { loadsOf } from '../../loaders/loads';
 import { groupBy } from '../../text/collections';
 import { list, quote } from '../../text/wording';
-import type { Draft, Rule } from '../rule';
+import type { Draft, Related, Rule } from '../rule';
 import { modelPlace, sharingFinding } from '../support/reporting';
 
 type Token = { content: string; id: number };
@@ -19,55 +19,89 @@ type Token = { content: string; id: number };
 export const untrainedToken: Rule = {
   name: 'untrained-token',
   severity: 'warning',
-  when: "The chat template prints a token whose [row was never trained](weights.md#untrained-rows), and which the folder's adapter, if it has one, does not train either. An adapter's eos token counts as printed. For any other named token, it is info.",
+  when: "The chat template prints a token whose [row was never trained](weights.md#untrained-rows), and which the folder's adapter, if it has one, does not train either. An adapter's eos token counts as printed. So does an untied model's output row for the token that ends a reply, if the adapter leaves it frozen. An adapter without tokenizer files is judged by its base's. For any other named token, it is info.",
   quiet: 'The token is a free placeholder or only pads; the weights cannot be read.',
   check(folder) {
-    const load = loadsOf(folder).known;
+    const tokenizer = tokenizerOf(folder);
+    const load = loadsOf(tokenizer).known;
     if (!load || !embeddingOf(folder)?.canJudge) return [];
 
     const printed = printedTokens(folder);
     const isNamed = (content: string) =>
-      printed.has(content) || (!isFree(folder, content) && rolesOf(load, content).join() !== 'pad');
-    const untrained = [...load.added.tokens.values()].flatMap(({ content, id }) =>
-      id !== undefined && isNamed(content) && isUntrained(rowState(folder, id)) ? [{ content, id }] : [],
+      printed.has(content) ||
+      (tokenizer === folder && !isFree(folder, content) && rolesOf(load, content).join() !== 'pad');
+    const named = [...load.added.tokens.values()].flatMap(({ content, id }) =>
+      id !== undefined && isNamed(content) ? [{ content, id }] : [],
     );
-    return [...groupBy(untrained, ({ content }) => printed.has(content))].flatMap(([arePrinted, tokens]) =>
-      sharingFinding(folder, tokens).map((group) => draft(folder, group, arePrinted)),
+    const untrained = named.filter(({ id }) => isUntrained(rowState(folder, id)));
+    const closers = sampleChat(tokenizer)?.turnEnds ?? [loadsOf(tokenizer).main.specials.roles.get('eos')?.content];
+    const unwritable = named.filter(
+      (token) =>
+        closers.includes(token.content) && !untrained.includes(token) && leavesOutputUntrained(folder, token.id),
     );
+    return [
+      ...[...groupBy(untrained, ({ content }) => printed.has(content))].flatMap(([arePrinted, tokens]) =>
+        sharingFinding(folder, tokens).map((group) => draft(folder, group, arePrinted)),
+      ),
+      ...sharingFinding(folder, unwritable).map((group) => outputDraft(folder, group, named)),
+    ];
   },
 };
 
+/** The adapter's config is where the remedy goes. */
+const inAdapterConfig = (folder: Folder): Related[] =>
+  isAdapter(folder) ? [{ at: modelPlace(folder), message: 'This adapter does not train it.', sameFault: true }] : [];
+
+function outputDraft(folder: Folder, [{ content, id }]: [Token, ...Token[]], named: Token[]): Draft {
+  const ids = named.map((token) => token.id).filter((other) => leavesOutputUntrained(folder, other));
+  return {
+    at: modelPlace(folder),
+    token: content,
+    message: `${quote(content)} (ID ${id}) ends a reply, but its row of ${outputModule(folder)} was never trained: this adapter trains only the input embedding. So the model reads the token but does not learn to write it, and never stops. In the next run, give LoraConfig ${loraArguments(folder, ids)}.`,
+  };
+}
+
 function printedTokens(folder: Folder): Set<string> {
-  const eos = isAdapter(folder) ? loadsOf(folder).main.specials.roles.get('eos') : undefined;
-  const files = loadsOf(folder).main.templates.map(({ at }) => at.file);
-  const inTemplates = templateMentions(folder).filter(({ file }) => files.includes(file));
+  const tokenizer = tokenizerOf(folder);
+  const { specials, templates } = loadsOf(tokenizer).main;
+  const eos = isAdapter(folder) ? specials.roles.get('eos') : undefined;
+  const inTemplates = templateMentions(tokenizer).filter(({ file }) => templates.some(({ at }) => at.file === file));
   return new Set(
-    [...(sampleChat(folder)?.markers ?? []), ...inTemplates, eos].flatMap((token) => token?.content ?? []),
+    [...(sampleChat(tokenizer)?.markers ?? []), ...inTemplates, eos].flatMap((token) => token?.content ?? []),
   );
 }
 
 function draft(folder: Folder, tokens: [Token, ...Token[]], arePrinted: boolean): Draft {
   const [{ content, id }, ...others] = tokens;
   const named = list(tokens.map((token) => `${quote(token.content)} (ID ${token.id})`));
-  const [rows, they] = others.length ? ['rows of', 'them'] : ['row of', 'it'];
-  const sign = rowState(folder, id) === 'twin' ? 'is nearly the same as another' : 'has almost no length';
-  const fact = `The ${rows} ${named} ${others.length ? 'were' : 'was'} never trained${isAdapter(folder) ? `, in the base or by this adapter` : ''}: row ${id} ${sign}.`;
+  const they = others.length ? 'them' : 'it';
+  const sign = rowState(folder, id) === 'twin' ? "is almost identical to another token's" : 'has a norm near zero';
+  const fact = `${named} ${others.length ? 'were' : 'was'} never trained${isAdapter(folder) ? `, in the base or by this adapter` : ''}: embedding row ${id} ${sign}.`;
 
   const lora = loraArguments(
     folder,
     tokens.map((token) => token.id),
   );
-  const remedy = isAdapter(folder)
-    ? `So the model has not learnt to read or write ${they}. In the next run, give LoraConfig ${lora}.`
-    : `Chats hold ${they}, and a run with a frozen embedding cannot learn ${they}. Train the embedding: with LoRA, give LoraConfig ${lora}.`;
+  const effect = isAdapter(folder)
+    ? `So the model has not learnt to read or write ${they}. In the next run`
+    : `The chat template prints ${they}, and a run with a frozen embedding cannot learn ${they}. Train the embedding: with LoRA`;
+  const remedy = arePrinted
+    ? effect
+    : `The chat template does not print ${they}. If your data holds ${they}, train the embedding: with LoRA`;
   const mentions = nameMentions(folder, content);
-  const marker = mentions.find(({ kind }) => kind === 'template');
+  const markers = tokens.flatMap(
+    (token) => nameMentions(folder, token.content).find(({ kind }) => kind === 'template') ?? [],
+  );
+  const at = mentions[0] && placeOf(mentions.find(({ table }) => table === 'config') ?? mentions[0]);
   return {
-    at: mentions[0] ? placeOf(mentions.find(({ table }) => table === 'config') ?? mentions[0]) : modelPlace(folder),
+    at: at ?? modelPlace(folder),
     token: content,
     others: others.map((token) => token.content),
     severity: arePrinted ? 'warning' : 'info',
-    message: `${fact} ${arePrinted ? remedy : `Train ${they} before use.`}`,
-    related: marker ? [{ at: placeOf(marker), message: 'The template prints it.', sameFault: true }] : [],
+    message: `${fact} ${remedy}, give LoraConfig ${lora}.`,
+    related: [
+      ...markers.map((marker) => ({ at: placeOf(marker), message: 'The template prints it.', sameFault: true })),
+      ...(at && arePrinted ? inAdapterConfig(folder) : []),
+    ],
   };
 }

@@ -2,7 +2,7 @@ import { familyOf } from '../../analysis/placeholders/families';
 import { splitNumber } from '../../analysis/placeholders/placeholder-names';
 import type { Gap } from '../../analysis/tokens/shifts';
 import { fillGaps } from '../../edits/fill-gap';
-import type { SizedAction } from '../../edits/plan';
+import { type SizedAction, smallestFirst } from '../../edits/plan';
 import { renumberIds } from '../../edits/renumber';
 import type { Folder } from '../../folder/folder';
 
@@ -17,11 +17,12 @@ export const gapGroups = (gaps: Gap[]): [Gap, ...Gap[]][] =>
 export function gapFixes(folder: Folder, gaps: [Gap, ...Gap[]]): SizedAction[] {
   const [{ below, above }] = gaps;
   const family = familyOf(folder, above.content) ?? familyOf(folder, below?.content ?? '');
-  const [filling, renumbering] = [fillGaps(folder, gaps), family ? renumberIds(folder, family) : []];
-  // Where the numbers skip too, entries were deleted, and other IDs would leave the family out of order.
-  const [lower, upper] = [below, above].map((slot) => slot && splitNumber(slot.content, folder.configuration));
-  const numbersSkip = lower && upper && Math.abs(Number(upper.digits) - Number(lower.digits)) > 1;
-  return [...filling, ...renumbering].sort((a, b) => (numbersSkip ? 0 : a.size - b.size));
+  const filling = fillGaps(folder, gaps);
+  const renumbering = family ? renumberIds(folder, family) : [];
+  // Only between two members with consecutive numbers can the IDs be what was touched. Elsewhere entries were deleted.
+  const [lower, upper] = [below, above].map((slot) => splitNumber(slot?.content ?? '', folder.configuration));
+  const idsLeapt = upper && (!below || Math.abs(Number(upper.digits) - Number(lower?.digits)) === 1);
+  return idsLeapt ? smallestFirst([...filling, ...renumbering]) : [...filling, ...renumbering];
 }
 
 /** The remedy of a message is always a fix that is on offer. */

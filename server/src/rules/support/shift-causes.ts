@@ -1,7 +1,7 @@
 import { baseEnd, gapsOf, holesOf, type Shift, shiftsOf } from '../../analysis/tokens/shifts';
 import { changeTokens } from '../../edits/change-tokens';
 import { fillVocabulary, insertInto, removeMentions, sortById } from '../../edits/entries';
-import { fillGaps } from '../../edits/fill-gap';
+import { fillGaps, lostTokenHint } from '../../edits/fill-gap';
 import type { SizedAction } from '../../edits/plan';
 import type { Folder } from '../../folder/folder';
 import { type Slot, slotsById, slotsOf } from '../../folder/slots';
@@ -21,6 +21,7 @@ export interface ShiftCause {
   shifted: number;
   /** As the end of a sentence. */
   reason: string;
+  hint?: string;
   fixes: Fix[];
 }
 
@@ -119,6 +120,7 @@ function gaps(folder: Folder): ShiftCause[] {
       content: above.content,
       shifted: shiftsOf(folder).filter(({ slot }) => slot.id > last).length,
       reason: `no token has ${idRange(first, last)}, and loaders close such gaps`,
+      hint: isPruned ? '' : lostTokenHint(folder, group[0]),
       fixes: isPruned ? [...accepting, ...closing] : [...closing, ...accepting],
     };
   });

@@ -4,12 +4,12 @@ import { removeFrom } from '../../edits/settings';
 import type { TargetName } from '../../folder/configuration';
 import type { Folder } from '../../folder/folder';
 import { slotsOf } from '../../folder/slots';
-import { type PlainStep, stepsOf, stepType } from '../../formats/pipeline/sections';
+import { stepsOf, stepType } from '../../formats/pipeline/sections';
 import { headOf } from '../../formats/reading';
 import { loadsOf } from '../../loaders/loads';
 import { type Recipe, stepsIn } from '../../loaders/recipe';
 import { nameTargets } from '../../loaders/targets';
-import { cursorAt, get, type JsonArray, type JsonObject, memberOf, plain } from '../../syntax/json/nodes';
+import { booleanOf, cursorAt, get, type JsonArray, type JsonObject, memberOf, plain } from '../../syntax/json/nodes';
 import { setMembers } from '../../syntax/json/splices';
 import { decodeByteLevel } from '../../text/byte-level';
 import { groupBy } from '../../text/collections';
@@ -60,13 +60,7 @@ const lacksDecoder = (recipe: Recipe): boolean =>
 
 function dropsSpace(recipe: Recipe): boolean {
   const types = stepsIn(recipe, 'pre_tokenizer').map(({ type }) => type as string);
-  const byteStep = recipe.steps.pre_tokenizer && stepsIn(recipe, 'pre_tokenizer')[types.indexOf('ByteLevel')];
-  // With a space put before each word, only runs of white space are lost.
-  return (
-    Boolean(byteStep) &&
-    !(byteStep as PlainStep).add_prefix_space &&
-    types.slice(0, types.indexOf('ByteLevel')).some((type) => DROPS_SPACE.includes(type))
-  );
+  return types.slice(0, Math.max(0, types.indexOf('ByteLevel'))).some((type) => DROPS_SPACE.includes(type));
 }
 
 function missingDecoder(folder: Folder, loaders: string): Draft[] {
@@ -89,11 +83,15 @@ function missingDecoder(folder: Folder, loaders: string): Draft[] {
 function droppedSpace(folder: Folder, loaders: string): Draft[] {
   const { name, facts } = folder.ofKind('tokenizer')!;
   const node = stepsOf(facts.root, 'pre_tokenizer').find((other) => DROPS_SPACE.includes(stepType(other)!))!;
+  const byteStep = stepsOf(facts.root, 'pre_tokenizer').find((other) => stepType(other) === 'ByteLevel');
+  const loss = booleanOf(get(byteStep, 'add_prefix_space'))
+    ? 'every newline and tab comes back as a space'
+    : '"Hello world" comes back as "Helloworld"';
   const { parent } = cursorAt(facts.root, node.start);
   return [
     {
       at: place(name, get(node, 'type')!),
-      message: `${stepType(node)} drops white space before the byte step sees it, so in ${loaders} "Hello world" comes back as "Helloworld". Remove this step, unless the model was trained so.`,
+      message: `${stepType(node)} drops white space before the byte step sees it, so in ${loaders} ${loss}. Remove this step, unless the model was trained so.`,
       fixes: [{ title: 'Remove this step', plan: () => ({ edits: removeFrom(name, parent as JsonArray, [node]) }) }],
     },
   ];

@@ -1,4 +1,4 @@
-import { firstDifference, ORDINARY_TEXTS } from '../../analysis/pipeline/small-encoding';
+import { firstDifference, ORDINARY_TEXTS, PROSE_AND_CODE } from '../../analysis/pipeline/small-encoding';
 import { isDefinedToken } from '../../analysis/tokens/ids';
 import { setSettings } from '../../edits/settings';
 import type { Severity, TargetName } from '../../folder/configuration';
@@ -22,7 +22,7 @@ import { classPlace } from '../support/reporting';
 export const classMismatch: Rule = {
   name: 'class-mismatch',
   severity: 'error',
-  when: "transformers 5 rebuilds the pipeline from the class, and text is lost: Llama's class over a byte-level vocabulary drops every space, and RoBERTa's over WordPiece splits every word into characters. Where a target's class only gives ordinary text other IDs than `tokenizer.json` does, it is info.",
+  when: "transformers 5 rebuilds the pipeline from the class, and text is lost: Llama's class over a byte-level vocabulary drops every space, and RoBERTa's over WordPiece splits every word into characters. It is a warning where a target's class gives prose or code other IDs than `tokenizer.json` does, and info where only white space at the start of a text, or rare characters, differ.",
   quiet: '`model_type` forces the generic class.',
   fixes: `Use \`${GENERIC_CLASS}\`, where that takes effect.`,
   check(folder) {
@@ -42,7 +42,8 @@ export const classMismatch: Rule = {
       const effect = found
         ? `makes ${quote(found.text)} ${spelledOut(found.sides[0])}, where the file gives ${spelledOut(found.sides[1])}`
         : python?.rebuild?.effect;
-      if (effect) return [draft(folder, target, effect, 'info')];
+      if (effect)
+        return [draft(folder, target, effect, found && PROSE_AND_CODE.includes(found.text) ? 'warning' : 'info')];
     }
     return [];
   },

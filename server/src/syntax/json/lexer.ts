@@ -106,7 +106,17 @@ export class Lexer {
     else if (kind === 'number') {
       this.value = Number(text);
       this.integer = !/[.eE]/.test(text);
+      if (text === '0') this.readAfterZero();
     }
+  }
+
+  /** The scanner ends a number after a leading zero. */
+  private readAfterZero(): void {
+    const digits = /^0\d+(?![\d.eE])/.exec(this.text(this.start + 32))?.[0];
+    if (digits === undefined) return;
+    this.end = this.start + digits.length;
+    this.value = Number(digits);
+    this.report({ kind: 'leading-zero', replacement: String(this.value), start: this.start, end: this.end });
   }
 
   private unquote(quoted: string): string {

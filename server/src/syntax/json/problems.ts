@@ -1,7 +1,8 @@
 import type { Span } from '../../text/span';
 
 /** Problems that leave no doubt about what was meant, so the rest of the file can be trusted. */
-export type Mendable = 'trailing-comma' | 'extra-comma' | 'missing-comma' | 'literal' | 'quotes' | 'space' | 'comment';
+export type Mendable =
+  'trailing-comma' | 'extra-comma' | 'missing-comma' | 'literal' | 'quotes' | 'space' | 'comment' | 'leading-zero';
 
 export type JsonProblem = Span &
   (
