@@ -32,7 +32,7 @@ export function activate(context: vscode.ExtensionContext): void {
     keepOpenTabs(link),
     showStatus(link),
     watchForFailure(link),
-    link.onStateChanged(() => waiting.dispose()),
+    link.onStateChanged(() => void waiting.dispose()),
   );
   // This opens them, so the server sees the unsaved texts that outlasted a reload.
   void unsavedFiles();

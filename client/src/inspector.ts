@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { present } from '../../server/src/protocol/display';
 import { CLAIM_COMMAND } from '../../server/src/protocol/messages';
 import { type FromPage, type OldFolder, READING, type Shown, type ToPage } from './inspector-messages';
 import { pageOf } from './inspector-page';
@@ -97,7 +98,7 @@ export class Inspector {
     panel.webview.options = { enableScripts: true, localResourceRoots: [inDist('')] };
     panel.webview.html = pageOf(panel.webview, inDist);
     panel.webview.onDidReceiveMessage(async (message: FromPage) =>
-      this.post({ id: message.id, result: await this.answer(message, this.file!).catch(showError) }),
+      this.post({ id: message.id, result: await this.answer(message, present(this.file)).catch(showError) }),
     );
     panel.onDidDispose(() => {
       this.old?.watcher.dispose();

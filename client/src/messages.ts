@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { bare } from '../../server/src/protocol/display';
+import { bare, firstOf } from '../../server/src/protocol/display';
 import type { Notifications } from '../../server/src/protocol/messages';
 
 /** A notification with a button opens to several lines; this is about what three of them hold. */
@@ -20,6 +20,6 @@ export async function showMessage({ level, notes, button }: Notifications['messa
   const show = level === 'info' ? vscode.window.showInformationMessage : vscode.window.showWarningMessage;
   const choice = await show(text, ...titles);
   if (choice === 'More')
-    await vscode.window.showInformationMessage(notes[0]!, { modal: true, detail: notes.slice(1).join('\n\n') });
+    await vscode.window.showInformationMessage(firstOf(notes), { modal: true, detail: notes.slice(1).join('\n\n') });
   else if (button && choice === button.title) await vscode.commands.executeCommand(button.command, button.argument);
 }

@@ -10,7 +10,8 @@ export function showStatus(server: ServerLink): vscode.Disposable {
 
   let latest = 0;
   async function update(): Promise<void> {
-    const [uri, request] = [activeFile(), ++latest];
+    const uri = activeFile();
+    const request = ++latest;
     const summary = uri && (await server.ask('summary', uri, {}));
     if (request !== latest) return;
     if (!summary) return item.hide();

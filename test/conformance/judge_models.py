@@ -40,18 +40,19 @@ def save(folder, settings):
 
 
 def train(folder, lora, output):
-    """Trains a step with the arguments that a message gave, and tells whether the markers are now read otherwise."""
+    """Trains a step with the arguments that a message gave, and tells which markers are now both read and written otherwise."""
     torch.manual_seed(0)
     base = class_for(AutoConfig.from_pretrained(folder)).from_pretrained(folder)
     model = peft.get_peft_model(base, eval(f"peft.LoraConfig(target_modules='all-linear', {lora})"))
     ids = torch.tensor([[1, 263, 2, 264, 3]])
     embed = lambda: (base.get_encoder().embed_tokens if base.config.is_encoder_decoder else base.get_input_embeddings())(ids)
-    before = embed().detach().clone()
+    score = lambda: base.get_output_embeddings()(torch.ones(1, embed().shape[-1]))[0, ids]
+    before, scored = embed().detach().clone(), score().detach().clone()
     optimizer = torch.optim.SGD([weight for weight in model.parameters() if weight.requires_grad], lr=0.1)
     model(input_ids=ids, labels=ids).loss.backward()
     optimizer.step()
     model.save_pretrained(output)
-    return {"moved": [id for id in ids[(embed() != before).any(-1)].tolist() if id > 9]}
+    return {"moved": [id for id in ids[(embed() != before).any(-1) & (score() != scored)].tolist() if id > 9]}
 
 
 def chat(folder):

@@ -56,6 +56,7 @@ test('an adapter that outgrew its base raises, and a processor does not find the
   expect(results.map(({ raises }) => raises)).toEqual([
     expect.stringMatching(/IndexError/),
     expect.stringMatching(/size mismatch/),
+    expect.stringMatching(/size mismatch/),
     expect.stringMatching(/chat template/),
     undefined,
   ]);

@@ -20,4 +20,12 @@ export const faults = [
   },
 ];
 
-export const quiet = [{ name: 'just enough rows', files: changed((files) => (files[MODEL_CONFIG].vocab_size = 273)) }];
+export const quiet = [
+  {
+    name: 'a second table for added tokens',
+    files: changed((files) =>
+      Object.assign(files[MODEL_CONFIG], { vocab_size: 262, additional_vocab_size: 11, pad_token_id: null }),
+    ),
+  },
+  { name: 'just enough rows', files: changed((files) => (files[MODEL_CONFIG].vocab_size = 273)) },
+];

@@ -1,5 +1,5 @@
 import { MODEL_CONFIG, without } from '../support/fixtures.mjs';
-import { EMBEDDING, INDEX, sharded, WEIGHTS, withHeader, withWeights } from '../support/weights.mjs';
+import { EMBEDDING, INDEX, MEAN, rows, sharded, WEIGHTS, withHeader, withWeights } from '../support/weights.mjs';
 
 const SOUND = withWeights();
 const damaged = (name, bytes, says) => ({
@@ -38,6 +38,14 @@ export const faults = [
     underlined: '"../other.safetensors"',
     says: 'outside',
     inModel: true,
+  },
+  {
+    name: 'a row of NaN',
+    files: withWeights(rows(280, { 264: MEAN.with(3, NaN) })),
+    level: 'error',
+    file: MODEL_CONFIG,
+    underlined: '"llama"',
+    says: 'the row of "<|im_end|>"',
   },
 ];
 

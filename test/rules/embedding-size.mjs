@@ -31,6 +31,12 @@ export const faults = [
     ...ofAdapter,
     says: 'saved with 288 rows',
   },
+  {
+    name: 'an adapter that shrank its base',
+    files: adapter(sized(280), { modules_to_save: ['embed_tokens'] }, { [`base_model.model.${EMBEDDING}`]: rows(273) }),
+    ...ofAdapter,
+    says: 'resize_token_embeddings(273)',
+  },
 ];
 
 export const quiet = [

@@ -20,6 +20,18 @@ export const faults = [
     '"Whitespace"',
     /Remove/,
   ),
+  fault(
+    'line breaks that become spaces',
+    withTokenizer(
+      (json) =>
+        (json.pre_tokenizer = {
+          type: 'Sequence',
+          pretokenizers: [{ type: 'Whitespace' }, { ...BYTE_LEVEL, add_prefix_space: true }],
+        }),
+    ),
+    '"Whitespace"',
+    /Remove/,
+  ),
 ];
 
 export const quiet = [

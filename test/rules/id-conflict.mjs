@@ -6,7 +6,7 @@ const withPieces = (pieces, name = 'tokenizer.model') => ({
   ...llamaFolder(),
   [name]: sentencePiece(pieces, 'BPE', [2, 3, 3, 4]),
 });
-const besidePieces = { level: 'warning', file: TOKENIZER, also: ['info class-mismatch'] };
+const besidePieces = { level: 'warning', file: TOKENIZER, also: ['warning class-mismatch'] };
 
 export const faults = [
   {

@@ -235,6 +235,22 @@ export const faults = [
     underlined: '"LlamaTokenizer"',
     says,
   })),
+  {
+    name: 'a size in quotes',
+    files: changed((files) => (files[MODEL_CONFIG].vocab_size = '280')),
+    level: 'error',
+    file: MODEL_CONFIG,
+    underlined: '"280"',
+    inModel: true,
+  },
+  {
+    name: 'an entry whose content line is lost',
+    files: changed((files) => delete files[TOKENIZER_CONFIG].added_tokens_decoder[268].content),
+    level: 'error',
+    file: TOKENIZER_CONFIG,
+    underlined: '"268"',
+    says: 'content',
+  },
 ];
 
 export const quiet = [

@@ -1,5 +1,14 @@
-import { changed, CHATML, GENERATION_CONFIG, MODEL_CONFIG, TOKENIZER_CONFIG, without } from '../support/fixtures.mjs';
+import {
+  changed,
+  CHATML,
+  GENERATION_CONFIG,
+  JINJA,
+  MODEL_CONFIG,
+  TOKENIZER_CONFIG,
+  without,
+} from '../support/fixtures.mjs';
 import { SOUND, withRole, withTemplate } from '../support/variations.mjs';
+import { adapter, withWeights } from '../support/weights.mjs';
 
 const closedTwice = (files) =>
   withTemplate(
@@ -47,16 +56,32 @@ export const faults = [
     says: '<|im_end|>',
     fix: /Stop on/,
   },
+  {
+    name: 'a reply that no token ends',
+    files: withTemplate('{% for m in messages %}{{ m.content }}\n###{% endfor %}'),
+    level: 'warning',
+    file: JINJA,
+    underlined: 'm.content',
+    says: 'Print eos_token',
+  },
+  {
+    name: 'an adapter whose base stops on another token',
+    files: adapter(changed((files) => (files[MODEL_CONFIG].eos_token_id = 262), withWeights())),
+    level: 'warning',
+    file: 'adapter_config.json',
+    underlined: '"base"',
+    says: 'eos_token_id=[262, 264]',
+  },
 ];
 
 export const quiet = [
   { name: 'a reply that is closed before its turn is', files: closedTwice() },
   { name: 'the same with no model config', files: closedTwice(without(SOUND, MODEL_CONFIG, GENERATION_CONFIG)) },
   {
-    name: 'a turn that ends in plain text',
+    name: 'a turn that ends in a stop string',
     files: withTemplate(
       '{% for m in messages %}{{ m.content }}\n###{% endfor %}',
-      changed((files) => delete files[GENERATION_CONFIG].eos_token_id),
+      changed((files) => (files[GENERATION_CONFIG].stop_strings = ['###'])),
     ),
   },
   {

@@ -31,6 +31,15 @@ export const faults = [
     file: JINJA,
     underlined: "'<|im_start|>assistant\\n<think>'",
   },
+  {
+    name: 'an empty reasoning block that a reply lacks',
+    files: prompting('assistant\\n<think></think>'),
+    level: 'info',
+    file: JINJA,
+    underlined: "'<|im_start|>assistant\\n<think></think>'",
+    says: 'masks the prompt by its length',
+    also: ['info template-token'],
+  },
 ];
 
 export const quiet = [{ name: 'reasoning that a reply keeps', files: prompting('assistant\\n<think>\\n') }];

@@ -29,6 +29,20 @@ export const faults = [
     says: "user's text",
     fix: /anew/,
   },
+  {
+    name: 'a block that takes in the header',
+    files: withTemplate(
+      CHATML.replace(
+        /{{.*?}}/,
+        "{% if message.role == 'assistant' %}{% generation %}$&{% endgeneration %}{% else %}$&{% endif %}",
+      ),
+    ),
+    level: 'info',
+    file: JINJA,
+    underlined: "'<|im_start|>'",
+    says: 'takes in the header',
+    fix: /anew/,
+  },
 ];
 
 export const quiet = [{ name: 'a block around reply and closer', files: SOUND_MASK }];

@@ -16,6 +16,11 @@ export const faults = [
   ),
   fault('a list that is changed', `{{ [].append(1) }}${CHATML}`, { underlined: '[].append', says: 'unsafe' }),
   fault('a variable of its own', `{{ persona + '.' }}${CHATML}`, { level: 'info', underlined: 'persona' }),
+  fault(
+    'a macro that only a tool call needs',
+    CHATML.replace('{% endfor %}', '{% if message.tool_calls %}{{ show(message.tool_calls) }}{% endif %}$&'),
+    { underlined: 'show(message.tool_calls)', says: 'macro show is defined nowhere' },
+  ),
 ];
 
 export const quiet = [

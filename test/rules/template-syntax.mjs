@@ -29,7 +29,7 @@ export const quiet = [
   {
     name: 'what only Python accepts',
     files: withTemplate(
-      '{% with a = 1 %}{{ a ** 2 }}{% endwith %}{% raw %}{{{% endraw %}{% if a %}{{ a | fromjson }}{% endif %}{{ messages | join(attribute="content") }}',
+      '{% with a = 1 %}{{ a ** 2 }}{% endwith %}{% raw %}{{{% endraw %}{% if a %}{{ a | fromjson }}{% endif %}{{ messages | join(attribute="content") }}<|im_end|>',
     ),
   },
 ];

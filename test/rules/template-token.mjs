@@ -19,6 +19,15 @@ export const faults = [
     underlined: '<|system|>',
   },
   {
+    name: 'plain headers, of which the template spells out one',
+    files: withTemplate(
+      "{% for m in messages %}{{ '<|' + m.role + '|>' + m.content + eos_token }}{% endfor %}{% if add_generation_prompt %}<|assistant|>{% endif %}",
+    ),
+    level: 'info',
+    file: JINJA,
+    underlined: "'<|'",
+  },
+  {
     name: "another model's closer",
     files: withTemplate(CHATML.replace('<|im_end|>', '<end_of_turn>')),
     level: 'warning',

@@ -1,4 +1,4 @@
-import { TOKENIZER_CONFIG } from '../support/fixtures.mjs';
+import { changed, chatFolder, JINJA, TOKENIZER, TOKENIZER_CONFIG } from '../support/fixtures.mjs';
 import { llamaFolder } from '../support/other-models.mjs';
 import { folderWith, SOUND, withTemplate } from '../support/variations.mjs';
 
@@ -22,8 +22,23 @@ export const faults = [
     file: TOKENIZER_CONFIG,
     underlined: '"normalized": true',
     fix: /normalized/,
-    also: ['info class-mismatch'],
+    also: ['warning class-mismatch'],
     leaves: ['class-mismatch'],
+  },
+  {
+    name: 'a marker that is only an entry of the vocabulary',
+    files: changed(
+      (files) => {
+        files[TOKENIZER].added_tokens.splice(1, 1);
+        delete files[TOKENIZER_CONFIG].added_tokens_decoder[263];
+      },
+      chatFolder(undefined, { inVocabulary: true }),
+    ),
+    level: 'warning',
+    file: JINJA,
+    underlined: '<|im_start|>',
+    says: 'no merge builds it',
+    fix: /./,
   },
 ];
 

@@ -1,5 +1,5 @@
 import { TOKENIZER_CONFIG } from '../support/fixtures.mjs';
-import { adapter, DECAYED, EMBEDDING, MEAN, rows, withWeights } from '../support/weights.mjs';
+import { adapter, DECAYED, EMBEDDING, MEAN, rows, safetensors, WEIGHTS, withWeights } from '../support/weights.mjs';
 
 const BASE = withWeights(rows(280, { 263: DECAYED, 264: DECAYED }));
 const onStart = { level: 'warning', file: TOKENIZER_CONFIG, underlined: '<|im_start|>' };
@@ -15,7 +15,7 @@ export const faults = [
     name: 'a marker that is the twin of a spare row',
     files: withWeights(rows(280, { 263: MEAN, 279: MEAN })),
     ...onStart,
-    says: 'nearly the same',
+    says: 'almost identical',
   },
   {
     name: 'a copy, and not its original',
@@ -27,7 +27,7 @@ export const faults = [
   { name: 'an adapter that leaves them frozen', files: adapter(BASE), ...onStart, says: 'In the next run' },
   {
     name: 'an adapter of single tokens',
-    files: adapter(BASE, { target_modules: ['embed_tokens'], token_indices: [264] }),
+    files: adapter(BASE, { target_modules: ['embed_tokens', 'lm_head'], token_indices: [264] }),
     ...onStart,
     says: '[263]',
   },
@@ -38,7 +38,7 @@ export const faults = [
   },
   {
     name: 'an adapter that trains only one',
-    files: adapter(BASE, { trainable_token_indices: [264] }),
+    files: adapter(BASE, { trainable_token_indices: { embed_tokens: [264], lm_head: [264] } }),
     ...onStart,
     says: '[263]',
   },
@@ -46,6 +46,17 @@ export const faults = [
     name: 'rows that an adapter saved only because they were resized',
     files: adapter(withWeights(), {}, { [`base_model.model.${EMBEDDING}`]: rows(280, { 263: MEAN, 264: MEAN }) }),
     ...onStart,
+  },
+  {
+    name: 'an adapter that leaves the output layer frozen',
+    files: adapter(
+      { ...BASE, [WEIGHTS]: safetensors({ [EMBEDDING]: rows(), 'lm_head.weight': rows(280, { 264: DECAYED }) }) },
+      { modules_to_save: ['embed_tokens'] },
+    ),
+    level: 'warning',
+    file: 'adapter_config.json',
+    underlined: '"base"',
+    says: 'does not learn to write it',
   },
 ];
 
@@ -57,8 +68,8 @@ export const quiet = [
   { name: 'a short row', files: withWeights(rows(280, { 263: MEAN.map((value) => value / 50) })) },
   { name: 'an embedding whose rows are all alike', files: withWeights(Array(280).fill(MEAN)) },
   ...[
-    { modules_to_save: ['embed_tokens'] },
-    { target_modules: '.*(q_proj|embed_tokens)' },
-    { trainable_token_indices: { embed_tokens: [263, 264] } },
+    { modules_to_save: ['embed_tokens', 'lm_head'] },
+    { target_modules: '.*(q_proj|embed_tokens|lm_head)' },
+    { trainable_token_indices: { embed_tokens: [263, 264], lm_head: [263, 264] } },
   ].map((settings) => ({ name: `an adapter with ${Object.keys(settings)}`, files: adapter(BASE, settings) })),
 ];

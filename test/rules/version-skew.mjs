@@ -60,7 +60,7 @@ export const faults = [
     underlined: 'true',
     targets: ['v4', 'v5'],
     fix: /post-processor add "<s>"/,
-    also: ['info class-mismatch'],
+    also: ['warning class-mismatch'],
     leaves: ['class-mismatch'],
   },
   {

@@ -56,7 +56,7 @@ test.each([
   [
     'a turn that is built in a variable',
     looping("{% set turn = '<|im_start|>' + m.role + '\\n' + m.content + '<|im_end|>' %}{{ turn }}"),
-    '<|im_start|>assistant\nR2<|im_end|>',
+    'R2<|im_end|>',
   ],
 ])('replies are marked with %s', (_, source, trained) => {
   const [before, after] = [folderOf(withTemplate(source)), mark(withTemplate(source))].map((folder) =>

@@ -47,7 +47,8 @@ export function listen(changed: (shown: Shown, preview: boolean) => void): void 
 
 /** Runs `task` one at a time. Calls that come meanwhile lead to one more run, so typing builds no queue. */
 export function coalesced(task: () => Promise<void>): () => void {
-  let [running, again] = [false, false];
+  let running = false;
+  let again = false;
   async function run(): Promise<void> {
     running = true;
     try {

@@ -1,6 +1,7 @@
+import { firstOf } from '../../../server/src/protocol/display';
 import type { Overview } from '../../../server/src/protocol/messages';
 import { button, checkbox, div, element, select, textBox } from './dom';
-import { fieldsOf, indented, isJson, jsonItems, objectOf, type Fields } from './json-fields';
+import { type Fields, fieldsOf, indented, isJson, jsonItems, objectOf } from './json-fields';
 import { MessageRow } from './message-row';
 import { presetsFor } from './presets';
 
@@ -53,7 +54,7 @@ export class ConversationForm {
       element('details', {}, element('summary', {}, 'Tools'), this.tools),
     );
     this.root = div('conversation', div('controls', presets, this.asJson.root), this.form, this.json);
-    this.write(JSON.stringify(presetsFor('')[names[0]!]));
+    this.write(JSON.stringify(presetsFor('')[firstOf(names)]));
   }
 
   adapt(template: NonNullable<Overview['template']>): void {
@@ -113,7 +114,11 @@ export class ConversationForm {
       const index = this.rows.indexOf(row);
       this.rows.splice(index, 1);
       row.root.remove();
-      (this.rows[Math.min(index, this.rows.length - 1)]?.content ?? this.form.querySelector('button')!).focus();
+      (
+        this.rows[Math.min(index, this.rows.length - 1)]?.content ??
+        this.form.querySelector('button') ??
+        this.form
+      ).focus();
       this.changed();
     };
     const row = new MessageRow(json, this.template.reasoningField, () => this.changed(), remove);

@@ -1,3 +1,5 @@
+import { itemAt } from '../../../server/src/protocol/display';
+
 type Child = Node | string | false | undefined;
 
 /** Builds an element. Strings become text nodes, so a token's text is never read as markup. */
@@ -39,7 +41,7 @@ export const textBox = (ariaLabel: string, value: string, placeholder = ''): HTM
 function neighbour(items: HTMLElement[], index: number, key: string): HTMLElement | undefined {
   const step = key === 'ArrowLeft' || key === 'ArrowUp' ? -1 : 1;
   const ahead = step > 0 ? items.slice(index + 1) : items.slice(0, index).reverse();
-  const { offsetTop, offsetLeft } = items[index]!;
+  const { offsetTop, offsetLeft } = itemAt(items, index);
   const lineTop = /Up|Down/.test(key) ? ahead.find((item) => item.offsetTop !== offsetTop)?.offsetTop : undefined;
   const distance = (item: HTMLElement) => Math.abs(item.offsetLeft - offsetLeft);
   const [nearest] = ahead.filter((item) => item.offsetTop === lineTop).sort((a, b) => distance(a) - distance(b));

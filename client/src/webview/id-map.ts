@@ -1,5 +1,5 @@
 import type { IdKind, IdRun } from '../../../server/src/protocol/data';
-import { bare, capitalized, count, grouped } from '../../../server/src/protocol/display';
+import { bare, capitalized, count, grouped, lastOf } from '../../../server/src/protocol/display';
 import type { Overview } from '../../../server/src/protocol/messages';
 import { ask, coalesced } from './bridge';
 import { div, element, rove, span } from './dom';
@@ -38,7 +38,7 @@ export function drawMap({ runs, vocabSize: configured, rows }: Overview, choose:
 }
 
 function toScale(runs: IdRun[], limit: number | undefined): HTMLElement {
-  const total = runs.at(-1)!.last + 1;
+  const total = lastOf(runs).last + 1;
   const bar = div('scale');
   const put = (node: HTMLElement, first: number, size: number) => {
     Object.assign(node.style, {

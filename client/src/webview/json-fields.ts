@@ -3,20 +3,20 @@ import { applyEdits, format, parseTree } from 'jsonc-parser';
 
 export type Fields = Map<string, string>;
 
-const childrenOf = (json: string | undefined, type: string) => {
-  const root = parseTree(json ?? '');
-  return root?.type === type ? root.children! : [];
+const childrenOf = (json: string, type: string) => {
+  const root = parseTree(json);
+  return root?.type === type ? (root.children ?? []) : [];
 };
 
-export const fieldsOf = (json: string | undefined): Fields =>
+export const fieldsOf = (json = ''): Fields =>
   new Map(
     childrenOf(json, 'object').flatMap(({ children: [key, value] = [] }) =>
-      value ? [[key!.value as string, json!.slice(value.offset, value.offset + value.length)]] : [],
+      key && value ? [[key.value as string, json.slice(value.offset, value.offset + value.length)]] : [],
     ),
   );
 
-export const jsonItems = (json: string | undefined): string[] =>
-  childrenOf(json, 'array').map(({ offset, length }) => json!.slice(offset, offset + length));
+export const jsonItems = (json = ''): string[] =>
+  childrenOf(json, 'array').map(({ offset, length }) => json.slice(offset, offset + length));
 
 /** A field that is empty is left out. */
 export const objectOf = (fields: Iterable<readonly [string, string]>): string =>

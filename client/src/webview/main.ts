@@ -1,4 +1,4 @@
-import { count, grouped, tokenCounts, visible } from '../../../server/src/protocol/display';
+import { count, grouped, itemAt, present, tokenCounts, visible } from '../../../server/src/protocol/display';
 import type { Overview } from '../../../server/src/protocol/messages';
 import { ask, coalesced, keep, kept, listen } from './bridge';
 import { Comparison } from './comparison';
@@ -21,7 +21,7 @@ const views: Record<string, View> = {
   Playground: playground,
   Compare: new Comparison(),
 };
-let current = views.Map!;
+let current = present(views.Map);
 
 const tabs = Object.entries(views).map(([name, view]) => {
   view.root.role = 'tabpanel';
@@ -37,7 +37,7 @@ function open(tab: string): void {
   keep({ tab });
   Object.values(views).forEach((view, index) => {
     view.root.hidden = view !== current;
-    tabs[index]!.ariaSelected = String(view === current);
+    itemAt(tabs, index).ariaSelected = String(view === current);
   });
 }
 

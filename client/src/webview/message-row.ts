@@ -22,7 +22,8 @@ export class MessageRow {
     remove: () => void,
   ) {
     this.fields = fieldsOf(json);
-    const [role, content] = [textIn(this.fields.get('role')) ?? 'user', this.fields.get('content')];
+    const role = textIn(this.fields.get('role')) ?? 'user';
+    const content = this.fields.get('content');
     this.role = select('Role', Object.fromEntries([...ROLE_NAMES, role].map((name) => [name, name])), role);
     this.content = textBox(
       this.holdsText ? 'Message' : 'Content, as JSON',
@@ -72,7 +73,8 @@ export class MessageRow {
   }
 
   private addCall(json: string): HTMLElement {
-    const [outer, inner] = [fieldsOf(json), fieldsOf(fieldsOf(json).get('function') ?? json)];
+    const outer = fieldsOf(json);
+    const inner = fieldsOf(fieldsOf(json).get('function') ?? json);
     const name = textBox('Tool name', textIn(inner.get('name')) ?? '', 'Tool');
     const args = textBox('Arguments, as JSON', inner.get('arguments')?.replace(/\s*\n\s*/g, ' ') ?? '{}', 'Arguments');
     const read = () => {

@@ -1,5 +1,5 @@
 import type { ChatPart, Piece, Place, PlaygroundResult, Stage } from '../../../server/src/protocol/data';
-import { count, grouped, visible } from '../../../server/src/protocol/display';
+import { count, grouped, present, visible } from '../../../server/src/protocol/display';
 import { ask } from './bridge';
 import { button, div, element, rove, span } from './dom';
 
@@ -76,7 +76,7 @@ export function drawResult({
     !error && element('h2', { role: 'status' }, count(pieces.length, 'token'), span('muted', detail)),
     ...notes.map(({ level, message }) => element('p', { className: `note ${level}`, role: 'note' }, message)),
     stages !== undefined && drawStages(stages),
-    chat !== undefined && drawChat(text!, chat.parts),
+    chat !== undefined && drawChat(present(text), chat.parts),
     !error && div('pieces', ...pieces.slice(0, MOST_PIECES).flatMap(drawPiece)),
     pieces.length > MOST_PIECES && element('p', { className: 'muted' }, `The first ${grouped(MOST_PIECES)} are drawn.`),
   ];

@@ -57,7 +57,8 @@ export class Playground implements View {
   }
 
   readonly refresh = coalesced(async () => {
-    const [{ file }, { mode, target, text, conversation, ...options }] = [kept, this.read()];
+    const { file } = kept;
+    const { mode, target, text, conversation, ...options } = this.read();
     if (!this.output.hasChildNodes())
       this.output.append(element('p', { className: 'muted' }, 'Loading the tokenizer…'));
 

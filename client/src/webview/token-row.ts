@@ -29,7 +29,8 @@ export function describeRow(token: TokenRow): string {
 
 function drawName({ content, decoded, special }: TokenRow): HTMLElement {
   const characters = [...(decoded === undefined ? bare(content, Infinity) : `"${visible(decoded)}"`)];
-  const [start, end] = [characters.slice(0, -KEPT_END), characters.slice(-KEPT_END)];
+  const start = characters.slice(0, -KEPT_END);
+  const end = characters.slice(-KEPT_END);
   return element('code', { className: special ? 'special' : '' }, span('cut', start.join('')), span('', end.join('')));
 }
 

@@ -1,5 +1,5 @@
 import type { TokenRow } from '../../../server/src/protocol/data';
-import { count } from '../../../server/src/protocol/display';
+import { count, present } from '../../../server/src/protocol/display';
 import type { TokenFilter } from '../../../server/src/protocol/messages';
 import { ask, coalesced } from './bridge';
 import { button, div, element, select } from './dom';
@@ -175,6 +175,6 @@ export class TokenTable {
     };
     if (!(event.key in steps) || (event.key === 'Enter' && event.target !== this.scroller)) return;
     event.preventDefault();
-    this.activate(this.active + steps[event.key]!, event.key === 'Enter');
+    this.activate(this.active + present(steps[event.key]), event.key === 'Enter');
   }
 }

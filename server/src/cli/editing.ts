@@ -13,6 +13,7 @@ import { recover } from '../host/interrupted';
 import { allowInterrupt, withLock } from '../host/lock';
 import { changesBetween, writeChanges } from '../host/write';
 import { changedTokens } from '../inspect/token-changes';
+import { present } from '../text/collections';
 import type { Edit } from '../text/span';
 import { list, quote, visible } from '../text/wording';
 import { readFolderNow } from '../workspace/model-folder';
@@ -132,7 +133,7 @@ export function parseFlags(settings: string[]): Partial<Flags> {
     if (!FLAGS.some((flag) => flag === name) || (value !== 'true' && value !== 'false')) {
       throw new Refusal(`${quote(setting)} is not FLAG=true or FLAG=false. The flags are ${list(FLAGS, 5)}.`);
     }
-    return [name!, value === 'true'] as const;
+    return [present(name), value === 'true'] as const;
   });
   return Object.fromEntries(entries);
 }

@@ -6,7 +6,7 @@ import type { ChatPart } from '../inspect/chat-preview';
 import { play, type PlaygroundInput, type PlaygroundResult } from '../inspect/playground';
 import { Str } from '../syntax/jinja/runtime/str';
 import { Dict } from '../syntax/jinja/runtime/values';
-import { isDefined } from '../text/collections';
+import { isDefined, present } from '../text/collections';
 import { count, grouped, quote, visible } from '../text/wording';
 import { readFolderNow } from '../workspace/model-folder';
 import { siteOf } from '../workspace/sites';
@@ -61,7 +61,7 @@ function forJsonOutput({ text = '', chat, encoding, pieces, notes, error }: Play
 
 function printResult({ text, chat, encoding, pieces, notes }: PlaygroundResult): void {
   const shown = ({ start, end, isTrained }: ChatPart) => {
-    const part = text!.slice(start, end).split('\n').map(visible).join('\n');
+    const part = present(text).slice(start, end).split('\n').map(visible).join('\n');
     return isTrained ? paint('green', part) : part;
   };
   if (chat) print(`${chat.parts.map(shown).join('')}\n`);

@@ -45,7 +45,10 @@ export async function runFix(
   const sites = findSites(paths, warn);
   const workspace = new Workspace({ targets: options.target });
   const isText = options.format === 'text';
-  const [fixed, reports, failed, patches]: [Done[], FolderReport[], string[], string[]] = [[], [], [], []];
+  const fixed: Done[] = [];
+  const reports: FolderReport[] = [];
+  const failed: string[] = [];
+  const patches: string[] = [];
 
   /** The files and rules whose fixes were tried in vain, and so are not advised again. */
   const stuck = new Set<string>();

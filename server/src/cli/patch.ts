@@ -2,6 +2,7 @@ import { diffArrays } from 'diff';
 import { BinaryFile } from '../formats/binary-file';
 import type { TextFile } from '../formats/text-file';
 import { bytesOnDisk, type FileChange } from '../host/write';
+import { itemAt, lastOf } from '../text/collections';
 import { byStart, type Span, type Splice } from '../text/span';
 
 const CONTEXT = 3;
@@ -24,14 +25,16 @@ interface Stretch {
 function keptAfter(kept: Kept[], splices: Splice[]): Kept[] {
   const ordered = splices.toSorted(byStart);
   const result: Kept[] = [];
-  let [next, shift, cutUntil] = [0, 0, 0];
+  let next = 0;
+  let shift = 0;
+  let cutUntil = 0;
   for (const { old, now, length } of kept) {
     const keepUntil = (end: number) => {
       const start = Math.max(now, cutUntil);
       if (end > start) result.push({ old: old + start - now, now: start + shift, length: end - start });
     };
-    for (; next < ordered.length && ordered[next]!.start < now + length; next++) {
-      const { start, end, text } = ordered[next]!;
+    for (; next < ordered.length && itemAt(ordered, next).start < now + length; next++) {
+      const { start, end, text } = itemAt(ordered, next);
       keepUntil(start);
       shift += Buffer.byteLength(text) - (end - start);
       cutUntil = end;
@@ -90,13 +93,16 @@ export function patchOf(file: string, { before, after }: FileChange, rounds: Spl
   const bomOf = (bytes: Buffer, side?: TextFile) => ({ start: 0, end: bytes.length - (side?.text.bytes.length ?? 0) });
   const hunks: { span: Span; stretches: Stretch[] }[] = [];
   for (const stretch of changedStretches(old, now, rounds, { old: bomOf(old, before), now: bomOf(now, after) })) {
-    const [span, last] = [withContext(old, stretch.old), hunks.at(-1)];
+    const span = withContext(old, stretch.old);
+    const last = hunks.at(-1);
     if (!last || last.span.end < span.start) hunks.push({ span, stretches: [] });
-    hunks.at(-1)!.span.end = span.end;
-    hunks.at(-1)!.stretches.push(stretch);
+    lastOf(hunks).span.end = span.end;
+    lastOf(hunks).stretches.push(stretch);
   }
 
-  let [counted, oldLine, growth] = [0, 1, 0];
+  let counted = 0;
+  let oldLine = 1;
+  let growth = 0;
   const body = hunks.flatMap(({ span, stretches }) => {
     const unchanged = (start: number, end: number) => marked(' ', linesOf(old, { start, end }));
     const lines = [
@@ -104,7 +110,7 @@ export function patchOf(file: string, { before, after }: FileChange, rounds: Spl
         ...unchanged(stretches[index - 1]?.old.end ?? span.start, stretch.old.start),
         ...compared(linesOf(old, stretch.old), linesOf(now, stretch.now)),
       ]),
-      ...unchanged(stretches.at(-1)!.old.end, span.end),
+      ...unchanged(lastOf(stretches).old.end, span.end),
     ];
     for (; counted < span.start; counted++) if (old[counted] === LF) oldLine++;
     const [oldCount, newCount] = ['+', '-'].map((other) => lines.filter((line) => line[0] !== other).length) as [

@@ -5,6 +5,7 @@ import type { RenumberOptions } from '../edits/renumber';
 import { VERDICTS } from '../inspect/compare';
 import { TARGET_NAMES } from '../loaders/targets';
 import { RULE_NAMES } from '../rules/index';
+import { present } from '../text/collections';
 import { type EditOptions, parseFlags, runEdit, tokensToAdd } from './editing';
 import { runEncode } from './encoding';
 import { runExplain } from './explain';
@@ -15,7 +16,7 @@ import { runCheck, runDiff, runTokens } from './reading';
 /** An option that takes one of `choices` each time that it is given. */
 function repeatable(flags: string, description: string, choices: readonly string[]): Option {
   const option = new Option(flags, description).choices(choices);
-  const checked = option.parseArg!.bind(option);
+  const checked = present(option.parseArg).bind(option);
   return option.argParser((value: string, previous: string[] | undefined) => [...(previous ?? []), checked(value, '')]);
 }
 

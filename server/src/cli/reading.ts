@@ -12,6 +12,7 @@ import { sectionsOf } from '../inspect/compare-sections';
 import { loadsOf } from '../loaders/loads';
 import { TARGET_NAMES, titleOf } from '../loaders/targets';
 import { unreadableTokenFile } from '../phrases/unchecked';
+import { present } from '../text/collections';
 import { grouped, quote, visible } from '../text/wording';
 import { ModelFolder, readFolderNow, requireUsable } from '../workspace/model-folder';
 import { findSites, siteOf, sitesOfChanged } from '../workspace/sites';
@@ -66,7 +67,8 @@ export function runTokens(
   { format, target }: { format: Format; target?: TargetName[] },
 ): number {
   const folder = readFolderNow(new Workspace({ targets: target }), siteOf(given));
-  const chosen = target?.[0] ?? TARGET_NAMES.find((candidate) => folder.configuration.targets.includes(candidate))!;
+  const chosen =
+    target?.[0] ?? present(TARGET_NAMES.find((candidate) => folder.configuration.targets.includes(candidate)));
   const load = loadsOf(folder).of(chosen);
   if (!load) throw new Refusal('The tokenizers library loads only tokenizer.json, and this folder has none.');
   const matches = query === undefined ? undefined : searchTokens(folder, query);
@@ -95,7 +97,7 @@ export function runTokens(
   ]);
   print(
     lines.length
-      ? [paint('bold', head!), ...lines].join('\n')
+      ? [paint('bold', present(head)), ...lines].join('\n')
       : query === undefined
         ? 'There are no added tokens.'
         : `No token matches ${quote(query)}.`,
@@ -133,7 +135,8 @@ export async function runDiff(
   { format, failOn }: { format: Format; failOn?: Verdict },
 ): Promise<number> {
   const workspace = new Workspace();
-  const [old, now] = [readFolderNow(workspace, siteOf(oldPath)), readFolderNow(workspace, siteOf(newPath))];
+  const old = readFolderNow(workspace, siteOf(oldPath));
+  const now = readFolderNow(workspace, siteOf(newPath));
   const comparison = await withAnswers(
     () => now,
     () => compare(old, now),

@@ -1,4 +1,5 @@
 import stringWidth from 'string-width';
+import { itemAt } from '../text/collections';
 import { visible } from '../text/wording';
 
 const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, blue: 34, cyan: 36 };
@@ -35,11 +36,12 @@ export const widthOf = (text: string): number => stringWidth(text);
 /** Lines of cells, each column as wide as its widest cell. */
 export function table(rows: string[][]): string[] {
   const widths =
-    rows[0]?.map((_, column) => rows.reduce((most, row) => Math.max(most, Math.min(48, widthOf(row[column]!))), 0)) ??
-    [];
+    rows[0]?.map((_, column) =>
+      rows.reduce((most, row) => Math.max(most, Math.min(48, widthOf(itemAt(row, column)))), 0),
+    ) ?? [];
   return rows.map((row) =>
     row
-      .map((cell, column) => cell + ' '.repeat(Math.max(0, widths[column]! - widthOf(cell))))
+      .map((cell, column) => cell + ' '.repeat(Math.max(0, itemAt(widths, column) - widthOf(cell))))
       .join('  ')
       .trimEnd(),
   );

@@ -1,14 +1,14 @@
-import { whyUnknown } from '../phrases/unchecked';
 import { freePlaceholders, isFree, tokensInUse } from '../analysis/placeholders/families';
-import { bestContent, bestId, vocabularyFileOf, isDefinedToken } from '../analysis/tokens/ids';
+import { bestContent, bestId, isDefinedToken, vocabularyFileOf } from '../analysis/tokens/ids';
 import { nextId } from '../analysis/tokens/shifts';
 import { embeddingOf, rowCount } from '../analysis/weights/embedding';
 import type { Folder } from '../folder/folder';
 import { slotsByContent, slotsOf } from '../folder/slots';
 import { ADDITIONAL_LIST, EXTRA_LIST } from '../formats/mention';
 import { loadsOf } from '../loaders/loads';
+import { whyUnknown } from '../phrases/unchecked';
 import { insertEntries, layoutOf } from '../syntax/json/splices';
-import { memoize } from '../text/collections';
+import { firstOf, itemAt, lastOf, memoize, valueAt } from '../text/collections';
 import { type Edit, inFile } from '../text/span';
 import { count, list, quote, summedUp } from '../text/wording';
 import { flagCaveats, nameCaveats, plainWordCaveats } from './caveats';
@@ -77,7 +77,7 @@ function addNew(folder: Folder, contents: string[], options: AddOptions): Plan {
   for (const content of contents) requireUnusedName(folder, content);
   const flags = { ...MARKER_FLAGS, special: options.special ?? true };
   const slots = slotsFor(folder, options).slice(0, contents.length);
-  const renames = new Map(slots.map(({ content }, index) => [content, contents[index]!]));
+  const renames = new Map(slots.map(({ content }, index) => [content, itemAt(contents, index)]));
   const rest = contents.slice(slots.length);
   const first = rest.length ? requireNextId(folder) : 0;
   const appended = rest.map((content, index) => ({ content, id: first + index, flags }));
@@ -89,11 +89,11 @@ function addNew(folder: Folder, contents: string[], options: AddOptions): Plan {
         : embeddingOf(folder)
           ? `no spare row among the embedding's ${rows}`
           : `no spare row below vocab_size ${rows}`;
-    throw new Refusal(`There is no free placeholder for ${quote(rest[0]!)}, and ${spare}.`, { next: 'append' });
+    throw new Refusal(`There is no free placeholder for ${quote(firstOf(rest))}, and ${spare}.`, { next: 'append' });
   }
 
   const undeclared = slots.flatMap(({ content, id }): NewToken[] =>
-    id === undefined || slotsByContent(folder).has(content) ? [] : [{ content: renames.get(content)!, id, flags }],
+    id === undefined || slotsByContent(folder).has(content) ? [] : [{ content: valueAt(renames, content), id, flags }],
   );
   const unlisted = flags.special ? [] : listMentions(folder, [...renames.keys()]);
   const edits = [
@@ -114,14 +114,14 @@ function addNew(folder: Folder, contents: string[], options: AddOptions): Plan {
     ...summedUp(
       slots,
       ({ content, id }) =>
-        `${quote(renames.get(content)!)} takes the place of ${quote(content)}${id === undefined ? '' : `, ID ${bestId(folder, content) ?? id}`}.`,
+        `${quote(valueAt(renames, content))} takes the place of ${quote(content)}${id === undefined ? '' : `, ID ${bestId(folder, content) ?? id}`}.`,
       (more) =>
-        `${count(more, 'more token')} take the next free places, up to that of ${quote(slots.at(-1)!.content)}.`,
+        `${count(more, 'more token')} take the next free places, up to that of ${quote(lastOf(slots).content)}.`,
     ),
     ...summedUp(
       appended,
       ({ content, id }) => `${quote(content)} gets the new ID ${id}.`,
-      (more) => `${count(more, 'more token')} get the next IDs, up to ${appended.at(-1)!.id}.`,
+      (more) => `${count(more, 'more token')} get the next IDs, up to ${lastOf(appended).id}.`,
     ),
     rowNote(folder, [
       ...slots.map(({ content, id }) => bestId(folder, content) ?? id),
@@ -131,7 +131,7 @@ function addNew(folder: Folder, contents: string[], options: AddOptions): Plan {
   // Defining a token that a role already names lets the other undefined ones move up.
   const realigns = contents.some((content) => loadsOf(folder).known?.added.tokens.has(content));
   const review = (after: Folder) => [
-    ...flagCaveats(after, contents[0]!, flags),
+    ...flagCaveats(after, firstOf(contents), flags),
     ...nameCaveats(after, contents),
     ...(flags.special ? plainWordCaveats(contents) : []),
   ];

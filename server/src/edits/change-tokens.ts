@@ -2,7 +2,7 @@ import { idOnlyMentions, nameMentions } from '../analysis/tokens/mentions';
 import type { Folder } from '../folder/folder';
 import { slotsById } from '../folder/slots';
 import type { Mention, NameMention } from '../formats/mention';
-import { groupBy } from '../text/collections';
+import { groupBy, present } from '../text/collections';
 import type { Edit } from '../text/span';
 import { pieceEdits } from './pieces';
 import { respell } from './spelling';
@@ -32,7 +32,7 @@ export function changeTokens(folder: Folder, changes: TokenChange[], skips?: (me
       if (newId !== undefined && mention.id === id) writeId(mention, newId);
     }
     for (const { id, newId } of group) {
-      if (newId === undefined || slotsById(folder).get(id!)?.length !== 1) continue;
+      if (newId === undefined || slotsById(folder).get(id ?? NaN)?.length !== 1) continue;
       for (const mention of idOnlyMentions(folder, id)) if (!skips?.(mention)) writeId(mention, newId);
     }
   }
@@ -61,6 +61,6 @@ function chooser(
     if (mention.kind === 'declaration' || mention.kind === 'vocabulary') return byId.get(mention.id);
     if (copyInList.has(mention)) return byCopy.get(copyInList.get(mention));
     // While one copy keeps the name, whatever else uses the name means that copy.
-    return group.length === first.copy!.total ? first : undefined;
+    return group.length === present(first.copy).total ? first : undefined;
   };
 }

@@ -6,6 +6,7 @@ import { textSections } from '../formats/kinds/model-config';
 import { loadsOf } from '../loaders/loads';
 import { get, integerOf, type JsonArray, type JsonNode } from '../syntax/json/nodes';
 import { insertEntries, layoutOf, replaceValue } from '../syntax/json/splices';
+import { firstOf, present } from '../text/collections';
 import { isOneKeystroke } from '../text/near-match';
 import { type Edit, inFile } from '../text/span';
 import { isDelimited } from '../text/token-shape';
@@ -39,11 +40,11 @@ function writeId(folder: Folder, { file, node }: Pick<IdSetting, 'file' | 'node'
 /** Makes `generate()` stop on one more ID. */
 export function addStop(folder: Folder, id: number): Edit[] {
   const setting = stopSetting(folder);
-  if (!setting) return setSettings(folder, stopFile(folder)!, [['eos_token_id', id]]);
+  if (!setting) return setSettings(folder, present(stopFile(folder)), [['eos_token_id', id]]);
   if (setting.node.type === 'array') return mendId(folder, setting, id);
   const separator = layoutOf(
     folder.textOf(setting.file),
-    textSections(folder.file(setting.file)!.facts.root)[0]!,
+    firstOf(textSections(folder.existing(setting.file).facts.root)),
   ).colon.endsWith(' ')
     ? ', '
     : ',';
@@ -62,6 +63,6 @@ export function roleIdEdits(folder: Folder, role: string, id: number, oldId: num
     const mustStop = role === 'eos' && nodes.length === 0 && source && source.name === stopFile(folder);
     return mustStop
       ? addStop(folder, id)
-      : [...nodes, ...forced].flatMap((node) => writeId(folder, { file: source!.name, node }, id));
+      : [...nodes, ...forced].flatMap((node) => writeId(folder, { file: present(source).name, node }, id));
   });
 }

@@ -6,6 +6,7 @@ import { nextId } from '../analysis/tokens/shifts';
 import type { Folder } from '../folder/folder';
 import { type Slot, slotsOf } from '../folder/slots';
 import type { NameMention } from '../formats/mention';
+import { firstOf, itemAt, lastOf } from '../text/collections';
 import { replace } from '../text/span';
 import { idRange, quote } from '../text/wording';
 import { declareTokens, insertInto, removeMentions } from './entries';
@@ -20,8 +21,9 @@ export function continueFamily(folder: Folder, blocks: [PastedBlock, ...PastedBl
   const [{ entries }] = blocks;
   const family = familyOf(folder, entries[0].content);
   if (!family || entries.some(({ content }) => familyOf(folder, content) !== family)) return [];
-  const [first, last] = [family.members[0]!, family.members.at(-1)!];
-  const firstId = nextId(folder) ?? (slotsOf(folder).at(-1)!.id === last.id ? last.id + 1 : undefined);
+  const first = firstOf(family.members);
+  const last = lastOf(family.members);
+  const firstId = nextId(folder) ?? (lastOf(slotsOf(folder)).id === last.id ? last.id + 1 : undefined);
   const endsTable = ({ table, entries: pasted }: PastedBlock) => pasted.at(-1) === table.entries.at(-1);
   if (firstId === undefined || Number(first.digits) > Number(last.digits) || !blocks.every(endsTable)) return [];
   const flags = flagsOfFamily(family);
@@ -32,7 +34,7 @@ export function continueFamily(folder: Folder, blocks: [PastedBlock, ...PastedBl
   const plan = () => {
     const rewritten = blocks.flatMap(({ entries: pasted }) =>
       pasted.flatMap((entry, index) => [
-        respell(folder.textOf(entry.file), entry, names[index]!),
+        respell(folder.textOf(entry.file), entry, itemAt(names, index)),
         replace(idPlaceOf(entry), String(firstId + index)),
       ]),
     );
@@ -42,7 +44,7 @@ export function continueFamily(folder: Folder, blocks: [PastedBlock, ...PastedBl
       intent: { frees: names, realigns: true },
     };
   };
-  const range = names.length > 1 ? `${quote(names[0]!)} to ${quote(names.at(-1)!)}` : quote(names[0]!);
+  const range = names.length > 1 ? `${quote(firstOf(names))} to ${quote(lastOf(names))}` : quote(firstOf(names));
   return [{ title: `Continue the family: ${range}, ${idRange(firstId, firstId + names.length - 1)}`, plan }];
 }
 

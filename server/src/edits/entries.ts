@@ -2,12 +2,12 @@ import { vocabularyOf } from '../analysis/tokens/ids';
 import { writableVocabularies } from '../analysis/tokens/mentions';
 import type { Folder } from '../folder/folder';
 import { FILE } from '../formats/file-kinds';
-import { FLAGS, type Declaration, type Flags, type Mention, type TokenTable } from '../formats/mention';
+import { type Declaration, type Flags, FLAGS, type Mention, type TokenTable } from '../formats/mention';
 import type { Vocabulary } from '../formats/vocabulary';
 import { membersOf } from '../syntax/json/nodes';
 import { entriesOf, insertEntries, Layout, layoutOf, removeSpans, reorderEntries } from '../syntax/json/splices';
-import { firstIndex, groupBy } from '../text/collections';
-import { inFile, type Edit } from '../text/span';
+import { firstIndex, groupBy, itemAt, present } from '../text/collections';
+import { type Edit, inFile } from '../text/span';
 import { Refusal } from './plan';
 import { removeFrom, setSettings } from './settings';
 
@@ -52,7 +52,7 @@ export function insertInto(folder: Folder, table: TokenTable, tokens: NewToken[]
   const layout = layoutOf(text, table.container);
   const { entries } = table;
   const ascends = <T>(key: (entry: Declaration) => T) =>
-    entries.every((entry, index) => index === 0 || key(entries[index - 1]!) <= key(entry));
+    entries.every((entry, index) => index === 0 || key(itemAt(entries, index - 1)) <= key(entry));
   const byText = table.kind === 'added' && !ascends(({ id }) => id) && ascends(({ content }) => content);
   const precedes = (a: NewToken, b: NewToken | Declaration) => (byText ? a.content < b.content : a.id < b.id);
   const sorted = byText || ascends(({ id }) => id);
@@ -78,7 +78,7 @@ export function insertInto(folder: Folder, table: TokenTable, tokens: NewToken[]
             ? layout.member(String(token.id), object)
             : layout.value(object);
       return {
-        index: sorted ? firstIndex(entries.length, (index) => precedes(token, entries[index]!)) : entries.length,
+        index: sorted ? firstIndex(entries.length, (index) => precedes(token, itemAt(entries, index))) : entries.length,
         text: entry,
       };
     });
@@ -94,7 +94,7 @@ export function fillVocabulary(folder: Folder, tokens: Pick<NewToken, 'content' 
   return writableVocabularies(folder).flatMap((vocabulary) => {
     const missing = tokens.filter(({ id }) => id < vocabulary.highestId && vocabulary.contentOf(id) === undefined);
     return [...groupBy(missing, ({ id }) => below(vocabulary, id))].map(([content, group]) => {
-      const { entry } = vocabulary.declarationOf(content)!;
+      const { entry } = present(vocabulary.declarationOf(content));
       const layout = new Layout(folder.textOf(vocabulary.file), vocabulary.span, entry);
       const text = group.map((token) => `,${layout.lead}${layout.member(token.content, token.id)}`).join('');
       return { file: vocabulary.file, start: entry.end, end: entry.end, text };
@@ -106,7 +106,7 @@ export function fillVocabulary(folder: Folder, tokens: Pick<NewToken, 'content' 
 export function removeMentions(folder: Folder, mentions: Mention[]): Edit[] {
   return [...groupBy(mentions, ({ file, kind, key }) => `${file}\n${kind}\n${key}`).values()].flatMap((group) => {
     const { file, kind, key } = group[0];
-    const { facts, text } = folder.textFile(file)!;
+    const { facts, text } = present(folder.textFile(file));
     if (kind === 'vocabulary') {
       if (facts.vocabulary?.format !== 'json') throw new Refusal('Removing this entry would move every later one.');
       return inFile(
@@ -117,7 +117,7 @@ export function removeMentions(folder: Folder, mentions: Mention[]): Edit[] {
         ),
       );
     }
-    const container = kind === 'list' ? facts.specials.get(key!)?.member.value : facts.table?.container;
+    const container = kind === 'list' ? facts.specials.get(key ?? '')?.member.value : facts.table?.container;
     return container?.type === 'array' || container?.type === 'object'
       ? removeFrom(
           file,

@@ -3,7 +3,7 @@ import { fewestChanges, type Numbered } from '../analysis/placeholders/numbering
 import type { Gap } from '../analysis/tokens/shifts';
 import type { Folder } from '../folder/folder';
 import { type Flags, withDefaults } from '../formats/mention';
-import { itemAt } from '../text/collections';
+import { firstOf, itemAt, valueAt } from '../text/collections';
 import { count, quote } from '../text/wording';
 import type { TokenChange } from './change-tokens';
 import { declareTokens, fillVocabulary, MARKER_FLAGS } from './entries';
@@ -36,9 +36,9 @@ export function joinFamily(family: Family, ids: number[]): { names: string[]; ch
   const all = [...family.members, ...added].sort((a, b) => a.position - b.position);
   const numbers = fewestChanges(all);
   if (!numbers) return undefined;
-  const names = new Map(all.map((member, index) => [member, nameIn(family, numbers[index]!)]));
+  const names = new Map(all.map((member, index) => [member, nameIn(family, itemAt(numbers, index))]));
   return {
-    names: added.map((member) => names.get(member)!),
+    names: added.map((member) => valueAt(names, member)),
     changes: memberChanges(family.members, (member) => ({ newContent: names.get(member) })),
   };
 }
@@ -49,7 +49,7 @@ const idsFrom = (first: number, last: number): number[] =>
 export function fillGaps(folder: Folder, gaps: Pick<Gap, 'first' | 'last'>[]): SizedAction[] {
   if (gaps.length === 0 || gaps.reduce((sum, { first, last }) => sum + last - first + 1, 0) > WIDEST_GAP) return [];
   const ids = gaps.flatMap(({ first, last }) => idsFrom(first, last));
-  const family = nearestFamily(folder, ids[0]!);
+  const family = nearestFamily(folder, firstOf(ids));
   const joined = family && joinFamily(family, ids);
 
   const filling = (names: string[], changes: TokenChange[]): SizedAction => {

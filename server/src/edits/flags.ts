@@ -4,15 +4,16 @@ import { rolesOf } from '../analysis/tokens/catalog';
 import { nameMentions } from '../analysis/tokens/mentions';
 import type { Folder } from '../folder/folder';
 import { slotsByContent } from '../folder/slots';
-import { FLAGS, withDefaults, type Flags, type Mention } from '../formats/mention';
+import { type Flags, FLAGS, type Mention, withDefaults } from '../formats/mention';
 import { loadsOf } from '../loaders/loads';
 import { memberOf } from '../syntax/json/nodes';
 import { setMembers } from '../syntax/json/splices';
-import { inFile, type Edit } from '../text/span';
+import { firstOf } from '../text/collections';
+import { type Edit, inFile } from '../text/span';
 import { count, list, quote } from '../text/wording';
 import { flagCaveats } from './caveats';
 import { removeMentions } from './entries';
-import { Refusal, type Action, type Plan } from './plan';
+import { type Action, type Plan, Refusal } from './plan';
 import { requireToken } from './rename';
 
 /** Sets flags in every copy. A flag that an entry leaves to its default is written only if the default would be wrong. */
@@ -71,8 +72,8 @@ export function setFlags(folder: Folder, contents: readonly string[], flags: Par
   );
   return {
     edits: [...edits, ...removeMentions(folder, unlisted)],
-    review: (after) => flagCaveats(after, contents[0]!, flags),
-    notes: [`Set ${settings} on ${contents.length > 1 ? count(contents.length, 'token') : quote(contents[0]!)}.`],
+    review: (after) => flagCaveats(after, firstOf(contents), flags),
+    notes: [`Set ${settings} on ${contents.length > 1 ? count(contents.length, 'token') : quote(firstOf(contents))}.`],
   };
 }
 
@@ -89,6 +90,6 @@ export function tokensNamed(folder: Folder, name: string, wholeFamily: boolean):
 }
 
 export const flagAction = (folder: Folder, contents: readonly string[], flag: keyof Flags, value: boolean): Action => ({
-  title: `Set ${flag} to ${value} on ${contents.length > 1 ? count(contents.length, 'token') : quote(contents[0]!)}`,
+  title: `Set ${flag} to ${value} on ${contents.length > 1 ? count(contents.length, 'token') : quote(firstOf(contents))}`,
   plan: () => setFlags(folder, contents, { [flag]: value }),
 });

@@ -1,6 +1,6 @@
 import type { FamilyMember } from '../analysis/placeholders/families';
 import type { Folder } from '../folder/folder';
-import { groupBy } from '../text/collections';
+import { groupBy, valueAt } from '../text/collections';
 import { changeTokens, type TokenChange } from './change-tokens';
 import type { Plan } from './plan';
 
@@ -16,8 +16,8 @@ export function memberChanges(
   return members.flatMap((member, index) => {
     const { content, id } = member;
     const { newContent = content, newId = id } = change(member, index);
-    const same = copies.get(content)!;
-    const copy = same.length > 1 ? { index: copyIndex.get(member)!, total: same.length } : undefined;
+    const same = valueAt(copies, content);
+    const copy = same.length > 1 ? { index: valueAt(copyIndex, member), total: same.length } : undefined;
     return newContent === content && newId === id
       ? []
       : [{ content, id, copy, newContent, newId: newId === id ? undefined : newId }];

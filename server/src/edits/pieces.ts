@@ -15,8 +15,9 @@ export function pieceEdits(
   changes: { content: string; id?: number; newContent?: string; newId?: number }[],
 ): Edit[] {
   const { vocabulary, trainer } = piecesIn(folder) ?? {};
+  if (!vocabulary || !trainer) return [];
   const concerned = changes.flatMap((change) => {
-    const piece = vocabulary?.declarationOf(change.content);
+    const piece = vocabulary.declarationOf(change.content);
     return piece && (change.id ?? piece.id) === piece.id ? [{ ...change, piece }] : [];
   });
   const renamed = concerned.filter(({ content, newContent = content }) => newContent !== content);
@@ -27,26 +28,24 @@ export function pieceEdits(
       throw new Refusal(`${quote(content)} is piece ${piece.id} of ${piece.file}, and a piece cannot take another ID.`);
   }
 
-  return renamed.map(({ content, newContent, piece }) => {
-    const type = trainer!.types[piece.id];
+  return renamed.map(({ content, newContent = content, piece }) => {
+    const type = trainer.types[piece.id];
     const isLearnt =
       type === PIECE_TYPE.normal && !isDelimited(content) && !looksLikePlaceholder(content, folder.configuration);
-    if (type === PIECE_TYPE.byte || (isLearnt && trainer!.isBpe))
+    if (type === PIECE_TYPE.byte || (isLearnt && trainer.isBpe))
       throw new Refusal(
         `${quote(content)} is a piece of ${piece.file} that ordinary text is made of, so it must keep its name.`,
       );
     if (
-      Object.values(trainer!.roles).includes(content) &&
+      Object.values(trainer.roles).includes(content) &&
       loadsOf(folder).all.some(({ files }) => files.includes(piece.file))
     )
       throw new Refusal(
         `transformers builds its tokenizer from ${piece.file}, and may look ${quote(content)} up there by its name. Claim a slot for the new name, and set the role.`,
       );
-    if (vocabulary!.idOf(newContent!) !== undefined && !vacated.has(newContent!))
-      throw new Refusal(
-        `${quote(newContent!)} is taken: it is piece ${vocabulary!.idOf(newContent!)} of ${piece.file}.`,
-      );
-    return { ...placeOf(piece), text: newContent! };
+    if (vocabulary.idOf(newContent) !== undefined && !vacated.has(newContent))
+      throw new Refusal(`${quote(newContent)} is taken: it is piece ${vocabulary.idOf(newContent)} of ${piece.file}.`);
+    return { ...placeOf(piece), text: newContent };
   });
 }
 

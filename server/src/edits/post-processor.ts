@@ -1,9 +1,10 @@
 import type { Folder } from '../folder/folder';
 import { nameMention } from '../formats/mention';
 import { stepsOf } from '../formats/pipeline/sections';
-import { get, itemsOf, memberOf, plain, stringOf, type JsonNode } from '../syntax/json/nodes';
+import { get, itemsOf, type JsonNode, memberOf, plain, stringOf } from '../syntax/json/nodes';
 import { replaceValue, setMembers } from '../syntax/json/splices';
-import { inFile, type Edit } from '../text/span';
+import { present } from '../text/collections';
+import { type Edit, inFile } from '../text/span';
 import { setSettings } from './settings';
 import { respell } from './spelling';
 
@@ -45,13 +46,14 @@ export function retargetPostProcessor(
     );
     if (memberOf(entries, token.content)) return pieces;
     if (staysInUse) return [...pieces, ...declareInPostProcessor(folder, token)];
-    const [tokens, ids] = [itemsOf(get(entry.value, 'tokens')), itemsOf(get(entry.value, 'ids'))];
+    const tokens = itemsOf(get(entry.value, 'tokens'));
+    const ids = itemsOf(get(entry.value, 'ids'));
     return [...pieces, ...[entry.key, get(entry.value, 'id'), tokens[0]].flatMap(rename), ...renumber(ids[0])];
   });
 }
 
 export function declareInPostProcessor(folder: Folder, { content, id }: { content: string; id: number }): Edit[] {
-  const { name, text } = folder.ofKind('tokenizer')!;
+  const { name, text } = present(folder.ofKind('tokenizer'));
   const entries = processorsOf(folder)
     .map((step) => get(step, 'special_tokens'))
     .find(Boolean);
@@ -76,5 +78,5 @@ export function addBosToPostProcessor(folder: Folder, { content, id }: { content
     .filter((step) => stringOf(get(step, 'type')) === 'ByteLevel')
     .map(plain);
   const processor = kept.length ? { type: 'Sequence', processors: [...kept, template] } : template;
-  return setSettings(folder, folder.nameOf('tokenizer')!, [['post_processor', processor]]);
+  return setSettings(folder, present(folder.nameOf('tokenizer')), [['post_processor', processor]]);
 }

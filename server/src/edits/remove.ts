@@ -5,6 +5,7 @@ import { rowCount } from '../analysis/weights/embedding';
 import type { Folder } from '../folder/folder';
 import { slotsByContent } from '../folder/slots';
 import { loadsOf } from '../loaders/loads';
+import { firstOf, itemAt, present, valueAt } from '../text/collections';
 import { count, quote, summedUp } from '../text/wording';
 import { lostWordCaveats } from './caveats';
 import { removeMentions } from './entries';
@@ -21,11 +22,11 @@ export function remove(folder: Folder, named: string[]): Plan {
   const last = lastAppended(folder, contents);
   const declared = contents
     .filter((content) => isDefinedToken(folder, content) && !last.has(content))
-    .sort((a, b) => writtenId(folder, a)! - writtenId(folder, b)!);
-  const ids = declared.map((content) => writtenId(folder, content)!);
-  const family = ids.length ? nearestFamily(folder, ids[0]!) : undefined;
+    .sort((a, b) => present(writtenId(folder, a)) - present(writtenId(folder, b)));
+  const ids = declared.map((content) => present(writtenId(folder, content)));
+  const family = ids.length ? nearestFamily(folder, firstOf(ids)) : undefined;
   const names = family ? namesIn(family, ids) : ids.map(plainPlaceholder);
-  const renames = new Map(declared.map((content, index) => [content, names[index]!]));
+  const renames = new Map(declared.map((content, index) => [content, itemAt(names, index)]));
   const taken = names.find((name) => isDefinedToken(folder, name));
   if (taken) throw new Refusal(`The placeholder's name, ${quote(taken)}, is taken.`);
 
@@ -34,7 +35,7 @@ export function remove(folder: Folder, named: string[]): Plan {
   const edits = [...renameEverywhere(folder, renames), ...flagged].filter(outsideOf(unlisted));
   const outcome = (content: string) => {
     const id = writtenId(folder, content);
-    if (renames.has(content)) return `is now the placeholder ${quote(renames.get(content)!)}, ID ${id}`;
+    if (renames.has(content)) return `is now the placeholder ${quote(valueAt(renames, content))}, ID ${id}`;
     return last.has(content) ? `is taken out, since no token follows its ID ${id}` : 'has left the lists';
   };
   const notes = summedUp(
@@ -53,9 +54,10 @@ export function remove(folder: Folder, named: string[]): Plan {
 /** Those of the tokens that end the added ones. One that may have claimed a family's last slot gives it back instead. */
 function lastAppended(folder: Folder, contents: string[]): Set<string> {
   const load = loadsOf(folder).known;
-  const [named, last] = [new Set(contents), new Set<string>()];
+  const named = new Set(contents);
+  const last = new Set<string>();
   if (!load) return last;
-  for (let id = load.added.highestId; id > load.added.base!.highestId; id--) {
+  for (let id = load.added.highestId; id > present(load.added.base).highestId; id--) {
     const content = load.added.contentOf(id);
     if (content === undefined || !named.has(content) || (id + 1 === rowCount(folder) && nearestFamily(folder, id)))
       break;

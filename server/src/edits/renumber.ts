@@ -1,4 +1,4 @@
-import { familiesOf, familyOf, type Family, type FamilyMember } from '../analysis/placeholders/families';
+import { familiesOf, type Family, type FamilyMember, familyOf } from '../analysis/placeholders/families';
 import { consecutive, fewestChanges } from '../analysis/placeholders/numbering';
 import { splitNumber } from '../analysis/placeholders/placeholder-names';
 import { slipsOf } from '../analysis/slips/find-slips';
@@ -6,18 +6,21 @@ import type { Slip } from '../analysis/slips/slip';
 import { pastesOf } from '../analysis/tokens/pastes';
 import { baseEnd, gapsAmong } from '../analysis/tokens/shifts';
 import type { Folder } from '../folder/folder';
-import { slotsOf, type Slot } from '../folder/slots';
+import { type Slot, slotsOf } from '../folder/slots';
+import { firstOf, itemAt, present } from '../text/collections';
 import { count, quote } from '../text/wording';
 import type { TokenChange } from './change-tokens';
 import { continueFamily } from './continue-family';
 import { memberChanges, planOf } from './member-changes';
 import { nameIn } from './placeholder-name';
-import { Refusal, type Action, type Plan, type SizedAction } from './plan';
+import { type Action, type Plan, Refusal, type SizedAction } from './plan';
 import { takeBack } from './take-back';
 
 function nameChanges(family: Family, evenly: boolean): TokenChange[] | undefined {
   const numbers = (evenly ? consecutive : fewestChanges)(family.members);
-  return numbers && memberChanges(family.members, (_, index) => ({ newContent: nameIn(family, numbers[index]!) }));
+  return (
+    numbers && memberChanges(family.members, (_, index) => ({ newContent: nameIn(family, itemAt(numbers, index)) }))
+  );
 }
 
 function offerNames(folder: Folder, title: string, changes: TokenChange[] = []): SizedAction[] {
@@ -58,7 +61,7 @@ function idChanges(folder: Folder, family: Family): TokenChange[] | undefined {
   const free: number[] = [];
   for (let id = start ?? likelyStart(run); free.length < movable.length; id++) if (!fixed.has(id)) free.push(id);
   const taken = [...fixed, ...free].sort((a, b) => a - b).map((id) => ({ id }) as Slot);
-  if (gapsAmong(taken, start ?? taken[0]!.id).length > 0) return undefined;
+  if (gapsAmong(taken, start ?? firstOf(taken).id).length > 0) return undefined;
 
   const rises = movable.filter((member, index) => Number(member.digits) > Number(movable[index - 1]?.digits)).length;
   const direction = 2 * rises >= movable.length - 1 ? 1 : -1;
@@ -69,15 +72,15 @@ function idChanges(folder: Folder, family: Family): TokenChange[] | undefined {
 /** With no vocabulary: the slots from the family's first member on, and those that lead up to it without a gap. */
 function runAround(folder: Folder, members: FamilyMember[]): Slot[] {
   const slots = slotsOf(folder);
-  let first = slots.findIndex(({ id }) => id === members[0]!.id);
-  while (first > 0 && slots[first]!.id - slots[first - 1]!.id <= members.length) first--;
+  let first = slots.findIndex(({ id }) => id === firstOf(members).id);
+  while (first > 0 && itemAt(slots, first).id - itemAt(slots, first - 1).id <= members.length) first--;
   return slots.slice(first);
 }
 
 /** The run's lowest ID, leaving aside one that was mistyped far too low. */
 function likelyStart(run: Slot[]): number {
   const middle = run.length >> 1;
-  return run.find(({ id }) => id >= run[middle]!.id - middle - run.length)!.id;
+  return present(run.find(({ id }) => id >= itemAt(run, middle).id - middle - run.length)).id;
 }
 
 export interface RenumberOptions {
@@ -96,7 +99,7 @@ export function renumber(folder: Folder, options: RenumberOptions): Plan {
   if (wanted !== undefined && families.length === 0)
     throw new Refusal(`No placeholder family matches ${quote(wanted)}.`);
   const [continuing] = pastesOf(folder)
-    .filter(([{ entries }]) => families.includes(familyOf(folder, entries[0].content)!))
+    .filter(([{ entries }]) => families.some((family) => family === familyOf(folder, entries[0].content)))
     .flatMap((blocks) => continueFamily(folder, blocks));
   if (continuing) return { ...continuing.plan(), notes: [`${continuing.title.replace('Continue', 'Continued')}.`] };
   const slips = families.flatMap((family) => mistypedIds(folder, family));

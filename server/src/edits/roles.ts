@@ -8,6 +8,7 @@ import { loadsOf } from '../loaders/loads';
 import { allRoles } from '../loaders/specials';
 import { memberOf } from '../syntax/json/nodes';
 import { setMembers } from '../syntax/json/splices';
+import { present } from '../text/collections';
 import { type Edit, inFile, replace } from '../text/span';
 import { quote } from '../text/wording';
 import { roleIdEdits } from './config-ids';
@@ -75,7 +76,7 @@ function nameEdits(folder: Folder, { role, content }: Handover): Edit[] {
   const flags = { ...(loaded?.flags ?? withDefaults({ special: true })), special: true };
   const copies = mentionsIn(folder)
     .filter(hasName)
-    .filter(({ kind, key }) => kind === 'role' && roleOfKey(key!) === role);
+    .filter(({ kind, key }) => kind === 'role' && roleOfKey(present(key)) === role);
   return [
     ...copies.flatMap((mention) => repoint(folder, mention, content, flags)),
     ...unwrittenRole(folder, role, content, copies),

@@ -8,7 +8,8 @@ import { count } from '../text/wording';
 
 /** What new tokens on these IDs ask of the model: more rows, and training. */
 export function rowNote(folder: Folder, newIds: (number | undefined)[]): string {
-  const [ids, rows] = [newIds.filter(isDefined), rowCount(folder)];
+  const ids = newIds.filter(isDefined);
+  const rows = rowCount(folder);
   const needed = ids.reduce((most, id) => Math.max(most, id + 1), 0);
   return `${sizeNote(needed, rows, loadsOf(folder).known?.added.rows ?? needed)} ${trainingNote(folder, ids, newIds.length > 1)}`;
 }

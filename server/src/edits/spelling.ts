@@ -38,9 +38,11 @@ export function respell(text: TextBuffer, { file, nameAt, quoting, kind }: NameM
     return { file, ...nameAt, text: quoting.includes('json') ? escapeLike(text, inner) : inner };
   }
   const spelt = text.slice(nameAt).match(JSON_CHARACTER) ?? [];
-  const [before, after] = [spelt.map(unescaped), [...name]];
+  const before = spelt.map(unescaped);
+  const after = [...name];
   const shared = Math.min(before.length, after.length);
-  let [head, tail] = [0, 0];
+  let head = 0;
+  let tail = 0;
   while (head < shared && before[head] === after[head]) head++;
   while (head + tail < shared && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
   const bytesOf = (characters: string[]) => encode(characters.join('')).length;

@@ -4,10 +4,11 @@ import type { Folder } from '../folder/folder';
 import { FILE } from '../formats/file-kinds';
 import type { Template } from '../formats/template';
 import { TextFile } from '../formats/text-file';
-import { replace, type Edit, type Splice } from '../text/span';
+import { lastOf } from '../text/collections';
+import { type Edit, replace, type Splice } from '../text/span';
 import { TextBuffer } from '../text/text-buffer';
 import { list } from '../text/wording';
-import { Refusal, type Plan } from './plan';
+import { type Plan, Refusal } from './plan';
 import { escapeLike } from './spelling';
 
 /** Splices of a template's source, as edits of its file. */
@@ -27,7 +28,7 @@ export function splicesBetween(old: string, now: string): Splice[] {
     if (!added) offset += value.length;
     if (!added && !removed) continue;
     if (splices.at(-1)?.end !== start) splices.push({ start, end: start, text: '' });
-    Object.assign(splices.at(-1)!, added ? { text: splices.at(-1)!.text + value } : { end: offset });
+    Object.assign(lastOf(splices), added ? { text: lastOf(splices).text + value } : { end: offset });
   }
   return splices;
 }

@@ -11,7 +11,7 @@ import type { Draft, Fix, Related, Rule } from '../rules/rule';
 import { checkedFiles } from '../rules/support/reporting';
 import { slipDraft } from '../rules/support/slip-draft';
 import { get } from '../syntax/json/nodes';
-import { groupBy, memoize } from '../text/collections';
+import { groupBy, itemAt, memoize, present } from '../text/collections';
 import { stackOf } from '../text/errors';
 import { place, type Place } from '../text/span';
 import { count } from '../text/wording';
@@ -49,10 +49,11 @@ const answeredDrafts = memoize<Folder, Map<Rule, Draft[]>>(() => new Map());
 
 /** Those that need the library are kept only once it has answered. */
 function draftsOf(folder: Folder, rule: Rule): Draft[] {
-  const known = rule.askLibrary ? answeredDrafts(folder).get(rule) : ownDraftsOf(folder)(rule);
+  if (!rule.askLibrary) return ownDraftsOf(folder)(rule);
+  const known = answeredDrafts(folder).get(rule);
   if (known) return known;
   const awaited = folder.awaited.length;
-  const all = [...ownDraftsOf(folder)(rule), ...rule.askLibrary!(asMeant(folder))];
+  const all = [...ownDraftsOf(folder)(rule), ...rule.askLibrary(asMeant(folder))];
   if (folder.awaited.length > awaited) return ownDraftsOf(folder)(rule);
   answeredDrafts(folder).set(rule, all);
   return all;
@@ -100,10 +101,8 @@ function shownInText(folder: Folder, { at, message }: Related): Related {
 
 /** The plan of one of a finding's fixes, on the folder that the finding is of. It may throw a `Refusal`. */
 export function planFix(folder: Folder, { rule, index }: Finding, fix: number): Plan {
-  return draftsOf(
-    folder,
-    RULES.find(({ name }) => name === rule)!,
-  )[index]!.fixes![fix]!.plan();
+  const drafts = draftsOf(folder, present(RULES.find(({ name }) => name === rule)));
+  return itemAt(itemAt(drafts, index).fixes ?? [], fix).plan();
 }
 
 const matches = ({ configuration }: Folder, entry: IgnoreEntry, { rule, token, at }: Finding): boolean =>

@@ -5,6 +5,7 @@ import { get, itemsOf, type JsonNode, type JsonObject, membersOf, stringOf } fro
 import { parseJson } from '../syntax/json/parser';
 import { isFatal } from '../syntax/json/problems';
 import { insertEntries, layoutOf, setMembers } from '../syntax/json/splices';
+import { present } from '../text/collections';
 import { nearMatch } from '../text/near-match';
 import type { Span, Splice } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
@@ -73,7 +74,7 @@ export function readConfiguration(text: TextBuffer): {
   );
   const placeholders = listAt(get(root, 'placeholders')).flatMap((node) =>
     stringOf(node)?.split('{n}').length === 2
-      ? [stringOf(node)!]
+      ? [present(stringOf(node))]
       : complain(node, 'A placeholder pattern has {n} exactly once.'),
   );
   const ignore = listAt(get(root, 'ignore')).flatMap((node) => ignoreEntry(node).map((entry) => ({ entry, node })));

@@ -4,7 +4,7 @@ import type { Recovery } from '../folder/interruption';
 import { RULES } from '../rules/index';
 import { interruptedEdit } from '../rules/interrupted-edit';
 import type { Rule } from '../rules/rule';
-import { firstIndex } from '../text/collections';
+import { firstIndex, firstOf, itemAt } from '../text/collections';
 import { byStart, type Edit, overlaps } from '../text/span';
 import { everyFindingOf, type Finding, isSerious, planFix } from './check';
 import { vet } from './gate';
@@ -123,15 +123,16 @@ function independent(candidates: Candidate[]): Candidate[] {
   const placeFor = (edit: Edit) => {
     const edits = taken.get(edit.file) ?? [];
     taken.set(edit.file, edits);
-    return { edits, index: firstIndex(edits.length, (at) => edits[at]!.end >= edit.start) };
+    return { edits, index: firstIndex(edits.length, (at) => itemAt(edits, at).end >= edit.start) };
   };
   return candidates.filter(({ plan }) => {
     const clashes = plan.edits.some((edit) => {
       const { edits, index } = placeFor(edit);
-      return index < edits.length && overlaps(edits[index]!, edit);
+      return index < edits.length && overlaps(itemAt(edits, index), edit);
     });
     // The gate holds a plan that mends form to less, so it shares a round only with its like.
-    if (clashes || Boolean(plan.intent?.mendsForm) !== Boolean(candidates[0]!.plan.intent?.mendsForm)) return false;
+    if (clashes || Boolean(plan.intent?.mendsForm) !== Boolean(firstOf(candidates).plan.intent?.mendsForm))
+      return false;
     for (const edit of plan.edits.toSorted(byStart)) {
       const { edits, index } = placeFor(edit);
       edits.splice(index, 0, edit);

@@ -45,7 +45,7 @@ export function* vetInSteps(before: Folder, makePlan: () => Plan, needsSiblings:
   yield;
   const after = before.edited(edits);
   yield;
-  for (const name of after.editedNames) yield after.file(name)!.facts;
+  for (const name of after.editedNames) yield after.existing(name).facts;
 
   const trialsOf = <Made extends Load>(choose: (loads: Loads) => Made[]) =>
     choose(loadsOf(before)).flatMap((old): Trial<Made>[] => {
@@ -129,7 +129,7 @@ function requireTemplateFollows(before: Folder, after: Folder, { renames }: Inte
   if (!renames?.size) return;
   const printed = (folder: Folder) => sampleChat(folder)?.markers.map(({ content }) => content) ?? [];
   const now = new Set(printed(after));
-  const lost = printed(before).find((content) => renames.has(content) && !now.has(renames.get(content)!));
+  const lost = printed(before).find((content) => renames.has(content) && !now.has(renames.get(content) ?? ''));
   if (lost)
     throw new Refusal(
       `Refused: the chat template puts ${quote(lost)} together from parts, and would go on printing it. Edit the template first.`,

@@ -33,7 +33,8 @@ function departure({ before, old, now }: Trial, { renames, frees, realigns }: In
   const free = new Set(frees);
   for (const content of [...old.added.tokens.keys(), ...(renames?.keys() ?? [])]) {
     const name = renames?.get(content) ?? content;
-    const [oldId, newId] = [old.added.idOf(content), now.added.idOf(name)];
+    const oldId = old.added.idOf(content);
+    const newId = now.added.idOf(name);
     if (oldId === undefined || oldId === newId || free.has(content)) continue;
     if (realigns && oldId !== writtenId(before, content)) continue;
     return `${quote(name)} would ${newId === undefined ? `be lost from ID ${oldId}` : `move from ID ${oldId} to ${newId}`}`;
@@ -56,7 +57,7 @@ function arrival({ after, old, now }: Trial, { renames, frees, realigns }: Inten
     if (holder !== undefined) return `${quote(content)} would share ID ${id} with ${quote(holder)}`;
     if (written.length === 0 && !old.added.has(content))
       return `${quote(content)} would be appended as ${id === undefined ? 'a new ID' : `the new ID ${id}`}`;
-    if (written.length > 0 && !written.includes(id!) && !realigns)
+    if (written.length > 0 && !written.includes(id ?? NaN) && !realigns)
       return `${quote(content)} would load as ID ${id}, not ${written[0]}`;
   }
   return undefined;

@@ -5,7 +5,7 @@ import type { TokenTable } from '../formats/mention';
 import type { Template } from '../formats/template';
 import { TextFile } from '../formats/text-file';
 import { get, type JsonNode, stringOf } from '../syntax/json/nodes';
-import { groupBy, isDefined } from '../text/collections';
+import { groupBy, isDefined, present } from '../text/collections';
 import type { Edit } from '../text/span';
 import { TextBuffer } from '../text/text-buffer';
 import type { Configuration } from './configuration';
@@ -55,6 +55,11 @@ export class Folder {
   file(name: string): FolderFile | undefined {
     if (!this.opened.has(name) && this.names.includes(name)) this.opened.set(name, this.open(name));
     return this.opened.get(name);
+  }
+
+  /** For a name that came from this folder. */
+  existing(name: string): FolderFile {
+    return present(this.file(name));
   }
 
   textFile(name: string): TextFile | undefined {
@@ -129,7 +134,7 @@ export class Folder {
   withFiles(replace: (file: FolderFile) => FolderFile): Folder {
     return new Folder(
       this.names,
-      (name) => replace(this.file(name)!),
+      (name) => replace(this.existing(name)),
       this.surroundings,
       this.editedNames,
       this.awaited,

@@ -52,7 +52,7 @@ export function vocabSize(folder: Folder): { size: number; at: Place } | undefin
     .map((section) => get(section, 'vocab_size'))
     .findLast(isSet);
   const size = integerOf(node);
-  return size !== undefined && size > 0 ? { size, at: place(config!.name, node!) } : undefined;
+  return config && node && size !== undefined && size > 0 ? { size, at: place(config.name, node) } : undefined;
 }
 
 /** False for a reward model, a classifier or an embedder. */

@@ -1,5 +1,6 @@
 import { parseJson } from '../syntax/json/parser';
 import { isFatal } from '../syntax/json/problems';
+import { present } from '../text/collections';
 import type { TextBuffer } from '../text/text-buffer';
 import { encode } from '../text/utf8';
 import type { FileProblem } from './problems';
@@ -20,7 +21,7 @@ export function impostor(text: TextBuffer, isJson: boolean): FileProblem | undef
   // A browser that shows raw JSON saves it inside <pre>.
   const shown = isJson ? /<pre\b[^<>]*>\s*(\{[^<]*)<\/pre>/i.exec(text.toString())?.[1] : undefined;
   const json = shown?.replace(/&(#?\w+);/g, (entity, name: string) =>
-    Object.hasOwn(ENTITIES, name) ? ENTITIES[name]! : entity,
+    Object.hasOwn(ENTITIES, name) ? present(ENTITIES[name]) : entity,
   );
   return json && isWhole(json) ? { cause: 'pasted', at, json } : { cause: 'html', at };
 }
@@ -31,7 +32,8 @@ export function pastedJson(text: TextBuffer): FileProblem | undefined {
   const opening = head.findIndex((line) => /^\s*\{/.test(line.replace(GUTTER_PREFIX, '')));
   if (opening < 0) return undefined;
   const marked = (pattern: RegExp) => head.filter((line) => pattern.test(line)).length >= Math.max(3, head.length / 3);
-  const [gutterLines, gutterPrefixes] = [marked(GUTTER_LINE), marked(GUTTER_PREFIX)];
+  const gutterLines = marked(GUTTER_LINE);
+  const gutterPrefixes = marked(GUTTER_PREFIX);
   const header = head
     .slice(0, opening)
     .some((line) => FENCE.test(line) || (VIEWER_WORD.test(line) && !/^\s*(\/[/*]|#|")/.test(line)));

@@ -2,8 +2,8 @@ import { inside, type JsonNode, type JsonTable } from '../syntax/json/nodes';
 import { parseRow } from '../syntax/json/parser';
 import { RowKind, type Rows } from '../syntax/json/rows';
 import { removeSpans } from '../syntax/json/splices';
-import { memoize } from '../text/collections';
-import { touches, type Span, type Splice } from '../text/span';
+import { firstOf, itemAt, memoize } from '../text/collections';
+import { type Span, type Splice, touches } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
 import type { NameMention } from './mention';
 import type { Vocabulary } from './vocabulary';
@@ -41,7 +41,8 @@ export class Merges {
   partsOf(row: number): string[] {
     const { rows, prefix } = this;
     if (rows.kind(row) >= RowKind.Header) return [];
-    const [left, right] = [rows.pool.text(rows.first(row)), rows.pool.text(rows.second(row))];
+    const left = rows.pool.text(rows.first(row));
+    const right = rows.pool.text(rows.second(row));
     return [left, right, left + right.slice(prefix.length)];
   }
 
@@ -53,7 +54,7 @@ export class Merges {
     const entry = this.spanOf(row);
     const [left, right] = partSpans(text, entry);
     const isOnRight = offset > left.end;
-    const [content, nameAt] = isOnRight ? [parts[1]!, right] : [parts[0]!, left];
+    const [content, nameAt] = isOnRight ? [itemAt(parts, 1), right] : [firstOf(parts), left];
     return { kind: 'merge', file: this.file, content, nameAt, entry, quoting: [] };
   }
 
@@ -70,23 +71,27 @@ export class Merges {
   /** The merges whose parts and result are all among these entries, in order. */
   among(entries: string[]): string[][] {
     const { rows } = this;
-    const [isWanted, texts] = [new Uint8Array(rows.pool.size), new Set(entries)];
+    const isWanted = new Uint8Array(rows.pool.size);
+    const texts = new Set(entries);
     for (const entry of entries) isWanted[rows.pool.findText(entry)] = 1;
     const found: string[][] = [];
     for (let row = 0; row < rows.count; row++) {
-      const parts = isWanted[rows.first(row)] && isWanted[rows.second(row)] ? this.partsOf(row) : [];
-      if (texts.has(parts[2]!)) found.push(parts.slice(0, 2));
+      if (!isWanted[rows.first(row)] || !isWanted[rows.second(row)]) continue;
+      const parts = this.partsOf(row);
+      if (parts[2] !== undefined && texts.has(parts[2])) found.push(parts.slice(0, 2));
     }
     return found;
   }
 
   /** The same pairs in the same order, however they are written. */
   equals(other: Merges): boolean {
-    const [mine, theirs] = [this.rows, other.rows];
+    const mine = this.rows;
+    const theirs = other.rows;
     const symbolThere = mine.pool.symbolsIn(theirs.pool);
     const skipping = (rows: Rows, row: number) =>
       row < rows.count && rows.kind(row) >= RowKind.Header ? row + 1 : row;
-    let [a, b] = [skipping(mine, 0), skipping(theirs, 0)];
+    let a = skipping(mine, 0);
+    let b = skipping(theirs, 0);
     while (
       a < mine.count &&
       b < theirs.count &&
@@ -112,7 +117,8 @@ export class Merges {
     const known = this.symbolsIn(vocabulary);
     const result: MergeCheck = { malformed: [], stranded: [], otherForm: [] };
     const plainJoin = this.prefix === '';
-    let [pairs, strings] = [0, 0];
+    let pairs = 0;
+    let strings = 0;
     for (let row = 0; row < rows.count; row++) {
       const kind = rows.kind(row);
       if (kind === RowKind.Plain) pairs++;
@@ -121,7 +127,7 @@ export class Merges {
         if (kind === RowKind.Malformed) result.malformed.push(row);
         continue;
       }
-      const made = plainJoin ? known[rows.third(row)] : vocabulary.idOf(this.partsOf(row)[2]!) !== undefined;
+      const made = plainJoin ? known[rows.third(row)] : vocabulary.idOf(itemAt(this.partsOf(row), 2)) !== undefined;
       if (!made || !known[rows.first(row)] || !known[rows.second(row)]) result.stranded.push(row);
     }
     const rarer = pairs < strings ? RowKind.Plain : RowKind.Joined;
@@ -134,7 +140,8 @@ export class Merges {
   private symbolsIn(vocabulary: Vocabulary): Uint8Array {
     const there = this.rows.pool.symbolsIn(vocabulary.rows.pool);
     const known = new Uint8Array(there.length);
-    for (let symbol = 0; symbol < there.length; symbol++) if (vocabulary.hasSymbol(there[symbol]!)) known[symbol] = 1;
+    for (let symbol = 0; symbol < there.length; symbol++)
+      if (vocabulary.hasSymbol(there[symbol] ?? -1)) known[symbol] = 1;
     return known;
   }
 }
@@ -156,6 +163,6 @@ function removeRuns(text: TextBuffer, rows: number[], spanOf: (row: number) => S
   const lasts = rows.filter((row, index) => rows[index + 1] !== row + 1);
   return removeSpans(
     text,
-    firsts.map((first, run) => ({ start: spanOf(first).start, end: spanOf(lasts[run]!).end })),
+    firsts.map((first, run) => ({ start: spanOf(first).start, end: spanOf(itemAt(lasts, run)).end })),
   );
 }

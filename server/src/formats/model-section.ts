@@ -1,16 +1,17 @@
-import { get, integerOf, isSet, stringOf, type JsonObject, type JsonTable } from '../syntax/json/nodes';
+import { get, integerOf, isSet, type JsonObject, type JsonTable, stringOf } from '../syntax/json/nodes';
 import { parseRow } from '../syntax/json/parser';
+import { present } from '../text/collections';
 import { nameMention } from './mention';
 import { Merges } from './merges';
 import { SECTIONS } from './pipeline/sections';
 import type { Parser } from './problems';
-import { headOf, meantInteger, valueProblem, wrongType, type Reading } from './reading';
+import { headOf, meantInteger, type Reading, valueProblem, wrongType } from './reading';
 import { Vocabulary } from './vocabulary';
 
 const REQUIRED_FIELDS = new Map(
-  Object.entries(SECTIONS.model!.steps!).map(([type, { fields }]) => [
+  Object.entries(present(SECTIONS.model?.steps)).map(([type, { fields }]) => [
     type,
-    Object.keys(fields).filter((key) => fields[key]!.required),
+    Object.keys(fields).filter((key) => present(fields[key]).required),
   ]),
 );
 const OUTLINE: readonly Parser[] = ['rust-outline'];

@@ -1,10 +1,11 @@
 import type { JsonNode, JsonObject } from '../syntax/json/nodes';
 import { replaceValue } from '../syntax/json/splices';
+import { valueAt } from '../text/collections';
 import type { Span } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
 import { quote, shorten, visible } from '../text/wording';
 import type { Facts } from './facts';
-import { PYTHON, type Parser, type Repair, type ValueProblem } from './problems';
+import { type Parser, PYTHON, type Repair, type ValueProblem } from './problems';
 
 /** One file being read: its text, and the facts so far. */
 export interface Reading {
@@ -75,7 +76,7 @@ export function noteRepeatedKeys({ facts }: Reading, object: JsonObject): void {
   const last = new Map(object.members.map((member) => [member.key.value, member]));
   if (last.size === object.members.length) return;
   for (const member of object.members) {
-    const repeatedBy = last.get(member.key.value)!;
+    const repeatedBy = valueAt(last, member.key.value);
     if (repeatedBy !== member) facts.keyProblems.push({ object, member, meant: member.key.value, repeatedBy });
   }
 }

@@ -1,6 +1,7 @@
 import type { JinjaError, JinjaToken } from '../syntax/jinja/lexer';
 import { parseJinja } from '../syntax/jinja/parser';
 import type { Statement } from '../syntax/jinja/tree';
+import { matchLength } from '../text/collections';
 import { place, type Place, type Span } from '../text/span';
 import type { Quoting } from './mention';
 
@@ -71,7 +72,7 @@ export class Template {
 
   /** A short span at the template's start, for a finding about all of it. */
   get head(): Place {
-    return { file: this.at.file, ...this.spanOf({ start: 0, end: /^.{0,40}/u.exec(this.source)![0].length }) };
+    return { file: this.at.file, ...this.spanOf({ start: 0, end: matchLength(/^.{0,40}/u.exec(this.source)) }) };
   }
 
   literals(): Literal[] {
@@ -94,7 +95,7 @@ export class Template {
       while (indexes.length < text.length) indexes.push(token.start + 1 + match.index);
     }
     const spanOf = (start: number, end: number) =>
-      this.spanOf({ start: indexes[start]!, end: indexes[end] ?? token.end - 1 });
+      this.spanOf({ start: indexes[start] ?? token.end - 1, end: indexes[end] ?? token.end - 1 });
     return { text, quoting: ['jinja', ...this.quoting], spanOf };
   }
 }

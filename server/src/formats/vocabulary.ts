@@ -42,7 +42,7 @@ export class Vocabulary {
       }
       const symbol = rows.first(row);
       const id = written ? rows.second(row) : row;
-      const sameText = rowOfSymbol[symbol]!;
+      const sameText = rowOfSymbol[symbol] ?? NO_ROW;
       const sameId = this.rowWithId(id);
       if (sameText !== NO_ROW) this.repeatedTexts.push(sameText, row);
       if (sameId !== NO_ROW && sameId !== sameText) this.repeatedIds.push(sameId, row);
@@ -132,7 +132,8 @@ export class Vocabulary {
 
   declarationAt(row: number): Declaration {
     const quoting = this.format === 'json' || this.format === 'unigram' ? IN_JSON : [];
-    const [content, id] = [this.contentAt(row), this.idAt(row)];
+    const content = this.contentAt(row);
+    const id = this.idAt(row);
     return { kind: 'vocabulary', file: this.file, content, id, quoting, ...this.spansOf(row) };
   }
 
@@ -152,7 +153,7 @@ export class Vocabulary {
 
   private rowWithText(content: string): number {
     const symbol = this.rows.pool.findText(content);
-    return this.hasSymbol(symbol) ? this.rowOfSymbol[symbol]! : NO_ROW;
+    return this.rowOfSymbol[symbol] ?? NO_ROW;
   }
 
   private rowWithId(id: number): number {

@@ -3,7 +3,8 @@ import { kindOfName } from '../formats/file-kinds';
 
 /** The folder that a file belongs to, by its path as given, and its name there. */
 export function locate(file: string): { directory: string; name: string } {
-  const [directory, name] = [path.dirname(file), path.basename(file)];
+  const directory = path.dirname(file);
+  const name = path.basename(file);
   const nested = `${path.basename(directory)}/${name}`;
   return kindOfName(nested) ? { directory: path.dirname(directory), name: nested } : { directory, name };
 }

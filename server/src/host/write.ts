@@ -31,7 +31,7 @@ export interface FileChange {
 
 export function changesBetween(before: Folder, after: Folder): FileChange[] {
   return after.editedNames
-    .map((name) => ({ before: before.file(name), after: after.file(name)! }))
+    .map((name) => ({ before: before.file(name), after: after.existing(name) }))
     .filter((change) => !change.before || !sameBytes(change.before, change.after));
 }
 

@@ -11,14 +11,15 @@ import { movableTemplates, moveTemplates } from '../edits/move-template';
 import type { Action } from '../edits/plan';
 import { remove } from '../edits/remove';
 import { renumberConsecutively } from '../edits/renumber';
-import { check, isSerious, type Finding } from '../engine/check';
+import { check, type Finding, isSerious } from '../engine/check';
 import type { Folder } from '../folder/folder';
 import { slotsByContent } from '../folder/slots';
 import { FILE } from '../formats/file-kinds';
-import { FLAGS, type Flag } from '../formats/mention';
+import { type Flag, FLAGS } from '../formats/mention';
 import { loadsOf } from '../loaders/loads';
 import { cursorAt } from '../syntax/json/nodes';
-import { overlaps, touches, type Place } from '../text/span';
+import { present } from '../text/collections';
+import { overlaps, type Place, touches } from '../text/span';
 import { quote } from '../text/wording';
 import { templateAt } from './template-hover';
 
@@ -34,7 +35,7 @@ export const findingsAt = (folder: Folder, where: Place): Finding[] =>
 export function tokenAt(folder: Folder, file: string, offset: number): string | undefined {
   return (
     pointedAt(folder, file, offset)?.content ??
-    folder.textFile(file)!.facts.table?.entries.find(({ entry }) => touches(entry, offset))?.content
+    present(folder.textFile(file)).facts.table?.entries.find(({ entry }) => touches(entry, offset))?.content
   );
 }
 
@@ -57,7 +58,7 @@ export function claimableAt(folder: Folder, file: string, offset: number): strin
 /** The edits that make sense at an offset, though nothing is wrong there. */
 export function refactorsAt(folder: Folder, file: string, offset: number): Action[] {
   const content = tokenAt(folder, file, offset);
-  const key = cursorAt(folder.textFile(file)!.facts.root, offset).path.at(-1);
+  const key = cursorAt(present(folder.textFile(file)).facts.root, offset).path.at(-1);
   if (key === 'chat_template' || templateAt(folder, file, offset)) return templateActions(folder, file);
   const flag = FLAGS.find((name) => name === key);
   if (content === undefined) return sorting(folder, file);
@@ -101,7 +102,7 @@ function flagActions(folder: Folder, content: string, flags: Flag[]): Action[] {
 }
 
 function sorting(folder: Folder, file: string): Action[] {
-  const { table } = folder.textFile(file)!.facts;
+  const { table } = present(folder.textFile(file)).facts;
   if (table?.kind !== 'added' || table.entries.every(({ id }, index) => id >= (table.entries[index - 1]?.id ?? id)))
     return [];
   return [{ title: 'Sort by ID', plan: () => ({ edits: sortById(folder, table) }) }];

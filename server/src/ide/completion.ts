@@ -3,11 +3,11 @@ import { bestId } from '../analysis/tokens/ids';
 import { searchTokens } from '../analysis/tokens/token-list';
 import { escapeLike } from '../edits/spelling';
 import type { Folder } from '../folder/folder';
-import { slotsOf, type Slot } from '../folder/slots';
+import { type Slot, slotsOf } from '../folder/slots';
 import { classNames } from '../loaders/transformers/class-choice';
-import { cursorAt, inside, membersOf, type Cursor, type JsonNode } from '../syntax/json/nodes';
-import { uniqueBy } from '../text/collections';
-import { touches, type Span } from '../text/span';
+import { type Cursor, cursorAt, inside, type JsonNode, membersOf } from '../syntax/json/nodes';
+import { firstOf, present, uniqueBy } from '../text/collections';
+import { type Span, touches } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
 import { encode, skipSpace } from '../text/utf8';
 import { bare } from '../text/wording';
@@ -24,7 +24,7 @@ const NAMES_TOKEN =
 const NAMES_ID = /^(text_config\/)?\w+_token_(id|ids|index)(\/\*)?$/;
 
 export function completions(folder: Folder, file: string, offset: number): Completion[] {
-  const { facts, kind, text } = folder.textFile(file)!;
+  const { facts, kind, text } = present(folder.textFile(file));
   const template = templateAt(folder, file, offset);
   if (template) return namesInTemplate(folder, template, offset) ?? inTemplate(folder, file, offset);
   const cursor = cursorAt(facts.root, offset);
@@ -44,7 +44,7 @@ export function completions(folder: Folder, file: string, offset: number): Compl
   const values = (options: string[]) =>
     options.map((value): Completion => ({ label: value, kind: 'value', text: value, span }));
   const inStep = kind === 'tokenizer' ? stepValues(cursor) : [];
-  if (inStep.length) return inStep.map(([json, documentation]) => ({ ...values([json])[0]!, documentation }));
+  if (inStep.length) return inStep.map(([json, documentation]) => ({ ...firstOf(values([json])), documentation }));
   if (/(^|\/)(lstrip|rstrip|normalized|single_word|special|add_[be]os_token|add_prefix_space|legacy)$/.test(at))
     return values(['true', 'false']);
   if (at === 'tokenizer_class') return values(classNames().map((name) => `"${name}"`));
@@ -104,7 +104,7 @@ function describe(folder: Folder, candidates: { content: string }[]) {
 }
 
 function inTemplate(folder: Folder, file: string, offset: number): Completion[] {
-  const { text, isJson } = folder.textFile(file)!;
+  const { text, isJson } = present(folder.textFile(file));
   const typed = /[<[][^\s'"<>[\]\\]*$/.exec(text.slice({ start: Math.max(0, offset - 80), end: offset }))?.[0];
   if (typed === undefined) return [];
   const rest = /^[^\s'"<>[\]\\{}]*[>\]]/.exec(text.slice({ start: offset, end: offset + 80 }))?.[0] ?? '';
@@ -122,14 +122,14 @@ function inTemplate(folder: Folder, file: string, offset: number): Completion[] 
 
 function keys(folder: Folder, file: string, cursor: Cursor, span: Span): Completion[] {
   const { parent, node } = cursor;
-  const { kind, text } = folder.textFile(file)!;
-  const present = new Set(
+  const { kind, text } = present(folder.textFile(file));
+  const written = new Set(
     membersOf(parent)
       .filter(({ key }) => key !== node)
       .map(({ key }) => key.value),
   );
   const colon = text.bytes[skipSpace(text.bytes, span.end)] === 0x3a ? '' : ': ';
   return Object.entries(keysAt(kind, cursor))
-    .filter(([key]) => !present.has(key))
+    .filter(([key]) => !written.has(key))
     .map(([key, documentation]) => ({ label: key, kind: 'key', text: `"${key}"${colon}`, span, documentation }));
 }

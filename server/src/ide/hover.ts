@@ -12,7 +12,7 @@ import { type Flags, FLAGS, type Mention, withDefaults } from '../formats/mentio
 import type { LibraryLoad } from '../loaders/library-load';
 import { loadsOf } from '../loaders/loads';
 import { nameTargets, titleOf } from '../loaders/targets';
-import { groupBy } from '../text/collections';
+import { groupBy, present } from '../text/collections';
 import type { Span } from '../text/span';
 import { count, grouped } from '../text/wording';
 import { FLAG_DOCS } from './key-docs';
@@ -134,19 +134,20 @@ function familyLine(folder: Folder, content: string): string {
 }
 
 function rowLine(folder: Folder, content: string): string {
-  const [id, table] = [loadsOf(folder).known?.added.idOf(content), embeddingOf(folder)];
+  const id = loadsOf(folder).known?.added.idOf(content);
+  const table = embeddingOf(folder);
   if (id === undefined || !table) return '';
-  if (id < table.rows && adapterTrains(folder, id)) return 'The adapter trains its row.';
+  if (id < table.rows && adapterTrains(folder, id)) return 'The adapter trains its embedding row.';
 
   const length = table.normOf(id)?.toPrecision(2);
   const lines: Record<RowState, string> = {
-    missing: `**It has no row**: the embedding has ${grouped(table.rows)}.`,
-    unknown: 'It has a row; whether that was trained cannot be told.',
-    trained: `Its row looks trained (length ${length}).`,
-    'no-length': `**Its row was never trained**: its length is ${length}.`,
-    twin: '**Its row was never trained**: it is nearly the same as another.',
+    missing: `**It has no embedding row**: the embedding has ${table.rows}.`,
+    unknown: 'It has an embedding row; whether that was trained cannot be told.',
+    trained: `Its embedding row looks trained (norm ${length}).`,
+    'no-length': `**Its embedding row was never trained**: its norm is ${length}.`,
+    twin: "**Its embedding row was never trained**: it is almost identical to another token's.",
   };
-  return lines[rowState(folder, id)!];
+  return lines[present(rowState(folder, id))];
 }
 
 function elsewhere(folder: Folder, content: string, here: Mention): string {

@@ -3,7 +3,8 @@ import { mentionsIn } from '../analysis/tokens/mentions';
 import type { Folder } from '../folder/folder';
 import type { Mention } from '../formats/mention';
 import { loadsOf } from '../loaders/loads';
-import { overlaps, touches, type Span } from '../text/span';
+import { itemAt, present } from '../text/collections';
+import { overlaps, type Span, touches } from '../text/span';
 import { bare } from '../text/wording';
 import { placeholderRuns } from './outline';
 
@@ -28,27 +29,27 @@ function runHeads(folder: Folder, file: string, range: Span): Hint[] {
   return placeholderRuns(folder, file)
     .filter(({ start }) => touches(range, start))
     .map(({ start, end, summary }) => ({ end, offset: text.lineAround(start, LONGEST_LINE).end, summary }))
-    .filter(({ end, offset }) => offset < end && [0x0a, 0x0d].includes(text.bytes[offset]!))
+    .filter(({ end, offset }) => offset < end && [0x0a, 0x0d].includes(itemAt(text.bytes, offset)))
     .map(({ offset, summary }) => ({ offset, label: `▸ ${summary}` }));
 }
 
 function hintFor(folder: Folder, { kind, table, content, id, nameAt, idAt }: Mention): Hint[] {
   if (content === undefined) {
-    const token = bestContent(folder, id!);
-    return token === undefined ? [] : [{ offset: idAt!.end, label: bare(token, 40) }];
+    const token = bestContent(folder, present(id));
+    return token === undefined ? [] : [{ offset: present(idAt).end, label: bare(token, 40) }];
   }
   const loaded = bestId(folder, content);
   if (loaded === undefined || loaded === id || (kind === 'post-processor' && id === undefined)) return [];
-  if (id === undefined) return [{ offset: nameAt!.end + (kind === 'template' ? 0 : 1), label: String(loaded) }];
+  if (id === undefined) return [{ offset: present(nameAt).end + (kind === 'template' ? 0 : 1), label: String(loaded) }];
   // In added_tokens_decoder the ID is a key, and the hint goes after its quote.
   return loadsOf(folder).known
-    ? [{ offset: idAt!.end + (table === 'config' ? 1 : 0), label: `loads as ${loaded}` }]
+    ? [{ offset: present(idAt).end + (table === 'config' ? 1 : 0), label: `loads as ${loaded}` }]
     : [];
 }
 
 /** Where an ID is an entry's position, it is written nowhere. */
 function positions(folder: Folder, file: string, range: Span): Hint[] {
-  const { vocabulary } = folder.textFile(file)!.facts;
+  const { vocabulary } = present(folder.textFile(file)).facts;
   if (!vocabulary || vocabulary.format === 'json' || !overlaps(vocabulary.span, range)) return [];
   const [first, last] = [range.start, range.end].map((offset) => Math.max(0, vocabulary.rowAt(offset))) as [
     number,

@@ -21,7 +21,7 @@ export function newEntry(folder: Folder, table: TokenTable, typed: Span) {
   const entries = { added: `${name}: ${id}`, config: `"${id}": ${object([])}`, tokenizer: object([`"id": ${id}`]) };
 
   const previousEnd = skipSpaceBack(text.bytes, typed.start);
-  const needsComma = !',{['.includes(String.fromCharCode(text.bytes[previousEnd - 1]!));
+  const needsComma = !',{['.includes(String.fromCharCode(text.bytes[previousEnd - 1] ?? 0));
   const touchesPrevious = previousEnd === typed.start;
   const isLast = '}]'.includes(String.fromCharCode(text.bytes[skipSpace(text.bytes, typed.end)] ?? 0x7d));
   const label = known === undefined ? 'New token' : `New token, ID ${known}`;

@@ -2,7 +2,8 @@ import { familyOf } from '../analysis/placeholders/families';
 import type { Folder } from '../folder/folder';
 import { listsIn } from '../formats/facts';
 import type { Mention } from '../formats/mention';
-import { membersOf, type JsonNode, type Member } from '../syntax/json/nodes';
+import { type JsonNode, type Member, membersOf } from '../syntax/json/nodes';
+import { firstOf, itemAt, lastOf, present } from '../text/collections';
 import type { Span } from '../text/span';
 import { bare, count, idRange } from '../text/wording';
 
@@ -22,18 +23,19 @@ const MOST_FOLDS = 5000;
 function runsOf(folder: Folder, mentions: Mention[]): Mention[][] {
   const runs: Mention[][] = [];
   mentions.forEach((mention, index) => {
-    const family = familyOf(folder, mention.content!);
-    if (family && index > 0 && family === familyOf(folder, mentions[index - 1]!.content!)) runs.at(-1)!.push(mention);
+    const family = familyOf(folder, present(mention.content));
+    if (family && index > 0 && family === familyOf(folder, present(itemAt(mentions, index - 1).content)))
+      lastOf(runs).push(mention);
     else runs.push([mention]);
   });
   return runs;
 }
 
-const spanOfRun = (run: Mention[]): Span => ({ start: run[0]!.entry.start, end: run.at(-1)!.entry.end });
+const spanOfRun = (run: Mention[]): Span => ({ start: firstOf(run).entry.start, end: lastOf(run).entry.end });
 
 /** The containers of a file that hold tokens, with those tokens. */
 function tokenContainers(folder: Folder, file: string): Map<JsonNode, Mention[]> {
-  const { facts } = folder.textFile(file)!;
+  const { facts } = present(folder.textFile(file));
   const { table } = facts;
   const lists = listsIn(facts).map(({ member, tokens }) => [member.value, tokens] as const);
   return new Map<JsonNode, Mention[]>([...(table ? [[table.container, table.entries] as const] : []), ...lists]);
@@ -41,7 +43,7 @@ function tokenContainers(folder: Folder, file: string): Map<JsonNode, Mention[]>
 
 function summaryOf(run: Mention[]): string {
   const ids = run.flatMap((mention) => mention.id ?? []).sort((a, b) => a - b);
-  return count(run.length, 'placeholder') + (ids.length ? `, ${idRange(ids[0]!, ids.at(-1)!)}` : '');
+  return count(run.length, 'placeholder') + (ids.length ? `, ${idRange(firstOf(ids), lastOf(ids))}` : '');
 }
 
 /** The runs of a file's placeholders, each with what it holds. */
@@ -59,10 +61,10 @@ export function outline(folder: Folder, file: string): OutlineItem[] {
   function tokenItem(run: Mention[]): OutlineItem {
     const [{ content = '', id, nameAt, entry }] = run as [Mention];
     // Editors pin the first line of a symbol while the rest scrolls by, so a run's symbol is no more than its first entry.
-    const shared = { span: entry, nameAt: { start: entry.start, end: nameAt!.end }, children: [] };
+    const shared = { span: entry, nameAt: { start: entry.start, end: present(nameAt).end }, children: [] };
     if (run.length === 1)
       return { ...shared, kind: 'token', name: label(content), detail: id === undefined ? '' : String(id) };
-    return { ...shared, kind: 'run', name: label(familyOf(folder, content)!.pattern), detail: summaryOf(run) };
+    return { ...shared, kind: 'run', name: label(present(familyOf(folder, content)).pattern), detail: summaryOf(run) };
   }
 
   function memberItem({ key, value, start, end }: Member, depth: number): OutlineItem {
@@ -89,7 +91,7 @@ export function outline(folder: Folder, file: string): OutlineItem[] {
           .map((member) => memberItem(member, depth));
   }
 
-  return childrenOf(folder.textFile(file)!.facts.root, 0);
+  return childrenOf(present(folder.textFile(file)).facts.root, 0);
 }
 
 export interface Fold extends Span {
@@ -102,7 +104,7 @@ export function folds(folder: Folder, file: string): Fold[] {
   const containers: JsonNode[] = [];
   const visit = (node: JsonNode | undefined) =>
     node && 'sound' in node && containers.length < MOST_FOLDS && containers.push(node);
-  visit(folder.textFile(file)!.facts.root);
+  visit(present(folder.textFile(file)).facts.root);
   for (const node of containers) {
     if (node.type === 'object') node.members.forEach(({ value }) => visit(value));
     else if (node.type === 'array') node.items.forEach(visit);

@@ -1,7 +1,7 @@
 import { fieldsFor, SECTIONS, sequenceKey, stepNamed } from '../formats/pipeline/sections';
 import { choice, needed, type Step } from '../formats/pipeline/step';
-import { cursorAt, stringOf, type Cursor, type JsonNode } from '../syntax/json/nodes';
-import { entryOf } from '../text/collections';
+import { type Cursor, cursorAt, type JsonNode, stringOf } from '../syntax/json/nodes';
+import { entryOf, firstOf, present } from '../text/collections';
 import type { Span } from '../text/span';
 import { code } from './markdown';
 
@@ -22,7 +22,8 @@ export function stepKeys(cursor: Cursor): Record<string, string> | undefined {
 
 /** The values that may stand at a cursor, as JSON, with what each does. */
 export function stepValues(cursor: Cursor): [json: string, doc: string | undefined][] {
-  const [section = '', key = ''] = [cursor.path[0], cursor.path.at(-1)];
+  const section = cursor.path[0] ?? '';
+  const key = cursor.path.at(-1) ?? '';
   const field = entryOf(fieldsAround(cursor) ?? {}, key);
   const values =
     field?.choices ??
@@ -42,7 +43,12 @@ export function stepValues(cursor: Cursor): [json: string, doc: string | undefin
 /** What the step whose type is under the cursor does. */
 export function stepHover(root: JsonNode | undefined, offset: number): { markdown: string; span: Span } | undefined {
   const { path, node, onKey } = cursorAt(root, offset);
-  const found = !onKey && path.at(-1) === 'type' ? stepNamed(path[0]!, stringOf(node)) : undefined;
+  const found = !onKey && path.at(-1) === 'type' ? stepNamed(firstOf(path), stringOf(node)) : undefined;
   const fields = Object.entries(found?.fields ?? {}).map(([key, { doc }]) => `- \`${key}\`: ${doc}`);
-  return found && { markdown: `${code(stringOf(node)!)}\n\n${found.doc}\n\n${fields.join('\n')}`.trim(), span: node! };
+  return (
+    found && {
+      markdown: `${code(present(stringOf(node)))}\n\n${found.doc}\n\n${fields.join('\n')}`.trim(),
+      span: present(node),
+    }
+  );
 }

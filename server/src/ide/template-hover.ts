@@ -12,6 +12,7 @@ import {
 import type { Folder } from '../folder/folder';
 import type { Template } from '../formats/template';
 import { describeFailure } from '../phrases/results';
+import { matchLength, present, valueAt } from '../text/collections';
 import { type Span, touches } from '../text/span';
 import { code } from './markdown';
 
@@ -78,14 +79,14 @@ export function givenVariables(folder: Folder): Map<string, string> {
   const roles = [...new Set([...tokens.keys(), ...ROLE_VARIABLES])].map((name): [string, string] => [
     name,
     tokens.has(name)
-      ? `In this folder it is ${code(tokens.get(name)!)}.`
+      ? `In this folder it is ${code(valueAt(tokens, name))}.`
       : 'This folder sets no such token, so it is undefined.',
   ]);
   return new Map([...Object.entries(PASSED_VARIABLES), ...roles, ...Object.entries(TEMPLATE_FUNCTIONS)]);
 }
 
 export const templateAt = (folder: Folder, file: string, offset: number): Template | undefined =>
-  folder.textFile(file)!.facts.templates.find(({ at }) => touches(at, offset));
+  present(folder.textFile(file)).facts.templates.find(({ at }) => touches(at, offset));
 
 /** A variable's meaning; and on a template file's first line, what the template can do. */
 export function templateHover(
@@ -99,7 +100,7 @@ export function templateHover(
     ? 'transformers does not pass it. A caller may, as an argument of `apply_chat_template`.'
     : use && givenVariables(folder).get(use.name);
   if (use && meaning) return { markdown: `${code(use.name)}\n\n${meaning}`, span: template.spanOf(use) };
-  const firstLine = template.spanOf({ start: 0, end: /^.*/.exec(template.source)![0].length });
+  const firstLine = template.spanOf({ start: 0, end: matchLength(/^.*/.exec(template.source)) });
   const markdown = template.isFile && touches(firstLine, offset) ? abilityTable(folder, template) : '';
   return markdown ? { markdown, span: firstLine } : undefined;
 }

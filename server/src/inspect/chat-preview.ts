@@ -10,7 +10,7 @@ import type { Template } from '../formats/template';
 import { describeFailure } from '../phrases/results';
 import type { Rendered } from '../syntax/jinja/runtime/render';
 import { isTrue } from '../syntax/jinja/runtime/values';
-import { firstIndex } from '../text/collections';
+import { firstIndex, itemAt, valueAt } from '../text/collections';
 import type { Place, Span } from '../text/span';
 import { visible } from '../text/wording';
 import type { Note } from './pieces';
@@ -57,7 +57,7 @@ export function previewChat(folder: Folder, json: string, generationPrompt = fal
 
   const ignored = ['tools', 'documents'].filter(
     (name) =>
-      isTrue(conversation.variables.get(name)!) &&
+      isTrue(valueAt(conversation.variables, name)) &&
       render(new Map([...conversation.variables, [name, null]])).text === rendered.text,
   );
   return {
@@ -86,7 +86,7 @@ function partsOf(template: Template, rendered: Rendered): ChatPart[] {
     .filter((cut) => cut <= text.length)
     .sort((a, b) => a - b);
   return cuts.slice(1).map((end, index) => {
-    const start = cuts[index]!;
+    const start = itemAt(cuts, index);
     return {
       start,
       end,
@@ -101,7 +101,8 @@ export function maskOf(trained: [number, number][], tokens: Encoding['offsets'])
   const mask = tokens.map(() => false);
   const tokenAt = (offset: number) => tokens.findIndex(([start, end]) => start <= offset && offset < end);
   for (const [start, end] of trained) {
-    const [first, last] = [tokenAt(start), tokenAt(end - 1)];
+    const first = tokenAt(start);
+    const last = tokenAt(end - 1);
     if (first < 0) break;
     mask.fill(true, first, last > 0 ? last + 1 : undefined);
   }
@@ -109,4 +110,4 @@ export function maskOf(trained: [number, number][], tokens: Encoding['offsets'])
 }
 
 export const partAtOffset = ({ parts }: PreviewedChat, offset: number): ChatPart | undefined =>
-  parts[firstIndex(parts.length, (index) => parts[index]!.end > offset)];
+  parts[firstIndex(parts.length, (index) => itemAt(parts, index).end > offset)];

@@ -1,14 +1,14 @@
 import { structuredPatch } from 'diff';
 import { differingSamples } from '../analysis/chat/abilities';
 import { samplerFor } from '../analysis/chat/sampler';
-import { stopIds, vocabSize } from '../folder/generation';
 import type { Folder } from '../folder/folder';
+import { stopIds, vocabSize } from '../folder/generation';
 import { canonicalSteps } from '../formats/pipeline/sections';
 import { loadsOf } from '../loaders/loads';
 import { STEP_SECTIONS } from '../loaders/recipe';
 import { allRoles } from '../loaders/specials';
 import { booleanOf, plain } from '../syntax/json/nodes';
-import { groupBy } from '../text/collections';
+import { groupBy, present } from '../text/collections';
 import { list, quote, shorten, visible } from '../text/wording';
 
 /** A difference other than in the tokens themselves. */
@@ -47,7 +47,7 @@ const stops = (folder: Folder): Settings | undefined =>
 /** The size of the embedding, and the IDs that the model looks for, such as that of the image token. */
 function modelSettings(folder: Folder): Settings | undefined {
   const facts = folder.facts('modelConfig');
-  const ids = groupBy(facts?.mentions.filter(({ key }) => key !== 'eos_token_id') ?? [], ({ key }) => key!);
+  const ids = groupBy(facts?.mentions.filter(({ key }) => key !== 'eos_token_id') ?? [], ({ key }) => present(key));
   const size = vocabSize(folder)?.size;
   return (
     facts &&
@@ -107,7 +107,8 @@ function pipelineChanges(old: Folder, now: Folder): SettingChange[] {
 const LONGEST_DIFF = 2000;
 
 function templateChanges(old: Folder, now: Folder): SettingChange[] {
-  const [before, after] = [templates(old), templates(now)];
+  const before = templates(old);
+  const after = templates(now);
   return differences('template', before, after).map((change) => {
     const [was, is] = [old, now].map((folder) => {
       const template = loadsOf(folder).main.templates.findLast(({ name }) => visible(name) === change.name);

@@ -1,6 +1,7 @@
 import type { Folder } from '../folder/folder';
 import type { Merges } from '../formats/merges';
 import { loadsOf } from '../loaders/loads';
+import { firstOf } from '../text/collections';
 import { count, grouped, quote } from '../text/wording';
 import type { SettingChange } from './compare-settings';
 
@@ -13,13 +14,17 @@ export interface TableChange {
 const mergesOf = (folder: Folder) => folder.facts('tokenizer')?.merges ?? folder.facts('merges')?.merges;
 
 function mergeChanges(old: Folder, now: Folder): TableChange[] {
-  const [before, after] = [mergesOf(old), mergesOf(now)];
+  const before = mergesOf(old);
+  const after = mergesOf(now);
   if (!before || !after || before.equals(after)) return [];
   const lines = (merges: Merges) =>
     Array.from({ length: merges.rows.count }, (_, row) => merges.partsOf(row).slice(0, 2).join('\0')).filter(Boolean);
-  const [was, is] = [lines(before), lines(after)];
-  const [wasSet, isSet] = [new Set(was), new Set(is)];
-  const [added, removed] = [is.filter((line) => !wasSet.has(line)), was.filter((line) => !isSet.has(line))];
+  const was = lines(before);
+  const is = lines(after);
+  const wasSet = new Set(was);
+  const isSet = new Set(is);
+  const added = is.filter((line) => !wasSet.has(line));
+  const removed = was.filter((line) => !isSet.has(line));
   const changed =
     added.length + removed.length ? [...removed, ...added] : was.filter((line, index) => line !== is[index]);
   const how = added.length + removed.length ? `${added.length} added, ${removed.length} removed` : 'in another order';
@@ -46,7 +51,7 @@ function scoreChanges(old: Folder, now: Folder): TableChange[] {
   const [first] = rows;
   if (first === undefined) return [];
   const entries = rows.map((row) => was.vocabulary.contentAt(row));
-  const name = `the score of ${quote(entries[0]!)}${rows.length > 1 ? `, and ${grouped(rows.length - 1)} more` : ''}`;
+  const name = `the score of ${quote(firstOf(entries))}${rows.length > 1 ? `, and ${grouped(rows.length - 1)} more` : ''}`;
   return [
     { setting: { area: 'pipeline', name, old: String(was.scoreOf(first)), new: String(is.scoreOf(first)) }, entries },
   ];

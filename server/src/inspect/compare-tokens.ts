@@ -5,6 +5,7 @@ import { type Flag, FLAGS } from '../formats/mention';
 import type { Vocabulary } from '../formats/vocabulary';
 import type { LibraryLoad } from '../loaders/library-load';
 import { loadsOf } from '../loaders/loads';
+import { present, valueAt } from '../text/collections';
 
 export interface TokenChanges {
   /** The ID is null for a token that the class appends where we cannot tell. */
@@ -23,7 +24,7 @@ function suspectsOf(old: Folder, now: Folder): Set<string> | undefined {
   if (!loads.every(({ known }) => known)) return new Set(added);
 
   const [was, is] = loads.map(({ vocabulary, added: { base } }) =>
-    base === vocabulary && !vocabulary!.repeatedTexts.length ? vocabulary : undefined,
+    base === vocabulary && !present(vocabulary).repeatedTexts.length ? vocabulary : undefined,
   );
   const ownTo = (one: Vocabulary, other: Vocabulary) => one.rowsNotIn(other).map((row) => one.contentAt(row));
   return was && is && new Set([...added, ...ownTo(was, is), ...ownTo(is, was)]);
@@ -34,7 +35,8 @@ export function tokenChanges(old: Folder, now: Folder): TokenChanges {
   const [before, after] = [old, now].map((folder) => searchTokens(folder, '', suspects).slice(0)) as [Entry[], Entry[]];
   const idsOf = (entries: Entry[]) =>
     new Map(entries.flatMap(({ content, id }) => (id === undefined ? [] : [[content, id] as const])));
-  const [was, is] = [idsOf(before), idsOf(after)];
+  const was = idsOf(before);
+  const is = idsOf(after);
   const changes: TokenChanges = { added: [], removed: [], renamed: [], moved: [], flags: [] };
 
   // A free placeholder's name means nothing, so under another ID it is no moved token.
@@ -50,7 +52,7 @@ export function tokenChanges(old: Folder, now: Folder): TokenChanges {
     else if (successor !== content) {
       changes.renamed.push({ id, old: content, new: successor });
       arrivals.delete(id);
-    } else if (is.get(content) !== id) changes.moved.push({ content, old: id, new: is.get(content)! });
+    } else if (is.get(content) !== id) changes.moved.push({ content, old: id, new: valueAt(is, content) });
 
     if (successor !== undefined)
       changes.flags.push(...flagChanges(loadsOf(old).shown, loadsOf(now).shown, content, successor));
@@ -66,7 +68,8 @@ export function tokenChanges(old: Folder, now: Folder): TokenChanges {
 }
 
 function flagChanges(old: LibraryLoad, now: LibraryLoad, content: string, successor: string): TokenChanges['flags'] {
-  const [before, after] = [old.added.tokens.get(content)?.flags, now.added.tokens.get(successor)?.flags];
+  const before = old.added.tokens.get(content)?.flags;
+  const after = now.added.tokens.get(successor)?.flags;
   if (!(before ?? after) || old.python?.maySetFlags(content) || now.python?.maySetFlags(successor)) return [];
 
   return FLAGS.map((flag) => ({

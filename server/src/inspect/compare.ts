@@ -6,7 +6,7 @@ import { Refusal } from '../edits/plan';
 import type { Folder } from '../folder/folder';
 import { loadsOf } from '../loaders/loads';
 import { checkedFiles } from '../rules/support/reporting';
-import { memoize } from '../text/collections';
+import { memoize, present } from '../text/collections';
 import { count, grouped, list, quote } from '../text/wording';
 import { hiddenChanges, retokenizedText } from './compare-encoding';
 import { type SettingChange, settingChanges } from './compare-settings';
@@ -34,7 +34,8 @@ export const VERDICTS: Record<Verdict, string> = {
 
 const changesBetween = memoize((old: Folder) =>
   memoize((now: Folder) => {
-    const [tokens, tables] = [tokenChanges(old, now), tableChanges(old, now)];
+    const tokens = tokenChanges(old, now);
+    const tables = tableChanges(old, now);
     const settings = [...settingChanges(old, now), ...tables.map(({ setting }) => setting)];
     const showsNothing = settings.length === 0 && areNone(tokens);
     return {
@@ -83,13 +84,15 @@ function judge(
   }
   const reused = renamed.find((change) => hasOtherUse(old, now, change));
   if (reused) {
-    const [before, after] = [useOf(old, reused.old), useOf(now, reused.new)];
+    const before = useOf(old, reused.old);
+    const after = useOf(now, reused.new);
     return {
       verdict: 'incompatible',
       reason: `ID ${reused.id} was trained as ${quote(reused.old)}, ${before}, and is now ${quote(reused.new)}, ${after}.`,
     };
   }
-  const [was, is] = [loadsOf(old).known, loadsOf(now).known];
+  const was = loadsOf(old).known;
+  const is = loadsOf(now).known;
   if (!was || !is)
     return {
       verdict: 'unknown',
@@ -140,7 +143,8 @@ function useOf(folder: Folder, content: string): string {
 function hasOtherUse(old: Folder, now: Folder, change: Comparison['renamed'][number]): boolean {
   const isPlaceholder = (folder: Folder, content: string) =>
     looksLikePlaceholder(content, folder.configuration) && !tokensInUse(folder).has(content);
-  const [before, after] = [rolesOf(loadsOf(old).main, change.old), rolesOf(loadsOf(now).main, change.new)];
+  const before = rolesOf(loadsOf(old).main, change.old);
+  const after = rolesOf(loadsOf(now).main, change.new);
   if (isPlaceholder(old, change.old) || isPlaceholder(now, change.new) || before.some((role) => after.includes(role)))
     return false;
   return useOf(old, change.old) !== useOf(now, change.new);
@@ -149,7 +153,7 @@ function hasOtherUse(old: Folder, now: Folder, change: Comparison['renamed'][num
 function templateCaution(changes: SettingChange[]): string {
   if (changes.length === 0) return '';
   if (changes.some(({ changedSamples }) => !changedSamples)) return 'Chats are written in another form than before.';
-  const samples = [...new Set(changes.flatMap(({ changedSamples }) => changedSamples!))];
+  const samples = [...new Set(changes.flatMap(({ changedSamples }) => present(changedSamples)))];
   return samples.length
     ? `The text has changed for sample chats with ${list(samples)}.`
     : 'The template has changed, but no sample chat gets another text.';

@@ -8,7 +8,7 @@ import { loadsOf } from '../loaders/loads';
 import { splittingOf } from '../loaders/recipe';
 import { titleOf } from '../loaders/targets';
 import { spelledOut } from '../phrases/results';
-import { uniqueBy } from '../text/collections';
+import { itemAt, uniqueBy } from '../text/collections';
 import type { Span } from '../text/span';
 import { isDelimited } from '../text/token-shape';
 import { list, quote } from '../text/wording';
@@ -45,9 +45,9 @@ export function notesOn(
   ).sort((a, b) => a.start - b.start);
   let index = 0;
   for (const { content, start, end } of markers) {
-    while (index < spans.length && spans[index]!.end <= start) index++;
+    while (index < spans.length && itemAt(spans, index).end <= start) index++;
     let past = index;
-    while (past < spans.length && spans[past]!.start < end && spans[past]!.end > 0) past++;
+    while (past < spans.length && itemAt(spans, past).start < end && itemAt(spans, past).end > 0) past++;
     if (past - index < 2) continue;
     for (const piece of pieces.slice(index, past)) piece.kind = 'broken';
     notes.push({
@@ -90,7 +90,8 @@ function dropout(load: LibraryLoad): Note[] {
 
 function roundTrip(text: string, decoded: string): Note[] {
   if (decoded === text) return [];
-  const [before, after] = [[...text], [...decoded]];
+  const before = [...text];
+  const after = [...decoded];
   let same = 0;
   while (before[same] === after[same]) same++;
   const excerpt = (characters: string[]) => quote(characters.slice(Math.max(0, same - 8), same + 16).join(''));
@@ -108,7 +109,8 @@ function differences(folder: Folder, rust: LibraryLoad, text: string, wrapped: b
       { level: 'info', message: `${name} loads this folder with code that we do not model, and may give other IDs.` },
     ];
   const differs = (content: string) => {
-    const [ours, theirs] = [rust.added.tokens.get(content), main.added.tokens.get(content)];
+    const ours = rust.added.tokens.get(content);
+    const theirs = main.added.tokens.get(content);
     return (
       ours?.id !== theirs?.id ||
       (ours && theirs && !sameFlags({ ...ours.flags, special: true }, { ...theirs.flags, special: true }))
@@ -119,7 +121,8 @@ function differences(folder: Folder, rust: LibraryLoad, text: string, wrapped: b
     : [];
   const { rebuild, name: builder } = main.python;
   const wrapping = wrapped ? main.wrapping : undefined;
-  const [built, inFile] = [main.recipe(), rust.recipe()];
+  const built = main.recipe();
+  const inFile = rust.recipe();
   const canCompare = !('unknown' in built) && !('unknown' in inFile) && text.length <= LONGEST_STAGED;
   const found =
     canCompare && splittingOf(built) !== splittingOf(inFile)

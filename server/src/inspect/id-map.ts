@@ -1,15 +1,16 @@
 import { familiesOf, type Family, familyOf, isFree } from '../analysis/placeholders/families';
 import { conflictsOf } from '../analysis/tokens/conflicts';
 import { duplicatedTokens } from '../analysis/tokens/duplicates';
-import { vocabSize } from '../folder/generation';
 import { vocabularyOf } from '../analysis/tokens/ids';
 import { baseEnd, gapsOf, holesOf, shiftsOf } from '../analysis/tokens/shifts';
 import { embeddingOf, rowCount } from '../analysis/weights/embedding';
 import { isUntrained, rowState } from '../analysis/weights/rows';
 import { claimable } from '../edits/add';
 import type { Folder } from '../folder/folder';
+import { vocabSize } from '../folder/generation';
 import { slotsOf } from '../folder/slots';
 import { loadsOf } from '../loaders/loads';
+import { itemAt, present } from '../text/collections';
 
 export type IdKind = 'base' | 'special' | 'added' | 'free' | 'claimed' | 'gap' | 'conflict' | 'spare' | 'unknown';
 
@@ -43,7 +44,7 @@ export function summaryOf(folder: Folder): Summary {
     (vocabulary?.size ?? 0) + [...declared].filter((content) => vocabulary?.idOf(content) === undefined).length;
   return {
     hasVocabulary: vocabulary !== undefined,
-    tokens: added ? added.base!.size + added.appended : written,
+    tokens: added ? present(added.base).size + added.appended : written,
     free: claimable(folder).length,
     vocabSize: vocabSize(folder)?.size,
     rows: embeddingOf(folder)?.rows,
@@ -54,11 +55,13 @@ export function summaryOf(folder: Folder): Summary {
 function claimedIds(families: Family['members'][]): Set<number> {
   return new Set(
     families.flatMap((members) =>
-      members.flatMap(({ id, digits }, index) => {
-        const distance = id! - (members[index - 1]?.id ?? id!);
+      members.flatMap(({ id = NaN, digits }, index) => {
+        const distance = id - (members[index - 1]?.id ?? id);
         const counted =
-          distance > 1 && distance < 1000 && Math.abs(Number(digits) - Number(members[index - 1]!.digits)) === distance;
-        return counted ? Array.from({ length: distance - 1 }, (_, step) => id! - 1 - step) : [];
+          distance > 1 &&
+          distance < 1000 &&
+          Math.abs(Number(digits) - Number(itemAt(members, index - 1).digits)) === distance;
+        return counted ? Array.from({ length: distance - 1 }, (_, step) => id - 1 - step) : [];
       }),
     ),
   );
@@ -86,7 +89,8 @@ function tokenMarks(folder: Folder): Map<number, Mark> {
   const { known } = loadsOf(folder);
   const marks = new Map<number, Mark>();
   for (const token of [...families.flat(), ...(known ? known.added.tokens.values() : slotsOf(folder))]) {
-    const [{ content }, id] = [token, known ? known.added.idOf(token.content) : token.id];
+    const { content } = token;
+    const id = known ? known.added.idOf(token.content) : token.id;
     if (id !== undefined && Number.isInteger(id) && id >= 0)
       marks.set(id, {
         kind: kindOf(content, id),

@@ -3,6 +3,7 @@ import type { Folder } from '../folder/folder';
 import type { Encoding } from '../folder/probes';
 import type { LibraryLoad } from '../loaders/library-load';
 import { unitOffsets } from '../syntax/jinja/runtime/str';
+import { itemAt } from '../text/collections';
 import type { Place, Span } from '../text/span';
 
 export interface Piece {
@@ -37,10 +38,11 @@ export function piecesOf(
   spans: Span[],
 ): Piece[] {
   return ids.map((id, index) => {
-    const [token, flags] = [tokens[index]!, added.tokens.get(added.contentOf(id) ?? '')?.flags];
+    const token = itemAt(tokens, index);
+    const flags = added.tokens.get(added.contentOf(id) ?? '')?.flags;
     const text = decodedText(folder, token) ?? token;
     const isPart = !flags && /\\x[89A-F][\dA-F]|^<0x[89A-F].>$/.test(text);
-    const partOf = isPart ? whole.slice(spans[index]!.start, spans[index]!.end).trim() : undefined;
+    const partOf = isPart ? whole.slice(itemAt(spans, index).start, itemAt(spans, index).end).trim() : undefined;
     return { id, token, text, partOf, kind: !flags ? 'plain' : flags.special ? 'special' : 'added' };
   });
 }

@@ -6,6 +6,7 @@ import type { LibraryLoad } from '../loaders/library-load';
 import { loadsOf } from '../loaders/loads';
 import type { NoRecipe } from '../loaders/recipe';
 import { titleOf } from '../loaders/targets';
+import { itemAt, present } from '../text/collections';
 import { count, quote } from '../text/wording';
 import { maskOf, partAtOffset, type Preview, previewChat } from './chat-preview';
 import { notesOn } from './encoding-notes';
@@ -35,7 +36,7 @@ const LONGEST_INPUT = 200_000;
 /** What to hand to the library, or why we cannot know what the loader gives for this text. */
 function tokenizerFor(folder: Folder, load: LibraryLoad | undefined, text: string): WholeTokenizer | NoRecipe {
   if (!load) return { unknown: 'the folder has no tokenizer.json' };
-  if (!load.python) return fileAsTokenizer(folder.ofKind('tokenizer')!);
+  if (!load.python) return fileAsTokenizer(present(folder.ofKind('tokenizer')));
   const recipe = load.recipe();
   if ('unknown' in recipe) return recipe;
   const doubtful = recipe.added.find(
@@ -61,7 +62,8 @@ export function play(folder: Folder, input: PlaygroundInput): PlaygroundResult {
       error: `The text has ${count(text.length, 'character')}, and the limit is ${count(LONGEST_INPUT, 'character')}.`,
     };
 
-  const [load, file] = [loadsOf(folder).of(target), folder.ofKind('tokenizer')];
+  const load = loadsOf(folder).of(target);
+  const file = folder.ofKind('tokenizer');
   if (!load?.python && (file?.facts.fileProblem || file?.disk.hiddenBom))
     return { ...soFar, error: `${file.name} does not load: see its findings.` };
   const tokenizer = tokenizerFor(folder, load, text);
@@ -76,13 +78,14 @@ export function play(folder: Folder, input: PlaygroundInput): PlaygroundResult {
   if ('error' in answer) return { ...soFar, error: describeLibraryFailure(answer) };
 
   const { encoding } = answer;
-  const [spans, mask] = [spansOf(text, encoding), chat?.trained && maskOf(chat.trained, encoding.offsets)];
-  const pieces = piecesOf(folder, load!, text, encoding, spans).map((piece, index): Piece => {
-    const { start, end } = spans[index]!;
+  const spans = spansOf(text, encoding);
+  const mask = chat?.trained && maskOf(chat.trained, encoding.offsets);
+  const pieces = piecesOf(folder, present(load), text, encoding, spans).map((piece, index): Piece => {
+    const { start, end } = itemAt(spans, index);
     return { ...piece, isTrained: mask?.[index], at: chat && end > 0 ? partAtOffset(chat, start)?.at : undefined };
   });
-  const notes = notesOn(folder, load!, { text, encoding, pieces, spans, wrapped: input.addSpecialTokens });
-  const recipe = load!.recipe();
+  const notes = notesOn(folder, present(load), { text, encoding, pieces, spans, wrapped: input.addSpecialTokens });
+  const recipe = present(load).recipe();
   const hasStages = input.withStages && text.length <= LONGEST_STAGED && !('unknown' in recipe);
   const stages = hasStages
     ? stagesOf(folder, recipe, text.toWellFormed(), encoding, input.addSpecialTokens)

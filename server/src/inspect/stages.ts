@@ -3,6 +3,7 @@ import type { Folder } from '../folder/folder';
 import type { Encoding } from '../folder/probes';
 import type { Recipe } from '../loaders/recipe';
 import { memberOf, plain } from '../syntax/json/nodes';
+import { present } from '../text/collections';
 import { place, type Place } from '../text/span';
 
 /** A text after one stage of the pipeline. */
@@ -41,9 +42,9 @@ export function stagesOf(
     return isFromFile ? place(source.name, member.key) : undefined;
   };
   return [
-    { title: 'Added tokens cut out', parts: cut!, at: placeOf('added_tokens') },
-    { title: 'Normalized', parts: normalized!, at: placeOf('normalizer') },
-    { title: 'Pre-tokenized', parts: words!, at: placeOf('pre_tokenizer') },
+    { title: 'Added tokens cut out', parts: present(cut), at: placeOf('added_tokens') },
+    { title: 'Normalized', parts: present(normalized), at: placeOf('normalizer') },
+    { title: 'Pre-tokenized', parts: present(words), at: placeOf('pre_tokenizer') },
     {
       title: 'Pieces',
       parts: encoding.tokens.slice(before.length, encoding.tokens.length - after.length),

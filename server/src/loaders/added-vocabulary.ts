@@ -1,5 +1,5 @@
-import { withDefaults, type Declaration, type Flags, type NameMention, type TokenTable } from '../formats/mention';
-import { memoize } from '../text/collections';
+import { type Declaration, type Flags, type NameMention, type TokenTable, withDefaults } from '../formats/mention';
+import { memoize, present } from '../text/collections';
 
 export interface AddedToken {
   content: string;
@@ -53,7 +53,11 @@ export class AddedVocabulary {
   savedAndRead(): AddedVocabulary {
     if (!this.base || this.base.size === this.base.highestId + 1) return this;
     const copy = new AddedVocabulary(this.base);
-    copy.add([...new Map(this.history.map((token) => [token.id!, token])).values()].sort((a, b) => a.id! - b.id!));
+    copy.add(
+      [...new Map(this.history.map((token) => [present(token.id), token])).values()].sort(
+        (a, b) => present(a.id) - present(b.id),
+      ),
+    );
     return copy;
   }
 

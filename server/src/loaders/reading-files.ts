@@ -15,8 +15,9 @@ export const tripping = (problems: ValueProblem[], parsers: readonly Parser[]): 
   problems.filter(({ raisesIn }) => raisesIn.some((reader) => parsers.includes(reader)));
 
 export function checkedMerges(folder: Folder, vocabularyFiles: string[]): CheckedMerges | undefined {
-  const facts = vocabularyFiles.map((name) => folder.file(name)!.facts);
-  const [vocabulary, merges] = [facts[0]?.vocabulary, facts.at(-1)?.merges];
+  const facts = vocabularyFiles.map((name) => folder.existing(name).facts);
+  const vocabulary = facts[0]?.vocabulary;
+  const merges = facts.at(-1)?.merges;
   if (!merges || !vocabulary || vocabulary.malformed.length || !facts.every(({ whole }) => whole)) return undefined;
   return { merges, check: merges.check(vocabulary) };
 }

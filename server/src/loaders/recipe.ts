@@ -4,7 +4,8 @@ import type { Merges } from '../formats/merges';
 import { canonicalSteps, type PlainStep } from '../formats/pipeline/sections';
 import type { TextFile } from '../formats/text-file';
 import type { Vocabulary } from '../formats/vocabulary';
-import { get, itemsOf, membersOf, plain, type JsonNode } from '../syntax/json/nodes';
+import { get, itemsOf, type JsonNode, membersOf, plain } from '../syntax/json/nodes';
+import { present } from '../text/collections';
 import type { TextBuffer } from '../text/text-buffer';
 import type { AddedVocabulary, LoadedToken } from './added-vocabulary';
 
@@ -36,11 +37,13 @@ export interface NoRecipe {
 
 /** The recipe that tokenizer.json is by itself. */
 export function recipeInFile(file: TextFile, added: AddedVocabulary): Recipe {
-  const { root, vocabulary, merges, pipeline } = file.facts;
+  const { root, merges } = file.facts;
+  const vocabulary = present(file.facts.vocabulary);
+  const pipeline = present(file.facts.pipeline);
   const fields = membersOf(get(root, 'model')).filter(({ value }) => value.type !== 'table');
   const model = Object.fromEntries(fields.map(({ key, value }) => [key.value, plain(value)]));
   const implied =
-    vocabulary!.format === 'unigram'
+    vocabulary.format === 'unigram'
       ? 'Unigram'
       : merges
         ? 'BPE'
@@ -52,14 +55,14 @@ export function recipeInFile(file: TextFile, added: AddedVocabulary): Recipe {
     steps: Object.fromEntries(
       [...STEP_SECTIONS, 'post_processor'].map((section) => [section, plain(get(root, section))]),
     ) as Recipe['steps'],
-    model: { ...model, type: pipeline!.modelType ?? implied },
+    model: { ...model, type: pipeline.modelType ?? implied },
     source: file,
-    vocabulary: vocabulary!,
+    vocabulary,
     moreEntries: [],
-    scoreOf: (row) => plain(itemsOf(vocabulary!.declarationAt(row).entry as JsonNode)[1]) as number,
+    scoreOf: (row) => plain(itemsOf(vocabulary.declarationAt(row).entry as JsonNode)[1]) as number,
     merges: merges && { listed: merges, text: file.text },
     added: [...added.tokens.values()],
-    wrappingIds: [idsOf(pipeline!.before), idsOf(pipeline!.after)],
+    wrappingIds: [idsOf(pipeline.before), idsOf(pipeline.after)],
   };
 }
 

@@ -52,7 +52,8 @@ function asResponseError(error: unknown): never {
 
 /** The edits for which our own client first asks a name or a role. */
 function questionsAt({ folder, file }: FileRequest, uri: string, offset: number): CodeAction[] {
-  const [slot, token] = [claimableAt(folder, file, offset), addedTokenAt(folder, file, offset)];
+  const slot = claimableAt(folder, file, offset);
+  const token = addedTokenAt(folder, file, offset);
   const asking = (title: string, command: string, given: object): CodeAction => ({
     title,
     kind: CodeActionKind.Refactor,

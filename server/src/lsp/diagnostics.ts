@@ -1,10 +1,11 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { DiagnosticSeverity, type Connection, type Diagnostic } from 'vscode-languageserver';
+import { type Connection, type Diagnostic, DiagnosticSeverity } from 'vscode-languageserver';
 import { withAnswers } from '../engine/answers';
 import { check, findingsOf, INTERNAL_ERROR } from '../engine/check';
 import type { Folder } from '../folder/folder';
 import { sizeOf } from '../host/disk';
 import { RULES } from '../rules/index';
+import { present } from '../text/collections';
 import type { Snapshot } from '../workspace/model-folder';
 import { SOURCE, toDiagnostic, toRange, uriOfConfiguration } from './convert';
 import { logFailure } from './failures';
@@ -128,9 +129,9 @@ function diagnosticsOf(
   const add = (uri: string, diagnostic: Diagnostic) => byUri.set(uri, [...(byUri.get(uri) ?? []), diagnostic]);
   addFindings(openFolder, folder, add);
   for (const { at, message } of configurationFile?.problems ?? []) {
-    add(uriOfConfiguration(configurationFile!), {
+    add(uriOfConfiguration(present(configurationFile)), {
       ...atTop('configuration', message),
-      range: toRange(configurationFile!.source.text, at),
+      range: toRange(present(configurationFile).source.text, at),
     });
   }
   for (const { uri } of trouble ? openFolder.documents.values() : [])

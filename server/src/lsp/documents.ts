@@ -1,7 +1,8 @@
 import path from 'node:path';
 import type { TextDocumentContentChangeEvent, TextDocumentItem } from 'vscode-languageserver';
-import { TextFile, type DiskFacts } from '../formats/text-file';
+import { type DiskFacts, TextFile } from '../formats/text-file';
 import { readText, sizeOf } from '../host/disk';
+import { present } from '../text/collections';
 import { TextBuffer } from '../text/text-buffer';
 import { bomLength } from '../text/utf8';
 import type { EditorBuffer } from '../workspace/workspace';
@@ -50,7 +51,9 @@ export class OpenDocument implements EditorBuffer {
     this.stamp = stamp;
     // A mark or another encoding would give the file another size than the text.
     const onDisk =
-      sizeOf(path.join(this.directory!, name)) === text.bytes.length ? {} : readText(this.directory!, name).disk;
+      sizeOf(path.join(present(this.directory), name)) === text.bytes.length
+        ? {}
+        : readText(present(this.directory), name).disk;
     const now: DiskFacts = {
       hiddenBom: onDisk.hiddenBom && !this.showsBom,
       fileProblem:

@@ -2,7 +2,6 @@ import path from 'node:path';
 import type { Connection } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
 import { templateFor } from '../analysis/chat/chat';
-import { describeUnchecked, uncheckedIn } from '../phrases/unchecked';
 import { allTokens, describeRows, searchTokens, type TokenList } from '../analysis/tokens/token-list';
 import { claimable } from '../edits/add';
 import { nameCaveats } from '../edits/caveats';
@@ -18,8 +17,9 @@ import { templateInputs } from '../inspect/chat-preview';
 import { idMap, summaryOf } from '../inspect/id-map';
 import { play } from '../inspect/playground';
 import { loadsOf } from '../loaders/loads';
+import { describeUnchecked, uncheckedIn } from '../phrases/unchecked';
 import { EDIT_COMMAND, method, type Requests, type TokenFilter } from '../protocol/messages';
-import { firstIndex, memoize } from '../text/collections';
+import { firstIndex, firstOf, memoize } from '../text/collections';
 import type { ComparedSide } from '../workspace/comparing';
 import { toLocation } from './convert';
 import type { Editing } from './editing';
@@ -40,7 +40,8 @@ const WAYS_ROUND: Record<NextStep, { title: string; change: object }> = {
 const lastSearch = memoize<Folder, { key?: string; found: TokenList }>(() => ({ found: [] }));
 
 function matching(folder: Folder, query: string, filter: TokenFilter): TokenList {
-  const [last, key] = [lastSearch(folder), `${filter} ${query}`];
+  const last = lastSearch(folder);
+  const key = `${filter} ${query}`;
   if (last.key === key) return last.found;
 
   const added = [...loadsOf(folder).shown.added.tokens.values()].filter(
@@ -107,7 +108,7 @@ export function provideInspector(connection: Connection, folders: OpenFolders, e
   });
   on('rowOfId', ({ folder }, { id }) => {
     const all = allTokens(folder);
-    return firstIndex(all.length, (row) => (all.slice(row, row + 1)[0]!.id ?? Infinity) >= id);
+    return firstIndex(all.length, (row) => (firstOf(all.slice(row, row + 1)).id ?? Infinity) >= id);
   });
   on(
     'tokenAt',

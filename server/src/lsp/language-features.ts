@@ -1,16 +1,20 @@
-import { CompletionItemKind, InsertTextFormat, LSPErrorCodes, ResponseError } from 'vscode-languageserver';
-import type {
-  CancellationToken,
-  Connection,
-  MarkupContent,
-  Position,
-  TextDocumentIdentifier,
+import {
+  type CancellationToken,
+  CompletionItemKind,
+  type Connection,
+  InsertTextFormat,
+  LSPErrorCodes,
+  type MarkupContent,
+  type Position,
+  ResponseError,
+  type TextDocumentIdentifier,
 } from 'vscode-languageserver';
 import { completions } from '../ide/completion';
 import { hover } from '../ide/hover';
 import { inlayHints } from '../ide/inlay-hints';
 import { plainText } from '../ide/markdown';
 import { definitions, references } from '../ide/navigation';
+import { present } from '../text/collections';
 import { touches } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
 import type { Client } from './client';
@@ -97,7 +101,7 @@ export function provideLanguageFeatures(connection: Connection, folders: OpenFol
         position: text.positionAt(offset),
         label,
         paddingLeft: true,
-        paddingRight: folder.textFile(file)!.facts.templates.some(({ at }) => touches(at, offset)),
+        paddingRight: present(folder.textFile(file)).facts.templates.some(({ at }) => touches(at, offset)),
       })),
     ),
   );

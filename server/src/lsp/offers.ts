@@ -6,7 +6,7 @@ import { fixAll } from '../engine/fix';
 import { CONFIGURATION_FILE, isBinary } from '../formats/file-kinds';
 import { findingsAt, hasFixableFault, refactorsAt } from '../ide/actions';
 import { interruptedEdit } from '../rules/interrupted-edit';
-import { uniqueBy } from '../text/collections';
+import { present, uniqueBy } from '../text/collections';
 import { inFile, place } from '../text/span';
 import { TextBuffer } from '../text/text-buffer';
 import { quote } from '../text/wording';
@@ -72,7 +72,7 @@ function ignoring({ openFolder, folder }: OpenFile, finding: Finding): Offer[] {
     const splices = ignoreSplices(existing?.source.text, entry);
     const uri = existing
       ? uriOfConfiguration(existing)
-      : URI.file(openFolder.model.pathOf(CONFIGURATION_FILE)!).toString();
+      : URI.file(present(openFolder.model.pathOf(CONFIGURATION_FILE))).toString();
     return {
       documents: [
         {

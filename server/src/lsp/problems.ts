@@ -32,7 +32,7 @@ export class Problems {
     for (const file of new Set([...byFile.keys(), ...shown])) {
       const all = [...this.sources.values()].flatMap((other) => other.get(file) ?? []);
       const diagnostics = uniqueBy(all, ({ range, message }) => JSON.stringify([range, message])).sort(
-        (a, b) => a.severity! - b.severity!,
+        (a, b) => (a.severity ?? 0) - (b.severity ?? 0),
       );
       const { uri = file, version } = open.find((document) => normalized(document.uri) === file) ?? {};
       void this.connection.sendDiagnostics({ uri, version, diagnostics: diagnostics.map((one) => this.linked(one)) });

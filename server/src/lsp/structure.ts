@@ -1,16 +1,16 @@
 import {
-  SymbolKind,
   type Connection,
   type DocumentSymbol,
   type FoldingRange,
   type SymbolInformation,
+  SymbolKind,
 } from 'vscode-languageserver';
 import { searchTokens } from '../analysis/tokens/token-list';
 import { formatOf, kindOfName } from '../formats/file-kinds';
 import { formatting } from '../ide/formatting';
 import { placesOfToken } from '../ide/navigation';
 import { folds, outline, type OutlineItem } from '../ide/outline';
-import { uniqueBy } from '../text/collections';
+import { present, uniqueBy } from '../text/collections';
 import type { TextBuffer } from '../text/text-buffer';
 import { visible } from '../text/wording';
 import type { Client } from './client';
@@ -38,7 +38,7 @@ const SYMBOL_KINDS: Record<OutlineItem['kind'], SymbolKind> = {
 
 /** Other JSON files keep the editor's own outline, folding and formatting. */
 const isTokenizerJson = ({ folder, file }: OpenFile): boolean =>
-  formatOf(folder.file(file)!.kind)?.marksFolder ?? !kindOfName(file);
+  formatOf(folder.existing(file).kind)?.marksFolder ?? !kindOfName(file);
 
 /** The outline, folding, formatting and the search for a token. */
 export function provideStructure(connection: Connection, folders: OpenFolders, client: Client): void {
@@ -60,7 +60,7 @@ export function provideStructure(connection: Connection, folders: OpenFolders, c
       const isSlow = text.bytes.length > SLOW_TO_FORMAT_BYTES;
       const splices = isSlow
         ? await runApart('format', { name: file, bytes: text.bytes, options })
-        : formatting(folder.textFile(file)!, options);
+        : formatting(present(folder.textFile(file)), options);
       return openFolder.snapshot().folder === folder ? toTextEdits(text, splices) : null;
     }),
   );

@@ -10,3 +10,5 @@ export const tokenCounts = ({ tokens, free, hasVocabulary }: Summary): string[] 
   count(tokens, hasVocabulary ? 'token' : 'added token'),
   ...(hasVocabulary || free > 0 ? [`${grouped(free)} free`] : []),
 ];
+
+export { firstOf, itemAt, lastOf, present } from '../text/collections';

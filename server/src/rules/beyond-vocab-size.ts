@@ -7,7 +7,7 @@ import { textSections } from '../formats/kinds/model-config';
 import { loadsOf } from '../loaders/loads';
 import { architectureOf } from '../loaders/models/architectures';
 import { get, integerOf } from '../syntax/json/nodes';
-import { isDefined } from '../text/collections';
+import { isDefined, present } from '../text/collections';
 import { likewise, quote } from '../text/wording';
 import { misfitEmbedding } from './model/embedding-size';
 import type { Rule } from './rule';
@@ -20,8 +20,9 @@ export const beyondVocabSize: Rule = {
   quiet:
     '`vocab_size` is larger than needed; `additional_vocab_size` gives it a row in a second table; the token is appended only through another fault.',
   check(folder) {
-    const [limit, load] = [vocabSize(folder), loadsOf(folder).known];
-    if (!limit || !load || shiftsAreExplained(folder) || misfitEmbedding(folder)) return [];
+    const limit = vocabSize(folder);
+    const load = loadsOf(folder).known;
+    if (!limit || !load?.added.base || shiftsAreExplained(folder) || misfitEmbedding(folder)) return [];
     const { base, tokens } = load.added;
     // Some models keep the rows of added tokens in a second table.
     const besideTable =
@@ -31,16 +32,16 @@ export const beyondVocabSize: Rule = {
     const added = [...tokens.values()].filter(
       ({ content, id = 0 }) =>
         id >= limit.size + (architectureOf(folder)?.extraRows ?? 0) + besideTable &&
-        id > base!.highestId &&
+        id > base.highestId &&
         isDefinedToken(folder, content),
     );
-    const inBase = Math.max(0, base!.highestId + 1 - limit.size);
-    const firstInBase = base!.contentOf(limit.size) === undefined ? base!.highestId : limit.size;
-    const beyond = [...(inBase ? [{ content: base!.contentOf(firstInBase)!, id: firstInBase }] : []), ...added];
+    const inBase = Math.max(0, base.highestId + 1 - limit.size);
+    const firstInBase = base.contentOf(limit.size) === undefined ? base.highestId : limit.size;
+    const beyond = [...(inBase ? [{ content: present(base.contentOf(firstInBase)), id: firstInBase }] : []), ...added];
     return sharingFinding(folder, beyond).map(([{ content: token, id }, ...others]) => {
       const source = tokens.get(token)?.source;
       const more = others.length + (inBase && id === firstInBase ? inBase - 1 : 0);
-      const rows = added.reduce((most, other) => Math.max(most, other.id!), base!.highestId) + 1;
+      const rows = added.reduce((most, other) => Math.max(most, other.id ?? 0), base.highestId) + 1;
       const isIdle =
         !inBase &&
         [token, ...others.map(({ content }) => content)].every((content) => isIdleMediaToken(folder, content));

@@ -4,10 +4,10 @@ import type { Folder } from '../folder/folder';
 import type { MergeCheck, Merges } from '../formats/merges';
 import type { Vocabulary } from '../formats/vocabulary';
 import { loadsOf } from '../loaders/loads';
-import { groupBy } from '../text/collections';
+import { firstOf, groupBy, itemAt, present } from '../text/collections';
 import { inFile, place } from '../text/span';
 import { count, likewise, quote } from '../text/wording';
-import { severityFor, type Draft, type Fix, type Rule } from './rule';
+import { type Draft, type Fix, type Rule, severityFor } from './rule';
 import { moreAt } from './support/reporting';
 
 export const brokenMerge: Rule = {
@@ -24,7 +24,7 @@ export const brokenMerge: Rule = {
     });
     return [...groupBy(read, ({ merges }) => merges)].flatMap(([merges, readers]) => {
       const [{ check, load }] = readers;
-      const draft = broken(folder, merges, check, load.vocabulary!);
+      const draft = broken(folder, merges, check, present(load.vocabulary));
       const harmed = readers
         .filter((reader) => draft || reader.load.parsers.includes('rust'))
         .map((reader) => reader.load.target);
@@ -36,7 +36,7 @@ export const brokenMerge: Rule = {
 
 const locate = (merges: Merges, rows: number[]) => {
   const [at, ...others] = rows.slice(0, 4).map((row) => place(merges.file, merges.spanOf(row)));
-  return { at: at!, related: moreAt(others) };
+  return { at: present(at), related: moreAt(others) };
 };
 
 function broken(
@@ -63,14 +63,14 @@ function broken(
     };
   }
   if (stranded.length === 0) return undefined;
-  const parts = merges.partsOf(stranded[0]!);
-  const token = parts.find((part) => vocabulary.idOf(part) === undefined)!;
+  const parts = merges.partsOf(firstOf(stranded));
+  const token = present(parts.find((part) => vocabulary.idOf(part) === undefined));
   const plan = () => ({ edits: inFile(merges.file, merges.removals(stranded)) });
   return {
     ...locate(merges, stranded),
     token,
     others: merges.missingFrom(vocabulary),
-    message: `The merge of ${quote(parts[0]!)} and ${quote(parts[1]!)} needs ${quote(token)}, which is not in ${vocabulary.label}, so loading fails.${likewise(stranded.length - 1, 'merge')} Put the token back, or, if it was pruned on purpose, remove the merge. If neither, fetch the files again.`,
+    message: `The merge of ${quote(firstOf(parts))} and ${quote(itemAt(parts, 1))} needs ${quote(token)}, which is not in ${vocabulary.label}, so loading fails.${likewise(stranded.length - 1, 'merge')} Put the token back, or, if it was pruned on purpose, remove the merge. If neither, fetch the files again.`,
     fixes: [
       ...puttingBack(folder, merges.missingFrom(vocabulary)),
       { title: `Remove ${count(stranded.length, 'merge')} of pruned tokens`, onRequest: true, plan },

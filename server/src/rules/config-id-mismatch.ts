@@ -10,7 +10,7 @@ import type { Folder } from '../folder/folder';
 import { generatesText, holdsText, type IdSetting, idSettings, stopFile } from '../folder/generation';
 import { slotsByContent } from '../folder/slots';
 import { loadsOf } from '../loaders/loads';
-import { groupBy } from '../text/collections';
+import { firstOf, groupBy } from '../text/collections';
 import { quote } from '../text/wording';
 import type { Draft, Rule } from './rule';
 import { padPastRows } from './support/model-values';
@@ -56,8 +56,8 @@ function draftsFor(folder: Folder, role: keyof typeof EFFECTS): Draft[] {
     mentions[0] !== padPastRows(folder) &&
     mentions.every((other) => other.id >= 0 && !accepted.includes(other.id));
 
-  return [...groupBy(settings.filter(isWrong), ({ mentions }) => mentions[0]!.id)].map(([wrong, same]): Draft => {
-    const places = same.map(({ mentions }) => idPlaceOf(mentions[0]!));
+  return [...groupBy(settings.filter(isWrong), ({ mentions }) => firstOf(mentions).id)].map(([wrong, same]): Draft => {
+    const places = same.map(({ mentions }) => idPlaceOf(firstOf(mentions)));
     const named = bestContent(folder, wrong);
     const stops = role === 'eos' && same.some(({ file }) => file === stopFile(folder));
     const effect =
@@ -70,16 +70,16 @@ function draftsFor(folder: Folder, role: keyof typeof EFFECTS): Draft[] {
       role === 'eos' && named !== undefined && isPlaceholder(folder, named) && rowState(folder, wrong) === 'trained';
     if (isTrainedPlaceholder) {
       const message = `eos_token_id is ${wrong}, and the weights have a trained row for it, but this tokenizer has only the placeholder ${quote(named)} there. The base model's tokenizer files were probably copied over the fine-tune's. Restore the ones that were saved with these weights.`;
-      return { at: places[0]!, token: content, message, related: alsoAt(places[0]!, places) };
+      return { at: firstOf(places), token: content, message, related: alsoAt(firstOf(places), places) };
     }
     return {
-      at: places[0]!,
+      at: firstOf(places),
       token: content,
       severity: role === 'pad' || !generatesText(folder) ? 'info' : 'warning',
       message: `${role}_token_id is ${wrong}${named === undefined ? '' : `, which is ${quote(named)}`}, but the ${role} token is ${quote(content)}, ID ${id}, ${effect}. Write ${id}.`,
       related: [
         ...(mention ? [{ at: placeOf(mention), message: 'The role is set here.' }] : []),
-        ...alsoAt(places[0]!, places),
+        ...alsoAt(firstOf(places), places),
       ],
       fixes: [
         {

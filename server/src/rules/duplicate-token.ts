@@ -8,7 +8,7 @@ import { smallestFirst } from '../edits/plan';
 import { renumberNames } from '../edits/renumber';
 import type { Folder } from '../folder/folder';
 import type { NameMention } from '../formats/mention';
-import { groupBy, uniqueBy } from '../text/collections';
+import { firstOf, groupBy, uniqueBy } from '../text/collections';
 import { likewise, quote } from '../text/wording';
 import type { Draft, Fix, Rule } from './rule';
 import { remedyOf } from './support/gap-fixes';
@@ -58,7 +58,7 @@ function pasteDraft(folder: Folder, blocks: [PastedBlock, ...PastedBlock[]]): Dr
     others: entries.map((entry) => entry.content),
     message: `${quote(content)} stands twice in ${table.label}, both times as ID ${id}, and loaders keep one entry.${likewise(entries.length - 1, 'token')} ${continuing.length ? 'For more slots, continue the family' : removing}.`,
     related: [
-      { at: placeOf(originals[0]!), message: 'It also stands here.' },
+      { at: placeOf(firstOf(originals)), message: 'It also stands here.' },
       ...alsoAt(
         at,
         blocks.map((block) => placeOf(block.entries[0])),

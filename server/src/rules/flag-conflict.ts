@@ -3,7 +3,7 @@ import { flagPlace } from '../analysis/tokens/flags';
 import { flagEdits } from '../edits/flags';
 import { entriesByContent } from '../folder/table-index';
 import { FLAGS, withDefaults } from '../formats/mention';
-import { groupBy } from '../text/collections';
+import { firstOf, groupBy } from '../text/collections';
 import { likewise, list, quote } from '../text/wording';
 import type { Rule } from './rule';
 
@@ -13,13 +13,14 @@ export const flagConflict: Rule = {
   when: '`tokenizer.json` and `added_tokens_decoder` disagree on a flag.',
   fixes: 'Take either.',
   check(folder) {
-    const [tokenizer, config] = [folder.facts('tokenizer'), folder.facts('tokenizerConfig')];
+    const tokenizer = folder.facts('tokenizer');
+    const config = folder.facts('tokenizerConfig');
     if (!tokenizer?.whole || !config?.whole || !tokenizer.table || !config.table) return [];
     const byContent = entriesByContent(tokenizer.table);
     const misspelt = new Set(config.keyProblems.map(({ object }) => object));
     const conflicts = config.table.entries.flatMap((entry) => {
       const other = byContent.get(entry.content)?.at(-1);
-      if (!other || misspelt.has(entry.object!)) return [];
+      if (!other || (entry.object && misspelt.has(entry.object))) return [];
       const flags = withDefaults(entry.flags);
       const differing = FLAGS.filter((flag) => other.flags?.[flag] === !flags[flag]);
       return differing.length ? [{ entry, other, differing }] : [];
@@ -45,10 +46,12 @@ export const flagConflict: Rule = {
         }),
       });
       return {
-        at: flagPlace(entry, differing[0]!),
+        at: flagPlace(entry, firstOf(differing)),
         token: entry.content,
         message: `${quote(entry.content)} has ${values(entry)} in ${entry.file} but ${values(other)} in ${other.file}. transformers follows the first, and servers that use the tokenizers library the second.${likewise(group.length - 1, 'token')} Make them agree.`,
-        related: [{ at: flagPlace(other, differing[0]!), message: `Here it has ${values(other)}.`, sameFault: true }],
+        related: [
+          { at: flagPlace(other, firstOf(differing)), message: `Here it has ${values(other)}.`, sameFault: true },
+        ],
         fixes: [take('entry'), take('other')],
       };
     });

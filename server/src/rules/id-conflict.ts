@@ -9,7 +9,7 @@ import type { Folder } from '../folder/folder';
 import type { Slot } from '../folder/slots';
 import { isBinary } from '../formats/file-kinds';
 import { nameTargets } from '../loaders/targets';
-import { groupBy } from '../text/collections';
+import { firstOf, groupBy } from '../text/collections';
 import { replace } from '../text/span';
 import { likewise, list, quote } from '../text/wording';
 import type { Draft, Fix, Rule } from './rule';
@@ -83,7 +83,7 @@ function draft(folder: Folder, group: [Conflict, ...Conflict[]]): Draft {
         ? 'Give it one ID everywhere.'
         : 'Use one name everywhere.';
   return {
-    at: places[0]!,
+    at: firstOf(places),
     token: odd.content,
     others: group.flatMap((other) => [other.odd.content, other.usual.content]),
     severity: readers.some(({ known }) => known) ? 'error' : 'warning',
@@ -93,7 +93,7 @@ function draft(folder: Folder, group: [Conflict, ...Conflict[]]): Draft {
         at: locate(entry),
         message: `Here ${quote(usual.content)} is ID ${usual.id}.`,
       })),
-      ...alsoAt(places[0]!, places),
+      ...alsoAt(firstOf(places), places),
     ],
     fixes: fixesFor(folder, group),
   };

@@ -3,6 +3,7 @@ import { idPlaceOf } from '../analysis/tokens/mentions';
 import { gapsOf, shiftsAreExplained } from '../analysis/tokens/shifts';
 import { lostTokenHint } from '../edits/fill-gap';
 import { loadsOf } from '../loaders/loads';
+import { firstOf, present } from '../text/collections';
 import { capitalized, idRange, likewise, quote } from '../text/wording';
 import type { Rule } from './rule';
 import { gapFixes, gapGroups, remedyOf } from './support/gap-fixes';
@@ -24,12 +25,12 @@ export const idGap: Rule = {
       const fixes = gapFixes(folder, gaps);
       const skipped = `${capitalized(idRange(first, last))} ${first === last ? 'is' : 'are'} skipped before ${quote(above.content)}`;
       return {
-        at: places[0]!,
+        at: firstOf(places),
         token: above.content,
         message: `${skipped}. Loaders number added tokens without gaps, so unless the base vocabulary fills this one, every later token loads lower than written.${likewise(gaps.length - 1, 'gap')}${lostTokenHint(folder, gaps[0])} ${remedyOf(fixes, 'Number the tokens without a gap')}`,
         related: [
-          { at: idPlaceOf(below!.declarations[0]), message: 'The ID before the gap.' },
-          ...alsoAt(places[0]!, places),
+          { at: idPlaceOf(present(below).declarations[0]), message: 'The ID before the gap.' },
+          ...alsoAt(firstOf(places), places),
         ],
         fixes,
       };

@@ -5,7 +5,7 @@ import type { Folder } from '../folder/folder';
 import { FILE } from '../formats/file-kinds';
 import { loadsOf } from '../loaders/loads';
 import { nameTargets } from '../loaders/targets';
-import { groupBy } from '../text/collections';
+import { firstOf, groupBy } from '../text/collections';
 import { count, list, quote } from '../text/wording';
 import { type Draft, type Rule, severityFor } from './rule';
 import { remedyOf } from './support/gap-fixes';
@@ -23,7 +23,7 @@ export const idShift: Rule = {
   check(folder) {
     const shifts = shiftsOf(folder);
     if (shifts.length === 0 || lostMergedEntry(folder) || isAfterLostEntries(folder)) return [];
-    const shiftOf = ({ content }: ShiftCause) => shifts.find(({ slot }) => slot.content === content) ?? shifts[0]!;
+    const shiftOf = ({ content }: ShiftCause) => shifts.find(({ slot }) => slot.content === content) ?? firstOf(shifts);
     return shiftCauses(folder).map((cause) => draft(folder, shiftOf(cause), cause));
   },
 };
@@ -50,12 +50,12 @@ function draft(folder: Folder, { slot, outcomes }: Shift, { shifted, reason, hin
   const harmed = shown.map(({ load }) => load.target);
   const others = shifted > 1 ? ` In all, ${count(shifted, 'token')} are affected.` : '';
   return {
-    at: places[0]!,
+    at: firstOf(places),
     token: slot.content,
     others: shiftsOf(folder).map((shift) => shift.slot.content),
     severity: severityFor(folder, harmed, shown.every(neverRead) ? 'warning' : 'error'),
     message: `${quote(slot.content)} is written as ID ${slot.id} but ${list(results)}: ${reason}.${others}${hint} ${remedyOf(fixes, 'Number the tokens without a gap')}`,
-    related: alsoAt(places[0]!, places),
+    related: alsoAt(firstOf(places), places),
     fixes,
   };
 }

@@ -3,6 +3,7 @@ import { nameMentions, placeOf } from '../analysis/tokens/mentions';
 import type { Folder } from '../folder/folder';
 import { FLAGS } from '../formats/mention';
 import { loadsOf } from '../loaders/loads';
+import { firstOf } from '../text/collections';
 import { count, quote } from '../text/wording';
 import type { Draft, Rule } from './rule';
 
@@ -27,7 +28,8 @@ export function tokenState(folder: Folder): Map<string, string> | undefined {
 }
 
 export function oddCheckpointDrafts(folder: Folder, siblings: { folder: Folder; count: number }): Draft[] {
-  const [own, usual] = [tokenState(folder), tokenState(siblings.folder)];
+  const own = tokenState(folder);
+  const usual = tokenState(siblings.folder);
   if (!own || !usual) return [];
   const [token, ...others] = [...new Set([...own.keys(), ...usual.keys()])].filter(
     (content) => own.get(content) !== usual.get(content),
@@ -36,7 +38,9 @@ export function oddCheckpointDrafts(folder: Folder, siblings: { folder: Folder; 
   const [mention] = nameMentions(folder, token);
   return [
     {
-      at: mention ? placeOf(mention) : { file: folder.tables[0]?.file ?? folder.documents[0]!.name, start: 0, end: 0 },
+      at: mention
+        ? placeOf(mention)
+        : { file: folder.tables[0]?.file ?? firstOf(folder.documents).name, start: 0, end: 0 },
       token,
       message: `${quote(token)} is ${own.get(token) ?? 'no token'} here, but ${usual.get(token) ?? 'no token'} in ${count(siblings.count, 'other checkpoint')} of this run.${others.length ? ` ${count(others.length, 'more token differs', 'more tokens differ')}.` : ''} Compare them before you resume from this one.`,
     },

@@ -12,7 +12,8 @@ export const padIsEos: Rule = {
   fixes: 'Pad with a free placeholder.',
   check(folder) {
     const { roles } = loadsOf(folder).main.specials;
-    const [pad, eos] = [roles.get('pad'), roles.get('eos')];
+    const pad = roles.get('pad');
+    const eos = roles.get('eos');
     const mention = pad?.mention ?? eos?.mention;
     if (!pad || pad.content !== eos?.content || !mention) return [];
     return [

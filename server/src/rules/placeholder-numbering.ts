@@ -5,6 +5,7 @@ import { placeOf } from '../analysis/tokens/mentions';
 import { nameIn } from '../edits/placeholder-name';
 import { renumberNames } from '../edits/renumber';
 import { tablesAreWhole } from '../folder/slots';
+import { firstOf, itemAt, present } from '../text/collections';
 import { likewise, quote } from '../text/wording';
 import type { Draft, Rule } from './rule';
 import { alsoAt } from './support/reporting';
@@ -25,18 +26,19 @@ export const placeholderNumbering: Rule = {
       const { members } = family;
       if (isInOrder(members) || repeats(family) || !tablesAreWhole(folder)) return [];
       if (conflictsOf(folder).some(({ odd }) => odd.content.startsWith(family.prefix))) return [];
-      const numbers = fewestChanges(members) ?? fewestChanges(members.map((member) => ({ ...member, pinned: false })))!;
+      const numbers =
+        fewestChanges(members) ?? present(fewestChanges(members.map((member) => ({ ...member, pinned: false }))));
       const wrong = members.flatMap((member, index) =>
-        member.digits === numbers[index] ? [] : [{ member, name: nameIn(family, numbers[index]!) }],
+        member.digits === numbers[index] ? [] : [{ member, name: nameIn(family, itemAt(numbers, index)) }],
       );
-      const { member, name } = wrong[0]!;
+      const { member, name } = firstOf(wrong);
       const places = member.places().map(placeOf);
       return [
         {
-          at: places[0]!,
+          at: firstOf(places),
           token: member.content,
           message: `${quote(member.content)} is out of order in its family, where ${quote(name)} would follow.${likewise(wrong.length - 1, 'name')} It loads as written, and renumbering keeps every ID.`,
-          related: alsoAt(places[0]!, places),
+          related: alsoAt(firstOf(places), places),
           fixes: renumberNames(folder, family),
         },
       ];

@@ -7,7 +7,7 @@ import { hasId, hasName } from '../formats/mention';
 import type { Pipeline } from '../formats/pipeline/pipeline';
 import type { LibraryLoad } from '../loaders/library-load';
 import { loadsOf } from '../loaders/loads';
-import { uniqueBy } from '../text/collections';
+import { present, uniqueBy } from '../text/collections';
 import { replace } from '../text/span';
 import { quote } from '../text/wording';
 import type { Draft, Rule } from './rule';
@@ -27,8 +27,7 @@ export const postProcessorId: Rule = {
 };
 
 function wrongIds(folder: Folder, { added }: LibraryLoad): Draft[] {
-  const written = folder
-    .facts('tokenizer')!
+  const written = present(folder.facts('tokenizer'))
     .mentions.filter(({ kind }) => kind === 'post-processor' || kind === 'padding')
     .filter(hasId);
   return written.flatMap((mention): Draft[] => {
@@ -61,7 +60,10 @@ function undeclared(folder: Folder, pipeline: Pipeline): Draft[] {
   return uniqueBy(pipeline.undeclared, ({ content }) => content).map((mention) => {
     const { content } = mention;
     const id = bestId(folder, content);
-    const plan = () => ({ edits: declareInPostProcessor(folder, { content, id: id! }), intent: { rewraps: true } });
+    const plan = () => ({
+      edits: declareInPostProcessor(folder, { content, id: present(id) }),
+      intent: { rewraps: true },
+    });
     return {
       at: placeOf(mention),
       token: content,
@@ -91,7 +93,7 @@ function otherTokens(folder: Folder, pipeline: Pipeline): Draft[] {
     )
       return [];
     const plan = () => ({
-      edits: retargetPostProcessor(folder, side, added.content, { content, id: bestId(folder, content)! }),
+      edits: retargetPostProcessor(folder, side, added.content, { content, id: present(bestId(folder, content)) }),
       intent: { rewraps: true },
     });
     return [

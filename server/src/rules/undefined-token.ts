@@ -12,7 +12,7 @@ import type { NameMention } from '../formats/mention';
 import type { LibraryLoad } from '../loaders/library-load';
 import { loadsOf } from '../loaders/loads';
 import { allRoles } from '../loaders/specials';
-import { groupBy, memoize, uniqueBy } from '../text/collections';
+import { firstOf, groupBy, memoize, uniqueBy } from '../text/collections';
 import { isOneKeystroke, nearMatcher } from '../text/near-match';
 import { likewise, quote } from '../text/wording';
 import { type Draft, type Fix, type Rule, severityFor } from './rule';
@@ -75,9 +75,13 @@ function draft(folder: Folder, group: [Found, ...Found[]], { nearToken, free }: 
     fixes.push(use, ...(other?.fixes ?? (rival ? [rename] : [])));
   }
   // An untrained row is a fine pad token, but no model stops on one.
-  const onRequest = group.some((found) => /^[be]os_token$/.test(found.mention.key!));
+  const onRequest = group.some((found) => /^[be]os_token$/.test(found.mention.key ?? ''));
   if (free.length >= contents.length)
-    fixes.push({ title: `Claim ${quote(free[0]!.content)} for it`, onRequest, plan: () => add(folder, contents, {}) });
+    fixes.push({
+      title: `Claim ${quote(firstOf(free).content)} for it`,
+      onRequest,
+      plan: () => add(folder, contents, {}),
+    });
   const at = placeOf(mention);
   return {
     at,

@@ -10,7 +10,7 @@ import type { Folder } from '../folder/folder';
 import { slotsByContent } from '../folder/slots';
 import type { Flag, NameMention } from '../formats/mention';
 import { loadsOf } from '../loaders/loads';
-import { groupBy, present, uniqueBy } from '../text/collections';
+import { firstOf, groupBy, present, uniqueBy } from '../text/collections';
 import { isDelimited } from '../text/token-shape';
 import { likewise, quote } from '../text/wording';
 import type { Draft, Rule } from './rule';
@@ -29,7 +29,7 @@ function draft(folder: Folder, tokens: NameMention[], flag: Flag, effect: string
   const [{ content }] = tokens as [NameMention];
 
   return {
-    ...onFlag(folder, tokens[0]!, flag),
+    ...onFlag(folder, firstOf(tokens), flag),
     token: content,
     message: `${quote(content)} has ${flag} set, ${effect}.${likewise(tokens.length - 1, 'token')} Clear the flag.`,
 

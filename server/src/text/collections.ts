@@ -45,12 +45,19 @@ export function once<T>(compute: () => T): () => T {
   return () => (result ??= { value: compute() }).value;
 }
 
-/** For a value that the code around it proves to be there. If that proof is wrong, the failure is loud and near. */
-export function present<T>(value: T | undefined | null): T {
-  if (value === undefined || value === null) throw new Error('A value that must be there is missing.');
+// Checked accessors, for a value that the code around them proves to be there. A wrong proof fails loudly, and near.
+
+export function present<T>(value: T | undefined): T {
+  if (value === undefined) throw new Error('A value that must be there is missing.');
   return value;
 }
 
-/** The item at an index that must be within the list. A negative one counts from the end. */
-export const itemAt = <T>(items: ArrayLike<T>, index: number): T =>
-  present(items[index < 0 ? items.length + index : index]);
+export const itemAt = <T>(items: ArrayLike<T>, index: number): T => present(items[index]);
+
+export const firstOf = <T>(items: ArrayLike<T>): T => itemAt(items, 0);
+
+export const lastOf = <T>(items: ArrayLike<T>): T => itemAt(items, items.length - 1);
+
+export const valueAt = <K, V>(map: ReadonlyMap<K, V>, key: K): V => present(map.get(key));
+
+export const matchLength = (match: RegExpMatchArray | null | undefined): number => match?.[0].length ?? 0;

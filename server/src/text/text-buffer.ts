@@ -84,11 +84,13 @@ export class TextBuffer {
 
   /** The one splice that turns this text into `other`; none if they are the same. */
   spliceTo(other: TextBuffer): Splice[] {
-    const [old, now] = [this.bytes, other.bytes];
+    const old = this.bytes;
+    const now = other.bytes;
     const shortest = Math.min(old.length, now.length);
     const splits = (bytes: Uint8Array, at: number) =>
       isContinuation(bytes[at] ?? 0) || (bytes[at] === LF && bytes[at - 1] === CR);
-    let [head, tail] = [0, 0];
+    let head = 0;
+    let tail = 0;
     while (head < shortest && old[head] === now[head]) head++;
     if (head === old.length && head === now.length) return [];
     while (splits(old, head)) head--;

@@ -1,3 +1,5 @@
+import { present } from './collections';
+
 const NAMED_ESCAPES: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 const UNSEEN = /[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Z}\p{Default_Ignorable_Code_Point}]/gu;
 const LONGEST_QUOTE = 80;
@@ -6,7 +8,7 @@ const LONGEST_QUOTE = 80;
 export const visible = (text: string): string =>
   text.replace(UNSEEN, (character) => {
     if (character === ' ') return character;
-    const hex = character.codePointAt(0)!.toString(16).toUpperCase();
+    const hex = present(character.codePointAt(0)).toString(16).toUpperCase();
     return NAMED_ESCAPES[character] ?? (hex.length > 4 ? `\\u{${hex}}` : `\\u${hex.padStart(4, '0')}`);
   });
 

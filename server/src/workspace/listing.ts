@@ -30,7 +30,8 @@ export interface Listed extends Located {
 const REACH = 60;
 
 function located(file: string, text: TextBuffer, { start, end }: Span): Located {
-  const [from, to] = [text.positionAt(start), text.positionAt(end)];
+  const from = text.positionAt(start);
+  const to = text.positionAt(end);
   return { file, line: from.line + 1, column: from.character + 1, endLine: to.line + 1, endColumn: to.character + 1 };
 }
 

@@ -9,11 +9,11 @@ import type { FolderFile } from '../formats/binary-file';
 import { CONFIGURATION_FILE, FILE, isModelFolder } from '../formats/file-kinds';
 import { TextFile } from '../formats/text-file';
 import { findBase } from '../host/base-model';
+import { codeOf, listFolder, readText, reasonOf, sizeOf, stampOf } from '../host/disk';
 import { findCutOffSave, findJournaledEdit } from '../host/editor-storage';
 import { findKilledEdit } from '../host/interrupted';
-import { codeOf, listFolder, readText, reasonOf, sizeOf, stampOf } from '../host/disk';
 import { get, stringOf } from '../syntax/json/nodes';
-import { once } from '../text/collections';
+import { once, present, valueAt } from '../text/collections';
 import { TextBuffer } from '../text/text-buffer';
 import { configurationFor, nearestConfiguration } from './configuration';
 import { type FolderSite, TOKENIZER_FILES } from './sites';
@@ -100,17 +100,21 @@ export class ModelFolder {
       ...names.map((name) => buffers.get(name) ?? `${name} ${stamps.get(name)}`),
       ...[...this.buffers.values()].map(({ version }) => version),
     ];
-    if (this.last?.state.length === state.length && state.every((part, index) => part === this.last!.state[index]))
+    if (
+      this.last?.state.length === state.length &&
+      state.every((part, index) => part === present(this.last).state[index])
+    )
       return this.last.snapshot;
 
     for (const name of this.cached.keys()) if (buffers.get(name)) this.cached.delete(name);
     const { directory, loneName } = this.site;
-    const read = source && configurationFor(directory!, configuration.path, source);
+    const read = source && configurationFor(present(directory), configuration.path, source);
     const configured = read?.configuration ?? DEFAULT_CONFIGURATION;
     const { targets = configured.targets } = this.workspace;
     const probes = this.workspace.probes.forSnapshot();
     const open = (name: string) =>
-      buffers.get(name) ?? this.cachedFile(name, stamps.get(name)!, () => this.workspace.read(directory!, name));
+      buffers.get(name) ??
+      this.cachedFile(name, valueAt(stamps, name), () => this.workspace.read(present(directory), name));
     const isOurs = loneName === undefined && !this.isBase ? isModelFolder(names) : names.length > 0;
     const snapshot = {
       folder: isOurs
@@ -134,11 +138,12 @@ export class ModelFolder {
 
   /** The same object for as long as the adapter names the same folder, so the rows that were read are kept. */
   private findBase(stamps: DiskView['stamps']): ModelFolder | undefined {
-    const [name, directory] = [FILE.adapterConfig, this.site.directory!];
+    const name = FILE.adapterConfig;
+    const directory = present(this.site.directory);
     if (this.isBase || !stamps.has(name)) return undefined;
 
     const { root } = (
-      this.unsaved(name, stamps) ?? this.cachedFile(name, stamps.get(name)!, () => readText(directory, name))
+      this.unsaved(name, stamps) ?? this.cachedFile(name, valueAt(stamps, name), () => readText(directory, name))
     ).facts;
     const found = findBase(
       directory,

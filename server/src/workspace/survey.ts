@@ -1,20 +1,20 @@
 // Checking many folders: each is reduced to a small report, and some findings show only across the reports.
 import { createHash } from 'node:crypto';
 import path from 'node:path';
-import { uncheckedIn, type Unchecked } from '../phrases/unchecked';
 import { withAnswers } from '../engine/answers';
 import { findingsFrom, usedIgnoreEntries } from '../engine/check';
 import { readConfiguration } from '../engine/configuration-file';
 import type { Folder } from '../folder/folder';
 import { CONFIGURATION_FILE } from '../formats/file-kinds';
 import { readText } from '../host/disk';
+import { type Unchecked, uncheckedIn } from '../phrases/unchecked';
 import { oddCheckpoint, oddCheckpointDrafts, tokenState } from '../rules/odd-checkpoint';
 import { unusedIgnore, unusedIgnoreMessage } from '../rules/unused-ignore';
-import { groupBy } from '../text/collections';
+import { groupBy, present } from '../text/collections';
 import { nearestConfiguration } from './configuration';
-import { listedIn, listFindings, type Listed } from './listing';
+import { type Listed, listedIn, listFindings } from './listing';
 import { ModelFolder } from './model-folder';
-import { sitesBelow, type FolderSite } from './sites';
+import { type FolderSite, sitesBelow } from './sites';
 import type { Workspace } from './workspace';
 
 const CHECKPOINT = /^(checkpoint|ckpt|(global_)?step|epoch|iter)[-_]?\d+$/i;
@@ -88,11 +88,11 @@ function oddCheckpoints(workspace: Workspace, reports: FolderReport[]): Listed[]
 
 function unusedIgnores(reports: FolderReport[]): Listed[] {
   const configured = reports.filter(({ configuration, site }) => configuration && site.loneName === undefined);
-  return [...groupBy(configured, ({ configuration }) => configuration!.path)].flatMap(([file, checked]) => {
+  return [...groupBy(configured, ({ configuration }) => present(configuration).path)].flatMap(([file, checked]) => {
     const { text } = readText(path.dirname(file), CONFIGURATION_FILE);
     const { configuration, ignoreSpans } = readConfiguration(text);
     const severity = configuration.rules.get(unusedIgnore.name) ?? unusedIgnore.severity;
-    const used = new Set(checked.flatMap((report) => report.configuration!.usedEntries));
+    const used = new Set(checked.flatMap((report) => present(report.configuration).usedEntries));
     const unused = ignoreSpans.filter((_, index) => !used.has(index));
     if (severity === 'off' || unused.length === 0) return [];
 

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { bearsOnFolder, SUBFOLDERS } from '../formats/file-kinds';
 import { codeOf, isSymbolicLink, linkTargets } from '../host/disk';
 import { isWithin } from '../host/paths';
+import { lastOf } from '../text/collections';
 
 /** Watches one model folder, the targets of its links, and the folders above it, as far as the editor does not. */
 export class FolderWatcher {
@@ -25,7 +26,7 @@ export class FolderWatcher {
     const targets = linkTargets(directory, names);
     // The folders above tell when this one goes or comes back, and when a configuration appears.
     const above = [directory];
-    while (path.dirname(above.at(-1)!) !== above.at(-1)) above.push(path.dirname(above.at(-1)!));
+    while (path.dirname(lastOf(above)) !== above.at(-1)) above.push(path.dirname(lastOf(above)));
     const onTheWay = new Set([...SUBFOLDERS, ...[...above, ...targets].map((file) => path.basename(file))]);
     // On Windows, the parents of a watched folder cannot be renamed. Editors do not watch through links.
     const isCovered = clientRoots.some(

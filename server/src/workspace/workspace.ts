@@ -32,7 +32,8 @@ export class Workspace {
 
   /** A file that equals the last one of its name, as in a run of checkpoints, is parsed once. */
   read(directory: string, name: string): FolderFile {
-    const [file, previous] = [readFile(directory, name), this.latest.get(name)];
+    const file = readFile(directory, name);
+    const previous = this.latest.get(name);
     if (!(file instanceof TextFile)) return file;
     if (previous && sameContent(previous, file)) return previous;
     this.latest.set(name, file);

@@ -72,12 +72,12 @@ export function abilitiesOf(sampler: Sampler): Abilities {
   const called = [SAID.tool, SAID.argument, SAID.result];
   const needsStringArguments =
     fateIn(withCall(sampler), ...called) === 'raises' && fateIn(withCall(sampler, true), ...called) === 'kept';
-  const [form, plain, turns] = [reasoningForm(sampler), sampler.render(TWO_TURNS), turnsOf(sampler)];
+  const form = reasoningForm(sampler);
+  const plain = sampler.render(TWO_TURNS);
+  const turns = turnsOf(sampler);
   const keepsText = (messages: Message[]) => {
-    const [before, after] = [
-      sampler.render(messages.slice(0, 2)).text,
-      sampler.render(messages.slice(0, 3), { prompt: true }).text,
-    ];
+    const before = sampler.render(messages.slice(0, 2)).text;
+    const after = sampler.render(messages.slice(0, 3), { prompt: true }).text;
     return before === undefined || after === undefined ? undefined : after.startsWith(before);
   };
   const parts = sampler.render(TWO_TURNS, { parts: true });

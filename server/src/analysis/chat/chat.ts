@@ -5,7 +5,7 @@ import { allRoles } from '../../loaders/specials';
 import { type Rendered, type Rendering, renderJinja } from '../../syntax/jinja/runtime/render';
 import { Str } from '../../syntax/jinja/runtime/str';
 import type { Statement } from '../../syntax/jinja/tree';
-import { firstIndex } from '../../text/collections';
+import { firstIndex, itemAt, present } from '../../text/collections';
 import type { Span } from '../../text/span';
 import type { Conversation } from './conversation';
 
@@ -28,7 +28,7 @@ export interface ChatContext {
 
 export const chatContext = (folder: Folder): ChatContext => ({
   tokens: new Map(allRoles(loadsOf(folder).main).map(([role, { content }]) => [`${role}_token`, content])),
-  now: folder.probe('now', undefined)!,
+  now: present(folder.probe('now', undefined)),
 });
 
 /** What `apply_chat_template` gives before it tokenizes. */
@@ -45,4 +45,4 @@ export function renderChat(
 
 /** The part of the template that printed the text at an offset. */
 export const originAt = ({ origins }: Rendered, offset: number): Span | undefined =>
-  origins[firstIndex(origins.length, (index) => origins[index]!.end > offset)]?.origin;
+  origins[firstIndex(origins.length, (index) => itemAt(origins, index).end > offset)]?.origin;

@@ -1,6 +1,7 @@
-import { parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
+import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { Str } from '../../syntax/jinja/runtime/str';
 import { asText, Dict, type Value } from '../../syntax/jinja/runtime/values';
+import { firstOf, lastOf, present } from '../../text/collections';
 
 /** What `apply_chat_template` is given, as the template's variables. */
 export interface Conversation {
@@ -15,9 +16,9 @@ const DEEPEST_NESTING = 200;
 function valueOf(node: Node, json: string, depth = 0): Value {
   if (depth > DEEPEST_NESTING) throw new RangeError();
   const inner = (child: Node) => valueOf(child, json, depth + 1);
-  if (node.type === 'array') return node.children!.map(inner);
+  if (node.type === 'array') return present(node.children).map(inner);
   if (node.type === 'object')
-    return new Dict(node.children!.map(({ children }) => children!.map(inner) as [Value, Value]));
+    return new Dict(present(node.children).map(({ children }) => present(children).map(inner) as [Value, Value]));
   if (node.type !== 'number')
     return node.type === 'string' ? new Str(node.value as string) : (node.value as boolean | null);
   const digits = json.slice(node.offset, node.offset + node.length);
@@ -29,12 +30,12 @@ export function readJsonValue(json: string): { value: Value } | { error: string 
     const errors: ParseError[] = [];
     const root = parseTree(json, errors, { disallowComments: true });
     if (root && errors.length === 0) return { value: valueOf(root, json) };
-    const lines = json.slice(0, errors[0]!.offset).split('\n');
-    const problem = printParseErrorCode(errors[0]!.error)
+    const lines = json.slice(0, firstOf(errors).offset).split('\n');
+    const problem = printParseErrorCode(firstOf(errors).error)
       .replace(/\B[A-Z]/g, ' $&')
       .toLowerCase();
     return {
-      error: `It is not JSON: ${problem} at ${lines.length > 1 ? `line ${lines.length}, ` : ''}column ${lines.at(-1)!.length + 1}.`,
+      error: `It is not JSON: ${problem} at ${lines.length > 1 ? `line ${lines.length}, ` : ''}column ${lastOf(lines).length + 1}.`,
     };
   } catch (error) {
     if (error instanceof RangeError) return { error: 'It is nested too deeply.' };

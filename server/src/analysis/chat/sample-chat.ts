@@ -1,8 +1,8 @@
 import type { Folder } from '../../folder/folder';
-import { memoize } from '../../text/collections';
+import { firstOf, memoize, present } from '../../text/collections';
 import { sampledTemplate } from './sampler';
 import { SAID, TWO_TURNS } from './samples';
-import { tokenFinder, type Match } from './template-mentions';
+import { type Match, tokenFinder } from './template-mentions';
 
 export interface SampleChat {
   text: string;
@@ -17,7 +17,7 @@ export const sampleChat = memoize((folder: Folder): SampleChat | undefined => {
   const sampler = sampledTemplate(folder)?.sampler;
   const text = sampler?.render(TWO_TURNS).text;
   if (text === undefined) return undefined;
-  const tokensAfter = (said: string) => leadingTokens(folder, sampler!.after(said, TWO_TURNS) ?? '');
+  const tokensAfter = (said: string) => leadingTokens(folder, present(sampler).after(said, TWO_TURNS) ?? '');
   return {
     text,
     markers: tokenFinder(folder)(text),
@@ -38,5 +38,5 @@ function turnEnds(afterLast: string[], afterEarlier: string[], afterQuestion: st
   // Some templates close the reply, and then the turn as they close every other.
   const afterBoth = afterLast.filter((token, index) => token === afterEarlier[index]);
   const usual = afterBoth.filter((token) => token === afterQuestion[0]);
-  return [...new Set([...usual, afterLast[0]!, ...afterEarlier.slice(0, 1), ...afterBoth])];
+  return [...new Set([...usual, firstOf(afterLast), ...afterEarlier.slice(0, 1), ...afterBoth])];
 }

@@ -2,11 +2,11 @@ import type { Folder } from '../../folder/folder';
 import type { Template } from '../../formats/template';
 import type { Rendered, Rendering } from '../../syntax/jinja/runtime/render';
 import type { Statement } from '../../syntax/jinja/tree';
-import { memoize } from '../../text/collections';
+import { memoize, present } from '../../text/collections';
 import type { Place } from '../../text/span';
-import { chatContext, originAt, renderChat, templateFor, type ChatContext } from './chat';
-import { readConversation, type Conversation } from './conversation';
-import { DOCUMENTS, SAID, system, TOOLS, TWO_TURNS, type Message } from './samples';
+import { chatContext, type ChatContext, originAt, renderChat, templateFor } from './chat';
+import { type Conversation, readConversation } from './conversation';
+import { DOCUMENTS, type Message, SAID, system, TOOLS, TWO_TURNS } from './samples';
 
 /** What a template needs before it prints a chat. */
 export interface ChatForm {
@@ -35,7 +35,7 @@ export class Sampler {
     readonly body: Statement[],
     readonly context: ChatContext,
   ) {
-    const said = TWO_TURNS.map(({ content }) => content!);
+    const said = TWO_TURNS.map(({ content }) => content ?? '');
     this.form =
       FORMS.find((form) => holdsAll(this.renderIn(TWO_TURNS, form), said)) ??
       FORMS.find((form) => !this.renderIn(TWO_TURNS, form).failure) ??
@@ -78,10 +78,11 @@ export class Sampler {
 const lastSampler = memoize<Template, { tokens?: string; sampler?: Sampler }>(() => ({}));
 
 export function samplerFor(folder: Folder, template: Template): Sampler {
-  const [last, context] = [lastSampler(template), chatContext(folder)];
+  const last = lastSampler(template);
+  const context = chatContext(folder);
   const tokens = JSON.stringify([context.now, ...context.tokens]);
   if (last.tokens !== tokens) Object.assign(last, { tokens, sampler: new Sampler(template.body, context) });
-  return last.sampler!;
+  return present(last.sampler);
 }
 
 export interface Sampled {

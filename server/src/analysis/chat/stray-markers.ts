@@ -27,10 +27,10 @@ export const markersInTemplates = memoize((folder: Folder): NameMention[] =>
 );
 
 /** Those that the vocabulary lacks too. Without a vocabulary we cannot tell. */
-export function strayMarkers(folder: Folder): NameMention[] {
+export const strayMarkers = memoize((folder: Folder): NameMention[] => {
   const added = loadsOf(folder).known?.added;
   return added ? markersInTemplates(folder).filter(({ content }) => !added.has(content)) : [];
-}
+});
 
 export interface PrintedMarker {
   content: string;
@@ -41,7 +41,8 @@ export interface PrintedMarker {
 
 /** What sample chats print that looks like a token and is none, also where the template puts it together from parts. */
 export const printedStrayMarkers = memoize((folder: Folder): PrintedMarker[] => {
-  const [added, { template, sampler } = {}] = [loadsOf(folder).known?.added, sampledTemplate(folder)];
+  const added = loadsOf(folder).known?.added;
+  const { template, sampler } = sampledTemplate(folder) ?? {};
   if (!added || !template || !sampler) return [];
   const field = reasoningForm(sampler);
   const tail = sampler.after(SAID.nextReply, TWO_TURNS) ?? '';

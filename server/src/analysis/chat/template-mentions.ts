@@ -37,7 +37,7 @@ export const tokenFinder = memoize((folder: Folder): ((text: string) => Match[])
     const matches: Match[] = [];
     for (let start = 0; start < text.length; start++) {
       const content = lengths
-        .get(text[start]!)
+        .get(text.charAt(start))
         ?.map((length) => text.slice(start, start + length))
         .find((part) => declared.has(part) || others.has(part));
       if (content === undefined) continue;

@@ -1,5 +1,5 @@
 // How a template opens and closes a reply.
-import { memoize } from '../../text/collections';
+import { matchLength, memoize, present } from '../../text/collections';
 import type { Sampler } from './sampler';
 import { ONE_TURN, QUESTION, SAID, TWO_TURNS } from './samples';
 
@@ -28,8 +28,8 @@ export function leadingMarker(text: string): { content: string; start: number } 
 /** The text between two things that were said. */
 export function between(text: string | undefined, earlier: string, later: string): string | undefined {
   const start = text?.indexOf(earlier) ?? -1;
-  const end = start < 0 ? -1 : text!.indexOf(later, start);
-  return end < 0 ? undefined : text!.slice(start + earlier.length, end);
+  const end = start < 0 ? -1 : present(text).indexOf(later, start);
+  return end < 0 ? undefined : present(text).slice(start + earlier.length, end);
 }
 
 export interface Turns {
@@ -50,19 +50,17 @@ export const turnsOf = memoize((sampler: Sampler): Turns | undefined => {
   const beforeReply = between(sampler.render(ONE_TURN).text, SAID.question, SAID.reply);
   const [prompted, unprompted] = [true, false].map((prompt) => sampler.after(SAID.question, QUESTION, { prompt }));
   if (beforeReply === undefined || prompted === undefined || unprompted === undefined) return undefined;
-  const [tail = '', beforeQuestion] = [
-    sampler.after(SAID.nextReply, TWO_TURNS),
-    between(sampler.render(TWO_TURNS).text, SAID.reply, SAID.nextQuestion),
-  ];
+  const tail = sampler.after(SAID.nextReply, TWO_TURNS) ?? '';
+  const beforeQuestion = between(sampler.render(TWO_TURNS).text, SAID.reply, SAID.nextQuestion);
   const signs =
     beforeQuestion === undefined
       ? []
       : [...beforeReasoning(beforeReply).matchAll(MARKER_OR_WORD)].map(([sign]) => sign);
   const strayOpener = signs.find(
-    (sign) => !beforeQuestion!.includes(sign) && tail.includes(sign) && unprompted.includes(sign),
+    (sign) => !present(beforeQuestion).includes(sign) && tail.includes(sign) && unprompted.includes(sign),
   );
   const ownStart = strayOpener
-    ? /^\s*(<[^\s<>]+>)?\s*/.exec(beforeReply)![0].length
+    ? matchLength(/^\s*(<[^\s<>]+>)?\s*/.exec(beforeReply))
     : sharedStart(beforeReply, unprompted);
   const closer = leadingMarker(tail)?.content;
   return {

@@ -6,7 +6,7 @@ import type { Vocabulary } from '../../formats/vocabulary';
 import type { LoadedToken } from '../../loaders/added-vocabulary';
 import type { Recipe } from '../../loaders/recipe';
 import { BYTE_TOKENS } from '../../text/byte-level';
-import { memoize } from '../../text/collections';
+import { itemAt, memoize, present } from '../../text/collections';
 import { entriesJson, mergesJson, tokenizerJson } from './tokenizer-json';
 
 /** In characters. Few entries are longer, and only rare texts need them. */
@@ -43,7 +43,7 @@ function rowsFor({ vocabulary, model }: Recipe, words: string[]): number[] {
   ]);
   for (const characters of [...new Set(words)].map((word) => [...word])) {
     for (let start = 0; start < characters.length; start++) {
-      let part = start > 0 ? prefix! : '';
+      let part = start > 0 ? present(prefix) : '';
       for (let end = start; end < Math.min(characters.length, start + LONGEST_ENTRY); end++) {
         part += characters[end];
         wanted.add(end === characters.length - 1 ? part + suffix : part);
@@ -88,7 +88,9 @@ export interface SmallEncoding {
 /** What a recipe makes of short texts, without the tokens around them. It probes, and gives nothing if the library fails. */
 function encodeSmall(folder: Folder, recipe: Recipe, texts: string[]): SmallEncoding[] | undefined {
   const { normalizer, pre_tokenizer } = recipe.steps;
-  const [steps, added, { vocabulary, model }] = [{ normalizer, pre_tokenizer }, addedIn(recipe, texts), recipe];
+  const steps = { normalizer, pre_tokenizer };
+  const added = addedIn(recipe, texts);
+  const { vocabulary, model } = recipe;
   const words = wordsOf(folder, steps, added, texts)?.flatMap(({ tokens }) => tokens);
   if (!words) return undefined;
 
@@ -102,10 +104,10 @@ function encodeSmall(folder: Folder, recipe: Recipe, texts: string[]): SmallEnco
   const answer = folder.probe('trial', { json, texts });
   const appended = added
     .filter(({ content }) => !rows.includes(vocabulary.rowOf(content) ?? -1))
-    .sort((a, b) => a.id! - b.id!);
-  const realIds = [...rows.map((row) => vocabulary.idAt(row)), ...appended.map(({ id }) => id!)];
+    .sort((a, b) => present(a.id) - present(b.id));
+  const realIds = [...rows.map((row) => vocabulary.idAt(row)), ...appended.map(({ id }) => present(id))];
   return answer && 'encodings' in answer
-    ? answer.encodings.map(({ ids, tokens }) => ({ ids: ids.map((id) => realIds[id]!), tokens }))
+    ? answer.encodings.map(({ ids, tokens }) => ({ ids: ids.map((id) => itemAt(realIds, id)), tokens }))
     : undefined;
 }
 
@@ -131,6 +133,8 @@ export interface Difference {
 /** The first of the texts that two recipes give different IDs. It probes. */
 export function firstDifference(folder: Folder, recipes: [Recipe, Recipe], texts: string[]): Difference | undefined {
   const [old, now] = recipes.map((recipe) => encodeSmall(folder, recipe, texts));
-  const index = old && now ? texts.findIndex((_, at) => old[at]!.ids.join() !== now[at]!.ids.join()) : -1;
-  return index < 0 ? undefined : { text: texts[index]!, sides: [old![index]!, now![index]!] };
+  if (!old || !now) return undefined;
+  return texts
+    .map((text, index): Difference => ({ text, sides: [itemAt(old, index), itemAt(now, index)] }))
+    .find(({ sides }) => sides[0].ids.join() !== sides[1].ids.join());
 }

@@ -2,7 +2,7 @@
 import type { WholeTokenizer } from '../../folder/probes';
 import { TextFile } from '../../formats/text-file';
 import type { Recipe } from '../../loaders/recipe';
-import { memoize } from '../../text/collections';
+import { firstOf, itemAt, memoize, present } from '../../text/collections';
 import type { Span } from '../../text/span';
 import type { TextBuffer } from '../../text/text-buffer';
 
@@ -19,7 +19,11 @@ function mergesOfPieces({ vocabulary, merges, scoreOf }: Recipe, rows: number[])
   });
   const direction = merges === 'by-id' ? 1 : -1;
   return all
-    .sort((a, b) => direction * (a.key[0]! - b.key[0]! || a.key[1]! - b.key[1]! || a.key[2]! - b.key[2]!))
+    .sort(
+      (a, b) =>
+        direction *
+        (firstOf(a.key) - firstOf(b.key) || itemAt(a.key, 1) - itemAt(b.key, 1) || itemAt(a.key, 2) - itemAt(b.key, 2)),
+    )
     .map(({ parts }) => parts);
 }
 
@@ -45,7 +49,7 @@ type Steps = Pick<Recipe, 'steps' | 'model' | 'added'>;
 
 /** The file in parts, so that large tables need not become strings. */
 function partsOf<Table>({ steps, model, added }: Steps, vocab: Table, merges: Table): (string | Table)[] {
-  const tokens = added.filter(({ id }) => id !== undefined).sort((a, b) => a.id! - b.id!);
+  const tokens = added.filter(({ id }) => id !== undefined).sort((a, b) => present(a.id) - present(b.id));
   const head = JSON.stringify({
     ...steps,
     added_tokens: tokens.map(({ id, content, flags }) => ({ id, content, ...flags })),

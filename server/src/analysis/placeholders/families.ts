@@ -6,7 +6,7 @@ import { hasName, type NameMention } from '../../formats/mention';
 import type { Vocabulary } from '../../formats/vocabulary';
 import { loadsOf } from '../../loaders/loads';
 import { allRoles } from '../../loaders/specials';
-import { groupBy, isDefined, memoize } from '../../text/collections';
+import { firstOf, groupBy, isDefined, itemAt, memoize, present } from '../../text/collections';
 import { isDelimited } from '../../text/token-shape';
 import { encode } from '../../text/utf8';
 import { templateMentions } from '../chat/template-mentions';
@@ -46,7 +46,7 @@ export const tokensInUse = memoize((folder: Folder): Set<string> => {
   );
   return new Set([
     ...[...mentions, ...templateMentions(folder)]
-      .map((mention) => (hasName(mention) ? mention.content : bestContent(folder, mention.id!)))
+      .map((mention) => (hasName(mention) ? mention.content : bestContent(folder, present(mention.id))))
       .filter(isDefined),
     ...allRoles(loadsOf(folder).v5).map(([, { content }]) => content),
   ]);
@@ -157,12 +157,13 @@ const vocabularyCandidates = memoize((folder: Folder): Candidate[] => {
     '<',
     '[',
     'madeupword',
-    ...folder.configuration.placeholders.map((pattern) => pattern.split('{n}')[0]!),
+    ...folder.configuration.placeholders.map((pattern) => firstOf(pattern.split('{n}'))),
   ];
   const byId = slotsById(folder);
   const rows = numberedRows(vocabulary, initials).filter((row) => !byId.has(vocabulary.idAt(row)));
   const candidates = rows.flatMap((row) => {
-    const [content, id] = [vocabulary.contentAt(row), vocabulary.idAt(row)];
+    const content = vocabulary.contentAt(row);
+    const id = vocabulary.idAt(row);
     const setOff = isDelimited(content) || content.startsWith('madeupword');
     const name = setOff ? splitNumber(content, folder.configuration) : splitConfigured(content, folder.configuration);
     return name && !declared.has(content)
@@ -182,10 +183,10 @@ function numberedRows({ rows }: Vocabulary, initials: string[]): number[] {
   const found: number[] = [];
   for (let row = 0; row < rows.count; row++) {
     const symbol = rows.first(row);
-    let offset = starts[symbol]!;
-    if (!mayBegin[bytes[offset]!]) continue;
-    const end = starts[symbol + 1]!;
-    while (offset < end && (bytes[offset]! < 0x30 || bytes[offset]! > 0x39)) offset++;
+    let offset = starts[symbol] ?? 0;
+    if (!mayBegin[bytes[offset] ?? 0]) continue;
+    const end = itemAt(starts, symbol + 1);
+    while (offset < end && (itemAt(bytes, offset) < 0x30 || itemAt(bytes, offset) > 0x39)) offset++;
     if (offset < end) found.push(row);
   }
   return found;

@@ -1,4 +1,4 @@
-import { firstIndex } from '../../text/collections';
+import { firstIndex, itemAt, present } from '../../text/collections';
 
 /** A member of a family. Members come sorted by `position`: their ID, or their place in a list. */
 export interface Numbered {
@@ -42,7 +42,8 @@ export function fewestChanges(members: Numbered[]): string[] | undefined {
     ...widths.map((width) => ascending(members, width)),
     ...widths.map((width) => ascending(reversed(members), width)?.reverse()),
   ];
-  const changes = (numbers: string[]) => numbers.filter((digits, index) => digits !== members[index]!.digits).length;
+  const changes = (numbers: string[]) =>
+    numbers.filter((digits, index) => digits !== itemAt(members, index).digits).length;
   return candidates.filter((numbers) => numbers !== undefined).sort((a, b) => changes(a) - changes(b))[0];
 }
 
@@ -51,7 +52,8 @@ export function consecutive(members: Numbered[]): string[] | undefined {
   const ordered = fewestChanges(members);
   if (!ordered) return undefined;
   const width = Math.max(...widthsOf(ordered.map((digits) => ({ digits, position: 0, pinned: false }))));
-  const [first, last] = [Number(ordered[0]), Number(ordered.at(-1))];
+  const first = Number(ordered[0]);
+  const last = Number(ordered.at(-1));
   const numbers = members.map((_, index) =>
     pad(first <= last ? first + index : last + members.length - 1 - index, width),
   );
@@ -78,9 +80,9 @@ function ascending(members: Numbered[], width: number): string[] | undefined {
       ? [{ index, lead: number - index, lag: position - number }]
       : [];
   });
-  const pins = keepable.filter(({ index }) => members[index]!.pinned);
+  const pins = keepable.filter(({ index }) => itemAt(members, index).pinned);
   const fitsPins = (member: Keepable) => {
-    const next = firstIndex(pins.length, (pin) => pins[pin]!.index >= member.index);
+    const next = firstIndex(pins.length, (pin) => itemAt(pins, pin).index >= member.index);
     return allows(pins[next - 1], member) && allows(member, pins[next]);
   };
   if (pins.length < members.filter(({ pinned }) => pinned).length || !pins.every(fitsPins)) return undefined;
@@ -90,7 +92,7 @@ function ascending(members: Numbered[], width: number): string[] | undefined {
   let next = 0;
   members.forEach(({ position }, index) => {
     const anchor = kept[next];
-    const following = index === 0 ? (anchor?.lead ?? 0) : numbers[index - 1]! + 1;
+    const following = index === 0 ? (anchor?.lead ?? 0) : itemAt(numbers, index - 1) + 1;
     numbers.push(
       anchor?.index === index
         ? anchor.lead + index
@@ -108,10 +110,11 @@ function longestChain(candidates: Keepable[]): Keepable[] {
   const before = new Map<Keepable, Keepable | undefined>();
   let end: Keepable | undefined;
   for (const candidate of candidates.toSorted((a, b) => a.lead - b.lead || a.lag - b.lag || a.index - b.index)) {
-    const length = firstIndex(tails.length, (tail) => tails[tail]!.lag > candidate.lag);
+    const length = firstIndex(tails.length, (tail) => itemAt(tails, tail).lag > candidate.lag);
     before.set(candidate, tails[length - 1]);
     // Of equally long chains the one that ends first wins, so that later members take the new names.
-    if (length === tails.length || (length === tails.length - 1 && candidate.index < end!.index)) end = candidate;
+    if (length === tails.length || (length === tails.length - 1 && candidate.index < present(end).index))
+      end = candidate;
     tails[length] = candidate;
   }
   const chain: Keepable[] = [];

@@ -1,4 +1,5 @@
 import type { Configuration } from '../../folder/configuration';
+import { itemAt } from '../../text/collections';
 
 const PLACEHOLDER_WORD =
   /reserved|unused|dummy|placeholder|place▁holder|control_|special_|_sp_|extra_token|extratoken|buffer|blank|madeupword/i;
@@ -23,7 +24,7 @@ const named = (prefix: string, digits: string, suffix: string): NumberedName => 
 /** Any name that has a number, split at its last one. */
 export function splitAnyNumber(content: string): NumberedName | undefined {
   const match = content.length > LONGEST_NAME ? null : LAST_NUMBER.exec(content);
-  return match ? named(match[1]!, match[2]!, match[3]!) : undefined;
+  return match ? named(itemAt(match, 1), itemAt(match, 2), itemAt(match, 3)) : undefined;
 }
 
 export function splitConfigured(content: string, { placeholders }: Configuration): NumberedName | undefined {

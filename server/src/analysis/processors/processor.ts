@@ -4,7 +4,7 @@ import { hasName, type NameMention, roleOfKey } from '../../formats/mention';
 import { loadsOf } from '../../loaders/loads';
 import { type LookedUpName, PROBED_MODELS } from '../../loaders/models/architectures';
 import { get, stringOf } from '../../syntax/json/nodes';
-import { entryOf, isDefined, memoize } from '../../text/collections';
+import { entryOf, isDefined, memoize, present } from '../../text/collections';
 import { bestId } from '../tokens/ids';
 
 // A processor puts the tokens for images, video and audio into a text.
@@ -38,7 +38,7 @@ export const processorTokens = memoize((folder: Folder): ProcessorToken[] => {
 
   const lookedUp = Object.entries(PROBED_MODELS.processors[processorClass(folder) ?? ''] ?? {}).flatMap(
     ([content, how]) => {
-      const key = how.parameter ?? how.role ?? how.attribute!;
+      const key = how.parameter ?? how.role ?? present(how.attribute);
       const parameter = written.find(
         (mention) => mention.key === how.parameter && mention.file === FILE.processorConfig,
       );
@@ -48,7 +48,7 @@ export const processorTokens = memoize((folder: Folder): ProcessorToken[] => {
   );
   const others = [
     ...[...named].map(([role, token]) => ({ key: `${role}_token`, ...token })),
-    ...written.map((mention) => ({ key: mention.key!, content: mention.content, mention })),
+    ...written.map((mention) => ({ key: present(mention.key), content: mention.content, mention })),
   ];
   return [...lookedUp, ...others.filter(({ key }) => !lookedUp.some((token) => token.key === key))];
 });

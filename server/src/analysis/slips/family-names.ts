@@ -1,4 +1,4 @@
-import { firstIndex } from '../../text/collections';
+import { firstIndex, itemAt, present } from '../../text/collections';
 import { isOneKeystroke, isTypoOf } from '../../text/near-match';
 import type { Family } from '../placeholders/families';
 import { isInOrder, type Numbered } from '../placeholders/numbering';
@@ -12,13 +12,16 @@ const REACH = 3;
 
 /** The names that would be in order at a position, by the members around it. The likeliest is first. */
 export function namesThatFit({ prefix, suffix, members }: Lineup, position: number): string[] {
-  const from = firstIndex(members.length, (index) => members[index]!.position >= position);
-  const to = firstIndex(members.length, (index) => members[index]!.position > position);
-  const [before, after] = [members.slice(Math.max(0, from - WINDOW), from), members.slice(to, to + WINDOW)];
+  const from = firstIndex(members.length, (index) => itemAt(members, index).position >= position);
+  const to = firstIndex(members.length, (index) => itemAt(members, index).position > position);
+  const before = members.slice(Math.max(0, from - WINDOW), from);
+  const after = members.slice(to, to + WINDOW);
   const nearest = [before.at(-1), after[0]].filter((member) => member !== undefined);
   const distanceTo = (member: Numbered) => Math.abs(member.position - position);
   if (before.length + after.length < WINDOW || nearest.every((member) => distanceTo(member) > REACH)) return [];
-  const width = Math.max(...[...before, ...after].map(({ digits }) => (/^0\d/.test(digits!) ? digits!.length : 1)));
+  const width = Math.max(
+    ...[...before, ...after].map(({ digits }) => (/^0\d/.test(digits ?? '') ? present(digits).length : 1)),
+  );
   const numbers = nearest
     .sort((a, b) => distanceTo(a) - distanceTo(b))
     .flatMap((member) => [distanceTo(member), -distanceTo(member), 1, -1].map((step) => Number(member.digits) + step));
@@ -34,7 +37,8 @@ export function doubtfulPositions({ members }: Lineup): number[] {
   const positions = new Set<number>();
   const inOrder = isInOrder(members);
   members.forEach(({ position }, index) => {
-    const [previous, next] = [members[index - 1]?.position ?? -Infinity, members[index + 1]?.position ?? Infinity];
+    const previous = members[index - 1]?.position ?? -Infinity;
+    const next = members[index + 1]?.position ?? Infinity;
     for (let step = 1; step <= REACH && position - step > previous; step++) positions.add(position - step);
     for (let step = 1; step <= REACH && position + step < next; step++) positions.add(position + step);
     const first = Math.max(0, Math.min(index - 1, members.length - 3));

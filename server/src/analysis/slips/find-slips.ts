@@ -3,7 +3,8 @@ import { tablesAreWhole } from '../../folder/slots';
 import type { Facts } from '../../formats/facts';
 import type { Mention } from '../../formats/mention';
 import { TextFile } from '../../formats/text-file';
-import { groupBy, memoize } from '../../text/collections';
+import { groupBy, memoize, present } from '../../text/collections';
+import { cutOffOf } from '../tokens/cut-off';
 import { duplicatesOf } from '../tokens/duplicates';
 import { findIdSlips } from './id-slips';
 import { Ledger, MOST_REPEATS } from './ledger';
@@ -14,7 +15,8 @@ import { MOST_SLIPS, type Slip } from './slip';
 /** The single values whose correction explains what is wrong with the tables and lists. */
 export const slipsOf = memoize((folder: Folder): Slip[] => {
   const { texts, ids: sharedIds } = duplicatesOf(folder);
-  if (!tablesAreWhole(folder) || texts.length + sharedIds.length > MOST_REPEATS) return [];
+  if (!tablesAreWhole(folder) || cutOffOf(folder)?.sign === 'empty' || texts.length + sharedIds.length > MOST_REPEATS)
+    return [];
   const ledger = new Ledger(folder);
   const ids = findIdSlips(ledger);
   const slips = [...ids, ...findNameSlips(ledger, ids)];
@@ -52,15 +54,15 @@ function corrected(facts: Facts, corrections: { mention: Mention; meant: Slip['m
   const entries = corrections
     .filter(({ mention }) => mention.kind === 'vocabulary')
     .map(({ mention, meant }) => ({
-      row: vocabulary!.rowAt(mention.nameAt!.start),
+      row: present(vocabulary).rowAt(present(mention.nameAt).start),
       content: meant.content,
-      id: meant.id!,
+      id: present(meant.id),
     }));
   return {
     ...facts,
     mentions: replaced(mentions),
     table: table && { ...table, entries: replaced(table.entries) },
     specials: new Map([...specials].map(([key, setting]) => [key, { ...setting, tokens: replaced(setting.tokens) }])),
-    vocabulary: entries.length ? vocabulary!.with(entries) : vocabulary,
+    vocabulary: entries.length ? present(vocabulary).with(entries) : vocabulary,
   };
 }

@@ -1,8 +1,8 @@
 import type { Folder } from '../../folder/folder';
-import { slotsByContent, slotsById, slotsOf, type Slot } from '../../folder/slots';
+import { type Slot, slotsByContent, slotsById, slotsOf } from '../../folder/slots';
 import type { Declaration, TokenTable } from '../../formats/mention';
 import type { Vocabulary } from '../../formats/vocabulary';
-import { isDefined, memoize } from '../../text/collections';
+import { isDefined, itemAt, memoize, present, valueAt } from '../../text/collections';
 import { vocabularyOf } from '../tokens/ids';
 import { baseEnd } from '../tokens/shifts';
 
@@ -14,8 +14,8 @@ const lineNumbers = memoize(({ entries }: TokenTable) => new Map(entries.map((en
 /** transformers saves added_tokens.json so, and then a line says nothing of its neighbours' IDs. */
 const isSortedByName = memoize(
   ({ entries }: TokenTable) =>
-    entries.every(({ content }, line) => line === 0 || entries[line - 1]!.content <= content) &&
-    entries.filter(({ id }, line) => line > 0 && entries[line - 1]!.id > id).length > 1,
+    entries.every(({ content }, line) => line === 0 || itemAt(entries, line - 1).content <= content) &&
+    entries.filter(({ id }, line) => line > 0 && itemAt(entries, line - 1).id > id).length > 1,
 );
 
 /** Whether one table has an entry of each, so that they cannot be two copies of one token. */
@@ -42,7 +42,7 @@ export class Ledger {
     const isPlain =
       vocabulary &&
       vocabulary.format !== 'sentencepiece' &&
-      folder.file(vocabulary.file)!.facts.whole &&
+      folder.existing(vocabulary.file).facts.whole &&
       vocabulary.malformed.length === 0 &&
       vocabulary.repeatedIds.length + vocabulary.repeatedTexts.length <= 2 * MOST_REPEATS;
     if (isPlain) this.vocabulary = vocabulary;
@@ -64,7 +64,7 @@ export class Ledger {
         [...contents].map((content) => this.slotOf(content, id)),
       );
     }
-    return this.byId.get(id)!;
+    return valueAt(this.byId, id);
   }
 
   named(content: string): Slot[] {
@@ -75,7 +75,7 @@ export class Ledger {
         [...ids].map((id) => this.slotOf(content, id)),
       );
     }
-    return this.byContent.get(content)!;
+    return valueAt(this.byContent, content);
   }
 
   /** Whether no repair has changed this slot yet. */
@@ -98,13 +98,15 @@ export class Ledger {
       const ownId = vocabulary?.idOf(content);
       return ownId === undefined ? vocabulary?.hasId(id) : ownId !== id;
     };
-    const [byId, byContent] = [slotsById(folder), slotsByContent(folder)];
+    const byId = slotsById(folder);
+    const byContent = slotsByContent(folder);
     const declared = slotsOf(folder).filter(
-      (slot) => byId.get(slot.id)!.length > 1 || byContent.get(slot.content)!.length > 1 || contradictsVocabulary(slot),
+      (slot) =>
+        valueAt(byId, slot.id).length > 1 || valueAt(byContent, slot.content).length > 1 || contradictsVocabulary(slot),
     );
     const repeated = [...(vocabulary?.repeatedIds ?? []), ...(vocabulary?.repeatedTexts ?? [])].map((row) => ({
-      content: vocabulary!.contentAt(row),
-      id: vocabulary!.idAt(row),
+      content: present(vocabulary).contentAt(row),
+      id: present(vocabulary).idAt(row),
     }));
     return [...declared, ...repeated].slice(0, 2 * MOST_REPEATS);
   }
@@ -112,15 +114,13 @@ export class Ledger {
   /** The IDs on the lines above and below a slot's first entry. */
   idsAround({ declarations: [entry] }: Slot): (number | undefined)[] {
     const { vocabulary } = this;
-    if (entry.kind === 'vocabulary') {
-      const row = vocabulary!.rowAt(entry.nameAt.start);
-      return [row - 1, row + 1].map((at) =>
-        at >= 0 && at < vocabulary!.rows.count ? vocabulary!.idAt(at) : undefined,
-      );
+    if (vocabulary && entry.kind === 'vocabulary') {
+      const row = vocabulary.rowAt(entry.nameAt.start);
+      return [row - 1, row + 1].map((at) => (at >= 0 && at < vocabulary.rows.count ? vocabulary.idAt(at) : undefined));
     }
-    const table = this.folder.file(entry.file)!.facts.table!;
+    const table = present(this.folder.existing(entry.file).facts.table);
     if (isSortedByName(table)) return [];
-    const line = lineNumbers(table).get(entry)!;
+    const line = valueAt(lineNumbers(table), entry);
     return [table.entries[line - 1], table.entries[line + 1]].map(
       (other) => other && (this.correctedIds.get(other) ?? other.id),
     );
@@ -152,7 +152,7 @@ export class Ledger {
       const declarations = this.declarationsOf(content).filter((entry) => entry.id === id) as Slot['declarations'];
       this.slots.set(key, { content, id, declarations });
     }
-    return this.slots.get(key)!;
+    return valueAt(this.slots, key);
   }
 }
 

@@ -3,10 +3,10 @@ import { slotsByContent } from '../../folder/slots';
 import { listsIn } from '../../formats/facts';
 import type { NameMention } from '../../formats/mention';
 import { loadsOf } from '../../loaders/loads';
-import { groupBy, isDefined } from '../../text/collections';
+import { groupBy, isDefined, itemAt, valueAt } from '../../text/collections';
 import { tokensInUse } from '../placeholders/families';
 import { splitNumber } from '../placeholders/placeholder-names';
-import { doubtfulPositions, isMemberName, namesMeant, type Lineup } from './family-names';
+import { doubtfulPositions, isMemberName, type Lineup, namesMeant } from './family-names';
 import type { Ledger } from './ledger';
 import type { Slip } from './slip';
 
@@ -23,13 +23,15 @@ function slipsIn(ledger: Ledger, tokens: NameMention[], lineup: Lineup): Slip[] 
   const listed = groupBy(tokens, ({ content }) => content);
   const taken = new Set(listed.keys());
   const isDeclared = (content: string) => ledger.named(content).length > 0;
-  const tablesHaveFamily = lineup.members.some(({ position }) => slotsByContent(folder).has(tokens[position]!.content));
+  const tablesHaveFamily = lineup.members.some(({ position }) =>
+    slotsByContent(folder).has(itemAt(tokens, position).content),
+  );
   return doubtfulPositions(lineup).flatMap((position): Slip[] => {
     const mention = tokens[position];
     const names = mention ? namesMeant(lineup, position, mention.content) : [];
     const name = names.find((one) => !taken.has(one) && (!tablesHaveFamily || isDeclared(one)));
     if (!mention || name === undefined) return [];
-    const twin = listed.get(mention.content)!.find((other) => other !== mention);
+    const twin = valueAt(listed, mention.content).find((other) => other !== mention);
     // A line that was doubled leaves no number out. It only has room for another at either end of the family.
     const isAtEnd = [lineup.members[0], lineup.members.at(-1)].some((member) => member?.position === position);
     if (twin && isAtEnd && !tablesHaveFamily && [tokens[position - 1], tokens[position + 1]].includes(twin)) return [];

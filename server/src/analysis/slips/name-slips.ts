@@ -1,18 +1,18 @@
 // Four sources propose a name for an entry: another table, its family, the settings that use a name, and the merges.
 // A proposal counts if the files say more for that name than for the written one, and the best goes first.
 import type { Folder } from '../../folder/folder';
-import { slotsByContent, slotsOf, type Slot } from '../../folder/slots';
+import { type Slot, slotsByContent, slotsOf } from '../../folder/slots';
 import { hasName, type NameMention } from '../../formats/mention';
 import { loadsOf } from '../../loaders/loads';
-import { groupBy, memoize, uniqueBy } from '../../text/collections';
+import { firstOf, groupBy, memoize, uniqueBy } from '../../text/collections';
 import { isOneKeystroke, isTypoOf } from '../../text/near-match';
 import { strayMarkers } from '../chat/stray-markers';
 import { familyOf, tokensInUse, writtenFamilies } from '../placeholders/families';
 import { splitNumber } from '../placeholders/placeholder-names';
 import { mentionsIn } from '../tokens/mentions';
-import { doubtfulPositions, isMemberName, namesMeant, namesThatFit, type Lineup } from './family-names';
-import { collisionOf, shareTable, type Ledger } from './ledger';
-import { MOST_SLIPS, takeBest, type Candidate, type Evidence, type Slip, type Symptom } from './slip';
+import { doubtfulPositions, isMemberName, type Lineup, namesMeant, namesThatFit } from './family-names';
+import { collisionOf, type Ledger, shareTable } from './ledger';
+import { type Candidate, type Evidence, MOST_SLIPS, type Slip, type Symptom, takeBest } from './slip';
 
 /** A family's order outweighs a typo that stands in every table. */
 const FAMILY_WEIGHT = 6;
@@ -42,7 +42,7 @@ export function findNameSlips(ledger: Ledger, idSlips: Slip[]): Slip[] {
 }
 
 function lineupsOf(folder: Folder, idSlips: Slip[]): Lineup[] {
-  const families = writtenFamilies(folder).filter(({ members }) => members[0]!.id !== undefined);
+  const families = writtenFamilies(folder).filter(({ members }) => firstOf(members).id !== undefined);
   const positionOf = (content: string, id: number) =>
     idSlips.find(({ places: [entry] }) => entry.id === id && entry.content === content)?.meant.id ?? id;
   return families.map((family) => {
@@ -119,11 +119,12 @@ function fromUses(ledger: Ledger): Proposal[] {
 function fromMerges(ledger: Ledger): Proposal[] {
   const { folder, vocabulary } = ledger;
   const merges = vocabulary && folder.mergesFor(vocabulary.file);
-  const [name, ...more] = merges?.missingFrom(vocabulary!) ?? [];
+  if (!merges) return [];
+  const [name, ...more] = merges.missingFrom(vocabulary);
   // A single merge could as well hold the typo itself.
-  if (name === undefined || more.length > 0 || merges!.check(vocabulary!).stranded.length < 2) return [];
-  const isMerged = merges!.usage();
-  const contents = Array.from({ length: vocabulary!.rows.count }, (_, row) => vocabulary!.contentAt(row));
+  if (name === undefined || more.length > 0 || merges.check(vocabulary).stranded.length < 2) return [];
+  const isMerged = merges.usage();
+  const contents = Array.from({ length: vocabulary.rows.count }, (_, row) => vocabulary.contentAt(row));
   // A single character is a letter of the alphabet, which no merge need use.
   const isUnused = (content: string) =>
     [...content].length > 1 && !isMerged(content) && !slotsByContent(folder).has(content);

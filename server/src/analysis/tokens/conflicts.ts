@@ -4,7 +4,7 @@ import type { Mention } from '../../formats/mention';
 import type { Vocabulary } from '../../formats/vocabulary';
 import type { LibraryLoad } from '../../loaders/library-load';
 import { loadsOf } from '../../loaders/loads';
-import { memoize } from '../../text/collections';
+import { firstOf, memoize, valueAt } from '../../text/collections';
 import { looksLikePlaceholder } from '../placeholders/placeholder-names';
 import { duplicatedTokens } from './duplicates';
 import { vocabularyOf } from './ids';
@@ -44,7 +44,7 @@ export const conflictsOf = memoize((folder: Folder): Conflict[] => {
     if (rival) add(rival.content === slot.content ? 'two-ids' : 'two-names', rival, slot);
   }
   for (const slot of slots) {
-    const first = slotsByContent(folder).get(slot.content)![0]!;
+    const first = firstOf(valueAt(slotsByContent(folder), slot.content));
     if (first !== slot && !explained.has(slot.content)) add('two-ids', first, slot);
   }
   for (const group of slotsById(folder).values()) {
@@ -59,7 +59,7 @@ export const conflictsOf = memoize((folder: Folder): Conflict[] => {
 
 /** The vocabulary's entry that contradicts a slot, with the tables that agree with it. */
 function vocabularyRival(folder: Folder, vocabulary: Vocabulary | undefined, { content, id }: Slot): Slot | undefined {
-  if (!vocabulary || !folder.file(vocabulary.file)!.facts.whole) return undefined;
+  if (!vocabulary || !folder.existing(vocabulary.file).facts.whole) return undefined;
   // The generic class renames the pieces of a SentencePiece model after the table, on purpose.
   const base = (vocabulary.format === 'sentencepiece' && loadsOf(folder).known?.added.base) || vocabulary;
   const ownId = base?.idOf(content);
@@ -82,7 +82,7 @@ export function isReadBy(folder: Folder, load: LibraryLoad, { kind, file, id }: 
   const replaced =
     table?.kind === 'added' &&
     slotsById(folder)
-      .get(id!)
+      .get(id ?? NaN)
       ?.some(({ declarations }) => declarations[0].table === 'tokenizer');
   return table !== undefined && !replaced;
 }

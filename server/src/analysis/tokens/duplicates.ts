@@ -3,7 +3,7 @@ import { entriesByContent, entriesById } from '../../folder/table-index';
 import { listsIn } from '../../formats/facts';
 import type { Declaration, NameMention, TokenTable } from '../../formats/mention';
 import type { Vocabulary } from '../../formats/vocabulary';
-import { groupBy, memoize } from '../../text/collections';
+import { groupBy, itemAt, memoize } from '../../text/collections';
 import { vocabularyOf } from './ids';
 
 export interface Duplicate<T extends NameMention = Declaration> {
@@ -29,7 +29,9 @@ function inVocabulary(vocabulary: Vocabulary | undefined, field: 'repeatedTexts'
   const rows = vocabulary[field].slice(0, 2 * MOST_IN_VOCABULARY);
   const entries = rows.map((row) => vocabulary.declarationAt(row));
   return entries
-    .flatMap((again, index) => (index % 2 ? [{ label: vocabulary.label, first: entries[index - 1]!, again }] : []))
+    .flatMap((again, index) =>
+      index % 2 ? [{ label: vocabulary.label, first: itemAt(entries, index - 1), again }] : [],
+    )
     .filter(({ again }) => again.content !== '' || vocabulary.format === 'json');
 }
 

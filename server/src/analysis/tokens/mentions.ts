@@ -1,9 +1,9 @@
 import type { Folder } from '../../folder/folder';
 import { entriesByContent } from '../../folder/table-index';
-import { hasName, type Declaration, type Mention, type NameMention } from '../../formats/mention';
+import { type Declaration, hasName, type Mention, type NameMention } from '../../formats/mention';
 import type { Vocabulary } from '../../formats/vocabulary';
-import { groupBy, isDefined, memoize } from '../../text/collections';
-import { place, touches, type Place, type Span } from '../../text/span';
+import { groupBy, isDefined, memoize, present } from '../../text/collections';
+import { place, type Place, type Span, touches } from '../../text/span';
 import { templateMentions } from '../chat/template-mentions';
 import { anyVocabulary, bestContent, bestId } from './ids';
 
@@ -63,14 +63,14 @@ export const PARTS: Partial<Record<Mention['kind'], string>> = {
 
 /** How messages name the table, list or file that a mention stands in. */
 export function tableLabel(folder: Folder, { kind, file, key }: Mention): string {
-  if (kind === 'vocabulary') return folder.file(file)!.facts.vocabulary!.label;
+  if (kind === 'vocabulary') return present(folder.existing(file).facts.vocabulary).label;
   return kind === 'list' ? `${key} of ${file}` : file;
 }
 
 /** Where a finding about a mention points. */
-export const placeOf = (mention: Mention): Place => place(mention.file, mention.nameAt ?? mention.idAt!);
+export const placeOf = (mention: Mention): Place => place(mention.file, mention.nameAt ?? present(mention.idAt));
 
-export const idPlaceOf = (mention: Mention): Place => place(mention.file, mention.idAt ?? mention.nameAt!);
+export const idPlaceOf = (mention: Mention): Place => place(mention.file, mention.idAt ?? present(mention.nameAt));
 
 export interface Pointed {
   mention: Mention;
@@ -81,10 +81,10 @@ export interface Pointed {
 }
 
 function candidatesAt(folder: Folder, file: string, offset: number): Mention[] {
-  const { facts, text } = folder.textFile(file)!;
+  const { facts, text } = present(folder.textFile(file));
   const { vocabulary, merges, mentions, templates } = facts;
   const row = vocabulary && touches(vocabulary.span, offset) ? vocabulary.rowAt(offset) : -1;
-  const inBulk = row >= 0 ? vocabulary!.declarationAt(row) : merges?.partAt(text, offset);
+  const inBulk = row >= 0 ? present(vocabulary).declarationAt(row) : merges?.partAt(text, offset);
   return inBulk ? [inBulk] : [...mentions, ...(templates.length ? templateMentions(folder) : [])];
 }
 
@@ -101,7 +101,7 @@ export function pointedAt(folder: Folder, file: string, offset: number): Pointed
   const onId = !on(mention.nameAt, 1);
   return {
     mention,
-    content: mention.content ?? bestContent(folder, mention.id!),
-    span: (onId ? mention.idAt : mention.nameAt)!,
+    content: mention.content ?? bestContent(folder, present(mention.id)),
+    span: present(onId ? mention.idAt : mention.nameAt),
   };
 }

@@ -1,7 +1,7 @@
 import type { Folder } from '../../folder/folder';
 import { entriesByContent } from '../../folder/table-index';
 import type { Declaration, TokenTable } from '../../formats/mention';
-import { groupBy, memoize } from '../../text/collections';
+import { firstOf, groupBy, lastOf, memoize, valueAt } from '../../text/collections';
 
 /** Neighbouring entries of a table that repeat others exactly, name and ID. */
 export interface PastedBlock {
@@ -17,16 +17,16 @@ const blocksIn = memoize((table: TokenTable): PastedBlock[] => {
   const keyOf = ({ id, content }: Declaration) => `${id} ${content}`;
   const copies = groupBy(entries, keyOf);
   const lineOf = new Map(entries.map((entry, line) => [entry, line]));
-  const originalOf = (entry: Declaration) => copies.get(keyOf(entry))![0];
+  const originalOf = (entry: Declaration) => valueAt(copies, keyOf(entry))[0];
   const runs: PastedBlock['entries'][] = [];
   entries.forEach((entry, line) => {
     if (originalOf(entry) === entry) return;
-    if (runs.at(-1)?.at(-1) === entries[line - 1]) runs.at(-1)!.push(entry);
+    if (runs.at(-1)?.at(-1) === entries[line - 1]) lastOf(runs).push(entry);
     else runs.push([entry]);
   });
   const fit = (run: Declaration[]) =>
-    Number(entries[lineOf.get(run[0]!)! - 1]?.id === run[0]!.id - 1) +
-    Number(entries[lineOf.get(run.at(-1)!)! + 1]?.id === run.at(-1)!.id + 1);
+    Number(entries[valueAt(lineOf, firstOf(run)) - 1]?.id === firstOf(run).id - 1) +
+    Number(entries[valueAt(lineOf, lastOf(run)) + 1]?.id === lastOf(run).id + 1);
   return runs.map((later) => {
     const earlier = later.map(originalOf) as PastedBlock['entries'];
     // A block may have been pasted above its original: the copy is the one that is out of line.

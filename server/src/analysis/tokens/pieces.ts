@@ -3,6 +3,7 @@ import type { Facts } from '../../formats/facts';
 import { FILE } from '../../formats/file-kinds';
 import { PIECE_TYPE } from '../../formats/sentencepiece/proto';
 import type { Vocabulary } from '../../formats/vocabulary';
+import { present } from '../../text/collections';
 
 /** The SentencePiece model, whether or not a loader reads it. */
 export const piecesIn = (folder: Folder): Facts | undefined => {
@@ -13,7 +14,7 @@ export const piecesIn = (folder: Folder): Facts | undefined => {
 /** Whether the folder loads from a SentencePiece model that has this as a piece which is matched whole. */
 export function isWholePiece(folder: Folder, content: string): boolean {
   const { vocabulary, trainer } = (!folder.nameOf('tokenizer') && piecesIn(folder)) || {};
-  const type = trainer?.types[vocabulary!.idOf(content) ?? -1];
+  const type = trainer?.types[present(vocabulary).idOf(content) ?? -1];
   return type === PIECE_TYPE.control || type === PIECE_TYPE.userDefined;
 }
 
@@ -42,9 +43,9 @@ export function pieceConflicts(folder: Folder, most: number): { first: PieceConf
   // Converters respell some bytes, as Gemma's does the tab.
   const rows = pieces
     .rowsNotIn(vocabulary)
-    .filter((row) => model.trainer!.types[row] !== PIECE_TYPE.byte && vocabulary.hasId(row));
+    .filter((row) => present(model.trainer).types[row] !== PIECE_TYPE.byte && vocabulary.hasId(row));
   const first = rows
     .slice(0, most)
-    .map((id) => ({ id, piece: pieces.contentAt(id), content: vocabulary.contentOf(id)! }));
+    .map((id) => ({ id, piece: pieces.contentAt(id), content: present(vocabulary.contentOf(id)) }));
   return { first, total: rows.length };
 }

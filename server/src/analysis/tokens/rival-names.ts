@@ -7,7 +7,7 @@ import { isBarred } from '../../text/token-shape';
 import { sampleChat } from '../chat/sample-chat';
 import { sampledTemplate } from '../chat/sampler';
 import { SAID, TWO_TURNS } from '../chat/samples';
-import { strayMarkers } from '../chat/stray-markers';
+import { printedStrayMarkers, strayMarkers } from '../chat/stray-markers';
 import { isPlaceholder, tokensInUse } from '../placeholders/families';
 import { conflictsOf } from './conflicts';
 import { isDefinedToken } from './ids';
@@ -43,7 +43,9 @@ export const rivalInRole = (folder: Folder, name: string): string | undefined =>
  */
 export function rivalInTemplate(folder: Folder, name: string): string | undefined {
   const { known, main } = loadsOf(folder);
-  if (!known || !isBarred(name) || strayMarkers(folder).some(({ content }) => content !== name)) return undefined;
+  if (!known || !isBarred(name)) return undefined;
+  const isOther = ({ content }: { content: string }) => content !== name;
+  if (strayMarkers(folder).some(isOther) || printedStrayMarkers(folder).some(isOther)) return undefined;
   const printed = new Set(sampleChat(folder)?.markers.map(({ content }) => content));
   const eos = main.specials.roles.get('eos')?.content;
   const unprinted = [...printed]

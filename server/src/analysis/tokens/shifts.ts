@@ -2,7 +2,7 @@ import type { Folder } from '../../folder/folder';
 import { type Slot, slotsOf, tablesAreWhole } from '../../folder/slots';
 import type { LibraryLoad } from '../../loaders/library-load';
 import { loadsOf } from '../../loaders/loads';
-import { memoize } from '../../text/collections';
+import { firstOf, memoize, present } from '../../text/collections';
 import { splitNumber } from '../placeholders/placeholder-names';
 import { conflictsOf } from './conflicts';
 import { duplicatesOf } from './duplicates';
@@ -56,13 +56,13 @@ export const gapsOf = memoize((folder: Folder): Gap[] => {
   if (!tablesAreWhole(folder) || slots.length === 0) return [];
   if (end !== undefined) return gapsAmong(slots, end);
   const inAddedTokens = (slot: Slot) => slot.declarations.some(({ file }) => file === folder.nameOf('addedTokens'));
-  return gapsAmong(slots, slots[0]!.id).filter(({ first, last, below, above }) => {
+  return gapsAmong(slots, firstOf(slots).id).filter(({ first, last, below, above }) => {
     // Some versions saved the base vocabulary's first few special tokens in added_tokens.json too.
     const leavesBase = first < 1000 && last - first > 1000;
 
-    const [lower, upper] = [below!, above].map(({ content }) => splitNumber(content, folder.configuration));
+    const [lower, upper] = [present(below), above].map(({ content }) => splitNumber(content, folder.configuration));
     const inOneFamily = lower !== undefined && lower.pattern === upper?.pattern;
-    return inOneFamily || (inAddedTokens(below!) && inAddedTokens(above) && !leavesBase);
+    return inOneFamily || (inAddedTokens(present(below)) && inAddedTokens(above) && !leavesBase);
   });
 });
 
@@ -101,8 +101,8 @@ export function holesOf(folder: Folder): number[] {
   const vocabulary = vocabularyOf(folder);
   const missing = vocabulary ? vocabulary.highestId + 1 - vocabulary.size : 0;
   const holes: number[] = [];
-  for (let id = 0; missing <= MOST_HOLES && holes.length < missing && id < vocabulary!.highestId; id++) {
-    if (!vocabulary!.hasId(id)) holes.push(id);
+  for (let id = 0; missing <= MOST_HOLES && holes.length < missing && id < present(vocabulary).highestId; id++) {
+    if (!present(vocabulary).hasId(id)) holes.push(id);
   }
   return holes;
 }

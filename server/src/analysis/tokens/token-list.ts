@@ -3,7 +3,7 @@ import { slotsOf } from '../../folder/slots';
 import type { Vocabulary } from '../../formats/vocabulary';
 import { loadsOf } from '../../loaders/loads';
 import { BYTE_ALPHABET } from '../../text/byte-level';
-import { memoize } from '../../text/collections';
+import { itemAt, memoize, present } from '../../text/collections';
 import { encode } from '../../text/utf8';
 import { rowFault, type RowFault } from '../weights/rows';
 import { describeToken, type TokenInfo } from './catalog';
@@ -31,9 +31,9 @@ const partsOf = memoize((folder: Folder): { vocabulary?: Vocabulary; rows: Int32
   const { known, added, vocabulary = anyVocabulary(folder) } = loadsOf(folder).shown;
   const all = new Int32Array(vocabulary?.rows.count ?? 0).map((_, row) => row);
   const rows =
-    !known || added.base === vocabulary
+    !known || !vocabulary || added.base === vocabulary
       ? all
-      : all.filter((row) => added.base!.idOf(vocabulary!.contentAt(row)) === vocabulary!.idAt(row));
+      : all.filter((row) => added.base?.idOf(vocabulary.contentAt(row)) === vocabulary.idAt(row));
 
   const declared = new Set(slotsOf(folder).map(({ content }) => content));
   const others = known
@@ -49,13 +49,14 @@ const partsOf = memoize((folder: Folder): { vocabulary?: Vocabulary; rows: Int32
 function listOf(folder: Folder, keys: number[]): TokenList {
   const { vocabulary, beyond } = partsOf(folder);
   const entryAt = (key: number) =>
-    key < 0 ? beyond[~key]! : { content: vocabulary!.contentAt(key), id: vocabulary!.idAt(key) };
+    vocabulary && key >= 0 ? { content: vocabulary.contentAt(key), id: vocabulary.idAt(key) } : itemAt(beyond, ~key);
   return { length: keys.length, slice: (start, end) => keys.slice(start, end).map(entryAt) };
 }
 
 const keysById = memoize((folder: Folder): number[] => {
   const { vocabulary, rows, beyond } = partsOf(folder);
-  const idAt = (key: number) => (key < 0 ? (beyond[~key]!.id ?? Number.MAX_SAFE_INTEGER) : vocabulary!.idAt(key));
+  const idAt = (key: number) =>
+    key < 0 ? (itemAt(beyond, ~key).id ?? Number.MAX_SAFE_INTEGER) : present(vocabulary).idAt(key);
   return Array.from(rows)
     .concat(beyond.map((_, index) => ~index))
     .sort((a, b) => idAt(a) - idAt(b));
@@ -67,7 +68,7 @@ export const allTokens = (folder: Folder): TokenList => listOf(folder, keysById(
 function keysAmong(folder: Folder, contents: Set<string>): number[] {
   const { vocabulary, beyond } = partsOf(folder);
   const rows = new Set([...contents].map((content) => vocabulary?.rowOf(content)));
-  return keysById(folder).filter((key) => (key < 0 ? contents.has(beyond[~key]!.content) : rows.has(key)));
+  return keysById(folder).filter((key) => (key < 0 ? contents.has(itemAt(beyond, ~key).content) : rows.has(key)));
 }
 
 const escapeForPattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
@@ -84,10 +85,13 @@ export function searchTokens(folder: Folder, query: string, among?: Set<string>)
 
   const { vocabulary, beyond } = partsOf(folder);
   const texts = vocabulary?.rows.pool.texts() ?? [];
-  const [byId, exact, sameCase, others]: [number[], number[], number[], number[]] = [[], [], [], []];
+  const byId: number[] = [];
+  const exact: number[] = [];
+  const sameCase: number[] = [];
+  const others: number[] = [];
   for (const key of keys) {
-    const content = key < 0 ? beyond[~key]!.content : texts[vocabulary!.rows.first(key)]!;
-    if ((key < 0 ? beyond[~key]!.id : vocabulary!.idAt(key)) === id) byId.push(key);
+    const content = key < 0 ? itemAt(beyond, ~key).content : itemAt(texts, present(vocabulary).rows.first(key));
+    if ((key < 0 ? itemAt(beyond, ~key).id : present(vocabulary).idAt(key)) === id) byId.push(key);
     else if (!anyCase.test(content)) continue;
     else if (spellings.includes(content)) exact.push(key);
     else (spellings.some((spelling) => content.includes(spelling)) ? sameCase : others).push(key);

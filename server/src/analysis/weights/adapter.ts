@@ -25,7 +25,8 @@ function rowsTrained(folder: Folder, modules: string[], takesPlainList: boolean)
 
   const indices = setting(folder, 'trainable_token_indices') ?? setting(folder, 'token_indices');
   const byModule = membersOf(indices).flatMap(({ key, value }) => (isTable(key.value) ? [value] : []));
-  return new Set([...(takesPlainList ? [indices] : []), ...byModule].flatMap(itemsOf).map(integerOf).filter(isDefined));
+  const isListed = takesPlainList || (setting(folder, 'token_indices') && targets.some(isTable));
+  return new Set([...(isListed ? [indices] : []), ...byModule].flatMap(itemsOf).map(integerOf).filter(isDefined));
 }
 
 const namesIn = (folder: Folder, key: string) => itemsOf(setting(folder, key)).map(stringOf);

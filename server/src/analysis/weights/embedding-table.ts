@@ -2,7 +2,7 @@ import type { BinaryFile } from '../../formats/binary-file';
 import { ReadFailure } from '../../formats/problems';
 import type { Tensor } from '../../syntax/safetensors/header';
 import { readRow } from '../../syntax/safetensors/values';
-import { once } from '../../text/collections';
+import { firstOf, itemAt, once, present } from '../../text/collections';
 
 /** A row's first values tell as much of its training as all of them, at a fraction of the reading. */
 const JUDGED_VALUES = 256;
@@ -42,12 +42,12 @@ export class EmbeddingTable {
   ) {}
 
   get rows(): number {
-    return this.tensor.shape[0]!;
+    return firstOf(this.tensor.shape);
   }
 
   /** Such as `embed_tokens`. */
   get module(): string {
-    return moduleOf(this.tensor.name)!;
+    return present(moduleOf(this.tensor.name));
   }
 
   /** Ordinary rows from all over the table. */
@@ -89,13 +89,14 @@ export class EmbeddingTable {
   }
 
   areTwins(id: number, other: number): boolean {
-    const [a, b] = [this.sketch(id), this.sketch(other)];
+    const a = this.sketch(id);
+    const b = this.sketch(other);
     if (id === other || !a?.length || !b?.length) return false;
 
     // Between directions, the squared distance is twice the cosine distance. Most pairs pass it within a few values.
     let distance = 0;
     for (let index = 0; index < a.direction.length && distance <= 2 * TWIN_DISTANCE; index++)
-      distance += (a.direction[index]! - b.direction[index]!) ** 2;
+      distance += (itemAt(a.direction, index) - itemAt(b.direction, index)) ** 2;
     return distance <= 2 * TWIN_DISTANCE;
   }
 

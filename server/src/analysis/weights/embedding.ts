@@ -6,7 +6,7 @@ import { loadsOf } from '../../loaders/loads';
 import { architectureOf, PROBED_MODELS } from '../../loaders/models/architectures';
 import { booleanOf } from '../../syntax/json/nodes';
 import type { Tensor } from '../../syntax/safetensors/header';
-import { groupBy, memoize } from '../../text/collections';
+import { firstOf, groupBy, itemAt, memoize } from '../../text/collections';
 import { EmbeddingTable, moduleOf } from './embedding-table';
 import { adapterWeights, modelWeights, type ShardIndex, shardIndexOf } from './weight-files';
 
@@ -26,12 +26,12 @@ export const embeddingModules = (model: Folder | undefined): string[] =>
 const tablesIn = (files: BinaryFile[], modules: string[]): EmbeddingTable[] =>
   files
     .flatMap((file) => modules.flatMap((module) => byModule(file).get(module) ?? []).map(tableIn(file)))
-    .filter(({ tensor: { shape } }) => shape.length === 2 && shape[1]! > 1)
+    .filter(({ tensor: { shape } }) => shape.length === 2 && itemAt(shape, 1) > 1)
     .sort((a, b) => a.tensor.name.length - b.tensor.name.length);
 
 /** A vision tower or a second decoder may have a table of the same name, so the size decides. */
 function choose(tables: EmbeddingTable[], size: number | undefined, areAll: boolean): EmbeddingTable | undefined {
-  const agree = areAll && tables.every(({ rows }) => rows === tables[0]!.rows);
+  const agree = areAll && tables.every(({ rows }) => rows === firstOf(tables).rows);
   return tables.find(({ rows }) => rows === size) ?? (agree ? tables[0] : undefined);
 }
 

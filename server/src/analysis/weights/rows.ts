@@ -71,6 +71,7 @@ export interface Row {
 }
 
 export function rowOf(folder: Folder, id: number | null): Row | null {
-  const norm = id === null ? undefined : embeddingOf(folder)?.normOf(id);
-  return norm === undefined ? null : { norm, untrained: isUntrained(rowState(folder, id!)) };
+  if (id === null) return null;
+  const norm = embeddingOf(folder)?.normOf(id);
+  return norm === undefined ? null : { norm, untrained: isUntrained(rowState(folder, id)) };
 }

@@ -1,13 +1,14 @@
 import type { Folder } from '../../folder/folder';
 import { architectureOf } from '../../loaders/models/architectures';
+import { firstOf, lastOf } from '../../text/collections';
 import { TIED_BY_PEFT } from './adapter';
 import { embeddingOf, modelOf, outputModule, SHARED_MODULE } from './embedding';
 
 const MOST_LISTED = 32;
 
 function pythonList(ids: number[]): string | undefined {
-  const isRun = ids.length > 4 && ids.at(-1)! - ids[0]! === ids.length - 1;
-  if (isRun) return `list(range(${ids[0]}, ${ids.at(-1)! + 1}))`;
+  const isRun = ids.length > 4 && lastOf(ids) - firstOf(ids) === ids.length - 1;
+  if (isRun) return `list(range(${ids[0]}, ${lastOf(ids) + 1}))`;
   return ids.length > MOST_LISTED ? undefined : `[${ids.join(', ')}]`;
 }
 
@@ -23,10 +24,8 @@ export function loraArguments(folder: Folder, rows: number[]): string {
     return `modules_to_save=[${modules.map((name) => `"${name}"`).join(', ')}]`;
   }
 
-  const [module, output] = [
-    embeddingOf(folder)?.module ?? architecture?.embedding[0] ?? 'embed_tokens',
-    outputModule(folder),
-  ];
+  const module = embeddingOf(folder)?.module ?? architecture?.embedding[0] ?? 'embed_tokens';
+  const output = outputModule(folder);
   const ids = pythonList(rows.toSorted((a, b) => a - b));
   const whole =
     !output && module === TIED_BY_PEFT.embedding

@@ -11,7 +11,7 @@ import { loadsOf } from '../../loaders/loads';
 import { describeFailure } from '../../phrases/results';
 import { parseJinja } from '../../syntax/jinja/parser';
 import type { Rendered } from '../../syntax/jinja/runtime/render';
-import { memoize, uniqueBy } from '../../text/collections';
+import { firstOf, memoize, uniqueBy } from '../../text/collections';
 import type { Span } from '../../text/span';
 import { capitalized, quote } from '../../text/wording';
 import { type Plan, Refusal } from '../plan';
@@ -44,7 +44,7 @@ function withBlock(source: string, region: Region): string {
   const ifReply = `{% if ${role} == 'assistant' %}{% generation %}`;
   const name =
     ['turn_text', 'marked_turn_text'].find((candidate) => !source.includes(candidate)) ?? `turn_text_${start}`;
-  const isShort = statements.length === 1 && statements[0]!.kind === 'output' && end - start <= LONGEST_REPEATED;
+  const isShort = statements.length === 1 && firstOf(statements).kind === 'output' && end - start <= LONGEST_REPEATED;
   const [opening, closing] =
     sharedBy === undefined
       ? [['{% generation %}'], ['{% endgeneration %}']]

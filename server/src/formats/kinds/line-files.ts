@@ -1,5 +1,6 @@
 import { RowKind, Rows } from '../../syntax/json/rows';
 import { StringPool } from '../../syntax/json/string-pool';
+import { itemAt } from '../../text/collections';
 import type { Span } from '../../text/span';
 import { decode } from '../../text/utf8';
 import type { TextFormat } from '../format';
@@ -7,7 +8,9 @@ import { Merges } from '../merges';
 import type { Reading } from '../reading';
 import { Vocabulary } from '../vocabulary';
 
-const [LF, CR, SPACE] = [0x0a, 0x0d, 0x20];
+const LF = 0x0a;
+const CR = 0x0d;
+const SPACE = 0x20;
 
 function forEachLine(bytes: Uint8Array, visit: (start: number, end: number, next: number) => void): void {
   for (let start = 0; start < bytes.length;) {
@@ -47,9 +50,11 @@ function readMergesText({ file, text: { bytes }, facts }: Reading): void {
   let joined = new Uint8Array(256);
   forEachLine(bytes, (start, end, next) => {
     if (end - start > joined.length) joined = new Uint8Array(2 * (end - start));
-    let [length, split, spaces] = [0, 0, 0];
+    let length = 0;
+    let split = 0;
+    let spaces = 0;
     for (let offset = start; offset < end; offset++) {
-      if (bytes[offset] !== SPACE) joined[length++] = bytes[offset]!;
+      if (bytes[offset] !== SPACE) joined[length++] = itemAt(bytes, offset);
       else [split, spaces] = [length, spaces + 1];
     }
     if (bytes[start] === 0x23 && decode(bytes, start, start + 8) === '#version')

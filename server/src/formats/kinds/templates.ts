@@ -27,7 +27,8 @@ export function readTemplateSetting(reading: Reading, root: JsonObject): void {
   if (!isSet(setting) || !facts.whole) return;
   if (setting.type === 'string') add('default', setting);
   for (const item of setting.type === 'array' ? setting.items : []) {
-    const [name, template] = [get(item, 'name'), get(item, 'template')];
+    const name = get(item, 'name');
+    const template = get(item, 'template');
     if (name?.type === 'string' && template?.type === 'string') add(name.value, template);
     else if (!name || !template) {
       const details = {

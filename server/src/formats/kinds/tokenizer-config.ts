@@ -41,7 +41,8 @@ function readConfigTable(reading: Reading, table: JsonNode): void {
   for (const member of table.members) {
     const { key, value } = member;
     if (value.type !== 'object') {
-      const [name, wanted] = [`An entry of ${CONFIG_TABLE}`, 'an object with "content" and the flags'];
+      const name = `An entry of ${CONFIG_TABLE}`;
+      const wanted = 'an object with "content" and the flags';
       facts.valueProblems.push(...wrongType(reading, value, { name, wanted, raisesIn: PYTHON }));
       continue;
     }

@@ -104,7 +104,8 @@ function readTable(reading: Reading, container: JsonArray): TokenTable {
 function readAddedToken(reading: Reading, node: JsonNode, hasNumericIds: boolean): Declaration | undefined {
   const { file, facts } = reading;
   if (node.type !== 'object') {
-    const [name, wanted] = ['An entry of added_tokens', 'an object with "id", "content" and the five flags'];
+    const name = 'An entry of added_tokens';
+    const wanted = 'an object with "id", "content" and the five flags';
     facts.valueProblems.push(...wrongType(reading, node, { name, wanted, raisesIn: RUST_AND_PYTHON }));
     return undefined;
   }

@@ -4,15 +4,16 @@ import {
   inside,
   integerOf,
   itemsOf,
-  membersOf,
-  stringOf,
   type JsonNode,
   type JsonObject,
+  membersOf,
+  stringOf,
 } from '../../syntax/json/nodes';
 import { setMembers } from '../../syntax/json/splices';
+import { firstOf, present } from '../../text/collections';
 import { isTypoOf, nearMatch } from '../../text/near-match';
 import type { Parser, Repair, ValueProblem } from '../problems';
-import { headOf, meantInteger, valueProblem, wrongType, type Reading } from '../reading';
+import { headOf, meantInteger, type Reading, valueProblem, wrongType } from '../reading';
 import { fieldsFor, SECTIONS, stepType } from './sections';
 import type { Step, StepField } from './step';
 
@@ -28,7 +29,9 @@ const WANTED: Partial<Record<StepField['type'], [wording: string, fits: (node: J
   token: [
     'a [text, ID] pair',
     (node) =>
-      itemsOf(node).length === 2 && itemsOf(node)[0]!.type === 'string' && (integerOf(itemsOf(node)[1]) ?? -1) >= 0,
+      itemsOf(node).length === 2 &&
+      firstOf(itemsOf(node)).type === 'string' &&
+      (integerOf(itemsOf(node)[1]) ?? -1) >= 0,
   ],
   pattern: [
     '{"String": …} or {"Regex": …}',
@@ -95,7 +98,7 @@ function missingField(
       ? undefined
       : {
           title: `Add "${key}": ${JSON.stringify(common)}`,
-          safe: fields[key]!.isInert === true,
+          safe: present(fields[key]).isInert === true,
           splices: () => setMembers(text, object, [[key, common]]),
         };
   const at = misspelt?.key ?? get(object, 'type') ?? headOf(object);
@@ -110,13 +113,14 @@ function missingField(
 export function suspectsIn(reading: Reading, section: string, node: JsonNode): ValueProblem[] {
   if (node.type !== 'object')
     return wrongType(reading, node, { name: `A step of ${section}`, wanted: 'an object', raisesIn: RAISES_IN });
-  const [fields, type] = [fieldsFor(section, node), get(node, 'type')];
+  const fields = fieldsFor(section, node);
+  const type = get(node, 'type');
   if (!fields && !type)
     return section === 'model' ? [] : [missingField(reading, node, `This step of ${section}`, 'type', {})];
   if (!fields) {
-    const names = Object.keys(SECTIONS[section]!.steps!);
+    const names = Object.keys(SECTIONS[section]?.steps ?? {});
     const meant = likely(stringOf(type), names);
-    return wrongType(reading, type!, {
+    return wrongType(reading, present(type), {
       name: `The type of this step of ${section}`,
       wanted: meant ? `"${meant}"` : `one of ${names.join(', ')}`,
       raisesIn: RAISES_IN,

@@ -1,7 +1,7 @@
 import { RowKind, Rows } from '../../syntax/json/rows';
 import { StringPool } from '../../syntax/json/string-pool';
 import { fieldsIn } from '../../syntax/protobuf/fields';
-import { once } from '../../text/collections';
+import { once, valueAt } from '../../text/collections';
 import type { Span } from '../../text/span';
 import { decode } from '../../text/utf8';
 import type { Facts, Trainer } from '../facts';
@@ -15,7 +15,8 @@ export function readPieces(file: string, bytes: Uint8Array): ModelFacts | undefi
   const whole = { start: 0, end: bytes.length };
   const rows = new Rows('scores', new StringPool(4 * bytes.length));
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const [scores, types]: [number[], number[]] = [[], []];
+  const scores: number[] = [];
+  const types: number[] = [];
   const specs = new Map<number, Span>();
 
   for (const field of fieldsIn(bytes, whole)) {
@@ -25,7 +26,9 @@ export function readPieces(file: string, bytes: Uint8Array): ModelFacts | undefi
       continue;
     }
 
-    let [text, score, type]: [Span, number, number] = [{ start: field.start, end: field.start }, 0, PIECE_TYPE.normal];
+    let text: Span = { start: field.start, end: field.start };
+    let score: number = 0;
+    let type: number = PIECE_TYPE.normal;
     for (const inner of fieldsIn(bytes, field)) {
       if (inner.number === PIECE.text) text = inner;
       if (inner.number === PIECE.score && inner.end - inner.start === 4) score = view.getFloat32(inner.start, true);
@@ -41,7 +44,7 @@ export function readPieces(file: string, bytes: Uint8Array): ModelFacts | undefi
     ({ number }) => number === NORMALIZER.charsmap,
   );
   const charsmap = once(() => (table && base64(bytes.subarray(table.start, table.end))) || undefined);
-  const trainer = { ...readTrainer(bytes, specs.get(MODEL.trainerSpec)!), scores, types, charsmap };
+  const trainer = { ...readTrainer(bytes, valueAt(specs, MODEL.trainerSpec)), scores, types, charsmap };
   const vocabulary = new Vocabulary(file, 'sentencepiece', rows, whole, (row) => {
     const text = { start: rows.from(row), end: rows.next(row) };
     return { nameAt: text, entry: text };

@@ -1,11 +1,11 @@
-import data from './classes.json';
 import type { Folder } from '../../folder/folder';
 import type { ValueProblem } from '../../formats/problems';
 import { valueProblem } from '../../formats/reading';
 import { get, inside, isSet, type JsonString } from '../../syntax/json/nodes';
-import { entryOf } from '../../text/collections';
+import { entryOf, present } from '../../text/collections';
 import { nearMatch } from '../../text/near-match';
 import { quote } from '../../text/wording';
+import data from './classes.json';
 
 /** What `npm run generate:classes` saw a class do. */
 export interface ClassFacts {
@@ -85,7 +85,7 @@ const isGeneric = (name: string): boolean => VERSIONS.v5.genericClasses.includes
 export function namedClass(folder: Folder): { file: string; node: JsonString } | undefined {
   for (const kind of ['tokenizerConfig', 'modelConfig'] as const) {
     const node = folder.setting(kind, 'tokenizer_class');
-    if (node?.type === 'string' && node.value) return { file: folder.nameOf(kind)!, node };
+    if (node?.type === 'string' && node.value) return { file: present(folder.nameOf(kind)), node };
   }
   return undefined;
 }
@@ -111,7 +111,7 @@ function chooseInV5(folder: Folder): ClassChoice {
   const facts = name && !isGeneric(name) ? lookUp(classes, name) : undefined;
   return facts
     ? { ...facts, name, forced }
-    : { ...classes.TokenizersBackend!, name: 'TokenizersBackend', generic: true, forced };
+    : { ...present(classes.TokenizersBackend), name: 'TokenizersBackend', generic: true, forced };
 }
 
 function chooseInV4(folder: Folder): ClassChoice {
@@ -122,10 +122,12 @@ function chooseInV4(folder: Folder): ClassChoice {
     return { kind: 'unmodelled' };
   const name = named ? baseName(named.node.value) : lookUp(byModelType, folder.modelType);
   const facts = lookUp(classes, name);
-  if (facts) return { ...facts, name, generic: isGeneric(name!) };
+  if (facts) return { ...facts, name, generic: isGeneric(present(name)) };
   // With nothing named it guesses from the folder's path. Whichever class that gives starts from tokenizer.json.
   const guessed: ClassChoice = { kind: 'keeps', addsOwn: true, wraps: 'own' };
-  return named ? { ...classes.PreTrainedTokenizer!, valueProblem: missingClass(named.file, named.node) } : guessed;
+  return named
+    ? { ...present(classes.PreTrainedTokenizer), valueProblem: missingClass(named.file, named.node) }
+    : guessed;
 }
 
 function missingClass(file: string, node: JsonString): ValueProblem {
@@ -154,7 +156,7 @@ export const isOwnToken = ({ ownTokens, sentinels }: ClassFacts, content: string
 export const classNames = (): string[] => [
   GENERIC_CLASS,
   ...Object.keys(VERSIONS.v5.classes).filter(
-    (name) => VERSIONS.v5.classes[name]!.roles && name !== 'PreTrainedTokenizer',
+    (name) => present(VERSIONS.v5.classes[name]).roles && name !== 'PreTrainedTokenizer',
   ),
 ];
 

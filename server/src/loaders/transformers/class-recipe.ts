@@ -5,7 +5,7 @@ import { type PlainStep, stepsOf } from '../../formats/pipeline/sections';
 import { PIECE_TYPE } from '../../formats/sentencepiece/proto';
 import { TextFile } from '../../formats/text-file';
 import { get, isSet, plain, stringOf } from '../../syntax/json/nodes';
-import { isDefined } from '../../text/collections';
+import { isDefined, itemAt, present } from '../../text/collections';
 import { quote } from '../../text/wording';
 import type { Wrapping } from '../library-load';
 import type { Outcome } from '../load';
@@ -43,7 +43,7 @@ export function classRecipe(folder: Folder, tokens: Tokens, verdict: Outcome): R
 function build(folder: Folder, tokens: Tokens, source: ProbedSource): Recipe {
   const others = {
     ...Object.fromEntries(NOT_FOLLOWED.map((key) => [key, false])),
-    ...probedClass(tokens)!.otherSettings,
+    ...present(probedClass(tokens)).otherSettings,
   };
   for (const [key, usual] of Object.entries(others)) {
     const node = folder.setting('tokenizerConfig', key);
@@ -51,10 +51,10 @@ function build(folder: Folder, tokens: Tokens, source: ProbedSource): Recipe {
       unknown(`we do not model the setting ${key}`);
   }
   const { added, vocabulary, specials } = tokens;
-  if (added.appended > 0 && vocabulary!.size !== vocabulary!.highestId + 1)
+  if (added.appended > 0 && vocabulary && vocabulary.size !== vocabulary.highestId + 1)
     unknown('the vocabulary skips or repeats IDs');
 
-  const file = folder.file(vocabulary!.file)!;
+  const file = folder.existing(present(vocabulary).file);
   const own =
     file instanceof TextFile && file.facts.pipeline ? recipeInFile(file, added) : recipeOfTables(folder, tokens, file);
   const tokenFor = (name: string) => {
@@ -79,7 +79,7 @@ function build(folder: Folder, tokens: Tokens, source: ProbedSource): Recipe {
   const wrapping = partOf('wrapping') as Wrapping | 'file';
   const sides = wrapping === 'file' ? undefined : [wrapping.before, wrapping.after].map((side) => side.map(tokenFor));
   // A converter of version 4 may write its post-processor before the added tokens have their IDs.
-  const ids = tokens.version === 'v4' && !tokens.followsArray ? added.base! : added;
+  const ids = tokens.version === 'v4' && !tokens.followsArray ? present(added.base) : added;
   const idOf = (content: string) => ids.idOf(content) ?? unknown(`we cannot tell the ID of ${quote(content)}`);
   return {
     ...own,
@@ -100,7 +100,7 @@ function withUnknown(
   const piece = version === 'v4' && !choice.firstPieces ? trainer?.roles.unk : undefined;
   if (typeof model.unk_token === 'string')
     return { ...model, unk_token: model.unk_token === '<unk>' && piece ? piece : tokenFor(model.unk_token) };
-  return model.type === 'Unigram' && piece ? { ...model, unk_id: vocabulary!.idOf(piece) } : model;
+  return model.type === 'Unigram' && piece ? { ...model, unk_id: present(vocabulary).idOf(piece) } : model;
 }
 
 function charsmapOf({ facts: { root, trainer } }: FolderFile): string | undefined {
@@ -109,7 +109,8 @@ function charsmapOf({ facts: { root, trainer } }: FolderFile): string | undefine
 }
 
 function stepFrom(part: unknown, written: unknown, charsmap: string | undefined): unknown {
-  const [probed, own] = [part as PlainStep | null, written as PlainStep | null];
+  const probed = part as PlainStep | null;
+  const own = written as PlainStep | null;
   if (part === 'file') return written;
   if (probed?.patch) return own?.type === (probed.patch as PlainStep).type ? { ...own, ...probed.patch } : written;
   if (probed?.type === 'Precompiled') return charsmap ? { ...probed, precompiled_charsmap: charsmap } : null;
@@ -130,12 +131,15 @@ function recipeOfTables(
   { version, choice, added, specials, vocabulary: read }: Tokens,
   source: FolderFile,
 ): Recipe {
-  const [vocabulary, base, { trainer }, mergesFile] = [read!, added.base!, source.facts, folder.ofKind('merges')];
+  const vocabulary = present(read);
+  const base = present(added.base);
+  const { trainer } = source.facts;
+  const mergesFile = folder.ofKind('merges');
   const listed = vocabulary.format === 'json' ? mergesFile?.facts.merges : undefined;
   if (listed && version === 'v4') {
     const isRegular =
       listed.partsOf(0).length === 0 &&
-      mergesFile!.text.bytes.at(-1) === 0x0a &&
+      present(mergesFile).text.bytes.at(-1) === 0x0a &&
       listed.check(vocabulary).malformed.length === 0;
     if (!isRegular || listed.rows.count > (choice.mostMerges ?? Infinity) + 1) unknown('it skips lines of merges.txt');
   }
@@ -146,9 +150,12 @@ function recipeOfTables(
   const isOverridden = version === 'v5' && !choice.generic && specials.used.some(({ shape }) => shape === 'list');
   const pieces = Array.from({ length: trainer && !isOverridden ? vocabulary.rows.count : 0 }, (_, row) => row);
   const matchedWhole = pieces
-    .filter((row) => [PIECE_TYPE.control, PIECE_TYPE.userDefined].includes(trainer!.types[row]!))
+    .filter((row) => [PIECE_TYPE.control, PIECE_TYPE.userDefined].includes(itemAt(present(trainer).types, row)))
     .map((id) => {
-      const flags = { ...withDefaults({ special: trainer!.types[id] === PIECE_TYPE.control }), normalized: false };
+      const flags = {
+        ...withDefaults({ special: present(trainer).types[id] === PIECE_TYPE.control }),
+        normalized: false,
+      };
       return { content: vocabulary.contentAt(id), id, flags, source: undefined };
     });
   const isDemoted = (row: number) => choice.demotesNumberCommas && /\d,$/.test(vocabulary.contentAt(row));
@@ -158,10 +165,10 @@ function recipeOfTables(
     source,
     vocabulary,
     moreEntries: Array.from({ length: base.highestId - vocabulary.highestId }, (_, index) =>
-      base.contentOf(vocabulary.highestId + 1 + index)!,
+      present(base.contentOf(vocabulary.highestId + 1 + index)),
     ),
     scoreOf: (row) => (trainer?.scores[row] ?? 0) - (isDemoted(row) ? 100 : 0),
-    merges: listed ? { listed, text: mergesFile!.text } : trainer && (version === 'v4' ? 'by-score' : 'by-id'),
+    merges: listed ? { listed, text: present(mergesFile).text } : trainer && (version === 'v4' ? 'by-score' : 'by-id'),
     added: [...matchedWhole.filter(({ content }) => !added.tokens.has(content)), ...added.tokens.values()],
     wrappingIds: [[], []],
   };

@@ -7,7 +7,7 @@ import { valueProblem, wrongType } from '../../formats/reading';
 import type { TextFile } from '../../formats/text-file';
 import { inside, type JsonObject, type Member, memberOf, membersOf, plain } from '../../syntax/json/nodes';
 import { removeEntries } from '../../syntax/json/splices';
-import { memoize } from '../../text/collections';
+import { firstOf, memoize, present } from '../../text/collections';
 import { quote } from '../../text/wording';
 import { tripping } from '../reading-files';
 import { PARSER_OF, VERSIONS } from './class-choice';
@@ -25,7 +25,7 @@ export function failuresOf(folder: Folder, tokens: Tokens, parsers: Parser[]): V
   );
   const problems = [
     ...checked
-      .flatMap((name) => folder.file(name)!.facts.valueProblems)
+      .flatMap((name) => folder.existing(name).facts.valueProblems)
       .filter(({ group }) => group !== ID_LIST || !VERSIONS.v5.typesThatTakeIdLists.includes(modelType)),
     ...specials.used.flatMap(({ valueProblems }) => valueProblems),
     ...(choice.valueProblem ? [choice.valueProblem] : []),
@@ -54,7 +54,7 @@ const settingProblems = memoize((folder: Folder): ValueProblem[] => {
       .filter((version) => VERSIONS[version].methods.includes(key))
       .map((version) => PARSER_OF[version]);
     if (raisesIn.length)
-      return valueProblem(config!.name, member.key, {
+      return valueProblem(present(config).name, member.key, {
         ...details,
         problem: `${quote(key)} is the name of a tokenizer's method`,
         raisesIn,
@@ -63,7 +63,7 @@ const settingProblems = memoize((folder: Folder): ValueProblem[] => {
     const problem = '"tokenizer_file" is a path that is looked for from the working directory, not from this folder';
     return /^([/\\]|\w:)/.test(member.value.value)
       ? []
-      : valueProblem(config!.name, member.key, { ...details, problem, raisesIn: ['python-4'], skew: true });
+      : valueProblem(present(config).name, member.key, { ...details, problem, raisesIn: ['python-4'], skew: true });
   });
 });
 
@@ -91,14 +91,14 @@ function refusedSettings(folder: Folder, tokens: Tokens): ValueProblem[] {
     const member = memberOf(config?.facts.root, key);
     // A class may ask only whether the value is true, so those that Python takes for false were not tried.
     const isTried = member && (member.value.type === 'null' || Boolean(plain(member.value)));
-    return isTried && kinds.includes(member.value.type) ? wrongSetting(config!)(member) : [];
+    return isTried && kinds.includes(member.value.type) ? wrongSetting(present(config))(member) : [];
   });
 }
 
 function missingCharsmap(folder: Folder, tokens: Tokens): ValueProblem[] {
   if (!probedSource(folder, tokens)?.needsCharsmap) return [];
-  const { name, facts } = folder.file(tokens.vocabularyFiles[0]!)!;
-  if (facts.trainer!.charsmap()) return [];
+  const { name, facts } = folder.existing(firstOf(tokens.vocabularyFiles));
+  if (present(facts.trainer).charsmap()) return [];
   const details = {
     problem: `${name} was trained without normalization, and lacks the character map that ${tokens.choice.name} needs`,
     remedy: 'Save the tokenizer with transformers 4: both versions load the tokenizer.json that it writes.',
@@ -124,7 +124,7 @@ function emptyUnknown({ specials, added, known }: Tokens): ValueProblem[] {
 function extrasInV4(folder: Folder, { key, file, shape, member }: SpecialSetting): ValueProblem[] {
   const inMap = file === folder.nameOf('specialTokensMap');
   if (key !== EXTRA_LIST || shape === 'other' || (shape === 'named' && !inMap)) return [];
-  const root = folder.file(file)!.facts.root as JsonObject;
+  const root = folder.existing(file).facts.root as JsonObject;
   const renames = shape === 'list' && !memberOf(root, ADDITIONAL_LIST);
   const repair = renames
     ? {

@@ -7,14 +7,14 @@ const REBUILT = ['normalizer', 'pre_tokenizer', 'decoder'];
 /** What transformers does with a top-level key of a file, in a few words of Markdown. */
 export function fateOf(folder: Folder, tokens: Tokens, templates: Template[], file: string, key: string): string {
   const { choice, version, files, specials, tables } = tokens;
-  const { facts, kind } = folder.file(file)!;
+  const { facts, kind } = folder.existing(file);
   const builder = `\`${choice.name}\``;
   if (choice.kind === 'unmodelled') return 'unknown, as we do not model its class';
   if (!files.includes(file)) return 'not read: the config has `added_tokens_decoder`';
   const setting = facts.specials.get(key);
   if (setting && !specials.used.includes(setting)) return 'not read: another setting wins';
   if (kind === 'tokenizer') {
-    if (key === 'added_tokens' && !tables.includes(facts.table!))
+    if (key === 'added_tokens' && !tables.some((table) => table === facts.table))
       return 'not read: the class takes `added_tokens_decoder`';
     if (choice.kind === 'rebuilds' && REBUILT.includes(key)) return `not read: ${builder} builds its own`;
     if (key === 'post_processor' && choice.wraps)

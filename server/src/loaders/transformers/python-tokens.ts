@@ -1,10 +1,11 @@
 import { entriesByContent } from '../../folder/table-index';
 import { FILE } from '../../formats/file-kinds';
-import { ADDITIONAL_LIST, withDefaults, type TokenTable } from '../../formats/mention';
+import { ADDITIONAL_LIST, type TokenTable, withDefaults } from '../../formats/mention';
+import { lastOf } from '../../text/collections';
 import {
-  asWritten,
   type AddedToken,
   type AddedVocabulary,
+  asWritten,
   type DeclaredToken,
   type PythonToken,
 } from '../added-vocabulary';
@@ -34,7 +35,7 @@ function fromAddedTokens(table: TokenTable, specials: Specials, version: Version
   );
   // A JSON object has each key once, so of a repeated text only the last ID is seen.
   return [...entriesByContent(table).values()].map((copies) => {
-    const source = copies.at(-1)!;
+    const source = lastOf(copies);
     const flags = withDefaults({ special: special.has(source.content) });
     return { content: source.content, written: flags, flags, source };
   });
@@ -56,7 +57,9 @@ export function misdirectRoles(specials: Specials, [added, tokenizer]: TokenTabl
 
 /** What transformers hands the library after tokenizer.json: its table, then the special tokens that are in none. */
 export function tokensFromPython(added: AddedVocabulary, table: DeclaredToken[], specials: Specials, version: Version) {
-  const [roles, named, listed] = [[...specials.roles.values()], [...specials.named.values()], listedOf(specials)];
+  const roles = [...specials.roles.values()];
+  const named = [...specials.named.values()];
+  const listed = listedOf(specials);
   const forced = new Set([...roles, ...named, ...(version === 'v4' ? listed : [])].map(({ content }) => content));
   const force = (token: PythonToken): AddedToken =>
     forced.has(token.content) && !token.flags.special

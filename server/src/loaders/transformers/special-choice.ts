@@ -1,7 +1,8 @@
 import type { Folder } from '../../folder/folder';
 import { configListsTokens } from '../../folder/slots';
 import type { SpecialSetting, Trainer } from '../../formats/facts';
-import { ADDITIONAL_LIST, EXTRA_LIST, roleOfKey, ROLES, type NameMention } from '../../formats/mention';
+import { ADDITIONAL_LIST, EXTRA_LIST, type NameMention, roleOfKey, ROLES } from '../../formats/mention';
+import { present } from '../../text/collections';
 import type { Specials } from '../specials';
 import type { ClassChoice, Version } from './class-choice';
 
@@ -33,7 +34,7 @@ export function chooseSpecials(
     specials.used.push(setting);
     for (const mention of setting.tokens) {
       if (mention.kind === 'list') specials.listed.push(mention);
-      else specials.named.set(roleOfKey(mention.key!), { content: mention.content, mention });
+      else specials.named.set(roleOfKey(present(mention.key)), { content: mention.content, mention });
     }
   }
   return specials;

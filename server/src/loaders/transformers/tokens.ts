@@ -39,7 +39,7 @@ export function loadTokens(folder: Folder, version: Version): Tokens {
   const first = followsArray ? vocabularyFacts.table : undefined;
   const tables = [...new Set([first, ...keyed].filter(isDefined))];
   const files = [...new Set([...settingsFiles(folder, version), ...bulkFiles])];
-  const readable = files.every((name) => folder.file(name)!.facts.whole) && tables.every(({ complete }) => complete);
+  const readable = files.every((name) => folder.existing(name).facts.whole) && tables.every(({ complete }) => complete);
 
   const table = keyedById(keyed, specials, version);
   const base =

@@ -2,6 +2,7 @@ import { templateFor } from '../../analysis/chat/chat';
 import { sampleChat } from '../../analysis/chat/sample-chat';
 import { placeOf } from '../../analysis/tokens/mentions';
 import { loadsOf } from '../../loaders/loads';
+import { present } from '../../text/collections';
 import { quote } from '../../text/wording';
 import type { Rule } from '../rule';
 
@@ -15,16 +16,17 @@ export const doubleBos: Rule = {
       .targeted.map((load) => load.wrapping?.before[0])
       .find((token) => token && text?.startsWith(token));
     if (bos === undefined) return [];
-    const template = templateFor(folder)!;
+    const template = present(templateFor(folder));
     const printed = template.tokens.find((token) => token.text === 'bos_token' || token.text.includes(bos));
     return [
       {
         at: template.placeOf(printed),
         token: bos,
         message: `The template prints ${quote(bos)} and the tokenizer adds another, so a rendered chat that is tokenized again starts with two. Pass add_special_tokens=False there, or let apply_chat_template tokenize.`,
-        related: folder
-          .facts('tokenizer')!
-          .pipeline!.before.map((mention) => ({ at: placeOf(mention), message: 'The post-processor adds it here.' })),
+        related: folder.facts('tokenizer')?.pipeline?.before.map((mention) => ({
+          at: placeOf(mention),
+          message: 'The post-processor adds it here.',
+        })),
       },
     ];
   },

@@ -1,6 +1,7 @@
 import { sampleChat } from '../../analysis/chat/sample-chat';
 import { flaggedTokens } from '../../analysis/tokens/flags';
 import { flagAction } from '../../edits/flags';
+import { present } from '../../text/collections';
 import { likewise, quote } from '../../text/wording';
 import type { Draft, Rule } from '../rule';
 import { onFlag, sharingFinding } from '../support/reporting';
@@ -24,7 +25,7 @@ export const markerEatsSpace: Rule = {
       return sharingFinding(folder, eating).map(([first, ...others]) => ({
         ...onFlag(folder, first, flag),
         token: first.content,
-        message: `${quote(first.content)} has ${flag} set, so the ${quote(eaten(first.content)!)} that the template writes ${flag === 'lstrip' ? 'before' : 'after'} it never reaches the model.${likewise(others.length, 'marker')} Clear the flag, unless the model was trained so.`,
+        message: `${quote(first.content)} has ${flag} set, so the ${quote(present(eaten(first.content)))} that the template writes ${flag === 'lstrip' ? 'before' : 'after'} it never reaches the model.${likewise(others.length, 'marker')} Clear the flag, unless the model was trained so.`,
         fixes: [
           flagAction(
             folder,

@@ -5,6 +5,7 @@ import { undefinedCall } from '../../analysis/chat/undefined-call';
 import { misspeltVariables } from '../../analysis/chat/variables';
 import type { Template } from '../../formats/template';
 import { expressionsIn, expressionsOf, statementsIn } from '../../syntax/jinja/walk';
+import { firstOf } from '../../text/collections';
 import type { Span } from '../../text/span';
 import { list, shorten, visible } from '../../text/wording';
 import type { Draft, Rule } from '../rule';
@@ -35,7 +36,7 @@ function roleTest({ body, source }: Template, role: string): Span | undefined {
 
 function lostTurns({ template, sampler }: Sampled): Draft[] {
   const rendered = sampler.render(TWO_TURNS);
-  const lost = TWO_TURNS.filter(({ content }) => !holdsAll(rendered, [content!]));
+  const lost = TWO_TURNS.filter(({ content }) => !holdsAll(rendered, [content ?? '']));
   if (lost.length === 0) return [];
   const roles = [...new Set(lost.map(({ role }) => role))];
   const which =
@@ -46,11 +47,12 @@ function lostTurns({ template, sampler }: Sampled): Draft[] {
     template.source.trim() === ''
       ? 'The template is empty, so every chat becomes an empty text. Write one, or remove it.'
       : `${which} the text, and nothing raises. Print every message, or refuse it with raise_exception.`;
-  return [{ at: template.placeOf(roleTest(template, roles[0]!)), message }];
+  return [{ at: template.placeOf(roleTest(template, firstOf(roles))), message }];
 }
 
 function lostSystem({ template, sampler }: Sampled): Draft[] {
-  const [first, later] = [fateIn(withSystem(sampler), SAID.system), fateIn(withLaterSystem(sampler), SAID.laterSystem)];
+  const first = fateIn(withSystem(sampler), SAID.system);
+  const later = fateIn(withLaterSystem(sampler), SAID.laterSystem);
   if (first !== 'dropped' && later !== 'dropped') return [];
   const message = `A system message${first === 'dropped' ? '' : ' later in the chat'} never reaches the text, and nothing raises. If your data has such messages, print or refuse them.`;
   return [{ at: template.placeOf(roleTest(template, 'system')), severity: 'info', message }];

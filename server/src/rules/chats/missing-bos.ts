@@ -11,11 +11,9 @@ export const missingBos: Rule = {
   when: 'The tokenizer starts a plain text with BOS, but the template does not start a chat with it.',
   fixes: 'Print it first.',
   check(folder) {
-    const [template, text, { wrapping, specials }] = [
-      templateFor(folder),
-      sampleChat(folder)?.text,
-      loadsOf(folder).main,
-    ];
+    const template = templateFor(folder);
+    const text = sampleChat(folder)?.text;
+    const { wrapping, specials } = loadsOf(folder).main;
     const bos = specials.roles.get('bos')?.content;
     if (!template || !text || bos === undefined || wrapping?.before[0] !== bos || text.includes(bos)) return [];
     const tag =

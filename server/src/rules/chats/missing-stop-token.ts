@@ -13,7 +13,7 @@ import { generatesText, holdsText, stopFile, stopIds, stopSetting } from '../../
 import { tablesAreWhole } from '../../folder/slots';
 import { loadsOf } from '../../loaders/loads';
 import { isSet } from '../../syntax/json/nodes';
-import { isDefined } from '../../text/collections';
+import { isDefined, present } from '../../text/collections';
 import { place } from '../../text/span';
 import { list, quote } from '../../text/wording';
 import type { Draft, Rule } from '../rule';
@@ -86,9 +86,11 @@ function againstBase(folder: Folder, base: Folder, end: string, ends: string[]):
 }
 
 function againstStopList(folder: Folder, end: string, ends: string[]): Draft[] {
-  const file = stopFile(folder)!;
-  const { whole, root } = folder.file(file)!.facts;
-  const [stops, setting, id] = [stopIds(folder), stopSetting(folder), bestId(folder, end)];
+  const file = present(stopFile(folder));
+  const { whole, root } = folder.existing(file).facts;
+  const stops = stopIds(folder);
+  const setting = stopSetting(folder);
+  const id = bestId(folder, end);
   const stopsOn = (content: string) =>
     stops.some((stop) => stop === bestId(folder, content) || stop === writtenId(folder, content));
   // Where config.json says nothing, the model's class may have a default.
@@ -106,7 +108,7 @@ function againstStopList(folder: Folder, end: string, ends: string[]): Draft[] {
       message: `The chat template ends a reply with ${quote(end)}, ID ${id}, but generate() stops ${stops.length ? `only on ${describeStops(folder, stops)}` : 'on nothing'}, so a chat runs on past its end. Add ${id} to eos_token_id.`,
       related: [
         {
-          at: marker ? placeOf(marker) : templateFor(folder)!.head,
+          at: marker ? placeOf(marker) : present(templateFor(folder)).head,
           message: 'The template ends a reply with it.',
           sameFault: true,
         },

@@ -40,7 +40,8 @@ export const promptMismatch: Rule = {
     const rendered = sampler.render(QUESTION, { prompt: true }) as Rendered;
     const placeOfPrompt = (offset: number) =>
       printedAt(template, rendered, rendered.text.length - prompted.length + Math.min(offset, prompted.length - 1));
-    const [header, usual] = [beforeReasoning(prompted), beforeReasoning(beforeReply)];
+    const header = beforeReasoning(prompted);
+    const usual = beforeReasoning(beforeReply);
     if (tag && (usual.startsWith(header.trimEnd()) || header.startsWith(usual.trimEnd()))) {
       if (closesBlock) {
         const message = `The generation prompt ends with ${quote(prompted.slice(header.length))}, which a plain reply does not start with in training. A trainer that masks the prompt by its length then hides the start of each reply, and all of a short one. Print the same before a reply, or train with {% generation %}.`;

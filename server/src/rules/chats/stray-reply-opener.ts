@@ -5,6 +5,7 @@ import { turnsOf } from '../../analysis/chat/turns';
 import { wrapped } from '../../edits/marking/tags';
 import { splicesBetween } from '../../edits/template';
 import type { Rendered } from '../../syntax/jinja/runtime/render';
+import { present } from '../../text/collections';
 import { quote } from '../../text/wording';
 import type { Rule } from '../rule';
 import { templateFix, topStatementAt } from './template-fix';
@@ -19,7 +20,7 @@ export const strayReplyOpener: Rule = {
     const own = sampler && turnsOf(sampler)?.strayOpener;
     if (!template || own === undefined) return [];
 
-    const rendered = sampler!.render(TWO_TURNS) as Rendered;
+    const rendered = present(sampler).render(TWO_TURNS) as Rendered;
     const { text, origins } = rendered;
     const origin = originAt(rendered, text.lastIndexOf(own));
     const statement = topStatementAt(template, origin);

@@ -8,7 +8,7 @@ import type { Folder } from '../../folder/folder';
 import { generatesText } from '../../folder/generation';
 import { slotsByContent } from '../../folder/slots';
 import type { NameMention } from '../../formats/mention';
-import { groupBy, uniqueBy } from '../../text/collections';
+import { groupBy, uniqueBy, valueAt } from '../../text/collections';
 import { nearMatcher } from '../../text/near-match';
 import { isBarred } from '../../text/token-shape';
 import { list, quote } from '../../text/wording';
@@ -35,11 +35,11 @@ export const templateToken: Rule = {
 
     const barred = [...written.keys()]
       .filter((content) => isBarred(content))
-      .map((content) => ({ content, at: placeOf(written.get(content)![0]), leavesReplyOpen: false }));
+      .map((content) => ({ content, at: placeOf(valueAt(written, content)[0]), leavesReplyOpen: false }));
     const others = uniqueBy([...printedStrayMarkers(folder).filter(isOwnFault), ...barred], ({ content }) => content)
       .filter(({ content }) => !misspelt.some(({ token }) => token === content))
       .map((marker) =>
-        written.has(marker.content) ? { ...marker, at: placeOf(written.get(marker.content)![0]) } : marker,
+        written.has(marker.content) ? { ...marker, at: placeOf(valueAt(written, marker.content)[0]) } : marker,
       )
       .sort((a, b) => Number(b.leavesReplyOpen) - Number(a.leavesReplyOpen));
     return [...misspelt, ...sharingFinding(folder, others).map((markers) => missing(folder, markers))];

@@ -13,7 +13,7 @@ import { modelPlace } from '../support/reporting';
 export const brokenWeights: Rule = {
   name: 'broken-weights',
   severity: 'error',
-  when: 'A safetensors file is shorter than its header says, or the header is damaged. So is an index of shards that cannot be read, or that names a file outside the folder; and a row of the embedding or the output layer that holds NaN or an infinity. Only the rows of named tokens and a sample of the others are read.',
+  when: 'A safetensors file is shorter than its header says, or the header is damaged. So is an index of shards that cannot be read, or that names a file outside the folder; and a row of the embedding or the output layer that holds NaN or an infinity. Only the rows of added tokens, up to 256, and a sample of the others are read.',
   quiet: 'The file is a Git LFS pointer, or a shard is not there.',
   check: (folder) => [...indexDrafts(folder), ...fileDrafts(folder), ...rowDrafts(folder)],
 };
@@ -52,7 +52,9 @@ function rowDrafts(folder: Folder): Draft[] {
   const tables = [savedEmbedding(folder), modelEmbedding(folder), modelOutput(folder)].filter(isDefined);
   if (tables.length === 0) return [];
   const { added } = loadsOf(folder).shown;
-  const named = [...added.tokens.values()].filter(({ content }) => !isFree(folder, content)).slice(-MOST_ROWS_READ);
+  const named = [...added.tokens.values()]
+    .sort((a, b) => Number(isFree(folder, a.content)) - Number(isFree(folder, b.content)))
+    .slice(0, MOST_ROWS_READ);
   return tables
     .flatMap((table): Draft[] => {
       const ids = new Set([...named.flatMap(({ id }) => id ?? []), ...table.sample]);

@@ -1,12 +1,13 @@
-import { vocabSize } from '../../folder/generation';
 import { adapterTrains } from '../../analysis/weights/adapter';
 import { modelEmbedding, modelOf, rowCount, savedEmbedding } from '../../analysis/weights/embedding';
 import type { EmbeddingTable } from '../../analysis/weights/embedding-table';
 import { rowsInUse } from '../../analysis/weights/rows-in-use';
 import { loraArguments } from '../../analysis/weights/training-advice';
 import type { Folder } from '../../folder/folder';
+import { vocabSize } from '../../folder/generation';
 import { architectureOf } from '../../loaders/models/architectures';
 import { get, isSet } from '../../syntax/json/nodes';
+import { present } from '../../text/collections';
 import { replace } from '../../text/span';
 import type { Draft, Rule } from '../rule';
 import { modelPlace } from '../support/reporting';
@@ -22,7 +23,9 @@ export const embeddingSize: Rule = {
 
 /** The embedding, if its rows are not what config.json makes the model expect. */
 export function misfitEmbedding(folder: Folder): EmbeddingTable | undefined {
-  const [architecture, size, table] = [architectureOf(folder), vocabSize(folder)?.size, modelEmbedding(folder)];
+  const architecture = architectureOf(folder);
+  const size = vocabSize(folder)?.size;
+  const table = modelEmbedding(folder);
   // A text model whose section has no size takes its class's default.
   const section = folder.setting('modelConfig', 'text_config');
   if (!architecture || !size || !table || (isSet(section) && !get(section, 'vocab_size'))) return undefined;
@@ -33,8 +36,8 @@ function againstConfig(folder: Folder): Draft[] {
   const table = misfitEmbedding(folder);
   if (!table) return [];
 
-  const { size, at } = vocabSize(folder)!;
-  const real = table.rows - (architectureOf(folder)!.extraRows ?? 0);
+  const { size, at } = present(vocabSize(folder));
+  const real = table.rows - (present(architectureOf(folder)).extraRows ?? 0);
   const needed = rowsInUse(folder) ?? 0;
   const remedy =
     needed > table.rows
@@ -52,7 +55,8 @@ function againstConfig(folder: Folder): Draft[] {
 }
 
 function againstBase(folder: Folder): Draft[] {
-  const [{ base }, saved] = [folder, savedEmbedding(folder)?.rows];
+  const { base } = folder;
+  const saved = savedEmbedding(folder)?.rows;
   const rows = base && rowCount(base);
   if (!rows) return [];
 

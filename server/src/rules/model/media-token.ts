@@ -7,7 +7,7 @@ import { MEDIA_ID_KEY } from '../../formats/kinds/model-config';
 import { hasId, type IdMention } from '../../formats/mention';
 import { loadsOf } from '../../loaders/loads';
 import { hasOwnModelCode } from '../../loaders/models/architectures';
-import { groupBy } from '../../text/collections';
+import { groupBy, present } from '../../text/collections';
 import { replace } from '../../text/span';
 import { quote } from '../../text/wording';
 import type { Draft, Rule } from '../rule';
@@ -27,7 +27,7 @@ export const mediaToken: Rule = {
     const facts = folder.facts('modelConfig');
     if (!facts?.whole || !loadsOf(folder).known || hasOwnModelCode(folder) || shiftsAreExplained(folder)) return [];
 
-    const ids = facts.mentions.filter(hasId).filter(({ key, id }) => id >= 0 && MEDIA_ID_KEY.test(key!));
+    const ids = facts.mentions.filter(hasId).filter(({ key, id }) => id >= 0 && MEDIA_ID_KEY.test(key ?? ''));
     return [...groupBy(ids, ({ key, id }) => `${key} ${id}`).values()].flatMap((copies) => draftsFor(folder, copies));
   },
 };
@@ -43,21 +43,19 @@ function wantedFor(
   if (named) return named;
 
   // With nothing named, an image ID on "<|video_pad|>" is still wrong if there is an "<|image_pad|>".
-  const [own, other] = [
-    MEDIA.find((medium) => stem === `${medium}_token`),
-    MEDIA.find((medium) => content?.includes(medium)),
-  ];
-  const twin = own && other && content!.replace(other, own);
+  const own = MEDIA.find((medium) => stem === `${medium}_token`);
+  const other = MEDIA.find((medium) => content?.includes(medium));
+  const twin = own && other && present(content).replace(other, own);
   return twin && isDefinedToken(folder, twin) ? { content: twin } : undefined;
 }
 
 function draftsFor(folder: Folder, copies: [IdMention, ...IdMention[]]): Draft[] {
   const [{ key, id }] = copies;
   const content = bestContent(folder, id);
-  const named = wantedFor(folder, key!, content);
+  const named = wantedFor(folder, present(key), content);
   const wantedId = named && bestId(folder, named.content);
   const wanted = wantedId === undefined ? undefined : named;
-  const mayBeAppended = named !== undefined && id < loadsOf(folder).known!.added.rows + MOST_APPENDED;
+  const mayBeAppended = named !== undefined && id < present(loadsOf(folder).known).added.rows + MOST_APPENDED;
   if (wanted ? wantedId === id || isPatchToken(folder, id) : content !== undefined || mayBeAppended) return [];
 
   const fact = `${key} is ${id}, which is ${content === undefined ? 'no token' : quote(content)}`;

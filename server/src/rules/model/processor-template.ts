@@ -10,7 +10,8 @@ export const processorTemplate: Rule = {
   quiet: "The processor is the model's own code.",
   fixes: 'Move the template to `chat_template.jinja`, which both read.',
   check(folder) {
-    const [name, [template]] = [hasProcessorFile(folder) && processorClass(folder), folder.templates];
+    const name = hasProcessorFile(folder) && processorClass(folder);
+    const [template] = folder.templates;
     const hasOwn = folder.nameOf('processorTemplate') ?? folder.setting('processorConfig', 'chat_template');
     if (!name || !template || hasOwn || folder.templates.some(({ at }) => at.file !== folder.configName)) return [];
 

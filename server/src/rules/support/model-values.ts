@@ -1,15 +1,16 @@
 // Values that the tokenizer takes, and that make the model raise.
-import { vocabSize } from '../../folder/generation';
 import { bestId } from '../../analysis/tokens/ids';
 import { idPlaceOf } from '../../analysis/tokens/mentions';
 import { formMended } from '../../edits/plan';
 import type { Folder } from '../../folder/folder';
+import { vocabSize } from '../../folder/generation';
 import { textSections } from '../../formats/kinds/model-config';
 import { hasId, type IdMention } from '../../formats/mention';
 import { headOf, meantInteger } from '../../formats/reading';
 import { loadsOf } from '../../loaders/loads';
 import { architectureOf } from '../../loaders/models/architectures';
-import { get, integerOf, itemsOf, stringOf, type JsonObject } from '../../syntax/json/nodes';
+import { get, integerOf, itemsOf, type JsonObject, stringOf } from '../../syntax/json/nodes';
+import { present } from '../../text/collections';
 import { place, replace } from '../../text/span';
 import { count, quote } from '../../text/wording';
 import type { Draft } from '../rule';
@@ -18,7 +19,8 @@ function generationIds(folder: Folder): Draft[] {
   const { name, facts } = folder.ofKind('generationConfig') ?? {};
   if (!facts?.whole) return [];
   return ['pad', 'eos', 'bos'].flatMap((role): Draft[] => {
-    const [key, node] = [`${role}_token_id`, get(facts.root, `${role}_token_id`)];
+    const key = `${role}_token_id`;
+    const node = get(facts.root, `${role}_token_id`);
     const [first, ...more] = itemsOf(node);
     const wrong =
       role === 'pad' && node?.type === 'array'
@@ -31,11 +33,11 @@ function generationIds(folder: Folder): Draft[] {
     const fix = {
       title: `Write ${id}`,
       safe: true,
-      plan: () => formMended([replace(place(name!, wrong), String(id))]),
+      plan: () => formMended([replace(place(present(name), wrong), String(id))]),
     };
     return [
       {
-        at: place(name!, headOf(wrong)),
+        at: place(present(name), headOf(wrong)),
         message: `${key} ${text === undefined ? 'is a list' : `holds the string ${quote(text)}`}, so ${role === 'pad' ? 'loading the model' : 'generate()'} raises. Write ${id ?? 'an ID'}.`,
         fixes: id === undefined ? [] : [fix],
       },
@@ -45,7 +47,8 @@ function generationIds(folder: Folder): Draft[] {
 
 /** The pad ID of config.json, if the embedding has no such row and is built with it. */
 export function padPastRows(folder: Folder): IdMention | undefined {
-  const [architecture, rows] = [architectureOf(folder), vocabSize(folder)];
+  const architecture = architectureOf(folder);
+  const rows = vocabSize(folder);
   const section = configSections(folder).findLast((node) => get(node, 'vocab_size'));
   const pad = folder
     .facts('modelConfig')
@@ -61,13 +64,14 @@ const configSections = (folder: Folder): JsonObject[] => textSections(folder.fac
 function padDrafts(folder: Folder): Draft[] {
   const pad = padPastRows(folder);
   if (!pad) return [];
-  const [size, token] = [vocabSize(folder)!.size, loadsOf(folder).main.specials.roles.get('pad')?.content];
+  const size = present(vocabSize(folder)).size;
+  const token = loadsOf(folder).main.specials.roles.get('pad')?.content;
   const id = token === undefined ? undefined : bestId(folder, token);
   const fixes =
     id !== undefined && id < size
       ? [
           {
-            title: `Write ${id}, the ID of ${quote(token!)}`,
+            title: `Write ${id}, the ID of ${quote(present(token))}`,
             plan: () => ({ edits: [replace(idPlaceOf(pad), String(id))] }),
           },
         ]

@@ -3,6 +3,7 @@ import { nameMentions, placeOf } from '../../analysis/tokens/mentions';
 import { respell } from '../../edits/spelling';
 import type { Folder } from '../../folder/folder';
 import type { NameMention } from '../../formats/mention';
+import { firstOf } from '../../text/collections';
 import { isOneKeystroke } from '../../text/near-match';
 import { quote } from '../../text/wording';
 import type { Fix, Related } from '../rule';
@@ -13,7 +14,7 @@ export function otherWayRound(
   uses: NameMention[],
   near: string | undefined,
 ): { sentence: string; related: Related[]; fixes: Fix[] } | undefined {
-  const name = uses[0]!.content;
+  const name = firstOf(uses).content;
   // A template that prints the longer name holds the shorter one too.
   const isOwnMention = ({ kind, content }: NameMention) => kind !== 'template' || !name.includes(content);
   const [entry, ...more] = near === undefined ? [] : nameMentions(folder, near).filter(isOwnMention);

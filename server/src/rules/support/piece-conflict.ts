@@ -7,6 +7,7 @@ import type { Plan } from '../../edits/plan';
 import { unifyNames } from '../../edits/unify-names';
 import type { Folder } from '../../folder/folder';
 import { PIECE_TYPE } from '../../formats/sentencepiece/proto';
+import { itemAt, present } from '../../text/collections';
 import { likewise, quote } from '../../text/wording';
 import type { Draft } from '../rule';
 
@@ -19,9 +20,9 @@ export function pieceConflictDrafts(folder: Folder): Draft[] {
   // Where the JSON files disagree too, that finding's fixes reach the model.
   if (!first || conflictsOf(folder).length > 0) return [];
 
-  const { vocabulary: pieces, trainer } = piecesIn(folder)!;
+  const { vocabulary: pieces, trainer } = present(piecesIn(folder));
   const isSlot = ({ id, piece }: PieceConflict) =>
-    trainer!.types[id] !== PIECE_TYPE.normal || looksLikePlaceholder(piece, folder.configuration);
+    present(trainer).types[id] !== PIECE_TYPE.normal || looksLikePlaceholder(piece, folder.configuration);
   const areRenames = total === conflicts.length && conflicts.every(isSlot);
   const plan = (): Plan => {
     const changes = conflicts.map(({ id, piece, content }) => ({ id, content: piece, newContent: content }));
@@ -29,19 +30,19 @@ export function pieceConflictDrafts(folder: Folder): Draft[] {
       looksLikePlaceholder(piece, folder.configuration) && !looksLikePlaceholder(content, folder.configuration);
     const edits = pieceEdits(folder, changes).map((edit, index) => ({
       ...edit,
-      matchesWhole: isClaimed(conflicts[index]!),
+      matchesWhole: isClaimed(itemAt(conflicts, index)),
     }));
     return { edits, intent: { frees: conflicts.flatMap(({ piece, content }) => [piece, content]), realigns: true } };
   };
 
-  const { file } = pieces!;
+  const { file } = present(pieces);
   const takeFromPieces = {
     title: `Take the ${total > 1 ? 'names' : 'name'} from ${file}`,
     plan: () => unifyNames(folder, new Map(conflicts.map(({ piece, content }) => [content, piece]))),
   };
   return [
     {
-      at: placeOf(folder.facts('tokenizer')!.vocabulary!.declarationOf(first.content)!),
+      at: placeOf(present(folder.facts('tokenizer')?.vocabulary?.declarationOf(first.content))),
       token: first.content,
       severity: 'warning',
       message: `ID ${first.id} is ${quote(first.content)} in tokenizer.json but ${quote(first.piece)} in ${file}, which converters such as llama.cpp's read.${likewise(total - 1, 'ID')} ${areRenames ? 'Use one name in both.' : `Replace ${file} with this model's own, or delete it.`}`,

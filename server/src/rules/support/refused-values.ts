@@ -8,8 +8,8 @@ import { headOf, valueProblem } from '../../formats/reading';
 import type { TextFile } from '../../formats/text-file';
 import { loadsOf } from '../../loaders/loads';
 import { hasBrokenMerge } from '../../loaders/reading-files';
-import { get, integerOf, isSet, membersOf, stringOf, type JsonNode } from '../../syntax/json/nodes';
-import { entryOf } from '../../text/collections';
+import { get, integerOf, isSet, type JsonNode, membersOf, stringOf } from '../../syntax/json/nodes';
+import { entryOf, present } from '../../text/collections';
 import { overlaps } from '../../text/span';
 import { quote } from '../../text/wording';
 
@@ -39,13 +39,14 @@ function modelToTry({ text, facts }: TextFile, model: JsonNode): string {
 /** The sections that no other rule finds fault with, as JSON. */
 function sectionsToTry(folder: Folder, file: TextFile): Map<string, string> {
   const { root, pipeline, syntaxProblems, valueProblems, vocabulary } = file.facts;
-  const [load, model] = [loadsOf(folder).library!, get(root, 'model')];
+  const load = present(loadsOf(folder).library);
+  const model = get(root, 'model');
   const hasOwnFault = (node: JsonNode) =>
     [...syntaxProblems, ...valueProblems].some((problem) => overlaps(problem, node));
   const isLeftOut = (section: string) =>
     section === 'model'
       ? !vocabulary || hasBrokenMerge(load.merges, load.parsers)
-      : section === 'post_processor' && pipeline!.undeclared.length > 0;
+      : section === 'post_processor' && present(pipeline).undeclared.length > 0;
   return new Map(
     TRIED.flatMap((section) => {
       const node = get(root, section);
@@ -76,13 +77,13 @@ export function refusedValues(folder: Folder): ValueProblem[] {
       : undefined;
   if (!failureOf(tryPipeline(folder))) return [];
 
-  const file = folder.ofKind('tokenizer')!;
+  const file = present(folder.ofKind('tokenizer'));
   const { text, facts, name } = file;
   return [...sectionsToTry(folder, file)].flatMap(([section, json]) => {
     const failure = failureOf(tryOut(folder, [[section, json]]));
     if (!failure) return [];
     const late = failure.when === 'encoding';
-    const node = get(facts.root, section)!;
+    const node = present(get(facts.root, section));
     const suspects = late ? [] : suspectsIn({ file: name, text, facts }, section, node);
     if (suspects.length) return suspects;
 

@@ -10,7 +10,7 @@ import type { ValueProblem } from '../../formats/problems';
 import type { LibraryLoad } from '../../loaders/library-load';
 import { loadsOf } from '../../loaders/loads';
 import { nameTargets } from '../../loaders/targets';
-import { groupBy, isDefined, uniqueBy } from '../../text/collections';
+import { firstOf, groupBy, isDefined, present, uniqueBy, valueAt } from '../../text/collections';
 import { inFile, place, type Place } from '../../text/span';
 import { count, likewise } from '../../text/wording';
 import { type Draft, type Related, severityFor } from '../rule';
@@ -21,7 +21,7 @@ const MOST_RELATED = 8;
 /** The files whose form matters: all but the vocabulary files that no target reads. */
 export function checkedFiles(folder: Folder): FolderFile[] {
   const read = loadsOf(folder).targeted.flatMap(({ vocabularyFiles }) =>
-    vocabularyFiles.map((name) => folder.file(name)!),
+    vocabularyFiles.map((name) => folder.existing(name)),
   );
   return [...new Set([...folder.documents, ...read])];
 }
@@ -80,9 +80,9 @@ export const modelPlace = (folder: Folder): Place =>
 function firstSetting(folder: Folder, keys: [FileKind, string][]): Place {
   const places = keys.flatMap(([kind, key]) => {
     const node = folder.setting(kind, key);
-    return node ? [place(folder.nameOf(kind)!, node)] : [];
+    return node ? [place(present(folder.nameOf(kind)), node)] : [];
   });
-  return places[0] ?? { file: folder.documents[0]!.name, start: 0, end: 0 };
+  return places[0] ?? { file: firstOf(folder.documents).name, start: 0, end: 0 };
 }
 
 export const moreAt = (places: Place[]): Related[] =>
@@ -111,7 +111,7 @@ export function problemDrafts(
     (valueProblems) => {
       const [first, ...others] = valueProblems;
       const { file } = first;
-      const targets = harmed.get(first)!;
+      const targets = valueAt(harmed, first);
       const raise = targets.length > 1 ? 'raise' : 'raises';
       const { effect = `${nameTargets(targets)} ${raise} ${first.late ? 'on first use' : 'on loading'}` } = first;
       const [repair, ...more] = valueProblems.map((one) => one.repair ?? entryRepair(folder, one));

@@ -8,6 +8,7 @@ import { type Slot, slotsById, slotsOf } from '../../folder/slots';
 import { type Declaration, type TokenTable, withDefaults } from '../../formats/mention';
 import type { LibraryLoad } from '../../loaders/library-load';
 import { loadsOf } from '../../loaders/loads';
+import { firstOf, itemAt, present } from '../../text/collections';
 import type { Edit } from '../../text/span';
 import { count, idRange, quote } from '../../text/wording';
 import type { Fix } from '../rule';
@@ -54,11 +55,11 @@ function missingEntries(folder: Folder): ShiftCause[] {
     .flatMap((load): ShiftCause[] => {
       const [table] = load.tables;
       const shifted = shiftsIn(folder, load).map(({ slot }) => slot);
-      const nextInTable = ({ id }: Slot) => shifted.find((slot) => slot.id > id && isIn(table!, slot));
+      const nextInTable = ({ id }: Slot) => shifted.find((slot) => slot.id > id && isIn(present(table), slot));
       // tokenizer.json's array is numbered first, so another table cannot make up for an entry in its middle.
       const isMissing = (slot: Slot) =>
         !load.tables.some((read) => isIn(read, slot)) ||
-        (load.followsArray && !isIn(table!, slot) && nextInTable(slot));
+        (load.followsArray && !isIn(present(table), slot) && nextInTable(slot));
       const missing = table ? shifted.filter(isMissing) : [];
       const [first] = missing;
       if (!first) return [];
@@ -84,7 +85,7 @@ function missingEntries(folder: Folder): ShiftCause[] {
         {
           content: (nextInTable(first) ?? first).content,
           shifted: shifted.length,
-          reason: `${quote(first.content)} is missing from ${table!.label}`,
+          reason: `${quote(first.content)} is missing from ${present(table).label}`,
           fixes: [
             realigning(`Add ${count(missing.length, 'missing token')} to every table`, edits, missing),
             ...removal,
@@ -113,7 +114,8 @@ function missingFromVocabulary(folder: Folder): ShiftCause[] {
 function gaps(folder: Folder): ShiftCause[] {
   return gapGroups(gapsOf(folder)).map((group) => {
     const [{ first, last, above }] = group;
-    const [closing, accepting] = [gapFixes(folder, group), writeLoadedIds(folder)];
+    const closing = gapFixes(folder, group);
+    const accepting = writeLoadedIds(folder);
     // Right after the vocabulary, a wide gap is what pruning leaves. Elsewhere, other IDs would move trained tokens.
     const isPruned = first === baseEnd(folder) && (accepting[0]?.size ?? Infinity) < (closing[0]?.size ?? Infinity);
     return {
@@ -148,14 +150,15 @@ function unsorted(folder: Folder): ShiftCause[] {
 function firstMoved(entries: Declaration[]): Declaration | undefined {
   const fall = entries.findIndex(({ id }, index) => id < (entries[index - 1]?.id ?? id));
   if (fall < 0) return undefined;
-  const movedUp = entries.slice(0, fall).filter(({ id }) => id > entries[fall]!.id);
-  const movedDown = entries.slice(fall).filter(({ id }) => id < entries[fall - 1]!.id);
+  const movedUp = entries.slice(0, fall).filter(({ id }) => id > itemAt(entries, fall).id);
+  const movedDown = entries.slice(fall).filter(({ id }) => id < itemAt(entries, fall - 1).id);
   return movedUp.length < movedDown.length ? movedUp[0] : entries[fall];
 }
 
 function holeInVocabulary(folder: Folder): ShiftCause[] {
-  const [shifts, holes] = [shiftsOf(folder), holesOf(folder)];
-  const { slot, outcomes } = shifts[0]!;
+  const shifts = shiftsOf(folder);
+  const holes = holesOf(folder);
+  const { slot, outcomes } = firstOf(shifts);
   const filling = fillGaps(
     folder,
     holes.map((id) => ({ first: id, last: id })),
@@ -164,7 +167,7 @@ function holeInVocabulary(folder: Folder): ShiftCause[] {
     {
       content: slot.content,
       shifted: shifts.length,
-      reason: `added tokens are numbered from the count of vocabulary entries, ${outcomes[0]!.load.added.base?.size}, and the vocabulary skips ${holes.length ? `ID ${holes[0]}` : 'IDs'}`,
+      reason: `added tokens are numbered from the count of vocabulary entries, ${firstOf(outcomes).load.added.base?.size}, and the vocabulary skips ${holes.length ? `ID ${holes[0]}` : 'IDs'}`,
       fixes: [...filling, ...writeLoadedIds(folder)],
     },
   ];
@@ -174,12 +177,12 @@ function holeInVocabulary(folder: Folder): ShiftCause[] {
 function writeLoadedIds(folder: Folder): SizedAction[] {
   const known = loadsOf(folder).all.filter((load) => load.known).length;
   const isAgreed = ({ outcomes }: Shift) =>
-    outcomes.length === known && outcomes.every(({ id }) => id !== undefined && id === outcomes[0]!.id);
+    outcomes.length === known && outcomes.every(({ id }) => id !== undefined && id === firstOf(outcomes).id);
   const shifts = shiftsOf(folder);
-  if (!isAgreed(shifts[0]!)) return [];
+  if (!isAgreed(firstOf(shifts))) return [];
   const changes = shifts
     .filter(isAgreed)
-    .map(({ slot: { content, id }, outcomes }) => ({ content, id, newId: outcomes[0]!.id }));
+    .map(({ slot: { content, id }, outcomes }) => ({ content, id, newId: firstOf(outcomes).id }));
   const title = `Write the IDs that load (${count(changes.length, 'ID changes', 'IDs change')})`;
   return [{ title, size: changes.length, plan: () => ({ edits: changeTokens(folder, changes) }) }];
 }

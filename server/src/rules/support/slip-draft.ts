@@ -48,7 +48,8 @@ const witnessed = ({ content, id }: NameMention): string =>
   id === undefined ? `${quote(content)} stands here.` : `Here ${quote(content)} is ID ${id}.`;
 
 function fact(folder: Folder, { field, places: [entry], meant, symptom, evidence, witness }: Slip): string {
-  const [name, label] = [quote(entry.content), tableLabel(folder, entry)];
+  const name = quote(entry.content);
+  const label = tableLabel(folder, entry);
   const elsewhere = witness && tableLabel(folder, witness);
   if (field === 'id') {
     if (evidence === 'copy') return `${name} is ID ${entry.id} in ${label} but ${meant.id} in ${elsewhere}.`;
@@ -126,7 +127,7 @@ function fixesFor(folder: Folder, slip: Slip, isUnread: boolean): Fix[] {
   // Of two repairs of one size, the one that moves no ID comes first.
   const choices = rival
     ? [writing(slip), writing(rival), ...wider(folder, slip).filter(() => slip.evidence === 'family')]
-    : orGap!.first === orGap!.last
+    : orGap?.first === orGap?.last
       ? [...filling, writing(slip)]
       : [writing(slip), ...filling];
   return choices.map((fix) => ({ ...fix, onRequest: true }));

@@ -6,7 +6,7 @@ import { lowercases } from '../../loaders/recipe';
 import { nameTargets } from '../../loaders/targets';
 import { tokenizersLibrary } from '../../loaders/tokenizers/library';
 import { booleanOf, get } from '../../syntax/json/nodes';
-import { memoize } from '../../text/collections';
+import { firstOf, memoize, present } from '../../text/collections';
 import { place } from '../../text/span';
 import { quote } from '../../text/wording';
 import { type Rule, severityFor } from '../rule';
@@ -35,7 +35,7 @@ export const caseMismatch: Rule = {
   check(folder) {
     const loads = loadsOf(folder).recipes.map((load) => ({ ...load, isLower: lowercases(load.recipe) }));
     const file = loads.find(({ target }) => target === tokenizersLibrary.name);
-    const word = loads.some(({ isLower }) => isLower) ? casedWord(loads[0]!.recipe.vocabulary) : undefined;
+    const word = loads.some(({ isLower }) => isLower) ? casedWord(firstOf(loads).recipe.vocabulary) : undefined;
     const isRight = word === undefined ? file?.isLower : false;
     const harmed = loads
       .filter(({ isLower }) => isRight !== undefined && isLower !== isRight)
@@ -44,12 +44,12 @@ export const caseMismatch: Rule = {
 
     const setting = folder.setting('tokenizerConfig', 'do_lower_case');
     const lowering = harmed.includes(tokenizersLibrary.name)
-      ? stepsOf(folder.facts('tokenizer')!.root, 'normalizer').find(
+      ? stepsOf(present(folder.facts('tokenizer')).root, 'normalizer').find(
           (node) => stepType(node) === 'Lowercase' || booleanOf(get(node, 'lowercase')),
         )
       : undefined;
     const at = lowering
-      ? place(folder.nameOf('tokenizer')!, get(lowering, 'lowercase') ?? get(lowering, 'type')!)
+      ? place(present(folder.nameOf('tokenizer')), get(lowering, 'lowercase') ?? present(get(lowering, 'type')))
       : setting
         ? place(folder.configName, setting)
         : classPlace(folder);

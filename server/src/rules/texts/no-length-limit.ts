@@ -1,6 +1,7 @@
 import { setSettings } from '../../edits/settings';
 import { architectureOf } from '../../loaders/models/architectures';
 import { integerOf, isSet, stringOf } from '../../syntax/json/nodes';
+import { present } from '../../text/collections';
 import { place } from '../../text/span';
 import { count } from '../../text/wording';
 import type { Rule } from '../rule';
@@ -14,10 +15,8 @@ export const noLengthLimit: Rule = {
     const architecture = architectureOf(folder);
     const node =
       folder.setting('modelConfig', 'max_position_embeddings') ?? folder.setting('modelConfig', 'n_positions');
-    const [positions, kind] = [
-      integerOf(node),
-      stringOf(folder.setting('modelConfig', 'position_embedding_type')) ?? 'absolute',
-    ];
+    const positions = integerOf(node);
+    const kind = stringOf(folder.setting('modelConfig', 'position_embedding_type')) ?? 'absolute';
     if (
       !architecture?.absolutePositions ||
       positions === undefined ||
@@ -36,7 +35,7 @@ export const noLengthLimit: Rule = {
     const title = `Set model_max_length to ${limit}`;
     return [
       {
-        at: setting ? place(folder.configName, setting) : place(folder.nameOf('modelConfig')!, node!),
+        at: setting ? place(folder.configName, setting) : place(present(folder.nameOf('modelConfig')), present(node)),
         message: `The model takes ${count(limit, 'token')}, but model_max_length ${state}, so truncation=True lets a longer text through, and the model raises on it. ${title}.`,
         fixes: [
           { title, plan: () => ({ edits: setSettings(folder, folder.configName, [['model_max_length', limit]]) }) },

@@ -1,5 +1,6 @@
 import { removeFrom, setSettings } from '../../edits/settings';
-import { booleanOf, get, integerOf, isSet, memberOf, plain, type Member } from '../../syntax/json/nodes';
+import { booleanOf, get, integerOf, isSet, type Member, memberOf, plain } from '../../syntax/json/nodes';
+import { present } from '../../text/collections';
 import { place } from '../../text/span';
 import { list } from '../../text/wording';
 import type { Draft, Fix, Rule } from '../rule';
@@ -19,16 +20,20 @@ export const unsavableConfig: Rule = {
     if (root?.type !== 'object') return [];
     const setIn = (usual: Record<string, unknown>) =>
       Object.entries(usual).flatMap(([key, value]) =>
-        isSet(get(root, key)) && plain(get(root, key)) !== value ? memberOf(root, key)! : [],
+        isSet(get(root, key)) && plain(get(root, key)) !== value ? present(memberOf(root, key)) : [],
       );
     const sample = {
       title: 'Set do_sample to true',
-      plan: () => ({ edits: setSettings(folder, name!, [['do_sample', true]]) }),
+      plan: () => ({ edits: setSettings(folder, present(name), [['do_sample', true]]) }),
     };
     const faults: [Member[], string, Fix[]][] = [
       [booleanOf(get(root, 'do_sample')) ? [] : setIn(SAMPLING), 'set without do_sample', [sample]],
       [(integerOf(get(root, 'num_beams')) ?? 1) === 1 ? setIn(BEAMS) : [], 'set without num_beams', []],
-      [(integerOf(get(root, 'pad_token_id')) ?? 0) < 0 ? [memberOf(root, 'pad_token_id')!] : [], 'negative', []],
+      [
+        (integerOf(get(root, 'pad_token_id')) ?? 0) < 0 ? [present(memberOf(root, 'pad_token_id'))] : [],
+        'negative',
+        [],
+      ],
     ];
     return faults.flatMap(([members, state, others]): Draft[] => {
       const keys = list(
@@ -36,9 +41,12 @@ export const unsavableConfig: Rule = {
         8,
       );
       // Removing them leaves generation as it is.
-      const fixes = [{ title: `Remove ${keys}`, plan: () => ({ edits: removeFrom(name!, root, members) }) }, ...others];
+      const fixes = [
+        { title: `Remove ${keys}`, plan: () => ({ edits: removeFrom(present(name), root, members) }) },
+        ...others,
+      ];
       const message = `${keys} ${members.length > 1 ? 'are' : 'is'} ${state}. The model loads, but save_pretrained raises, so a training run dies at its first checkpoint. ${fixes.map(({ title }, index) => (index ? title.toLowerCase() : title)).join(', or ')}.`;
-      return members[0] ? [{ at: place(name!, members[0]), message, fixes }] : [];
+      return members[0] ? [{ at: place(present(name), members[0]), message, fixes }] : [];
     });
   },
 };

@@ -6,8 +6,9 @@ import type { Folder } from '../../folder/folder';
 import { ADDITIONAL_LIST, EXTRA_LIST } from '../../formats/mention';
 import type { Wrapping } from '../../loaders/library-load';
 import { loadsOf } from '../../loaders/loads';
-import { chooseClass, namedClass } from '../../loaders/transformers/class-choice';
+import { chooseClass, namedClass, type Version } from '../../loaders/transformers/class-choice';
 import { RowKind } from '../../syntax/json/rows';
+import { present } from '../../text/collections';
 import { type Edit, place } from '../../text/span';
 import { likewise, list, quote } from '../../text/wording';
 import { type Draft, type Fix, type Rule, severityFor } from '../rule';
@@ -32,8 +33,10 @@ export const versionSkew: Rule = {
 
 /** The settings under which version 4 adds the same BOS and EOS as version 5. */
 function wrappingSettings(folder: Folder): [string, boolean][] {
-  const [v4, v5] = [loadsOf(folder).v4, loadsOf(folder).v5];
-  const [old, wanted] = [v4.wrapping, v5.wrapping];
+  const v4 = loadsOf(folder).v4;
+  const v5 = loadsOf(folder).v5;
+  const old = v4.wrapping;
+  const wanted = v5.wrapping;
   if (!old || !wanted || v4.python.wrapsBy === 'file') return [];
   const sides = [
     ['add_bos_token', 'before'],
@@ -51,7 +54,8 @@ function withSameWrapping(folder: Folder, plan: Plan): Plan {
 }
 
 function droppedList(folder: Folder): Draft[] {
-  const [v4, v5] = [loadsOf(folder).v4, loadsOf(folder).v5];
+  const v4 = loadsOf(folder).v4;
+  const v5 = loadsOf(folder).v5;
   const lost =
     v4.known && v5.known && !v5.python.addsOwnTokens
       ? v4.specials.listed.filter(({ content }) => content !== '' && !v5.added.has(content))
@@ -78,7 +82,7 @@ function droppedMerges(folder: Folder): Draft[] {
   const { merges, check } = load.merges ?? {};
   if (!merges?.file.endsWith('.txt') || !merges.rows.count || check?.malformed.length || check?.stranded.length)
     return [];
-  if (!chooseClass(folder, 'v4').skipsOuterMerges) return [];
+  if (!chooseClass(folder, load.target as Version).skipsOuterMerges) return [];
   const { bytes, lineBreak } = folder.textOf(merges.file);
   const last = merges.rows.count - 1;
   const draft = (row: number, fact: string, title: string, edit: Edit): Draft => ({
@@ -101,10 +105,13 @@ function droppedMerges(folder: Folder): Draft[] {
 /** Where only version 4 adds BOS, the model was most likely trained with it. */
 function bosInPostProcessor(folder: Folder, old: Wrapping, current: Wrapping): Fix[] {
   const [content] = old.before;
-  const id = content === undefined ? undefined : loadsOf(folder).library!.added.idOf(content);
+  const id = content === undefined ? undefined : present(loadsOf(folder).library).added.idOf(content);
   if (id === undefined || old.after.length + current.before.length + current.after.length > 0) return [];
-  const plan = () => ({ edits: addBosToPostProcessor(folder, { content: content!, id }), intent: { rewraps: true } });
-  return [{ title: `Make the post-processor add ${quote(content!)}`, plan }];
+  const plan = () => ({
+    edits: addBosToPostProcessor(folder, { content: present(content), id }),
+    intent: { rewraps: true },
+  });
+  return [{ title: `Make the post-processor add ${quote(present(content))}`, plan }];
 }
 
 function differentWrapping(folder: Folder): Draft[] {
@@ -121,7 +128,7 @@ function differentWrapping(folder: Folder): Draft[] {
     return [];
   const settings = wrappingSettings(folder);
   const node = folder.setting('tokenizerConfig', settings[0]?.[0] ?? 'add_bos_token');
-  const at = node ? place(config!, node) : named && place(named.file, named.node);
+  const at = node ? place(present(config), node) : named && place(named.file, named.node);
   const describe = ({ before, after }: typeof old) =>
     list([...before.map((token) => `${quote(token)} before`), ...after.map((token) => `${quote(token)} after`)]) ||
     'nothing around';

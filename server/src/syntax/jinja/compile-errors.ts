@@ -1,3 +1,4 @@
+import { present } from '../../text/collections';
 import { JinjaError } from './lexer';
 import type { Application, Expression, Parameter, Statement } from './tree';
 import { bodiesOf, expressionsOf, namesOfTarget, within } from './walk';
@@ -46,7 +47,7 @@ export function requireCompilable(
     }
     const isInLoop = around.isInLoop || kind === 'for';
     if (isInLoop && 'target' in statement && namesOfTarget(statement.target).includes('loop'))
-      throw new JinjaError('loop cannot be assigned inside a loop', statement.target!);
+      throw new JinjaError('loop cannot be assigned inside a loop', present(statement.target));
 
     const isFunction =
       ['macro', 'call-block', 'generation'].includes(kind) || (kind === 'for' && statement.isRecursive);

@@ -1,3 +1,4 @@
+import { firstOf, itemAt, present } from '../../text/collections';
 import { JinjaError, type JinjaToken } from './lexer';
 import { decodeLiteral } from './literals';
 import { TokenReader } from './token-reader';
@@ -54,10 +55,11 @@ export class ExpressionParser extends TokenReader {
   }
 
   private negation(): Expression {
-    const start = this.peek()!;
+    const start = this.here();
     if (this.takes('not'))
       return { kind: 'unary', operator: 'not', operand: this.nested(() => this.negation()), ...this.since(start) };
-    const [first, rest] = [this.arithmetic(0), [] as ExpressionOf<'comparison'>['rest']];
+    const first = this.arithmetic(0);
+    const rest = [] as ExpressionOf<'comparison'>['rest'];
     for (;;) {
       const isNegated = this.sees('in', 1) && this.takes('not');
       const operator = COMPARISONS.find((text) => this.takes(text));
@@ -72,7 +74,7 @@ export class ExpressionParser extends TokenReader {
   }
 
   private signed(): Expression {
-    const start = this.peek()!;
+    const start = this.here();
     const operator = ['-', '+'].find((text) => this.takes(text));
     return this.postfixed(
       operator
@@ -96,7 +98,8 @@ export class ExpressionParser extends TokenReader {
     if (token.kind === 'string') return this.strings(token);
     if (token.kind === 'number') return this.number();
     if (token.kind === 'name') {
-      const [{ text, start, end }, value] = [this.name(), CONSTANTS.get(token.text)];
+      const { text, start, end } = this.name();
+      const value = CONSTANTS.get(token.text);
       return value === undefined ? { kind: 'name', name: text, start, end } : { kind: 'constant', value, start, end };
     }
     if (this.takes('['))
@@ -116,7 +119,7 @@ export class ExpressionParser extends TokenReader {
   }
 
   private number(): Expression {
-    const { text, start, end } = this.tokens[this.index++]!;
+    const { text, start, end } = itemAt(this.tokens, this.index++);
     const digits = text.replaceAll('_', '');
     if (/^0(b.*[^01]|o.*[^0-7]|.$)/i.test(digits) && /^0[box]/i.test(digits))
       throw new JinjaError('This is no number', { start, end });
@@ -124,9 +127,10 @@ export class ExpressionParser extends TokenReader {
   }
 
   private strings(first: JinjaToken): Expression {
-    let [value, namesCharacter] = ['', false];
+    let value = '';
+    let namesCharacter = false;
     while (this.peek()?.kind === 'string') {
-      const token = this.tokens[this.index++]!;
+      const token = itemAt(this.tokens, this.index++);
       const decoded = decodeLiteral(token.text.slice(1, -1));
       if (decoded === undefined && !token.text.includes('\\N{'))
         throw new JinjaError(
@@ -153,25 +157,25 @@ export class ExpressionParser extends TokenReader {
   }
 
   private subscripts(): Expression {
-    const opener = this.peek(-1)!;
+    const opener = present(this.peek(-1));
     const items = this.separated(']', () => this.subscript());
-    if (this.sees(',', -2)) throw new JinjaError('Expected an expression here', this.peek(-1)!);
-    return items.length === 1 ? items[0]! : { kind: 'tuple', items, ...this.since(opener) };
+    if (this.sees(',', -2)) throw new JinjaError('Expected an expression here', present(this.peek(-1)));
+    return items.length === 1 ? firstOf(items) : { kind: 'tuple', items, ...this.since(opener) };
   }
 
   private subscript(): Expression {
-    const start = this.peek()!;
+    const start = this.here();
     const first = this.sees(':') ? undefined : this.expression();
     const bounds = [first];
     while (bounds.length < 3 && this.takes(':'))
       bounds.push([':', ']', ','].some((text) => this.sees(text)) ? undefined : this.expression());
-    return bounds.length === 1 ? first! : { kind: 'slice', bounds, ...this.since(start) };
+    return bounds.length === 1 ? present(first) : { kind: 'slice', bounds, ...this.since(start) };
   }
 
   private callArguments(): Arguments {
     const args = noArguments();
     this.separated(')', () => {
-      const first = this.peek()!;
+      const first = this.here();
       const requireThat = (isInOrder: boolean) => {
         if (!isInOrder || args.namedSpread)
           throw new JinjaError('This argument cannot follow the ones before it', first);

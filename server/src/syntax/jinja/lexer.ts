@@ -1,3 +1,4 @@
+import { matchLength } from '../../text/collections';
 import type { Span } from '../../text/span';
 
 /** Offsets in this folder count UTF-16 units of the template's own text. */
@@ -50,13 +51,13 @@ export function lexJinja(source: string): { tokens: JinjaToken[]; error?: JinjaE
     const brackets: JinjaToken[] = [];
     const ending = TAG_END[open.text.slice(0, 2) as keyof typeof TAG_END];
     for (;;) {
-      offset += matchAt(/\s*/y, source, offset)![0].length;
+      offset += matchLength(matchAt(/\s*/y, source, offset));
       if (offset === source.length) throw new JinjaError(`This ${open.text} is never closed`, open);
       const close = brackets.length ? null : matchAt(ending, source, offset);
       if (close) return void take('close', offset + close[0].length);
       const found = IN_TAG.find(([, pattern]) => matchAt(pattern, source, offset));
       if (!found) {
-        const problem = `'"`.includes(source[offset]!)
+        const problem = `'"`.includes(source.charAt(offset))
           ? 'This string is never closed'
           : 'This character cannot stand inside a tag';
         throw new JinjaError(problem, { start: offset, end: offset + 1 });

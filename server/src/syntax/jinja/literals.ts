@@ -1,3 +1,4 @@
+import { matchLength, present } from '../../text/collections';
 import type { JinjaToken } from './lexer';
 import type { StatementOf } from './tree';
 
@@ -44,7 +45,7 @@ export function decodeLiteral(inside: string): string | undefined {
       if (code <= 0x10ffff) return String.fromCodePoint(code);
       if (point || 'xuUN'.includes(other)) isSound = false;
       // Jinja escapes all beyond ASCII first, and this backslash then escapes that escape's own.
-      return ESCAPED[other] ?? (other > '\x7f' ? hexEscape(other.codePointAt(0)!) : whole);
+      return ESCAPED[other] ?? (other > '\x7f' ? hexEscape(present(other.codePointAt(0))) : whole);
     },
   );
   return isSound ? value : undefined;
@@ -53,18 +54,19 @@ export function decodeLiteral(inside: string): string | undefined {
 /** What is printed of the text between two tags: `-`, `trim_blocks` and `lstrip_blocks` take white space off it. */
 export function printedText(source: string, token: JinjaToken): StatementOf<'text'> {
   let { start, end } = token;
-  const [before, after] = [source.slice(Math.max(0, start - 3), start), source.slice(end, end + 3)];
-  if (end === source.length) end -= /(\r\n|\r|\n)?$/.exec(token.text.slice(-2))![0].length;
+  const before = source.slice(Math.max(0, start - 3), start);
+  const after = source.slice(end, end + 3);
+  if (end === source.length) end -= matchLength(/(\r\n|\r|\n)?$/.exec(token.text.slice(-2)));
 
-  if (/^-[}%#]}$/.test(before)) while (start < end && isSpace(source[start]!)) start++;
+  if (/^-[}%#]}$/.test(before)) while (start < end && isSpace(source.charAt(start))) start++;
   else if (token.kind === 'text' && /(?<!\+)[%#]}$/.test(before))
-    start = Math.min(end, start + /^(\r\n|\r|\n)?/.exec(token.text)![0].length);
+    start = Math.min(end, start + matchLength(/^(\r\n|\r|\n)?/.exec(token.text)));
 
-  if (/^{[{%#]-/.test(after)) while (end > start && isSpace(source[end - 1]!)) end--;
+  if (/^{[{%#]-/.test(after)) while (end > start && isSpace(source.charAt(end - 1))) end--;
   else if (/^{[%#](?!\+)/.test(after)) {
     const endsLine = (at: number) => at < 0 || source[at] === '\n' || source[at] === '\r';
     let indent = end;
-    while (indent > start && !endsLine(indent - 1) && isSpace(source[indent - 1]!)) indent--;
+    while (indent > start && !endsLine(indent - 1) && isSpace(source.charAt(indent - 1))) indent--;
     if (endsLine(indent - 1)) end = indent;
   }
   return { kind: 'text', text: withLineFeeds(source.slice(start, end)), start, end };

@@ -1,7 +1,8 @@
+import { firstOf, present } from '../../text/collections';
 import type { Span } from '../../text/span';
 import { requireCompilable } from './compile-errors';
 import { CONSTANTS, ExpressionParser } from './expression-parser';
-import { JinjaError, lexJinja, type JinjaToken } from './lexer';
+import { JinjaError, type JinjaToken, lexJinja } from './lexer';
 import { printedText } from './literals';
 import type { Application, AssignTarget, Expression, Parameter, Statement } from './tree';
 
@@ -92,17 +93,18 @@ class StatementParser extends ExpressionParser {
         return { kind: 'macro', name, parameters: this.parameters(), body: this.block(tag) };
       }
       case 'call': {
-        const [parameters, call] = [this.takes('(') ? this.parameters() : [], this.expression()];
+        const parameters = this.takes('(') ? this.parameters() : [];
+        const call = this.expression();
         if (call.kind !== 'call') throw new JinjaError('Expected a call here', call);
         return { kind: 'call-block', call, parameters, body: this.block(tag) };
       }
       case 'generation': {
-        const opening = { start: this.peek(-2)!.start, end: this.peek(this.sees(':') ? 1 : 0)?.end ?? tag.end };
+        const opening = { start: present(this.peek(-2)).start, end: this.peek(this.sees(':') ? 1 : 0)?.end ?? tag.end };
         const body = this.block(tag);
         return {
           kind: 'generation',
           body,
-          tags: [opening, { start: this.peek(-2)!.start, end: this.peek()?.end ?? tag.end }],
+          tags: [opening, { start: present(this.peek(-2)).start, end: this.peek()?.end ?? tag.end }],
         };
       }
       case 'with':
@@ -142,7 +144,8 @@ class StatementParser extends ExpressionParser {
     const target = this.targets(false);
     this.expect('in');
     const items = this.tuple(() => this.condition());
-    const [test, isRecursive] = [this.takes('if') ? this.expression() : undefined, this.takes('recursive')];
+    const test = this.takes('if') ? this.expression() : undefined;
+    const isRecursive = this.takes('recursive');
     return {
       kind: 'for',
       target,
@@ -168,7 +171,7 @@ class StatementParser extends ExpressionParser {
 
   private targets(takesAttribute: boolean): AssignTarget {
     const one = (): AssignTarget => {
-      const first = this.peek()!;
+      const first = this.here();
       if (!this.takes('('))
         return {
           name: this.assignable().text,
@@ -180,9 +183,9 @@ class StatementParser extends ExpressionParser {
       return { ...inner, ...this.since(first) };
     };
     const items = [one()];
-    if (!this.sees(',')) return items[0]!;
+    if (!this.sees(',')) return firstOf(items);
     while (this.takes(',') && this.peek()?.kind !== 'close' && !this.sees(')')) items.push(one());
-    return { items, ...this.since(items[0]!) };
+    return { items, ...this.since(firstOf(items)) };
   }
 
   private bindings(): [AssignTarget, Expression][] {
@@ -201,12 +204,12 @@ class StatementParser extends ExpressionParser {
       const name = this.assignable();
       return { name: name.text, fallback: this.takes('=') ? this.expression() : undefined, ...this.since(name) };
     });
-    if (this.sees(',', -2)) throw new JinjaError('Expected a name here', this.peek(-1)!);
+    if (this.sees(',', -2)) throw new JinjaError('Expected a name here', present(this.peek(-1)));
     return parameters;
   }
 
   private skipArguments(): void {
-    while (this.peek() && this.peek()!.kind !== 'close') this.index++;
+    while (this.peek() && this.here().kind !== 'close') this.index++;
   }
 
   private unmodelled(tag: JinjaToken): Unplaced {

@@ -1,3 +1,4 @@
+import { itemAt, lastOf } from '../../text/collections';
 import type { Span } from '../../text/span';
 import { JinjaError, type JinjaToken } from './lexer';
 
@@ -14,9 +15,14 @@ export class TokenReader {
     return this.tokens[this.index + ahead];
   }
 
+  /** The next token, or the last one where the template has ended. */
+  protected here(): JinjaToken {
+    return this.peek() ?? lastOf(this.tokens);
+  }
+
   /** From `start` to the end of the last token that was read. */
   protected since({ start }: Span): Span {
-    return { start, end: this.tokens[this.index - 1]!.end };
+    return { start, end: itemAt(this.tokens, this.index - 1).end };
   }
 
   protected sees(text: string, ahead = 0): boolean {
@@ -33,16 +39,16 @@ export class TokenReader {
   }
 
   protected name(): JinjaToken {
-    return this.peek()?.kind === 'name' ? this.tokens[this.index++]! : this.fail('a name');
+    return this.peek()?.kind === 'name' ? itemAt(this.tokens, this.index++) : this.fail('a name');
   }
 
   protected fail(wanted: string): never {
-    throw new JinjaError(`Expected ${wanted} here`, this.peek() ?? this.tokens.at(-1)!);
+    throw new JinjaError(`Expected ${wanted} here`, this.here());
   }
 
   protected nested<T>(read: () => T): T {
     if (++this.depth > DEEPEST_NESTING)
-      throw new JinjaError('The template is nested too deeply', this.tokens[this.index - 1]!);
+      throw new JinjaError('The template is nested too deeply', itemAt(this.tokens, this.index - 1));
     const result = read();
     this.depth--;
     return result;

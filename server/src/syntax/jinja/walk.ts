@@ -44,7 +44,8 @@ export function within(
   expressions: Expression[],
   enters: (expression: Expression) => boolean = () => true,
 ): Expression[] {
-  const [found, waiting]: [Expression[], Expression[]] = [[], expressions.toReversed()];
+  const found: Expression[] = [];
+  const waiting: Expression[] = expressions.toReversed();
   for (let next; (next = waiting.pop());) {
     if (!enters(next)) continue;
     found.push(next);

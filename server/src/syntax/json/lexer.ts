@@ -1,4 +1,5 @@
 import { createScanner, type JSONScanner } from 'jsonc-parser';
+import { itemAt } from '../../text/collections';
 import { decode, encode, skipSpace, skipSpaceBack } from '../../text/utf8';
 import { quote } from '../../text/wording';
 import type { JsonProblem } from './problems';
@@ -147,7 +148,7 @@ export class Lexer {
       return false;
     }
     if (ahead.startsWith('#')) {
-      while (this.end < this.bytes.length && ![0x0a, 0x0d].includes(this.bytes[this.end]!)) this.end++;
+      while (this.end < this.bytes.length && ![0x0a, 0x0d].includes(itemAt(this.bytes, this.end))) this.end++;
       this.reportComment();
       return false;
     }

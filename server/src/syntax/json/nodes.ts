@@ -1,5 +1,5 @@
-import { firstIndex } from '../../text/collections';
-import { touches, type Span } from '../../text/span';
+import { firstIndex, itemAt } from '../../text/collections';
+import { type Span, touches } from '../../text/span';
 import type { Rows } from './rows';
 
 interface Container extends Span {
@@ -66,7 +66,7 @@ export const itemsOf = (node: Maybe): JsonNode[] => (node?.type === 'array' ? no
 export function memberOf(node: Maybe, key: string): Member | undefined {
   const members = membersOf(node);
   for (let index = members.length - 1; index >= 0; index--) {
-    if (members[index]!.key.value === key) return members[index];
+    if (itemAt(members, index).key.value === key) return members[index];
   }
   return undefined;
 }
@@ -95,7 +95,7 @@ export function plain(node: Maybe): unknown {
 }
 
 function spanAt<T extends Span>(ordered: readonly T[], offset: number): T | undefined {
-  const found = ordered[firstIndex(ordered.length, (index) => ordered[index]!.end >= offset)];
+  const found = ordered[firstIndex(ordered.length, (index) => itemAt(ordered, index).end >= offset)];
   return found && touches(found, offset) ? found : undefined;
 }
 

@@ -1,8 +1,9 @@
+import { itemAt, present } from '../../text/collections';
 import type { Change, Span } from '../../text/span';
 import { bomLength, skipSpace, skipSpaceBack } from '../../text/utf8';
 import { EntryScanner } from './entry-scanner';
 import { Lexer } from './lexer';
-import { itemsOf, membersOf, type JsonNode, type JsonString, type JsonTable, type Member } from './nodes';
+import { itemsOf, type JsonNode, type JsonString, type JsonTable, type Member, membersOf } from './nodes';
 import { isFatal, type JsonProblem } from './problems';
 import type { RowShape } from './rows';
 import { StringPool } from './string-pool';
@@ -103,7 +104,7 @@ class Parser {
       old.sound &&
       old.type !== 'table' &&
       old.start === start &&
-      old.end <= this.change!.start
+      old.end <= present(this.change).start
     ) {
       this.jump(old.end);
       return old;
@@ -127,7 +128,7 @@ class Parser {
   private table(shape: RowShape, old: JsonNode | undefined): JsonTable {
     const { start } = this.lexer;
     const earlier =
-      old?.type === 'table' && old.rows.shape === shape ? { table: old, change: this.change! } : undefined;
+      old?.type === 'table' && old.rows.shape === shape ? { table: old, change: present(this.change) } : undefined;
     if (earlier?.table.sound) {
       const { table, change } = earlier;
       const shift = table.start >= change.oldEnd ? change.newEnd - change.oldEnd : table.end <= change.start ? 0 : NaN;
@@ -168,7 +169,7 @@ class Parser {
     if (this.at('end')) {
       const end = skipSpaceBack(this.bytes, this.bytes.length);
       const problem = `The file ends before its closing ${closer}: it is cut off, or a bracket is missing`;
-      this.reportFatal(problem, { start: this.bytes[end - 1]! < 0x80 ? end - 1 : end, end });
+      this.reportFatal(problem, { start: itemAt(this.bytes, end - 1) < 0x80 ? end - 1 : end, end });
       return false;
     }
     if (!this.at(closer)) this.reportFatal(`Expected ${closer} here`);

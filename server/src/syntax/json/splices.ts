@@ -1,8 +1,8 @@
-import { groupBy } from '../../text/collections';
+import { firstOf, groupBy, itemAt } from '../../text/collections';
 import { byStart, type Span, type Splice } from '../../text/span';
 import type { TextBuffer } from '../../text/text-buffer';
 import { skipSpace, skipSpaceBack } from '../../text/utf8';
-import { memberOf, type JsonArray, type JsonNode, type JsonObject } from './nodes';
+import { type JsonArray, type JsonNode, type JsonObject, memberOf } from './nodes';
 
 export const entriesOf = (container: JsonObject | JsonArray): Span[] =>
   container.type === 'object' ? container.members : container.items;
@@ -29,7 +29,7 @@ export class Layout {
     const multiline = /^[^\r\n]*[{[]\s*[\r\n]([ \t]*)/.exec(head);
     this.indentStep = multiline?.[1] ?? '';
     this.colon = /"(\s*:[ \t]*)/.exec(head)?.[1] ?? ': ';
-    const lineIndent = /^[ \t]*/.exec(text.slice(text.lineAround(container.start, 512)))![0];
+    const lineIndent = /^[ \t]*/.exec(text.slice(text.lineAround(container.start, 512)))?.[0] ?? '';
     const fresh = multiline ? text.lineBreak + lineIndent + this.indentStep : '';
     const lead = neighbour ? leadOf(neighbour).replace(/^\s*?(\r?\n[ \t]*)$/, '$1') : fresh;
     this.lead = lead || (this.colon.endsWith(' ') ? ' ' : '');
@@ -75,7 +75,8 @@ export function insertEntries(
   const { lead, closingLead, multiline } = layoutOf(text, container);
   return [...groupBy(additions, ({ index }) => Math.min(index, entries.length))].map(([index, group]) => {
     const joined = group.map((addition) => addition.text).join(`,${lead}`);
-    const [previous, following] = [entries[index - 1], entries[index]];
+    const previous = entries[index - 1];
+    const following = entries[index];
     if (previous) return { start: previous.end, end: previous.end, text: `,${lead}${joined}` };
     if (following) return { start: following.start, end: following.start, text: `${joined},${lead}` };
     return {
@@ -90,9 +91,10 @@ export function removeEntries(container: JsonObject | JsonArray, removed: (entry
   const entries = entriesOf(container);
   const firstKept = entries.findIndex((entry) => !removed(entry));
   if (firstKept < 0) return entries.length ? [{ start: container.start + 1, end: container.end - 1, text: '' }] : [];
-  const leading = firstKept > 0 ? [{ start: entries[0]!.start, end: entries[firstKept]!.start, text: '' }] : [];
+  const leading =
+    firstKept > 0 ? [{ start: firstOf(entries).start, end: itemAt(entries, firstKept).start, text: '' }] : [];
   const later = entries.flatMap((entry, index) =>
-    index > firstKept && removed(entry) ? [{ start: entries[index - 1]!.end, end: entry.end, text: '' }] : [],
+    index > firstKept && removed(entry) ? [{ start: itemAt(entries, index - 1).end, end: entry.end, text: '' }] : [],
   );
   return [...leading, ...later];
 }
@@ -121,7 +123,7 @@ export const replaceValue = ({ start, end }: JsonNode, json: string): Splice => 
 export function setMembers(text: TextBuffer, object: JsonObject, values: Iterable<[string, unknown]>): Splice[] {
   const layout = layoutOf(text, object);
   const keys = object.members.map(({ key }) => key.value);
-  const sorted = keys.length > 2 && keys.every((key, index) => index === 0 || keys[index - 1]! <= key);
+  const sorted = keys.length > 2 && keys.every((key, index) => index === 0 || itemAt(keys, index - 1) <= key);
   const splices: Splice[] = [];
   const additions = [];
   for (const [key, value] of values) {
@@ -137,6 +139,6 @@ export function setMembers(text: TextBuffer, object: JsonObject, values: Iterabl
 /** Puts the entries in a new order; the commas and white space between them stay. */
 export function reorderEntries(text: TextBuffer, slots: Span[], ordered: Span[]): Splice[] {
   return slots.flatMap(({ start, end }, index) =>
-    ordered[index]!.start === start ? [] : [{ start, end, text: text.slice(ordered[index]!) }],
+    itemAt(ordered, index).start === start ? [] : [{ start, end, text: text.slice(itemAt(ordered, index)) }],
   );
 }

@@ -82,7 +82,7 @@ export class StringPool {
   texts(): readonly string[] {
     const { bytes, starts, decoded } = this;
     const all = decode(bytes, starts[decoded.length], starts[this.size]);
-    for (let [symbol, from] = [decoded.length, 0]; symbol < this.size; symbol++) {
+    for (let symbol = decoded.length, from = 0; symbol < this.size; symbol++) {
       let to = from;
       for (let offset = starts[symbol]!; offset < starts[symbol + 1]!; offset++) to += unitsOf(bytes[offset]!);
       decoded.push(all.slice(from, to));

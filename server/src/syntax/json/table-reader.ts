@@ -71,7 +71,8 @@ export class TableReader {
     const from = (before ? offset : offset - change.newEnd + change.oldEnd) - table.start;
     const limit = before ? change.start - table.start : Infinity;
     const first = old.rowAt(from);
-    let [row, reached] = [first, from];
+    let row = first;
+    let reached = from;
     while (row >= 0 && row < old.count && old.from(row) === reached && old.next(row) > 0 && old.next(row) <= limit) {
       reached = old.next(row++);
     }

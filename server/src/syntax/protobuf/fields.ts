@@ -13,7 +13,8 @@ export interface Field extends Span {
   isDelimited: boolean;
 }
 
-const [VARINT, LENGTH_DELIMITED] = [0, 2];
+const VARINT = 0;
+const LENGTH_DELIMITED = 2;
 
 export class NotProtobuf extends Error {}
 
@@ -35,8 +36,10 @@ const readerOf = memoize((bytes: Uint8Array) => new PbfReader(bytes));
 
 function readField(reader: PbfReader): Field {
   try {
-    const [tagStart, tag] = [reader.pos, reader.readVarint()];
-    const [number, type] = [tag >> 3, tag & 7];
+    const tagStart = reader.pos;
+    const tag = reader.readVarint();
+    const number = tag >> 3;
+    const type = tag & 7;
     const length = type === LENGTH_DELIMITED ? reader.readVarint() : undefined;
     const start = reader.pos;
     if (length !== undefined)

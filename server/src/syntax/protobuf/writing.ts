@@ -11,7 +11,8 @@ export interface ByteSplice extends Span {
 export function splicedBytes(bytes: Uint8Array, { start, end }: Span, splices: ByteSplice[]): Uint8Array {
   const growth = splices.reduce((sum, splice) => sum + splice.bytes.length - (splice.end - splice.start), 0);
   const result = new Uint8Array(end - start + growth);
-  let [from, to] = [start, 0];
+  let from = start;
+  let to = 0;
   for (const splice of [...splices.toSorted(byStart), { start: end, end, bytes: new Uint8Array() }]) {
     for (const part of [bytes.subarray(from, splice.start), splice.bytes]) {
       result.set(part, to);

@@ -16,7 +16,9 @@ function brainFloat(bits: number): number {
 }
 
 function halfFloat(bits: number): number {
-  const [sign, exponent, fraction] = [bits >> 15 ? -1 : 1, (bits >> 10) & 0x1f, (bits & 0x3ff) / 0x400];
+  const sign = bits >> 15 ? -1 : 1;
+  const exponent = (bits >> 10) & 0x1f;
+  const fraction = (bits & 0x3ff) / 0x400;
   if (exponent === 0x1f) return fraction ? NaN : sign * Infinity;
   return sign * (exponent ? (1 + fraction) * 2 ** (exponent - 15) : fraction * 2 ** -14);
 }
@@ -38,7 +40,8 @@ export function readRow(
   const type = entryOf(FLOAT_TYPES, dtype);
   if (!type) return undefined;
 
-  const [from, values] = [start + row * width * type.bytes, new Float64Array(Math.min(width, most))];
+  const from = start + row * width * type.bytes;
+  const values = new Float64Array(Math.min(width, most));
   const bytes = read({ start: from, end: from + values.length * type.bytes });
   if (bytes.length < values.length * type.bytes) return undefined;
 

@@ -76,6 +76,8 @@ const FORBIDDEN: Record<string, string> = {
 function pythonAttribute(object: Value, name: string): Value | undefined {
   if (name.startsWith('__')) unmodelled('an attribute that starts with __');
   if (object instanceof Instance) {
+    // A method has no attributes but those with underscores.
+    if (object.type === 'method') return undefined;
     const found = object.attribute ? object.attribute(name) : unmodelled(`an attribute of a ${object.type}`);
     return name.startsWith('_') ? undefined : found;
   }
@@ -133,7 +135,8 @@ export function sliceOf(object: Value, bounds: Value[]): Value {
   if (step === 0) raise('slice step cannot be zero');
   const [lowest, highest] = step > 0 ? [0, items.length] : [-1, items.length - 1];
   const clamped = (bound: number) => Math.min(highest, Math.max(lowest, bound < 0 ? bound + items.length : bound));
-  const [start, stop] = [clamped(from ?? -step * Infinity), clamped(to ?? step * Infinity)];
+  const start = clamped(from ?? -step * Infinity);
+  const stop = clamped(to ?? step * Infinity);
   const length = Math.max(0, Math.ceil((stop - start) / step));
   spend(length / 4);
   const taken = <T>(all: T[]) => Array.from({ length }, (_, index) => all[start + index * step] as T);

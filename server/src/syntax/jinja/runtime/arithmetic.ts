@@ -1,3 +1,4 @@
+import { present } from '../../../text/collections';
 import { areAlikeSequences } from './comparing';
 import { raise, spend, spendOnText, unmodelled } from './failure';
 import { repr, toMarkup, toStr } from './printing';
@@ -72,7 +73,7 @@ function onIntegers(operator: string, a: bigint, b: bigint): Value {
     '%': remainder,
     '//': () => (a - remainder()) / b,
   };
-  const result = results[operator]!();
+  const result = present(results[operator])();
   return result > LARGEST_INTEGER || -result > LARGEST_INTEGER ? unmodelled('a huge number') : result;
 }
 

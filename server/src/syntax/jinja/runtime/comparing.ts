@@ -22,7 +22,8 @@ export function equals(a: Value, b: Value): boolean {
       a.entries.every(([key, value]) => b.get(key) !== undefined && equals(value, b.get(key) as Value))
     );
   if (areAlikeSequences(a, b)) {
-    const [left, right] = [listOf(a), listOf(b)];
+    const left = listOf(a);
+    const right = listOf(b);
     return left.length === right.length && left.every((item, index) => equals(item, right[index] as Value));
   }
   if (a instanceof Series && b instanceof Series && a.type !== 'tuple' && b.type !== 'tuple')
@@ -42,7 +43,8 @@ export function order(a: Value, b: Value, operator = '<'): number {
     return (a.text.codePointAt(same) ?? -1) - (b.text.codePointAt(same) ?? -1);
   }
   if (areAlikeSequences(a, b)) {
-    const [left, right] = [listOf(a), listOf(b)];
+    const left = listOf(a);
+    const right = listOf(b);
     const at = left.findIndex((item, index) => index < right.length && !equals(item, right[index] as Value));
     return at < 0 ? left.length - right.length : order(left[at] as Value, right[at] as Value, operator);
   }

@@ -1,3 +1,4 @@
+import { present } from '../../../text/collections';
 import type { Span } from '../../../text/span';
 import type { Arguments, Expression } from '../tree';
 import { isName, within } from '../walk';
@@ -9,7 +10,7 @@ import { applyFilter } from './filters';
 import type { Scope } from './scope';
 import { Str } from './str';
 import { applyTest } from './tests';
-import { asText, Dict, Instance, isTrue, listOf, Series, typeOf, Undefined, type Call, type Value } from './values';
+import { asText, type Call, Dict, Instance, isTrue, listOf, Series, typeOf, Undefined, type Value } from './values';
 
 /** Runs `action`, and blames `span` for a failure that has no nearer place yet. */
 export function blaming<T>(span: Span, action: () => T): T {
@@ -83,7 +84,8 @@ export class Evaluator {
       case 'attribute':
         return attributeOf(of(expression.object), expression.name);
       case 'item': {
-        const [object, { index }] = [of(expression.object), expression];
+        const object = of(expression.object);
+        const { index } = expression;
         if (
           index.kind === 'slice' &&
           typeOf(object) !== 'str' &&
@@ -123,7 +125,7 @@ export class Evaluator {
       case 'comparison': {
         let left = of(expression.first);
         return expression.rest.every(({ operator, operand }) =>
-          COMPARISON_OPERATORS[operator]!(left, (left = of(operand))),
+          present(COMPARISON_OPERATORS[operator])(left, (left = of(operand))),
         );
       }
       case 'conditional':

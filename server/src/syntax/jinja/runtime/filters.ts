@@ -1,28 +1,29 @@
+import { present } from '../../../text/collections';
 import { SPACE } from '../literals';
 import { calculate, signed } from './arithmetic';
 import { order } from './comparing';
 import { raise, spendOnText, unmodelled } from './failure';
-import { dumps, toMarkup, toStr, type JsonStyle } from './printing';
+import { dumps, type JsonStyle, toMarkup, toStr } from './printing';
 import { mapping, SEQUENCE_FILTERS, sortedBy } from './sequence-filters';
 import { Str } from './str';
 import { joinWith, replaceIn, splitLines, STRING_METHODS, strip, withCapitals } from './string-methods';
 import { builtinNamed } from './tests';
 import {
   asText,
+  type Builtin,
+  type Call,
   isNumber,
   isTrue,
   listOf,
   taking,
   tupleOf,
   Undefined,
-  type Builtin,
-  type Call,
   type Value,
 } from './values';
 
 const TITLE_WORDS = new RegExp(`[^-({[<${SPACE}]+`, 'g');
 
-const viaMethod: Builtin = (value, call, name) => STRING_METHODS[name]!(toStr(value), call, name);
+const viaMethod: Builtin = (value, call, name) => present(STRING_METHODS[name])(toStr(value), call, name);
 
 const withFallback = taking('default_value? boolean?', (value, fallback = new Str(''), alsoIfFalse = false) =>
   value instanceof Undefined || (isTrue(alsoIfFalse) && !isTrue(value)) ? fallback : value,
@@ -52,7 +53,8 @@ const indentLines = taking('width? first? blank?', (value, width = 4n, first = f
         ? unmodelled('indent of a list')
         : raise('indent needs a string');
   if (value.isMarkup) unmodelled('indent after safe or escape');
-  const [lead, newline] = [new Str(spaces(width)), new Str('\n')];
+  const lead = new Str(spaces(width));
+  const newline = new Str('\n');
   const lines = splitLines(Str.join([value, newline]), false);
   const isIndented = (line: Str, index: number) => (index === 0 ? isTrue(first) : line.text !== '' || isTrue(blank));
   return joinWith(

@@ -1,3 +1,4 @@
+import { itemAt } from '../../../text/collections';
 import { Failure, raise, spend, unmodelled } from './failure';
 import { toStr } from './printing';
 import { Str } from './str';
@@ -5,13 +6,13 @@ import {
   asInteger,
   asText,
   bind,
+  type Call,
   Dict,
   Instance,
   listOf,
   Namespace,
   Series,
   Undefined,
-  type Call,
   type Value,
 } from './values';
 
@@ -46,7 +47,9 @@ function dictOf({ positional: [first = [], ...more], named }: Call): Dict {
 }
 
 function strftime(now: Date, format: string): string {
-  const [month, day, hour] = [MONTHS[now.getMonth()]!, DAYS[now.getDay()]!, now.getHours()];
+  const month = itemAt(MONTHS, now.getMonth());
+  const day = itemAt(DAYS, now.getDay());
+  const hour = now.getHours();
   const numbers: Record<string, number> = {
     Y: now.getFullYear(),
     y: now.getFullYear() % 100,

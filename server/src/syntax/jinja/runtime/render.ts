@@ -1,3 +1,4 @@
+import { present } from '../../../text/collections';
 import type { Span } from '../../../text/span';
 import type { Statement } from '../tree';
 import { Failure, withSteps } from './failure';
@@ -46,7 +47,7 @@ export function renderJinja(
       return Str.join(interpreter.printed);
     });
     let end = 0;
-    const origins = runs.map(({ length, origin }) => ({ start: end, end: (end += length), origin: origin! }));
+    const origins = runs.map(({ length, origin }) => ({ start: end, end: (end += length), origin: present(origin) }));
     const trained = interpreter.marked.map(({ start, end }): [number, number] => [start, end]);
     const unitOf = unitOffsets(trained.length ? text : '');
     return {

@@ -7,7 +7,9 @@ import { listOf, Namespace, type Value } from './values';
 
 /** Which names a body reads or sets itself, and which of them it sets before it reads them. */
 const namesIn = memoize((body: Statement[]) => {
-  const [mentioned, setFirst, outright] = [new Set<string>(), new Set<string>(), new Set(body)];
+  const mentioned = new Set<string>();
+  const setFirst = new Set<string>();
+  const outright = new Set(body);
   for (const statement of inScope(body)) {
     const read =
       statement.kind === 'macro' ? [] : statement.kind === 'for' ? [statement.items] : expressionsOf(statement);

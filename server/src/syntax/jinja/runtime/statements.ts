@@ -1,4 +1,4 @@
-import { memoize } from '../../../text/collections';
+import { memoize, present } from '../../../text/collections';
 import type { Span } from '../../../text/span';
 import { count } from '../../../text/wording';
 import type { Expression, Statement, StatementOf } from '../tree';
@@ -59,7 +59,8 @@ export class Interpreter extends Evaluator {
 
   run(body: Statement[], scope: Scope): Jump {
     for (const statement of body) {
-      const [start, isTraced] = [this.length, this.output === this.printed];
+      const start = this.length;
+      const isTraced = this.output === this.printed;
       const jump = blaming(statement, () => this.execute(statement, scope));
       if (isTraced)
         this.trace?.push({
@@ -76,7 +77,7 @@ export class Interpreter extends Evaluator {
 
   private operandLengths(statement: Statement): number[] {
     return statement.kind === 'output'
-      ? operandsOf(statement.expression).map((operand) => toStr(this.values!.get(operand) as Value).text.length)
+      ? operandsOf(statement.expression).map((operand) => toStr(present(this.values).get(operand) as Value).text.length)
       : [];
   }
 
@@ -121,7 +122,8 @@ export class Interpreter extends Evaluator {
       case 'macro':
         return void scope.values.set(statement.name, this.macro(statement, statement.name, scope));
       case 'call-block': {
-        const [callee, call] = [this.evaluate(statement.call.callee, scope), this.callOf(statement.call.args, scope)];
+        const callee = this.evaluate(statement.call.callee, scope);
+        const call = this.callOf(statement.call.args, scope);
         call.named.set('caller', this.macro(statement, 'caller', scope));
         return this.print(callValue(callee, call), statement.call);
       }
@@ -188,7 +190,9 @@ export class Interpreter extends Evaluator {
 
   private macro({ parameters, body }: StatementOf<'macro' | 'call-block'>, name: string, scope: Scope): Instance {
     return new Instance('Macro', ({ positional, named }) => {
-      const [inner, left, reads] = [new Scope(body, scope), new Map(named), namesReadIn(body)];
+      const inner = new Scope(body, scope);
+      const left = new Map(named);
+      const reads = namesReadIn(body);
       const take = (key: string) => [left.get(key), left.delete(key)][0];
       const given = parameters.map((parameter, index) =>
         index < positional.length ? positional[index] : take(parameter.name),

@@ -1,3 +1,4 @@
+import { lastOf } from '../../../text/collections';
 import type { Span } from '../../../text/span';
 import { spend, spendOnText } from './failure';
 
@@ -82,6 +83,6 @@ export const codePoints = (text: string): number =>
 /** Turns offsets in code points into offsets in UTF-16 units. */
 export function unitOffsets(text: string): (offset: number) => number {
   const starts = [0];
-  for (const character of text) starts.push(starts.at(-1)! + character.length);
+  for (const character of text) starts.push(lastOf(starts) + character.length);
   return (offset) => starts[offset] ?? text.length;
 }

@@ -1,3 +1,4 @@
+import { firstOf, itemAt, present } from '../../../text/collections';
 import { isSpace, SPACE } from '../literals';
 import { raise, spend, unmodelled } from './failure';
 import { toStr } from './printing';
@@ -5,13 +6,13 @@ import { codePoints, Str } from './str';
 import {
   asInteger,
   asText,
+  type Builtin,
+  type Call,
   isTrue,
   listOf,
   taking,
   tupleOf,
   typeOf,
-  type Builtin,
-  type Call,
   type Value,
 } from './values';
 
@@ -24,8 +25,9 @@ const isGiven = (value: Value | undefined): value is NonNullable<Value> => value
 export function strip(self: Str, characters: Value | undefined, sides = 'lr'): Str {
   const set = isGiven(characters) ? asText(characters) : undefined;
   if (set !== undefined && codePoints(set) < set.length) unmodelled('strip() of characters past U+FFFF');
-  const goes = (at: number) => (set === undefined ? isSpace(self.text[at]!) : set.includes(self.text[at]!));
-  let [start, end] = [0, self.text.length];
+  const goes = (at: number) => (set === undefined ? isSpace(self.text.charAt(at)) : set.includes(self.text.charAt(at)));
+  let start = 0;
+  let end = self.text.length;
   while (sides.includes('l') && start < end && goes(start)) start++;
   while (sides.includes('r') && end > start && goes(end - 1)) end--;
   return self.slice(start, end);
@@ -58,8 +60,8 @@ function split(self: Str, separator: Value | undefined, limit: Value = -1n, from
     const kept = !hasRest
       ? words
       : fromEnd
-        ? [{ start: 0, end: words.at(-most - 1)!.end }, ...words.slice(words.length - most)]
-        : [...words.slice(0, most), { start: words[most]!.start, end: self.text.length }];
+        ? [{ start: 0, end: present(words.at(-most - 1)).end }, ...words.slice(words.length - most)]
+        : [...words.slice(0, most), { start: itemAt(words, most).start, end: self.text.length }];
     return kept.map(({ start, end }) => self.slice(start, end));
   }
   const part = asText(separator) || raise('empty separator');
@@ -70,7 +72,9 @@ function split(self: Str, separator: Value | undefined, limit: Value = -1n, from
 export function splitLines(self: Str, keepsEnds: boolean): Str[] {
   return [...self.text.matchAll(LINES)]
     .filter(([line]) => line !== '')
-    .map(({ 0: line, 1: ending, index }) => self.slice(index, index + line.length - (keepsEnds ? 0 : ending!.length)));
+    .map(({ 0: line, 1: ending, index }) =>
+      self.slice(index, index + line.length - (keepsEnds ? 0 : present(ending).length)),
+    );
 }
 
 export function joinWith(separator: Str, parts: Str[]): Str {
@@ -87,7 +91,7 @@ export function replaceIn(self: Str, old: Value | undefined, now: Value | undefi
 function partition(self: Str, separator: Value | undefined, fromEnd: boolean): Value {
   const parts = split(self, new Str(asText(separator)), 1n, fromEnd);
   const empty = new Str('');
-  if (parts.length === 2) return tupleOf(parts[0]!, separator!, parts[1]!);
+  if (parts.length === 2) return tupleOf(firstOf(parts), present(separator), itemAt(parts, 1));
   return fromEnd ? tupleOf(empty, empty, self) : tupleOf(self, empty, empty);
 }
 

@@ -1,4 +1,4 @@
-import { entryOf } from '../../../text/collections';
+import { entryOf, present } from '../../../text/collections';
 import { JINJA_HAS } from '../compile-errors';
 import { calculate } from './arithmetic';
 import { COMPARISON_OPERATORS, equals } from './comparing';
@@ -7,6 +7,8 @@ import { toStr } from './printing';
 import { Str } from './str';
 import { STRING_METHODS } from './string-methods';
 import {
+  type Builtin,
+  type Call,
   Dict,
   Instance,
   isIterable,
@@ -14,19 +16,17 @@ import {
   taking,
   typeOf,
   Undefined,
-  type Builtin,
-  type Call,
   type Value,
 } from './values';
 
 const is = (passes: (value: Value) => boolean): Builtin => taking('', passes);
 const comparing = (operator: string): Builtin =>
-  taking('other', (value, other) => COMPARISON_OPERATORS[operator]!(value, other as Value));
+  taking('other', (value, other) => present(COMPARISON_OPERATORS[operator])(value, other as Value));
 const leaves = (value: Value, divisor: Value, rest: bigint): boolean => equals(calculate('%', value, divisor), rest);
 const asString =
   (method: string): Builtin =>
   (value, call, name) =>
-    STRING_METHODS[method]!(toStr(value), call, name);
+    present(STRING_METHODS[method])(toStr(value), call, name);
 
 const TESTS: Record<string, Builtin> = {
   defined: is((value) => !(value instanceof Undefined)),

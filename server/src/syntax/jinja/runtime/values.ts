@@ -1,3 +1,4 @@
+import { itemAt, valueAt } from '../../../text/collections';
 import type { Span } from '../../../text/span';
 import { count } from '../../../text/wording';
 import { Failure, raise, spend, spendOnText, unmodelled } from './failure';
@@ -26,7 +27,7 @@ export class Dict {
   constructor(entries: Iterable<readonly [Value, Value]> = []) {
     for (const [key, value] of entries) {
       const hash = hashOf(key);
-      this.byHash.set(hash, [this.byHash.has(hash) ? this.byHash.get(hash)![0] : key, value]);
+      this.byHash.set(hash, [this.byHash.has(hash) ? valueAt(this.byHash, hash)[0] : key, value]);
     }
   }
 
@@ -180,7 +181,7 @@ export function bind(name: string, signature: string, { positional, named }: Cal
   for (const key of named.keys())
     if (names.indexOf(key) < positional.length) raise(`${name}() got an unexpected argument '${key}'`);
   return parameters.map((parameter, index) => {
-    const value = index < positional.length ? positional[index] : named.get(names[index]!);
+    const value = index < positional.length ? positional[index] : named.get(itemAt(names, index));
     return value === undefined && !parameter.endsWith('?')
       ? raise(`${name}() is missing its argument '${parameter}'`)
       : value;
