@@ -70,6 +70,19 @@ function configurationSchema() {
         type: 'string',
         pattern: '\\{n\\}',
       }),
+      datasets: list('Files of training rows to check. Paths start at this file; the last entry that matches counts.', {
+        required: ['files', 'model'],
+        ...closed({
+          files: {
+            type: ['string', 'array'],
+            items: { type: 'string' },
+            description: 'A path or a pattern such as data/*.jsonl, or a list of them.',
+          },
+          model: { type: 'string', description: "The model's folder." },
+          maxLength: { type: ['integer', 'null'], minimum: 1, description: 'Rows are cut after this many tokens.' },
+          assistantOnly: { type: 'boolean', description: 'Only the replies are trained.' },
+        }),
+      }),
     }),
     definitions: { level: { enum: ['off', 'info', 'warning', 'error'] } },
   };

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { registerDataCommands } from './check-data';
 import { registerCommands } from './commands';
 import { Examples } from './examples';
 import { registerExplain } from './explain';
@@ -17,13 +18,15 @@ export function activate(context: vscode.ExtensionContext): void {
   const link = (server = new ServerLink(context));
   const saving = new ModelSaving(storageOf(context));
   const examples = new Examples(context);
+  const inspector = new Inspector(context, link);
   const waiting = startOnDemand(() => void link.start());
   context.subscriptions.push(
     waiting,
     saving,
     registerExplain(context),
     vscode.commands.registerCommand('tokenizerLens.openExample', examples.open.bind(examples)),
-    registerCommands(link, new Inspector(context, link)),
+    registerCommands(link, inspector),
+    registerDataCommands(context, link, inspector),
     link.on('edited', (edited) => {
       examples.noteEdit();
       void saving.saveEdited(edited);

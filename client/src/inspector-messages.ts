@@ -1,8 +1,8 @@
 import type { Place } from '../../server/src/protocol/data';
-import type { Requests } from '../../server/src/protocol/messages';
+import type { Requests, ShownRow } from '../../server/src/protocol/messages';
 
 /** The server's requests that the page may make. None of them changes a file. */
-export const READING = ['overview', 'tokens', 'rowOfId', 'play', 'compare'] as const;
+export const READING = ['overview', 'tokens', 'rowOfId', 'play', 'row', 'compare'] as const;
 
 /** The folder that the page shows, by one of its files. */
 export interface Shown {
@@ -29,4 +29,7 @@ export type FromPage = {
   [Name in keyof PageRequests]: { id: number; name: Name; params: PageRequests[Name]['params'] };
 }[keyof PageRequests];
 
-export type ToPage = { id: number; result: unknown } | { shown: Shown; preview: boolean };
+/** True opens the playground on a conversation. */
+export type WantedPreview = boolean | ShownRow;
+
+export type ToPage = { id: number; result: unknown } | { shown: Shown; preview: WantedPreview };

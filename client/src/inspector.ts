@@ -1,7 +1,14 @@
 import * as vscode from 'vscode';
 import { present } from '../../server/src/protocol/display';
 import { CLAIM_COMMAND } from '../../server/src/protocol/messages';
-import { type FromPage, type OldFolder, READING, type Shown, type ToPage } from './inspector-messages';
+import {
+  type FromPage,
+  type OldFolder,
+  READING,
+  type Shown,
+  type ToPage,
+  type WantedPreview,
+} from './inspector-messages';
 import { pageOf } from './inspector-page';
 import { directoryOf, isOurs } from './open-files';
 import type { ServerLink } from './server-link';
@@ -15,7 +22,7 @@ export class Inspector {
   /** The page has loaded, and hears what it is told. */
   private isReady = false;
   private panel: vscode.WebviewPanel | undefined;
-  private wantsPreview = false;
+  private wantsPreview: WantedPreview = false;
   private sourceColumn = vscode.ViewColumn.One;
   /** The folder that the page compares with. */
   private old: { directory: string; watcher: vscode.Disposable } | undefined;
@@ -33,7 +40,7 @@ export class Inspector {
     );
   }
 
-  async show(file: vscode.Uri, { preview = false } = {}): Promise<void> {
+  async show(file: vscode.Uri, { preview = false }: { preview?: WantedPreview } = {}): Promise<void> {
     this.wantsPreview = preview;
     await this.turnTo(file);
     if (this.panel) this.panel.reveal();

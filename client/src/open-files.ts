@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { isModelFolder, isTokenizerFile, kindOfName, locate } from '../../server/src/protocol/files';
+import { isDataFile, isModelFolder, isTokenizerFile, kindOfName, locate } from '../../server/src/protocol/files';
 import type { ServerLink } from './server-link';
 
 const uriOf = (tab: vscode.Tab | undefined): vscode.Uri | undefined =>
@@ -52,7 +52,7 @@ export function keepOpenTabs(server: ServerLink): vscode.Disposable {
   const update = () =>
     void server.keep(
       'tabs',
-      filesInTabs().filter((uri) => isOurs(uri) && isTokenizerFile(path.basename(uri.fsPath))),
+      filesInTabs().filter((uri) => (isOurs(uri) ? isTokenizerFile : isDataFile)(path.basename(uri.fsPath))),
     );
   update();
   return vscode.window.tabGroups.onDidChangeTabs(update);

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import path from 'node:path';
 import * as vscode from 'vscode';
 import {
   CloseAction,
@@ -9,12 +10,13 @@ import {
   TransportKind,
   type Location,
 } from 'vscode-languageclient/node';
-import { CONFIGURATION_FILE, globsOf } from '../../server/src/protocol/files';
+import { CONFIGURATION_FILE, globsOf, isDataFile } from '../../server/src/protocol/files';
 import {
+  type InitializationOptions,
   LANGUAGE_ID,
   method,
-  type InitializationOptions,
   type Notifications,
+  PREVIEW_ROW_COMMAND,
   type Requests,
 } from '../../server/src/protocol/messages';
 
@@ -147,6 +149,16 @@ export class ServerLink {
           const edit = await next(document, position, name, cancellation);
           await holdOpen(edit?.entries().map(([uri]) => uri) ?? []);
           return edit;
+        },
+        async provideHover(document, position, cancellation, next) {
+          const hover = await next(document, position, cancellation);
+          // A row's hover holds none of the user's text.
+          for (const content of isDataFile(path.basename(document.fileName)) && document.languageId !== LANGUAGE_ID
+            ? (hover?.contents ?? [])
+            : [])
+            if (content instanceof vscode.MarkdownString)
+              content.isTrusted = { enabledCommands: [PREVIEW_ROW_COMMAND] };
+          return hover;
         },
         workspace: {
           async handleApplyEdit(params, next) {

@@ -1,17 +1,26 @@
 import * as vscode from 'vscode';
-import { BARE_VOCABULARIES, FILE, globsOf } from '../../server/src/protocol/files';
+import { BARE_VOCABULARIES, CONFIGURATION_FILE, FILE, globsOf } from '../../server/src/protocol/files';
 import { LANGUAGE_ID } from '../../server/src/protocol/messages';
 import { filesInTabs, isInModelFolder } from './open-files';
 
-const MARKING_FILES = `**/{${[...globsOf(({ marksFolder }) => marksFolder === true), ...BARE_VOCABULARIES, FILE.adapterConfig].join(',')}}`;
+const MARKING_FILES = `**/{${[...globsOf(({ marksFolder }) => marksFolder === true), ...BARE_VOCABULARIES, FILE.adapterConfig, CONFIGURATION_FILE].join(',')}}`;
 
-/** Calls `start` when a tokenizer is in the workspace or in an editor. Until then no server runs. */
+const markingFiles = () => vscode.workspace.findFiles(MARKING_FILES, '**/node_modules/**', 100);
+
+export async function modelFilesInWorkspace(): Promise<vscode.Uri[]> {
+  const files = await markingFiles();
+  const inModels = await Promise.all(files.map(isInModelFolder));
+  return files.filter((_, index) => inModels[index]);
+}
+
+/** Calls `start` when a tokenizer or a configuration file is in the workspace or in an editor. Until then no server runs. */
 export function startOnDemand(start: () => void): vscode.Disposable {
-  const consider = async (uri: vscode.Uri) => (await isInModelFolder(uri)) && start();
+  const consider = async (uri: vscode.Uri) =>
+    (uri.path.endsWith(`/${CONFIGURATION_FILE}`) || (await isInModelFolder(uri))) && start();
   const considerDocument = ({ uri, languageId }: vscode.TextDocument) =>
     void (languageId === LANGUAGE_ID ? start() : consider(uri));
   const search = async () => {
-    for (const uri of await vscode.workspace.findFiles(MARKING_FILES, '**/node_modules/**', 100)) await consider(uri);
+    for (const uri of await markingFiles()) await consider(uri);
   };
 
   vscode.workspace.textDocuments.forEach(considerDocument);

@@ -1,9 +1,11 @@
-import type { OldFolder, PageRequests, Shown, ToPage } from '../inspector-messages';
+import type { ShownRow } from '../../../server/src/protocol/messages';
+import type { OldFolder, PageRequests, Shown, ToPage, WantedPreview } from '../inspector-messages';
 
 /** What outlasts a reload. */
 interface Kept extends Partial<Shown> {
   tab?: string;
   old?: OldFolder;
+  row?: ShownRow;
   playground?: {
     mode: string;
     target: string;
@@ -37,7 +39,7 @@ export function ask<Name extends keyof PageRequests>(
   });
 }
 
-export function listen(changed: (shown: Shown, preview: boolean) => void): void {
+export function listen(changed: (shown: Shown, preview: WantedPreview) => void): void {
   window.addEventListener('message', ({ data }: MessageEvent<ToPage>) => {
     if ('shown' in data) return changed(data.shown, data.preview);
     waiting.get(data.id)?.(data.result);

@@ -6,6 +6,7 @@ import { button, checkbox, div, element, rove, span, type View } from './dom';
 import { drawMap } from './id-map';
 import { Playground } from './playground';
 import { TokenTable } from './token-table';
+import { TrainingRowView } from './training-row';
 
 const heading = div('heading');
 const pin = checkbox('Pin', false);
@@ -20,6 +21,7 @@ const views: Record<string, View> = {
   },
   Playground: playground,
   Compare: new Comparison(),
+  Row: new TrainingRowView(),
 };
 let current = present(views.Map);
 
@@ -37,6 +39,8 @@ function open(tab: string): void {
   keep({ tab });
   Object.values(views).forEach((view, index) => {
     view.root.hidden = view !== current;
+    // There is no row to show until one is clicked.
+    itemAt(tabs, index).hidden = view === views.Row && view !== current;
     itemAt(tabs, index).ariaSelected = String(view === current);
   });
 }
@@ -84,9 +88,13 @@ listen((shown, preview) => {
   const isOther = shown.file !== kept.file;
   keep(shown);
   pin.input.checked = shown.isPinned;
+  if (isOther && current === views.Row) open('Map');
   if (isOther) heading.replaceChildren(span('muted', 'Reading the folder…'));
   for (const view of Object.values(views)) view.outdate(isOther);
-  if (preview) {
+  if (typeof preview === 'object') {
+    keep({ row: preview });
+    open('Row');
+  } else if (preview) {
     open('Playground');
     playground.showConversation();
   }

@@ -1,4 +1,4 @@
-import type { ChatPart, Piece, Place, PlaygroundResult, Stage } from '../../../server/src/protocol/data';
+import type { ChatPart, Note, Piece, Place, PlaygroundResult, Stage } from '../../../server/src/protocol/data';
 import { count, grouped, present, visible } from '../../../server/src/protocol/display';
 import { ask } from './bridge';
 import { button, div, element, rove, span } from './dom';
@@ -7,6 +7,7 @@ const MOST_PIECES = 4000;
 const TINTS = 5;
 
 const spelled = (text: string): string => visible(text).replaceAll(' ', '␣');
+export const withBreaks = (text: string): string => text.split('\n').map(visible).join('↵\n');
 const reveal = (at: Place) => void ask('revealPlace', { at });
 
 /** A click, or Enter, selects the part of the template that printed it. */
@@ -18,7 +19,7 @@ function traced(node: HTMLElement, at: Place | undefined): HTMLElement {
   return node;
 }
 
-function drawPiece({ id, token, text, kind, isTrained, at, partOf }: Piece, index: number): HTMLElement[] {
+function drawPiece({ id, token, text, kind, isTrained, isCut, at, partOf }: Piece, index: number): HTMLElement[] {
   const label = element(
     'code',
     {},
@@ -26,14 +27,24 @@ function drawPiece({ id, token, text, kind, isTrained, at, partOf }: Piece, inde
       ? [spelled(partOf), span('muted', ` ${text.replace(/[^]*?(\\x|<0x)(..)>?|[^]+/g, '$2')}`)]
       : [spelled(text)]),
   );
-  const className = `piece ${kind} tint-${index % TINTS}${isTrained ? ' trained' : ''}`;
+  const className = `piece ${kind} tint-${index % TINTS}${isTrained ? ' trained' : ''}${isCut ? ' cut' : ''}`;
   const piece = traced(element('span', { className, title: visible(token) }, label, span('piece-id', String(id))), at);
   return text.endsWith('\n') ? [piece, div('line-break')] : [piece];
 }
 
+export const drawPieces = (pieces: Piece[]): HTMLElement[] => [
+  div('pieces', ...pieces.slice(0, MOST_PIECES).flatMap(drawPiece)),
+  ...(pieces.length > MOST_PIECES
+    ? [element('p', { className: 'muted' }, `The first ${grouped(MOST_PIECES)} are drawn.`)]
+    : []),
+];
+
+export const drawNote = ({ level, message }: Note): HTMLElement =>
+  element('p', { className: `note ${level}`, role: 'note' }, message);
+
 function drawChat(text: string, parts: ChatPart[]): HTMLElement {
   const nodes = parts.map(({ start, end, at, isTrained }) =>
-    traced(span(isTrained ? 'trained' : '', text.slice(start, end).split('\n').map(visible).join('↵\n')), at),
+    traced(span(isTrained ? 'trained' : '', withBreaks(text.slice(start, end))), at),
   );
   rove(nodes);
   return element(
@@ -74,11 +85,10 @@ export function drawResult({
         errorAt && button('Show', () => reveal(errorAt), 'link'),
       ),
     !error && element('h2', { role: 'status' }, count(pieces.length, 'token'), span('muted', detail)),
-    ...notes.map(({ level, message }) => element('p', { className: `note ${level}`, role: 'note' }, message)),
+    ...notes.map(drawNote),
     stages !== undefined && drawStages(stages),
     chat !== undefined && drawChat(present(text), chat.parts),
-    !error && div('pieces', ...pieces.slice(0, MOST_PIECES).flatMap(drawPiece)),
-    pieces.length > MOST_PIECES && element('p', { className: 'muted' }, `The first ${grouped(MOST_PIECES)} are drawn.`),
+    ...(error ? [] : drawPieces(pieces)),
   ];
   return parts.filter((part) => part !== false);
 }

@@ -1,62 +1,35 @@
-import { readJsonValue } from '../analysis/chat/conversation';
+import { once } from 'node:events';
 import { Refusal } from '../edits/plan';
 import { withAnswers } from '../engine/answers';
-import type { TargetName } from '../folder/configuration';
+import { Child } from '../host/child';
+import { readRows } from '../host/row-reader';
 import type { ChatPart } from '../inspect/chat-preview';
+import { chatInput, encodingAsJson, type LineOptions, textInput } from '../inspect/encode-lines';
 import { play, type PlaygroundInput, type PlaygroundResult } from '../inspect/playground';
-import { Str } from '../syntax/jinja/runtime/str';
-import { Dict } from '../syntax/jinja/runtime/values';
-import { isDefined, present } from '../text/collections';
+import { describeLibraryFailure } from '../phrases/results';
+import { flawInFile } from '../rules/rows/unreadable-row';
+import { isDefined, itemAt, present } from '../text/collections';
 import { count, grouped, quote, visible } from '../text/wording';
+import { JOBS } from '../workspace/jobs';
 import { readFolderNow } from '../workspace/model-folder';
-import { siteOf } from '../workspace/sites';
+import type { EncodedLine } from '../workspace/row-jobs';
+import { answered, survivingDeaths } from '../workspace/row-stream';
+import { type FolderSite, siteOf } from '../workspace/sites';
 import { Workspace } from '../workspace/workspace';
 import { readInput } from './input';
-import { paint, print, printJson, table, warn } from './terminal';
+import { paint, print, printJson, printJsonText, table, warn } from './terminal';
 
-export interface EncodeOptions {
+export interface EncodeOptions extends LineOptions {
   format: 'text' | 'json';
   messages?: string;
   jsonl?: string;
-  specialTokens: boolean;
-  target?: TargetName;
-  generationPrompt?: boolean;
-}
-
-/** A template writes its own special tokens, and apply_chat_template adds none. */
-const chatInput = (conversation: string, { generationPrompt }: EncodeOptions): PlaygroundInput => ({
-  conversation,
-  generationPrompt,
-  addSpecialTokens: false,
-});
-
-function lineInput(line: string, options: EncodeOptions): PlaygroundInput {
-  const read = readJsonValue(line);
-  const fields =
-    'value' in read && read.value instanceof Dict && read.value.field('messages') === undefined
-      ? read.value
-      : undefined;
-  const text = fields?.field('text');
-  return text instanceof Str ? { text: text.text, addSpecialTokens: options.specialTokens } : chatInput(line, options);
 }
 
 async function singleInput(text: string | undefined, options: EncodeOptions): Promise<PlaygroundInput> {
   if (options.messages !== undefined) return chatInput(await readInput(options.messages), options);
   if (options.generationPrompt) throw new Refusal('--generation-prompt needs --messages.');
   if (text === undefined && process.stdin.isTTY) throw new Refusal('Give a text, pipe one in, or use --messages.');
-  return { text: text ?? (await readInput('-')), addSpecialTokens: options.specialTokens };
-}
-
-function forJsonOutput({ text = '', chat, encoding, pieces, notes, error }: PlaygroundResult): object {
-  return {
-    text,
-    ids: encoding?.ids ?? null,
-    tokens: encoding?.tokens ?? null,
-    offsets: encoding?.offsets ?? null,
-    trained: chat?.trained ?? null,
-    mask: chat?.trained && encoding ? pieces.map(({ isTrained }) => Number(isTrained === true)) : null,
-    notes: error ? [...notes, { level: 'info', message: error }] : notes,
-  };
+  return textInput(text ?? (await readInput('-')), options);
 }
 
 function printResult({ text, chat, encoding, pieces, notes }: PlaygroundResult): void {
@@ -78,48 +51,63 @@ function printResult({ text, chat, encoding, pieces, notes }: PlaygroundResult):
   if (lines.length) print(lines.join('\n'));
 }
 
+function printLine(number: number, { error, result }: EncodedLine, asJson: boolean): void {
+  if (asJson) return printJsonText(typeof result === 'string' ? result : JSON.stringify({ error }));
+  print(paint('bold', `Line ${number}${error ? `: ${error}` : ''}`));
+  if (typeof result !== 'object') return;
+  if (result.error) print(result.error);
+  printResult(result);
+}
+
+async function encodeFile(site: FolderSite, file: string, options: EncodeOptions): Promise<number> {
+  const asJson = options.format === 'json';
+  const child = new Child<typeof JOBS>();
+  const encode = survivingDeaths<EncodedLine>(
+    (jsons) => child.run('encodeLines', { ...options, model: { site }, asJson, jsons }),
+    (error) => ({ error: describeLibraryFailure({ when: 'encoding', error }), tokens: 0 }),
+  );
+  const sums = { lines: 0, tokens: 0, failed: 0 };
+  try {
+    const batches = answered(readRows({ file, asLines: true }), (rows) => encode(rows.map(({ json }) => json)));
+    for await (const { rows, answers } of batches) {
+      for (const [index, { line, problem }] of rows.entries()) {
+        const answer = problem ? { error: flawInFile(problem).fact, tokens: 0 } : itemAt(answers, index);
+        printLine(line + 1, answer, asJson);
+        sums.lines++;
+        sums.tokens += answer.tokens;
+        sums.failed += Number(answer.error !== undefined);
+      }
+      // A slow reader must not make the output pile up in memory.
+      if (process.stdout.writableNeedDrain) await once(process.stdout, 'drain');
+    }
+  } finally {
+    child.release();
+  }
+  const failures = sums.failed ? `, and ${grouped(sums.failed)} could not be encoded` : '';
+  if (!asJson)
+    print(
+      `\n${count(sums.lines, 'line')} with ${count(sums.tokens, 'token')}${failures}. For training rows, "check-data" sums up what is trained.`,
+    );
+  return sums.failed ? 1 : 0;
+}
+
 export async function runEncode(given: string, text: string | undefined, options: EncodeOptions): Promise<number> {
   if ([text, options.messages, options.jsonl].filter(isDefined).length > 1)
     throw new Refusal('Give a text, --messages or --jsonl, not several.');
+  if (options.jsonl !== undefined) return encodeFile(siteOf(given), options.jsonl, options);
   const workspace = new Workspace();
   const folder = readFolderNow(workspace, siteOf(given));
-  /** That the IDs are unknown is an answer, unless there is nothing else to say. */
-  const failureOf = ({ chat, error, isUnknown }: PlaygroundResult) =>
-    isUnknown && (chat || options.target !== undefined || options.jsonl !== undefined) ? undefined : error;
-  const answer = (input: PlaygroundInput) =>
-    withAnswers(
-      () => folder,
-      () => play(folder, { ...input, target: options.target }),
-    );
-
-  async function encodeLines(file: string): Promise<number> {
-    let status = 0;
-    for (const [index, line] of (await readInput(file)).split(/\r?\n/).entries()) {
-      if (line.trim() === '') continue;
-      const result = await answer(lineInput(line, options));
-      const error = failureOf(result);
-      if (error) status = 1;
-      if (options.format === 'json') printJson(error ? { error } : forJsonOutput(result), 0);
-      else {
-        print(paint('bold', `Line ${index + 1}${error ? `: ${error}` : ''}`));
-        if (!error && result.error) print(result.error);
-        if (!error) printResult(result);
-      }
-    }
-    return status;
-  }
-
-  try {
-    if (options.jsonl !== undefined) return await encodeLines(options.jsonl);
-    const result = await answer(await singleInput(text, options));
-    const { error, errorAt } = result;
-    const where = errorAt ? `${errorAt.file}:${folder.textOf(errorAt.file).positionAt(errorAt.start).line + 1}: ` : '';
-    if (failureOf(result)) throw new Refusal(where + error);
-    if (error) warn(error);
-    if (options.format === 'json') printJson(forJsonOutput(result));
-    else printResult(result);
-    return 0;
-  } finally {
-    workspace.release();
-  }
+  const input = await singleInput(text, options);
+  const result = await withAnswers(
+    () => folder,
+    () => play(folder, input),
+  ).finally(() => workspace.release());
+  const { chat, error, errorAt, isUnknown } = result;
+  const where = errorAt ? `${errorAt.file}:${folder.textOf(errorAt.file).positionAt(errorAt.start).line + 1}: ` : '';
+  // That the IDs are unknown is an answer, unless there is nothing else to say.
+  if (error && !(isUnknown && (chat || options.target !== undefined))) throw new Refusal(where + error);
+  if (error) warn(error);
+  if (options.format === 'json') printJson(encodingAsJson(result));
+  else printResult(result);
+  return 0;
 }

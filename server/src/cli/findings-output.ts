@@ -14,7 +14,7 @@ const STYLES: Record<Severity, Style> = { error: 'red', warning: 'yellow', info:
 const position = ({ file, line, column }: Located): string => `${visible(file)}:${line}:${column}`;
 
 /** A finding, and the other folders that have the very same. */
-function asText([finding, ...repeats]: [Listed, ...Listed[]]): string {
+export function asParagraph([finding, ...repeats]: [Listed, ...Listed[]]): string {
   const folders = repeats.map(({ file }) => visible(path.dirname(file)));
   const { rule, severity, message, line, related, fixes } = finding;
   const [before, marked, after] = finding.excerpt;
@@ -36,9 +36,11 @@ function asText([finding, ...repeats]: [Listed, ...Listed[]]): string {
   ].join('\n');
 }
 
-function asAnnotation({ rule, severity, message, file, line, column, endLine, endColumn }: Listed): string {
-  // `##[` starts a command of the runner's older syntax anywhere in a line.
-  const data = (text: string) => visible(text).replaceAll('%', '%25').replaceAll('##[', '## [');
+/** `##[` starts a command of the runner's older syntax anywhere in a line, and `::` one of the newer at its start. */
+export const forLog = (line: string): string => line.replaceAll('##[', '## [').replace(/^(\s*):(?=:)/, '$1: ');
+
+export function asAnnotation({ rule, severity, message, file, line, column, endLine, endColumn }: Listed): string {
+  const data = (text: string) => forLog(visible(text).replaceAll('%', '%25'));
   const property = (text: string) => data(text).replaceAll(':', '%3A').replaceAll(',', '%2C');
   const columns = line === endLine ? `,col=${column},endColumn=${endColumn}` : '';
 
@@ -85,7 +87,13 @@ export function printFindings(
     all.map((entry) => ({ folder: site.directory, ...entry })),
   );
   if (format === 'json') return printJson({ findings: findings.map(forJson), unchecked });
-  if (format === 'sarif') return printJson(asSarif(findings, reports));
+  if (format === 'sarif')
+    return printJson(
+      asSarif(
+        findings,
+        unchecked.map((entry) => ({ where: entry.folder, what: describeUnchecked(entry) })),
+      ),
+    );
   const shared = [
     ...groupBy(
       findings,
@@ -93,6 +101,8 @@ export function printFindings(
     ).values(),
   ];
   const [lines, listed] =
-    format === 'github' ? [findings.map(asAnnotation), findings] : [shared.map(asText), shared.map(([first]) => first)];
+    format === 'github'
+      ? [findings.map(asAnnotation), findings]
+      : [shared.map(asParagraph), shared.map(([first]) => first)];
   print([...lines, ...uncheckedLine(reports), summary(listed, reports.length, isWorthFixing)].join('\n'));
 }

@@ -3,8 +3,7 @@ import { buffer } from 'node:stream/consumers';
 import { Refusal } from '../edits/plan';
 import { LARGEST_FILE } from '../formats/facts';
 import { reasonOf, reasonOfProblem, stat, textFileOf } from '../host/disk';
-
-const STANDARD_INPUT = ['-', '/dev/stdin'];
+import { STANDARD_INPUT } from '../host/paths';
 
 /** A text that the user names: a file, a pipe, or `-` for standard input. */
 export async function readInput(file: string): Promise<string> {

@@ -1,11 +1,12 @@
-import { Command, Option } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../../package.json';
 import type { AddOptions } from '../edits/add';
 import type { RenumberOptions } from '../edits/renumber';
 import { VERDICTS } from '../inspect/compare';
 import { TARGET_NAMES } from '../loaders/targets';
-import { RULE_NAMES } from '../rules/index';
+import { RULE_NAMES } from '../rules';
 import { present } from '../text/collections';
+import { type DataOptions, runCheckData } from './check-data';
 import { type EditOptions, parseFlags, runEdit, tokensToAdd } from './editing';
 import { runEncode } from './encoding';
 import { runExplain } from './explain';
@@ -28,6 +29,10 @@ const target = () =>
   );
 const format = (...more: string[]) =>
   new Option('--format <format>', 'how to print').choices(['text', 'json', ...more]).default('text');
+function wholeNumber(value: string): number {
+  if (/^[1-9]\d{0,11}$/.test(value)) return Number(value);
+  throw new InvalidArgumentError('Give a whole number, from 1.');
+}
 const orHere = (paths: string[]) => (paths.length ? paths : ['.']);
 
 export function createProgram(setStatus: (status: number) => void): Command {
@@ -71,6 +76,18 @@ export function createProgram(setStatus: (status: number) => void): Command {
     .addOption(format('github', 'sarif'))
     .addOption(target())
     .action((paths: string[], options: Parameters<typeof runCheck>[1]) => finish(runCheck(orHere(paths), options)));
+  command(
+    'check-data <model> <files...>',
+    'check training rows against a model: what is trained, cut and dropped',
+    'check-data my-model train.jsonl --max-length 1024 --assistant-only',
+    'check-data my-model train.parquet --max-length 1024 --row 7',
+  )
+    .option('--max-length <tokens>', "cut rows after this many tokens, as TRL's max_length does", wholeNumber)
+    .option('--assistant-only', "train on the replies alone, as TRL's assistant_only_loss does")
+    .option('--row <number>', 'show this row as the model sees it; the first is 1', wholeNumber)
+    .addOption(format('github', 'sarif'))
+    .action((model: string, files: string[], options: DataOptions) => finish(runCheckData(model, files, options)));
+
   editing(
     'fix [paths...]',
     'apply the safe fixes, until nothing changes',

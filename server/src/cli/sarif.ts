@@ -2,15 +2,13 @@ import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { version } from '../../../package.json';
-import { describeUnchecked } from '../phrases/unchecked';
 import { INTERNAL_ERROR } from '../engine/check';
 import type { Severity } from '../folder/configuration';
 import { sectionOnRule } from '../host/manual';
 import { plainText } from '../ide/markdown';
-import { RULES } from '../rules/index';
+import { RULES } from '../rules';
 import { capitalized } from '../text/wording';
 import type { Listed, Located } from '../workspace/listing';
-import type { FolderReport } from '../workspace/survey';
 
 const SCHEMA = 'https://json.schemastore.org/sarif-2.1.0.json';
 
@@ -64,7 +62,7 @@ function fingerprintsOf(findings: Listed[]): string[] {
   });
 }
 
-export function asSarif(findings: Listed[], reports: FolderReport[]): object {
+export function asSarif(findings: Listed[], unchecked: { where: string; what: string }[]): object {
   const rules = [
     ...RULES.map(({ name, severity, when }) => descriptorOf(name, severity, when, sectionOnRule(name))),
     descriptorOf(INTERNAL_ERROR, 'warning', 'A rule crashed, and so checked nothing.', 'Please report this.'),
@@ -83,12 +81,10 @@ export function asSarif(findings: Listed[], reports: FolderReport[]): object {
     })),
   }));
   const driver = { name: 'tokenizer-lens', version, rules };
-  const toolExecutionNotifications = reports.flatMap(({ site, unchecked }) =>
-    unchecked.map((entry) => ({
-      level: 'note',
-      message: messageOf(`Not checked in ${fromRepository(site.directory) || '.'}: ${describeUnchecked(entry)}.`),
-    })),
-  );
+  const toolExecutionNotifications = unchecked.map(({ where, what }) => ({
+    level: 'note',
+    message: messageOf(`Not checked in ${fromRepository(where) || '.'}: ${what}.`),
+  }));
   const invocations = [{ executionSuccessful: !findings.some(({ stack }) => stack), toolExecutionNotifications }];
   const run = { tool: { driver }, invocations, columnKind: 'utf16CodeUnits', results };
   return { $schema: SCHEMA, version: '2.1.0', runs: [run] };

@@ -21,14 +21,21 @@ export function warn(message: string, stack?: string): void {
   process.stderr.write([`tokenizer-lens: ${visible(message)}`, ...stackLines(stack), ''].join('\n'));
 }
 
+/** One line that the next one replaces, on a terminal only. An empty text takes it away. */
+export function showProgress(text: string): void {
+  if (process.stderr.isTTY && TERM !== 'dumb') process.stderr.write(`\r\x1b[K${visible(text).slice(-70)}`);
+}
+
 /** JSON leaves the C1 controls and the bidirectional marks raw, and terminals obey them. */
-export const printJson = (value: unknown, indent = 2): void =>
+export const printJsonText = (json: string): void =>
   print(
-    JSON.stringify(value, null, indent).replace(
+    json.replace(
       /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g,
       (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
     ),
   );
+
+export const printJson = (value: unknown, indent = 2): void => printJsonText(JSON.stringify(value, null, indent));
 
 /** The columns that a text takes in a terminal. */
 export const widthOf = (text: string): number => stringWidth(text);

@@ -1,10 +1,10 @@
 import { asMeant, slipsOf } from '../analysis/slips/find-slips';
 import type { Plan } from '../edits/plan';
-import type { IgnoreEntry, Severity } from '../folder/configuration';
+import { type IgnoreEntry, isIgnoredBy, type Severity } from '../folder/configuration';
 import type { Folder } from '../folder/folder';
 import { isHalfWritten } from '../folder/interruption';
-import { formatOf, isBinary } from '../formats/file-kinds';
-import { RULES } from '../rules/index';
+import { formatOf, isBinary, isDataFile } from '../formats/file-kinds';
+import { ROW_RULES, RULES } from '../rules';
 import { interruptedEdit } from '../rules/interrupted-edit';
 import { oddCheckpoint } from '../rules/odd-checkpoint';
 import type { Draft, Fix, Related, Rule } from '../rules/rule';
@@ -106,18 +106,18 @@ export function planFix(folder: Folder, { rule, index }: Finding, fix: number): 
 }
 
 const matches = ({ configuration }: Folder, entry: IgnoreEntry, { rule, token, at }: Finding): boolean =>
-  (entry.rule ?? rule) === rule &&
-  (entry.token ?? token) === token &&
-  [undefined, at.file, configuration.folderPath + at.file].includes(entry.file);
+  isIgnoredBy(configuration, entry, { rule, token, file: at.file });
+
+/** It hides what the check of one folder never finds. */
+const isBeyondFolder = ({ rule, file = '' }: IgnoreEntry): boolean =>
+  [oddCheckpoint, ...ROW_RULES].some(({ name }) => name === rule) || (isDataFile(file) && !file.endsWith('.json'));
 
 /** The indexes of the `ignore` entries that hide a finding here, or that might once all can be checked. */
 export function usedIgnoreEntries(folder: Folder): number[] {
   const findings = RULES.flatMap((rule) => runRule(folder, rule));
   const isPartial = checkedFiles(folder).some(({ facts }) => !facts.whole);
   return folder.configuration.ignore.flatMap((entry, index) =>
-    isPartial || entry.rule === oddCheckpoint.name || findings.some((finding) => matches(folder, entry, finding))
-      ? [index]
-      : [],
+    isPartial || isBeyondFolder(entry) || findings.some((finding) => matches(folder, entry, finding)) ? [index] : [],
   );
 }
 

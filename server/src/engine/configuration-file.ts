@@ -1,17 +1,34 @@
-import { type Configuration, DEFAULT_CONFIGURATION, type IgnoreEntry, type Severity } from '../folder/configuration';
+import {
+  type Configuration,
+  type DatasetEntry,
+  DEFAULT_CONFIGURATION,
+  type IgnoreEntry,
+  type Severity,
+} from '../folder/configuration';
 import { TARGET_NAMES } from '../loaders/targets';
-import { RULE_NAMES } from '../rules/index';
-import { get, itemsOf, type JsonNode, type JsonObject, membersOf, stringOf } from '../syntax/json/nodes';
+import { RULE_NAMES } from '../rules';
+import {
+  booleanOf,
+  get,
+  integerOf,
+  isSet,
+  itemsOf,
+  type JsonNode,
+  type JsonObject,
+  membersOf,
+  stringOf,
+} from '../syntax/json/nodes';
 import { parseJson } from '../syntax/json/parser';
 import { isFatal } from '../syntax/json/problems';
-import { insertEntries, layoutOf, setMembers } from '../syntax/json/splices';
+import { insertEntries, layoutOf, replaceValue, setMembers } from '../syntax/json/splices';
 import { present } from '../text/collections';
 import { nearMatch } from '../text/near-match';
 import type { Span, Splice } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
 import { list, quote } from '../text/wording';
 
-const KEYS = ['$schema', 'targets', 'rules', 'ignore', 'placeholders'];
+const KEYS = ['$schema', 'targets', 'rules', 'ignore', 'placeholders', 'datasets'];
+const DATASET_KEYS = ['files', 'model', 'maxLength', 'assistantOnly'];
 const LEVELS = ['off', 'info', 'warning', 'error'] as const;
 
 export interface ConfigurationProblem {
@@ -65,6 +82,22 @@ export function readConfiguration(text: TextBuffer): {
     return fields.length ? [Object.fromEntries(fields)] : complain(node, 'An empty entry would ignore everything.');
   }
 
+  function datasetEntry(node: JsonNode): DatasetEntry[] {
+    const before = problems.length;
+    const [files, model, maxLength, assistantOnly] = DATASET_KEYS.map((key) => get(node, key));
+    for (const { key } of objectAt(node)) oneOf(key, 'field of a dataset', DATASET_KEYS);
+    if (problems.length > before) return [];
+    if (!files || !model) return complain(node, 'A dataset needs "files" and "model".');
+    const textAt = (value: JsonNode) => stringOf(value) || complain(value, 'Expected a path here.');
+    const patterns = (files.type === 'array' ? itemsOf(files) : [files]).flatMap(textAt);
+    const [folder = ''] = [model].flatMap(textAt);
+    if (isSet(maxLength) && (integerOf(maxLength) ?? 0) < 1) complain(maxLength, 'Expected a number of tokens here.');
+    if (assistantOnly && booleanOf(assistantOnly) === undefined)
+      complain(assistantOnly, 'Expected true or false here.');
+    const settings = { maxLength: integerOf(maxLength), assistantOnly: booleanOf(assistantOnly) };
+    return problems.length > before ? [] : [{ files: patterns, model: folder, ...settings }];
+  }
+
   for (const { key } of objectAt(root)) oneOf(key, 'setting', KEYS);
   const targets = listAt(get(root, 'targets')).flatMap((node) => oneOf(node, 'target', TARGET_NAMES));
   const rules = objectAt(get(root, 'rules')).flatMap(({ key, value }) =>
@@ -84,6 +117,7 @@ export function readConfiguration(text: TextBuffer): {
       rules: new Map(rules),
       ignore: ignore.map(({ entry }) => entry),
       placeholders,
+      datasets: listAt(get(root, 'datasets')).flatMap(datasetEntry),
       folderPath: '',
     },
     problems,
@@ -91,11 +125,14 @@ export function readConfiguration(text: TextBuffer): {
   };
 }
 
-/** Adds an entry to `ignore`, in a file that may be yet to be created. */
-export function ignoreSplices(text: TextBuffer | undefined, entry: IgnoreEntry): Splice[] {
-  if (!text) return [{ start: 0, end: 0, text: `${JSON.stringify({ ignore: [entry] }, null, 2)}\n` }];
+/** Adds an entry to a list, in a file that may be yet to be created. Of `datasets`, the last that matches counts. */
+export function entrySplices(text: TextBuffer | undefined, key: 'ignore' | 'datasets', entry: object): Splice[] {
+  if (!text) return [{ start: 0, end: 0, text: `${JSON.stringify({ [key]: [entry] }, null, 2)}\n` }];
   const root = parseJson(text.bytes).root as JsonObject;
-  const ignore = get(root, 'ignore');
-  if (ignore?.type !== 'array') return setMembers(text, root, [['ignore', [entry]]]);
-  return insertEntries(text, ignore, [{ index: Infinity, text: layoutOf(text, ignore).value(entry) }]);
+  const entries = get(root, key);
+  if (entries?.type !== 'array') return setMembers(text, root, [[key, [entry]]]);
+  const json = layoutOf(text, entries).value(entry);
+  const files = 'files' in entry ? entry.files : undefined;
+  const same = itemsOf(entries).find((other) => files && stringOf(get(other, 'files')) === files);
+  return same ? [replaceValue(same, json)] : insertEntries(text, entries, [{ index: Infinity, text: json }]);
 }

@@ -10,12 +10,21 @@ export interface IgnoreEntry {
   file?: string;
 }
 
+/** Training rows, and the model and settings to check them by. Paths start at the configuration file. */
+export interface DatasetEntry {
+  files: string[];
+  model: string;
+  maxLength?: number;
+  assistantOnly?: boolean;
+}
+
 export interface Configuration {
   targets: readonly TargetName[];
   rules: ReadonlyMap<string, Severity | 'off'>;
   ignore: readonly IgnoreEntry[];
   /** Names with `{n}` where the number stands. */
   placeholders: readonly string[];
+  datasets: readonly DatasetEntry[];
   /** The folder's path from the configuration file, ending in `/` unless empty. */
   folderPath: string;
 }
@@ -25,8 +34,19 @@ export const DEFAULT_CONFIGURATION: Configuration = {
   rules: new Map(),
   ignore: [],
   placeholders: [],
+  datasets: [],
   folderPath: '',
 };
+
+/** `file` is a name in the folder. */
+export const isIgnoredBy = (
+  { folderPath }: Configuration,
+  entry: IgnoreEntry,
+  { rule, token, file }: { rule: string; token?: string; file: string },
+): boolean =>
+  (entry.rule ?? rule) === rule &&
+  (entry.token ?? token) === token &&
+  [undefined, file, folderPath + file].includes(entry.file);
 
 /** A group key: a token that an `ignore` entry names gets a finding of its own, so that the entry hides no other. */
 export const apartIfIgnored = ({ ignore }: Configuration, content: string): string =>

@@ -111,3 +111,7 @@ export function kindOfShape(root: JsonNode | undefined): FileKind | undefined {
     return format?.content === 'json' && format.hasShape?.(membersOf(root));
   });
 }
+
+/** By its name, it may hold training rows. */
+export const isDataFile = (name: string): boolean =>
+  /\.(jsonl?|ndjson|parquet|gz)$/i.test(name) && !kindOfName(name) && name !== CONFIGURATION_FILE;

@@ -32,6 +32,11 @@ export class ChildFailure extends Error {
   ) {
     super(message);
   }
+
+  /** What the Rust library said, if it took the process down. */
+  get panic(): string | undefined {
+    return /panicked at .*\n(.*)/.exec(this.log)?.[1];
+  }
 }
 
 class Died extends ChildFailure {}

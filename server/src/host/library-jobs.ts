@@ -12,6 +12,9 @@ interface Encode extends Omit<ProbeKinds['encode']['question'], 'tokenizer'> {
   parts?: ReturnType<WholeTokenizer['json']>;
 }
 
+export const joined = (parts: ReturnType<WholeTokenizer['json']>): string =>
+  parts.map((part) => (typeof part === 'string' ? part : decode(part))).join('');
+
 let kept: { key: string; tokenizer: Tokenizer } | undefined;
 
 async function encodeWith(tokenizer: Tokenizer, text: string, addSpecialTokens: boolean): Promise<Encoding> {
@@ -26,7 +29,7 @@ async function encodeWith(tokenizer: Tokenizer, text: string, addSpecialTokens: 
 }
 
 /** Whatever the library throws is its answer. */
-async function asking<T>(
+export async function asking<T>(
   load: (library: typeof Tokenizer) => Tokenizer,
   tell: TellLoaded,
   use: (tokenizer: Tokenizer) => Promise<T>,
@@ -65,9 +68,8 @@ export const LIBRARY_JOBS = {
   encode({ key, parts, text, addSpecialTokens }: Encode, tell: TellLoaded) {
     const loaded = kept?.key === key ? kept.tokenizer : undefined;
     if (!loaded && !parts) return 'not-loaded' as const;
-    const json = () => (parts ?? []).map((part) => (typeof part === 'string' ? part : decode(part))).join('');
     return asking(
-      (library) => loaded ?? library.fromString(json()),
+      (library) => loaded ?? library.fromString(joined(parts ?? [])),
       tell,
       async (tokenizer) => {
         kept = { key, tokenizer };

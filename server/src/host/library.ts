@@ -30,7 +30,7 @@ async function answerOf<T extends object>(
   const asFailure = (error: unknown): LibraryFailure => {
     if (!(error instanceof ChildFailure)) throw error;
     // Only a panic says something about the tokenizer. A process may end for other reasons.
-    const panic = /panicked at .*\n(.*)/.exec(error.log)?.[1];
+    const { panic } = error;
     return panic === undefined
       ? { when: 'starting', error: `the tokenizers library gave no answer: ${error.message}` }
       : { when, error: panic };

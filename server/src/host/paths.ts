@@ -12,3 +12,5 @@ export function locate(file: string): { directory: string; name: string } {
 /** Whether a path is a folder's own, or below it. */
 export const isWithin = (file: string, directory: string): boolean =>
   file === directory || file.startsWith(directory.endsWith(path.sep) ? directory : directory + path.sep);
+
+export const STANDARD_INPUT = ['-', '/dev/stdin'];

@@ -5,7 +5,6 @@ import { marksReplies } from '../analysis/chat/mask';
 import { printedAt, sampledTemplate } from '../analysis/chat/sampler';
 import { ownVariables } from '../analysis/chat/variables';
 import type { Folder } from '../folder/folder';
-import type { Encoding } from '../folder/probes';
 import type { Template } from '../formats/template';
 import { describeFailure } from '../phrases/results';
 import type { Rendered } from '../syntax/jinja/runtime/render';
@@ -94,19 +93,6 @@ function partsOf(template: Template, rendered: Rendered): ChatPart[] {
       isTrained: marked.some((span) => span.start <= start && start < span.end),
     };
   });
-}
-
-/** The tokens that transformers puts in the mask: it looks each block's first and last character up. */
-export function maskOf(trained: [number, number][], tokens: Encoding['offsets']): boolean[] {
-  const mask = tokens.map(() => false);
-  const tokenAt = (offset: number) => tokens.findIndex(([start, end]) => start <= offset && offset < end);
-  for (const [start, end] of trained) {
-    const first = tokenAt(start);
-    const last = tokenAt(end - 1);
-    if (first < 0) break;
-    mask.fill(true, first, last > 0 ? last + 1 : undefined);
-  }
-  return mask;
 }
 
 export const partAtOffset = ({ parts }: PreviewedChat, offset: number): ChatPart | undefined =>

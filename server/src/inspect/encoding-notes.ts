@@ -17,7 +17,7 @@ import { LONGEST_STAGED } from './stages';
 
 const BARRED_MARKER = /<[|｜][^\s<>]{1,60}[|｜]>/g;
 
-interface Encoded {
+interface Played {
   text: string;
   encoding: Encoding;
   pieces: Piece[];
@@ -30,7 +30,7 @@ interface Encoded {
 export function notesOn(
   folder: Folder,
   load: LibraryLoad,
-  { text, encoding: { ids, decoded }, pieces, spans, wrapped }: Encoded,
+  { text, encoding: { ids, decoded }, pieces, spans, wrapped }: Played,
 ): Note[] {
   const { added } = load;
   const notes: Note[] = [];

@@ -15,6 +15,8 @@ export interface Piece {
   /** The character that it is only some bytes of. */
   partOf?: string;
   isTrained?: boolean;
+  /** It lies past the length that a trainer cuts rows at. */
+  isCut?: boolean;
   /** The part of the template that printed its start. */
   at?: Place;
 }
@@ -25,7 +27,7 @@ export interface Note {
 }
 
 /** The library's offsets, in UTF-16 units. */
-export function spansOf(text: string, { offsets }: Encoding): Span[] {
+export function spansOf(text: string, { offsets }: Pick<Encoding, 'offsets'>): Span[] {
   const unitOf = unitOffsets(text);
   return offsets.map(([start, end]) => ({ start: unitOf(start), end: unitOf(end) }));
 }
@@ -34,7 +36,7 @@ export function piecesOf(
   folder: Folder,
   { added }: LibraryLoad,
   whole: string,
-  { ids, tokens }: Encoding,
+  { ids, tokens }: Pick<Encoding, 'ids' | 'tokens'>,
   spans: Span[],
 ): Piece[] {
   return ids.map((id, index) => {

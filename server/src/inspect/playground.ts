@@ -1,14 +1,15 @@
-import { fileAsTokenizer, wholeTokenizer } from '../analysis/pipeline/tokenizer-json';
+import { maskOf } from '../analysis/chat/mask';
+import { doubtfulIn, tokenizerFor } from '../analysis/pipeline/tokenizer-json';
 import type { TargetName } from '../folder/configuration';
 import type { Folder } from '../folder/folder';
-import type { Encoding, LibraryFailure, WholeTokenizer } from '../folder/probes';
+import type { Encoding, ProbeKinds } from '../folder/probes';
 import type { LibraryLoad } from '../loaders/library-load';
 import { loadsOf } from '../loaders/loads';
-import type { NoRecipe } from '../loaders/recipe';
 import { titleOf } from '../loaders/targets';
+import { describeDoubt, describeLibraryFailure } from '../phrases/results';
 import { itemAt, present } from '../text/collections';
-import { count, quote } from '../text/wording';
-import { maskOf, partAtOffset, type Preview, previewChat } from './chat-preview';
+import { count } from '../text/wording';
+import { partAtOffset, type Preview, previewChat } from './chat-preview';
 import { notesOn } from './encoding-notes';
 import { type Piece, piecesOf, spansOf } from './pieces';
 import { LONGEST_STAGED, type Stage, stagesOf } from './stages';
@@ -25,6 +26,8 @@ export interface PlaygroundResult extends Preview {
   /** The loader that was asked, as messages name it. */
   loader?: string;
   encoding?: Encoding;
+  /** For each token, whether `{% generation %}` marks it. */
+  mask?: boolean[];
   pieces: Piece[];
   stages?: Stage[];
   /** The error says why we cannot know the IDs; nothing has failed. */
@@ -33,25 +36,18 @@ export interface PlaygroundResult extends Preview {
 
 const LONGEST_INPUT = 200_000;
 
-/** What to hand to the library, or why we cannot know what the loader gives for this text. */
-function tokenizerFor(folder: Folder, load: LibraryLoad | undefined, text: string): WholeTokenizer | NoRecipe {
-  if (!load) return { unknown: 'the folder has no tokenizer.json' };
-  if (!load.python) return fileAsTokenizer(present(folder.ofKind('tokenizer')));
-  const recipe = load.recipe();
-  if ('unknown' in recipe) return recipe;
-  const doubtful = recipe.added.find(
-    ({ content, id }) => text.includes(content) && (id === undefined || load.python?.mayMatchOtherwise(content)),
-  );
-  return doubtful
-    ? { unknown: `its class may match ${quote(doubtful.content)} in a way of its own` }
-    : wholeTokenizer(recipe);
+/** A text that is ready for the library. */
+export interface Playable {
+  soFar: PlaygroundResult & { text: string };
+  load: LibraryLoad;
+  question: ProbeKinds['encode']['question'];
 }
 
-/** It probes, so run it through `withAnswers`. */
-export function play(folder: Folder, input: PlaygroundInput): PlaygroundResult {
+/** All that comes before encoding; or the result, if there is nothing to encode. */
+export function prepareToPlay(folder: Folder, input: PlaygroundInput): Playable | PlaygroundResult {
   const given: Preview =
     'text' in input ? { text: input.text, notes: [] } : previewChat(folder, input.conversation, input.generationPrompt);
-  const { text, chat } = given;
+  const { text } = given;
   const target = input.target ?? (loadsOf(folder).library ?? loadsOf(folder).main).target;
   const soFar = { ...given, loader: titleOf(target), pieces: [] };
   if (text === undefined) return soFar;
@@ -66,34 +62,46 @@ export function play(folder: Folder, input: PlaygroundInput): PlaygroundResult {
   const file = folder.ofKind('tokenizer');
   if (!load?.python && (file?.facts.fileProblem || file?.disk.hiddenBom))
     return { ...soFar, error: `${file.name} does not load: see its findings.` };
-  const tokenizer = tokenizerFor(folder, load, text);
+  const doubtful = load && doubtfulIn(load, text);
+  const tokenizer = doubtful === undefined ? tokenizerFor(folder, load) : { unknown: describeDoubt(doubtful) };
   if ('unknown' in tokenizer)
     return { ...soFar, isUnknown: true, error: `The IDs in ${titleOf(target)} are unknown: ${tokenizer.unknown}.` };
-  const answer = folder.probe('encode', {
-    tokenizer,
-    text: text.toWellFormed(),
-    addSpecialTokens: input.addSpecialTokens,
-  });
-  if (!answer) return soFar;
-  if ('error' in answer) return { ...soFar, error: describeLibraryFailure(answer) };
+  const question = { tokenizer, text: text.toWellFormed(), addSpecialTokens: input.addSpecialTokens };
+  return { soFar: { ...soFar, text }, load: present(load), question };
+}
 
+/** It probes. Pieces cost more than all else, so a caller that shows none leaves them out. */
+export function playedWith(
+  folder: Folder,
+  { soFar, load, question }: Playable,
+  answer: ProbeKinds['encode']['answer'],
+  { withPieces = true, withStages = false },
+): PlaygroundResult {
+  if ('error' in answer) return { ...soFar, error: describeLibraryFailure(answer) };
   const { encoding } = answer;
+  const { text, chat } = soFar;
+  const wrapped = question.addSpecialTokens;
   const spans = spansOf(text, encoding);
-  const mask = chat?.trained && maskOf(chat.trained, encoding.offsets);
-  const pieces = piecesOf(folder, present(load), text, encoding, spans).map((piece, index): Piece => {
+  const tokenAt = (offset: number) => {
+    const index = encoding.offsets.findIndex(([start, end]) => start <= offset && offset < end);
+    return index < 0 ? undefined : index;
+  };
+  const mask = chat?.trained ? maskOf(chat.trained, spans.length, tokenAt) : undefined;
+  const pieces = (withPieces ? piecesOf(folder, load, text, encoding, spans) : []).map((piece, index): Piece => {
     const { start, end } = itemAt(spans, index);
     return { ...piece, isTrained: mask?.[index], at: chat && end > 0 ? partAtOffset(chat, start)?.at : undefined };
   });
-  const notes = notesOn(folder, present(load), { text, encoding, pieces, spans, wrapped: input.addSpecialTokens });
-  const recipe = present(load).recipe();
-  const hasStages = input.withStages && text.length <= LONGEST_STAGED && !('unknown' in recipe);
-  const stages = hasStages
-    ? stagesOf(folder, recipe, text.toWellFormed(), encoding, input.addSpecialTokens)
-    : undefined;
-  return { ...soFar, encoding, pieces, stages, notes: [...given.notes, ...notes] };
+  const notes = notesOn(folder, load, { text, encoding, pieces, spans, wrapped });
+  const recipe = load.recipe();
+  const hasStages = withStages && text.length <= LONGEST_STAGED && !('unknown' in recipe);
+  const stages = hasStages ? stagesOf(folder, recipe, question.text, encoding, wrapped) : undefined;
+  return { ...soFar, encoding, mask, pieces, stages, notes: [...soFar.notes, ...notes] };
 }
 
-const describeLibraryFailure = ({ error, when }: LibraryFailure): string =>
-  when === 'starting'
-    ? `Nothing can be encoded, as ${error}. All else works without it.`
-    : `The tokenizers library raised: ${error}`;
+/** It probes, so run it through `withAnswers`. */
+export function play(folder: Folder, input: PlaygroundInput): PlaygroundResult {
+  const playable = prepareToPlay(folder, input);
+  if (!('question' in playable)) return playable;
+  const answer = folder.probe('encode', playable.question);
+  return answer ? playedWith(folder, playable, answer, input) : playable.soFar;
+}

@@ -4,8 +4,8 @@ import type { Finding } from '../engine/check';
 import { groupBy } from '../text/collections';
 import { byStart, type Place, type Span, type Splice } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
+import type { ConfigurationFile } from '../workspace/configuration';
 import type { Listed, Located } from '../workspace/listing';
-import type { ConfigurationFile } from '../workspace/model-folder';
 import type { OpenFile } from './open-folders';
 
 type Context = Pick<OpenFile, 'openFolder' | 'folder'>;

@@ -2,6 +2,7 @@ import {
   type CancellationToken,
   CompletionItemKind,
   type Connection,
+  type HoverParams,
   InsertTextFormat,
   LSPErrorCodes,
   type MarkupContent,
@@ -19,6 +20,8 @@ import { touches } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
 import type { Client } from './client';
 import { toLocation, toRange, toSpan, toTextEdits } from './convert';
+import { hoverOnRow } from './data-features';
+import { Datasets } from './datasets';
 import { loudly } from './failures';
 import type { OpenFile, OpenFolders } from './open-folders';
 
@@ -47,15 +50,26 @@ export function answering<P extends Params, R>(folders: OpenFolders, answer: (re
 const markup = (markdown: string, isUnderstood: boolean): MarkupContent =>
   isUnderstood ? { kind: 'markdown', value: markdown } : { kind: 'plaintext', value: plainText(markdown) };
 
-export function provideLanguageFeatures(connection: Connection, folders: OpenFolders, client: Client): void {
-  connection.onHover(
-    answering(folders, ({ folder, file, text, offset }) => {
-      const found = hover(folder, file, offset);
-      return found
-        ? { contents: markup(found.markdown, client.hasMarkdown.hover), range: toRange(text, found.span) }
-        : null;
-    }),
+export function provideLanguageFeatures(
+  connection: Connection,
+  folders: OpenFolders,
+  datasets: Datasets,
+  client: Client,
+): void {
+  const hoverOnToken = answering(folders, ({ folder, file, text, offset }) => {
+    const found = hover(folder, file, offset);
+    return found
+      ? { contents: markup(found.markdown, client.hasMarkdown.hover), range: toRange(text, found.span) }
+      : null;
+  });
+  const hoverOnData = loudly(async (params: HoverParams) => {
+    const markdown = await hoverOnRow(datasets, client, params);
+    return markdown ? { contents: markup(markdown, client.hasMarkdown.hover) } : null;
+  });
+  connection.onHover((params, cancellation) =>
+    datasets.at(params.textDocument.uri) ? hoverOnData(params) : hoverOnToken(params, cancellation),
   );
+
   connection.onDefinition(
     answering(folders, (request) =>
       definitions(request.folder, request.file, request.offset).map((at) => toLocation(request, at)),

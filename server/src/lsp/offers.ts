@@ -1,18 +1,15 @@
 import { CodeActionKind, type Range } from 'vscode-languageserver';
-import { URI } from 'vscode-uri';
 import { type Finding, planFix } from '../engine/check';
-import { ignoreSplices } from '../engine/configuration-file';
 import { fixAll } from '../engine/fix';
-import { CONFIGURATION_FILE, isBinary } from '../formats/file-kinds';
+import { isBinary } from '../formats/file-kinds';
 import { findingsAt, hasFixableFault, refactorsAt } from '../ide/actions';
 import { interruptedEdit } from '../rules/interrupted-edit';
 import { present, uniqueBy } from '../text/collections';
 import { inFile, place } from '../text/span';
-import { TextBuffer } from '../text/text-buffer';
 import { quote } from '../text/wording';
-import { toSpan, toTextEdits, uriOfConfiguration } from './convert';
+import { toSpan } from './convert';
 import type { OpenFile } from './open-folders';
-import { type Prepare, prepareEdits, preparePlan } from './prepared';
+import { type Prepare, prepareEdits, prepareEntry, preparePlan } from './prepared';
 
 export const FIX_ALL = `${CodeActionKind.SourceFixAll}.tokenizerLens`;
 
@@ -67,28 +64,7 @@ function ignoring({ openFolder, folder }: OpenFile, finding: Finding): Offer[] {
   if (finding.stack || rule === interruptedEdit.name || openFolder.directory === undefined || existing?.problems.length)
     return [];
   const entry = { rule, ...(token !== undefined && { token }), file: folder.configuration.folderPath + at.file };
-  const prepare = () => {
-    const text = existing?.source.text ?? TextBuffer.from('');
-    const splices = ignoreSplices(existing?.source.text, entry);
-    const uri = existing
-      ? uriOfConfiguration(existing)
-      : URI.file(present(openFolder.model.pathOf(CONFIGURATION_FILE))).toString();
-    return {
-      documents: [
-        {
-          name: CONFIGURATION_FILE,
-          uri,
-          version: existing?.buffer?.version ?? null,
-          edits: toTextEdits(text, splices),
-          result: text.spliced(splices).text.bytes,
-          creates: !existing,
-        },
-      ],
-      notes: [],
-      links: [],
-      saveNow: true,
-    };
-  };
+  const prepare = () => prepareEntry(existing, present(openFolder.directory), 'ignore', entry);
   return [
     {
       title: `Ignore ${rule} ${token === undefined ? 'in this file' : `for ${quote(token)}`}`,

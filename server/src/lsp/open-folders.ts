@@ -39,7 +39,7 @@ export class OpenFolders {
   readonly byKey = new Map<string, OpenFolder>();
   private readonly configurations = new Map<string, OpenDocument>();
   readonly workspace = new Workspace({ configurationBuffers: this.configurations });
-  private kept = new Set<string>();
+  private readonly kept = { client: new Set<string>(), datasets: new Set<string>() };
   /** The folders below which the editor tells of changes on disk. */
   watchedByClient = (): string[] => [];
 
@@ -79,9 +79,9 @@ export class OpenFolders {
     this.touch(address);
   }
 
-  keep(uris: string[]): void {
+  keep(owner: keyof OpenFolders['kept'], uris: string[]): void {
     const addresses = uris.map(addressOf).filter(({ alone }) => !alone);
-    this.kept = new Set(addresses.map(({ key }) => key));
+    this.kept[owner] = new Set(addresses.map(({ key }) => key));
     for (const address of addresses.filter(({ key }) => !this.byKey.has(key)))
       this.events.changed(this.folderAt(address));
     this.release();
@@ -138,7 +138,7 @@ export class OpenFolders {
 
   private release(): void {
     for (const [key, openFolder] of this.byKey) {
-      if (openFolder.documents.size > 0 || this.kept.has(key)) continue;
+      if (openFolder.documents.size > 0 || Object.values(this.kept).some((keys) => keys.has(key))) continue;
       this.byKey.delete(key);
       openFolder.dispose();
       this.workspace.release();

@@ -1,15 +1,20 @@
+import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { TextEdit } from 'vscode-languageserver';
+import { URI } from 'vscode-uri';
 import { type Plan, Refusal } from '../edits/plan';
+import { entrySplices } from '../engine/configuration-file';
 import { vetInSteps, type Vetted } from '../engine/gate';
-import { isBinary } from '../formats/file-kinds';
+import { CONFIGURATION_FILE, isBinary } from '../formats/file-kinds';
 import { isSymbolicLink, readText } from '../host/disk';
 import { recover } from '../host/interrupted';
 import { removeDeadLock } from '../host/lock';
 import { writeChanges } from '../host/write';
 import { loadsOf } from '../loaders/loads';
 import { groupBy } from '../text/collections';
-import { toTextEdits } from './convert';
+import { TextBuffer } from '../text/text-buffer';
+import type { ConfigurationFile } from '../workspace/configuration';
+import { toTextEdits, uriOfConfiguration } from './convert';
 import type { OpenFolder } from './open-folder';
 import type { OpenFile } from './open-folders';
 
@@ -121,4 +126,24 @@ export async function preparePlan(openFile: OpenFile, plan: () => Plan, needsSib
       throw new Outdated('A file changed while the edit was prepared. Ask for it again.');
     if (step.done) return prepareEdits(openFile, step.value);
   }
+}
+
+/** Adds an entry to a configuration file, or to a new one in `directory`. */
+export function prepareEntry(
+  existing: ConfigurationFile | undefined,
+  directory: string,
+  key: 'ignore' | 'datasets',
+  entry: object,
+): Prepared {
+  const text = existing?.source.text ?? TextBuffer.from('');
+  const splices = entrySplices(existing?.source.text, key, entry);
+  const document = {
+    name: CONFIGURATION_FILE,
+    uri: existing ? uriOfConfiguration(existing) : URI.file(path.join(directory, CONFIGURATION_FILE)).toString(),
+    version: existing?.buffer?.version ?? null,
+    edits: toTextEdits(text, splices),
+    result: text.spliced(splices).text.bytes,
+    creates: !existing,
+  };
+  return { documents: [document], notes: [], links: [], saveNow: true };
 }

@@ -1,4 +1,4 @@
-import type { Connection, WorkDoneProgressReporter } from 'vscode-languageserver';
+import type { Connection, WorkDoneProgressServerReporter } from 'vscode-languageserver';
 import { unlessDeclined } from './failures';
 
 /** Nothing if the editor refuses to show it. */
@@ -6,8 +6,9 @@ export async function beginProgress(
   connection: Connection,
   message: string,
   percentage?: number,
-): Promise<WorkDoneProgressReporter | undefined> {
+  isCancellable = false,
+): Promise<WorkDoneProgressServerReporter | undefined> {
   const reporter = await unlessDeclined(connection.window.createWorkDoneProgress());
-  reporter?.begin('Tokenizer Lens', percentage, message);
+  reporter?.begin('Tokenizer Lens', percentage, message, isCancellable);
   return reporter;
 }

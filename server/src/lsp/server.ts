@@ -12,6 +12,8 @@ import { CHECK_FOLDERS_COMMAND, LANGUAGE_ID, method, type Notifications } from '
 import { capabilitiesFor } from './capabilities';
 import { Client } from './client';
 import { type Commands, provideEdits } from './code-actions';
+import { provideData } from './data-features';
+import { Datasets } from './datasets';
 import { Diagnostics } from './diagnostics';
 import { Editing } from './editing';
 import { loudly, orExit, unlessDeclined } from './failures';
@@ -45,6 +47,7 @@ export function serve(): void {
     changed(openFolder, delay) {
       editing.noteChange(openFolder);
       diagnostics.schedule(openFolder, delay);
+      datasets.touch();
     },
     closed(openFolder) {
       diagnostics.forget(openFolder);
@@ -52,13 +55,15 @@ export function serve(): void {
     },
   });
 
+  const datasets: Datasets = new Datasets(connection, client, problems, folders);
+
   connection.onInitialize((params) => {
     client.learn(params);
     folders.workspace.storage = workspaceCheck.storage = client.storage;
     return { capabilities: capabilitiesFor(client), serverInfo: { name: 'tokenizer-lens', version } };
   });
   connection.onInitialized(() => {
-    void followWorkspace(connection, client, folders, workspaceCheck);
+    void followWorkspace(connection, client, folders, datasets, workspaceCheck);
     // In VS Code these would compete with the built-in ones in config.json, so they are claimed for our language alone.
     const ours = { documentSelector: [{ language: LANGUAGE_ID }] };
     if (!client.isOwn) return;
@@ -66,29 +71,45 @@ export function serve(): void {
     void connection.client.register(FoldingRangeRequest.type, ours);
     void connection.client.register(DocumentFormattingRequest.type, ours);
   });
-  connection.onDidOpenTextDocument(orExit(({ textDocument }) => folders.open(textDocument)));
+  const holders = [folders, datasets];
+  connection.onDidOpenTextDocument(
+    orExit(({ textDocument }) => holders.forEach((holder) => holder.open(textDocument))),
+  );
   connection.onDidChangeTextDocument(
     orExit(({ textDocument, contentChanges }) =>
-      folders.change(textDocument.uri, textDocument.version, contentChanges),
+      holders.forEach((holder) => holder.change(textDocument.uri, textDocument.version, contentChanges)),
     ),
   );
   connection.onDidSaveTextDocument(({ textDocument: { uri } }) => {
     folders.saved(uri);
     workspaceCheck.changed(URI.parse(uri).fsPath);
   });
-  connection.onDidCloseTextDocument(orExit(({ textDocument }) => folders.close(textDocument.uri)));
-  connection.onNotification(method('keep'), ({ uris }: Notifications['keep']) => folders.keep(uris));
+  connection.onDidCloseTextDocument(
+    orExit(({ textDocument }) => holders.forEach((holder) => holder.close(textDocument.uri))),
+  );
+  connection.onNotification(method('keep'), ({ uris }: Notifications['keep']) => {
+    folders.keep('client', uris);
+    datasets.keep(uris);
+  });
   connection.onExecuteCommand(
     loudly(({ command, arguments: [argument] = [] }: ExecuteCommandParams) => commands.get(command)?.(argument)),
   );
   connection.onShutdown(() => {
     workspaceCheck.stop();
+    datasets.stop();
     folders.workspace.release();
   });
 
-  provideLanguageFeatures(connection, folders, client);
+  provideLanguageFeatures(connection, folders, datasets, client);
   provideStructure(connection, folders, client);
   provideEdits(connection, folders, client, editing, commands);
   provideInspector(connection, folders, editing);
+  provideData(connection, {
+    datasets,
+    editing,
+    messages,
+    workspace: folders.workspace,
+    roots: () => workspaceCheck.roots,
+  });
   connection.listen();
 }

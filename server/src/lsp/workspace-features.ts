@@ -9,6 +9,7 @@ import { CONFIGURATION_FILE, globsOf } from '../formats/file-kinds';
 import { count } from '../text/wording';
 import { tally } from '../workspace/listing';
 import type { Client } from './client';
+import { Datasets } from './datasets';
 import { unlessDeclined } from './failures';
 import type { Messages } from './messages';
 import type { OpenFolders } from './open-folders';
@@ -28,6 +29,7 @@ export async function followWorkspace(
   connection: Connection,
   client: Client,
   folders: OpenFolders,
+  datasets: Datasets,
   workspaceCheck: WorkspaceCheck,
 ): Promise<void> {
   workspaceCheck.roots = pathsOf(client.roots);
@@ -55,6 +57,7 @@ export async function followWorkspace(
       folders.changedOnDisk(file);
       workspaceCheck.changed(file);
     }
+    datasets.touch();
   });
   if (client.watchesFiles) {
     const watchers = [

@@ -1,7 +1,8 @@
 import type { SmallEncoding } from '../analysis/pipeline/small-encoding';
+import type { LibraryFailure } from '../folder/probes';
 import type { FailureKind } from '../syntax/jinja/runtime/failure';
 import type { Rendering } from '../syntax/jinja/runtime/render';
-import { shorten, visible } from '../text/wording';
+import { quote, shorten, visible } from '../text/wording';
 
 /** Why there is no text, as a sentence. */
 export function describeFailure({ kind, message }: NonNullable<Rendering['failure']>): string {
@@ -16,3 +17,10 @@ export function describeFailure({ kind, message }: NonNullable<Rendering['failur
 
 export const spelledOut = ({ ids, tokens }: SmallEncoding): string =>
   ids.length ? `${visible(shorten(tokens.join(' '), 60))} (${shorten(ids.join(' '), 60)})` : 'nothing';
+
+export const describeDoubt = (token: string): string => `its class may match ${quote(token)} in a way of its own`;
+
+export const describeLibraryFailure = ({ error, when }: LibraryFailure): string =>
+  when === 'starting'
+    ? `Nothing can be encoded, as ${error}. All else works without it.`
+    : `The tokenizers library raised: ${error}`;

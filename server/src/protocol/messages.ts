@@ -1,9 +1,12 @@
 // The messages beyond LSP, which only our own extension uses. It imports this file, so this holds names and types alone.
 import type { Location, Position } from 'vscode-languageserver';
+import type { TrainingSettings } from '../analysis/dataset/trainer';
 import type { TokenRow } from '../analysis/tokens/token-list';
 import type { EditRequest } from '../edits/requests';
 import type { IdRun, Summary } from '../inspect/id-map';
+import type { Note } from '../inspect/pieces';
 import type { PlaygroundInput, PlaygroundResult } from '../inspect/playground';
+import type { SequenceView } from '../inspect/row-view';
 import type { Place } from '../text/span';
 import type { ComparisonView } from '../workspace/comparing';
 
@@ -16,6 +19,12 @@ export interface Overview extends Summary {
   template: { switches: string[]; reasoningField: string } | undefined;
   errors: number;
   warnings: number;
+}
+
+/** A row of a data file, counted from 1. */
+export interface ShownRow {
+  uri: string;
+  number: number;
 }
 
 /** Each request also carries `uri`, any file of the folder. The answer is null for a file that is not ours. */
@@ -36,6 +45,9 @@ export interface Requests {
   locatePlace: { params: { at: Place }; result: Location };
   play: { params: { input: PlaygroundInput }; result: Omit<PlaygroundResult, 'encoding'> };
   compare: { params: { old: string }; result: ComparisonView };
+  /** Here `uri` is the data file, and `model` that of a folder. The server tells the user what it found. */
+  checkData: { params: TrainingSettings & { model: string; keep: boolean }; result: null };
+  row: { params: { row: ShownRow }; result: { title: string; sequences: SequenceView[]; notes: Note[] } };
   /** Applies an edit, and tells whether it was made. A refusal is shown by the server. */
   edit: { params: { request: EditRequest }; result: boolean };
 }
@@ -71,6 +83,7 @@ export const CLAIM_COMMAND = 'tokenizerLens.addToken';
 export const SET_ROLE_COMMAND = 'tokenizerLens.setRole';
 
 export const EDIT_COMMAND = 'tokenizerLens.edit';
+export const PREVIEW_ROW_COMMAND = 'tokenizerLens.previewRow';
 export const EXPLAIN_COMMAND = 'tokenizerLens.explain';
 /** The server's own. */
 export const CHECK_FOLDERS_COMMAND = 'tokenizerLens.checkFolders';

@@ -44,6 +44,17 @@ import { pastedPage } from './pasted-page';
 import { placeholderNumbering } from './placeholder-numbering';
 import { postProcessorId } from './post-processor-id';
 import { roleConflict } from './role-conflict';
+import { emptyReply } from './rows/empty-reply';
+import { markerInText } from './rows/marker-in-text';
+import { nothingTrained } from './rows/nothing-trained';
+import { promptBoundary } from './rows/prompt-boundary';
+import { replyCut } from './rows/reply-cut';
+import { rowRaises } from './rows/row-raises';
+import { rowTextLost } from './rows/row-text-lost';
+import { samePair } from './rows/same-pair';
+import { unknownRole } from './rows/unknown-role';
+import { unknownText } from './rows/unknown-text';
+import { unreadableRow } from './rows/unreadable-row';
 import type { Rule } from './rule';
 import { savedTruncation } from './saved-truncation';
 import { caseMismatch } from './texts/case-mismatch';
@@ -59,6 +70,21 @@ import { unknownKey } from './unknown-key';
 import { unmatchableMarker } from './unmatchable-marker';
 import { unreadableFile } from './unreadable-file';
 import { unusedIgnore } from './unused-ignore';
+
+/** The more specific come first. */
+export const ROW_RULES: Rule[] = [
+  unreadableRow,
+  unknownRole,
+  rowRaises,
+  emptyReply,
+  markerInText,
+  rowTextLost,
+  promptBoundary,
+  unknownText,
+  nothingTrained,
+  samePair,
+  replyCut,
+];
 
 /** Causes come before their effects: `fix` works through them in this order. */
 export const RULE_GROUPS: Record<string, Rule[]> = {
@@ -125,6 +151,7 @@ export const RULE_GROUPS: Record<string, Rule[]> = {
     mediaToken,
     processorTemplate,
   ],
+  'Training rows': ROW_RULES,
   'Several folders': [oddCheckpoint, unusedIgnore],
 };
 

@@ -1,3 +1,5 @@
+import type { JsonPath } from '../analysis/dataset/shapes';
+import type { TrainingRow } from '../analysis/dataset/trainer';
 import type { Symptom } from '../analysis/slips/slip';
 import type { Action } from '../edits/plan';
 import type { Severity, TargetName } from '../folder/configuration';
@@ -36,6 +38,21 @@ export interface Draft {
   stack?: string;
 }
 
+/** What is wrong with one training row. Rows whose flaws have the same rule, level and `cause` share a finding. */
+export interface Flaw {
+  cause?: string;
+  severity?: Severity;
+  /** What is wrong and what follows from it, and then what to do. */
+  fact: string;
+  remedy: string;
+  /** A greater length would mend it, so the finding says which. */
+  isCut?: boolean;
+  token?: string;
+  path?: JsonPath;
+  /** What later rules would find in this row follows from it. */
+  explainsRest?: boolean;
+}
+
 /** The texts are Markdown, for docs/rules.md. */
 export interface Rule {
   name: string;
@@ -50,6 +67,7 @@ export interface Rule {
   check?(folder: Folder): Draft[];
   /** The part of the check that probes. Its findings may come late, and the gate does not wait for them. */
   askLibrary?(folder: Folder): Draft[];
+  checkRow?(row: TrainingRow): Flaw | undefined;
 }
 
 /** What harms only a loader outside the targets is info. */

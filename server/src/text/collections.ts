@@ -61,3 +61,6 @@ export const lastOf = <T>(items: ArrayLike<T>): T => itemAt(items, items.length 
 export const valueAt = <K, V>(map: ReadonlyMap<K, V>, key: K): V => present(map.get(key));
 
 export const matchLength = (match: RegExpMatchArray | null | undefined): number => match?.[0].length ?? 0;
+
+export const inBatches = <T>(items: readonly T[], size: number): T[][] =>
+  Array.from({ length: Math.ceil(items.length / size) }, (_, index) => items.slice(index * size, (index + 1) * size));

@@ -1,10 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { readConfiguration, type ConfigurationProblem } from '../engine/configuration-file';
-import { DEFAULT_CONFIGURATION, type Configuration } from '../folder/configuration';
+import { Refusal } from '../edits/plan';
+import { type ConfigurationProblem, readConfiguration } from '../engine/configuration-file';
+import { type Configuration, DEFAULT_CONFIGURATION } from '../folder/configuration';
 import { CONFIGURATION_FILE } from '../formats/file-kinds';
 import type { TextFile } from '../formats/text-file';
-import { reasonOfProblem } from '../host/disk';
+import { readText, reasonOfProblem, stampOf } from '../host/disk';
+import type { EditorBuffer } from './workspace';
 
 /** The path of the `.tokenizer-lens.json` that is nearest above a folder. */
 export function nearestConfiguration(
@@ -34,4 +36,28 @@ export function configurationFor(
   const { configuration, problems } = readConfiguration(source.text);
   const parts = path.relative(path.dirname(file), path.resolve(directory)).split(path.sep).filter(Boolean);
   return { configuration: { ...configuration, folderPath: parts.map((part) => `${part}/`).join('') }, problems };
+}
+
+export interface ConfigurationFile {
+  path: string;
+  /** Present while an editor has it open. */
+  buffer: EditorBuffer | undefined;
+  source: TextFile;
+  problems: ConfigurationProblem[];
+}
+
+export function requireSound({ path: file, source, problems: [problem] }: ConfigurationFile): void {
+  if (problem) throw new Refusal(`${file}:${source.text.positionAt(problem.at.start).line + 1}: ${problem.message}`);
+}
+
+/** The configuration that holds for the files of any folder, read anew. */
+export function configurationAt(
+  directory: string,
+  buffers: ReadonlyMap<string, EditorBuffer> = new Map(),
+): (ConfigurationFile & { configuration: Configuration }) | undefined {
+  const file = nearestConfiguration(directory, (candidate) => buffers.has(candidate) || fs.existsSync(candidate));
+  if (file === undefined) return undefined;
+  const buffer = buffers.get(file);
+  const source = buffer?.current(stampOf(file)) ?? readText(path.dirname(file), CONFIGURATION_FILE);
+  return { path: file, buffer, source, ...configurationFor(directory, file, source) };
 }

@@ -3,12 +3,15 @@ import { TextFile } from '../formats/text-file';
 import { formatting } from '../ide/formatting';
 import { TextBuffer } from '../text/text-buffer';
 import { compareSides } from './comparing';
+import { encodeLines, judgeRows } from './row-jobs';
 import { surveyWorkspace } from './workspace-survey';
 
 type Formatted = { name: string; bytes: Uint8Array; options: Parameters<typeof formatting>[1] };
 
 export const JOBS = {
   compare: compareSides,
+  encodeLines,
+  judgeRows,
   format: ({ name, bytes, options }: Formatted) => formatting(new TextFile(name, new TextBuffer(bytes)), options),
   survey: surveyWorkspace,
 };

@@ -1,12 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { Refusal } from '../edits/plan';
-import type { ConfigurationProblem } from '../engine/configuration-file';
 import { DEFAULT_CONFIGURATION } from '../folder/configuration';
 import { Folder } from '../folder/folder';
 import type { Interruption } from '../folder/interruption';
 import type { FolderFile } from '../formats/binary-file';
-import { CONFIGURATION_FILE, FILE, isModelFolder } from '../formats/file-kinds';
+import { CONFIGURATION_FILE, FILE, isDataFile, isModelFolder } from '../formats/file-kinds';
 import { TextFile } from '../formats/text-file';
 import { findBase } from '../host/base-model';
 import { codeOf, listFolder, readText, reasonOf, sizeOf, stampOf } from '../host/disk';
@@ -15,20 +14,12 @@ import { findKilledEdit } from '../host/interrupted';
 import { get, stringOf } from '../syntax/json/nodes';
 import { once, present, valueAt } from '../text/collections';
 import { TextBuffer } from '../text/text-buffer';
-import { configurationFor, nearestConfiguration } from './configuration';
+import { type ConfigurationFile, configurationFor, nearestConfiguration, requireSound } from './configuration';
 import { type FolderSite, TOKENIZER_FILES } from './sites';
 import type { EditorBuffer, Workspace } from './workspace';
 
 /** A watcher may miss a change, so the disk is looked at again after this long in any case. */
 const LONGEST_TRUST_MS = 2000;
-
-export interface ConfigurationFile {
-  path: string;
-  /** Present while an editor has it open. */
-  buffer: EditorBuffer | undefined;
-  source: TextFile;
-  problems: ConfigurationProblem[];
-}
 
 export interface Snapshot {
   /** Absent while no tokenizer file is here: a config.json alone is not ours. */
@@ -209,19 +200,23 @@ export class ModelFolder {
 }
 
 /** A folder as it is on disk now, for a command. */
-export function readFolderNow(
+export const readFolderNow = (
   workspace: Workspace,
   site: Partial<FolderSite>,
-  unsaved = new Map<string, Uint8Array>(),
-): Folder {
-  const model = new ModelFolder(workspace, site);
+  unsaved?: Map<string, Uint8Array>,
+): Folder => folderNow(new ModelFolder(workspace, site), unsaved);
+
+export function folderNow(model: ModelFolder, unsaved = new Map<string, Uint8Array>()): Folder {
+  model.invalidate();
+  model.buffers.clear();
   for (const [name, bytes] of unsaved) {
     const text = new TextBuffer(bytes);
     model.buffers.set(name, { uri: name, version: 0, text, current: once(() => new TextFile(name, text)) });
   }
 
   const { folder, trouble } = requireUsable(model);
-  if (!folder) throw new Refusal(`Cannot read ${site.directory}: ${trouble ?? 'it has no tokenizer files any more'}.`);
+  if (!folder)
+    throw new Refusal(`Cannot read ${model.site.directory}: ${trouble ?? 'it has no tokenizer files any more'}.`);
   return folder;
 }
 
@@ -229,13 +224,15 @@ export function readFolderNow(
 export function requireUsable(model: ModelFolder): Snapshot {
   const snapshot = model.snapshot();
   const { folder, configurationFile } = snapshot;
-  const [problem] = configurationFile?.problems ?? [];
-  if (configurationFile && problem) {
-    const { path: file, source } = configurationFile;
-    throw new Refusal(`${file}:${source.text.positionAt(problem.at.start).line + 1}: ${problem.message}`);
-  }
-  const lone = folder?.file(model.site.loneName ?? '');
+  if (configurationFile) requireSound(configurationFile);
+  const { loneName = '' } = model.site;
+  const pointer = `To check training rows, run "check-data MODEL ${model.pathOf(loneName)}".`;
+  if (isDataFile(loneName) && !loneName.endsWith('.json'))
+    throw new Refusal(`${loneName} is no tokenizer file. ${pointer}`);
+  const lone = folder?.file(loneName);
   if (lone && !lone.kind && !lone.facts.fileProblem && (lone.facts.whole || lone.facts.root?.type !== 'object'))
-    throw new Refusal(`${model.pathOf(lone.name) ?? lone.name} does not have the shape of ${TOKENIZER_FILES}.`);
+    throw new Refusal(
+      `${model.pathOf(lone.name) ?? lone.name} does not have the shape of ${TOKENIZER_FILES}.${lone.facts.root?.type === 'array' ? ` ${pointer}` : ''}`,
+    );
   return snapshot;
 }

@@ -43,14 +43,16 @@ export function readJsonValue(json: string): { value: Value } | { error: string 
   }
 }
 
-/** Reads a list of messages, or an object with `messages` and the other arguments. */
-export function readConversation(json: string, generationPrompt = false): Conversation | { error: string } {
-  const read = readJsonValue(json);
-  if ('error' in read) return read;
-  const given = read.value instanceof Dict ? read.value : new Dict([[new Str('messages'), read.value]]);
-  const [messages, tools, documents, switches] = ['messages', 'tools', 'documents', 'chat_template_kwargs'].map(
-    (key) => given.field(key) ?? null,
-  ) as [Value, Value, Value, Value];
+interface Arguments {
+  messages: Value;
+  tools: Value;
+  documents?: Value;
+  switches: Value;
+  generationPrompt: Value;
+}
+
+export function conversationOf(given: Arguments, size: number): Conversation | { error: string } {
+  const { messages, tools, documents = null, switches, generationPrompt } = given;
   if (!Array.isArray(messages)) return { error: 'It must hold a list of messages, or an object with "messages".' };
   for (const [key, items] of Object.entries({ tools, documents })) {
     if (items !== null && !(Array.isArray(items) && items.every((item) => item instanceof Dict)))
@@ -61,8 +63,26 @@ export function readConversation(json: string, generationPrompt = false): Conver
     ['messages', messages],
     ['tools', tools],
     ['documents', documents],
-    ['add_generation_prompt', generationPrompt || (given.field('add_generation_prompt') ?? false)],
+    ['add_generation_prompt', generationPrompt],
     ...(switches?.entries ?? []).map(([key, value]) => [asText(key), value] as const),
   ]);
-  return { variables, size: json.length };
+  return { variables, size };
+}
+
+/** Reads a list of messages, or an object with `messages` and the other arguments. */
+export function readConversation(json: string, generationPrompt = false): Conversation | { error: string } {
+  const read = readJsonValue(json);
+  if ('error' in read) return read;
+  const given = read.value instanceof Dict ? read.value : new Dict([[new Str('messages'), read.value]]);
+  const field = (key: string) => given.field(key) ?? null;
+  return conversationOf(
+    {
+      messages: field('messages'),
+      tools: field('tools'),
+      documents: field('documents'),
+      switches: field('chat_template_kwargs'),
+      generationPrompt: generationPrompt || (given.field('add_generation_prompt') ?? false),
+    },
+    json.length,
+  );
 }

@@ -53,3 +53,19 @@ export function maskedHeader(sampler: Sampler): { header: string; rendered: Rend
     .find((start) => start >= 0 && isMarked(rendered, start));
   return offset === undefined ? undefined : { header, rendered, offset };
 }
+
+/** The tokens that transformers puts in the mask: it looks each block's first and last character up. */
+export function maskOf(
+  trained: [number, number][],
+  length: number,
+  tokenAt: (offset: number) => number | undefined,
+): boolean[] {
+  const mask = new Array<boolean>(length).fill(false);
+  for (const [start, end] of trained) {
+    const first = tokenAt(start);
+    const last = end > 0 ? tokenAt(end - 1) : undefined;
+    if (first === undefined) break;
+    mask.fill(true, first, last ? last + 1 : undefined);
+  }
+  return mask;
+}

@@ -1,7 +1,9 @@
 // Writes a recipe as a tokenizer.json, for the library to load.
+import { Folder } from '../../folder/folder';
 import type { WholeTokenizer } from '../../folder/probes';
 import { TextFile } from '../../formats/text-file';
-import type { Recipe } from '../../loaders/recipe';
+import type { LibraryLoad } from '../../loaders/library-load';
+import type { NoRecipe, Recipe } from '../../loaders/recipe';
 import { firstOf, itemAt, memoize, present } from '../../text/collections';
 import type { Span } from '../../text/span';
 import type { TextBuffer } from '../../text/text-buffer';
@@ -71,7 +73,7 @@ let identities = 0;
 const identityOf = memoize<object, number>(() => ++identities);
 
 /** The whole of a recipe. Its tables are written only if the library has not loaded them yet. */
-export function wholeTokenizer(recipe: Recipe): WholeTokenizer {
+const wholeTokenizer = memoize((recipe: Recipe): WholeTokenizer => {
   const { source, vocabulary, merges, moreEntries } = recipe;
   const rows = () => Array.from({ length: vocabulary.rows.count }, (_, row) => row);
   const json = () => {
@@ -90,9 +92,29 @@ export function wholeTokenizer(recipe: Recipe): WholeTokenizer {
     key: `${identityOf(source)} ${typeof merges === 'object' ? identityOf(merges.listed) : merges} ${moreEntries.length} ${tokenizerJson(recipe, '')}`,
     json,
   };
-}
+});
 
-export const fileAsTokenizer = (file: TextFile): WholeTokenizer => ({
+const fileAsTokenizer = (file: TextFile): WholeTokenizer => ({
   key: String(identityOf(file)),
   json: () => [file.text.bytes],
 });
+
+/** What to hand to the library to encode as a target does, or why we cannot know. */
+export function tokenizerFor(folder: Folder, load: LibraryLoad | undefined): WholeTokenizer | NoRecipe {
+  if (!load) return { unknown: 'the folder has no tokenizer.json' };
+  if (!load.python) return fileAsTokenizer(present(folder.ofKind('tokenizer')));
+  const recipe = load.recipe();
+  return 'unknown' in recipe ? recipe : wholeTokenizer(recipe);
+}
+
+const doubtfulTokens = memoize(({ python, recipe }: LibraryLoad): string[] => {
+  const built = recipe();
+  if (!python || 'unknown' in built) return [];
+  return built.added.flatMap(({ content, id }) =>
+    id === undefined || python.mayMatchOtherwise(content) ? content : [],
+  );
+});
+
+/** A token in this text that the target's class may match in a way of its own. */
+export const doubtfulIn = (load: LibraryLoad, text: string): string | undefined =>
+  doubtfulTokens(load).find((content) => text.includes(content));

@@ -114,7 +114,7 @@ export const canUnmaskHeader = memoize((template: Template) =>
 );
 
 /** The source with its replies marked; the same if they are already. */
-function markedSource(folder: Folder, template: Template): string {
+export function markedSource(folder: Folder, template: Template): string {
   const sampler = samplerFor(folder, template);
   const plain = sampler.render(TWO_TURNS);
   const refusal = (reason: string) => new Refusal(`The replies in ${template.at.file} cannot be marked. ${reason}`);

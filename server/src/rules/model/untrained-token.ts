@@ -5,11 +5,11 @@ import { rolesOf } from '../../analysis/tokens/catalog';
 import { nameMentions, placeOf } from '../../analysis/tokens/mentions';
 import { isAdapter } from '../../analysis/weights/adapter';
 import { embeddingOf, outputModule, tokenizerOf } from '../../analysis/weights/embedding';
-import { isUntrained, leavesOutputUntrained, rowState } from '../../analysis/weights/rows';
+import { isUntrained, leavesOutputUntrained, rowFault, rowState } from '../../analysis/weights/rows';
 import { loraArguments } from '../../analysis/weights/training-advice';
 import type { Folder } from '../../folder/folder';
 import { loadsOf } from '../../loaders/loads';
-import { groupBy } from '../../text/collections';
+import { groupBy, memoize, valueAt } from '../../text/collections';
 import { list, quote } from '../../text/wording';
 import type { Draft, Related, Rule } from '../rule';
 import { modelPlace, sharingFinding } from '../support/reporting';
@@ -19,7 +19,7 @@ type Token = { content: string; id: number };
 export const untrainedToken: Rule = {
   name: 'untrained-token',
   severity: 'warning',
-  when: "The chat template prints a token whose [row was never trained](weights.md#untrained-rows), and which the folder's adapter, if it has one, does not train either. An adapter's eos token counts as printed. So does an untied model's output row for the token that ends a reply, if the adapter leaves it frozen. An adapter without tokenizer files is judged by its base's. For any other named token, it is info.",
+  when: "The chat template prints a token whose [row was never trained](weights.md#untrained-rows), and which the folder's adapter, if it has one, does not train either. An adapter's eos token counts as printed. So does an untied model's output row for the token that ends a reply, if the adapter leaves it frozen. An adapter without tokenizer files is judged by its base's. For any other named token, it is info. `check-data` reports the added tokens that the rows use, and it is an error if one has no row at all.",
   quiet: 'The token is a free placeholder or only pads; the weights cannot be read.',
   check(folder) {
     const tokenizer = tokenizerOf(folder);
@@ -46,7 +46,40 @@ export const untrainedToken: Rule = {
       ...sharingFinding(folder, unwritable).map((group) => outputDraft(folder, group, named)),
     ];
   },
+  checkRow({ trainer: { folder, settings }, examples }) {
+    const faulty = faultyRows(folder);
+    if (faulty.size === 0) return undefined;
+    const ids = [
+      ...new Set(examples.flatMap(({ ids }) => ids.slice(0, settings.maxLength).filter((id) => faulty.has(id)))),
+    ];
+    const missing = ids.find((id) => rowState(folder, id) === 'missing');
+    const names = (missing === undefined ? ids : [missing]).map((id) => valueAt(faulty, id));
+    const [token] = names;
+    if (token === undefined) return undefined;
+    const uses = `The row uses ${list(names.map(quote))}`;
+    if (missing !== undefined)
+      return {
+        severity: 'error',
+        token,
+        fact: `${uses}, ID ${missing}, which is past the end of the embedding, so training raises.`,
+        remedy: 'Call resize_token_embeddings on the model first.',
+      };
+    return {
+      cause: ids.toSorted().join(),
+      token,
+      fact: `${uses}, which ${ids.length > 1 ? 'were' : 'was'} never trained. A run with a frozen embedding cannot learn that.`,
+      remedy: `Train the embedding: with LoRA, give LoraConfig ${loraArguments(folder, ids)}.`,
+    };
+  },
 };
+
+/** The added tokens whose row is missing or untrained, by ID. */
+const faultyRows = memoize((folder: Folder): Map<number, string> => {
+  const tokens = embeddingOf(folder) ? [...loadsOf(folder).main.added.tokens.values()] : [];
+  return new Map(
+    tokens.flatMap(({ id, content }) => (id !== undefined && rowFault(folder, id) ? [[id, content]] : [])),
+  );
+});
 
 /** The adapter's config is where the remedy goes. */
 const inAdapterConfig = (folder: Folder): Related[] =>
@@ -61,7 +94,7 @@ function outputDraft(folder: Folder, [{ content, id }]: [Token, ...Token[]], nam
   };
 }
 
-function printedTokens(folder: Folder): Set<string> {
+export const printedTokens = memoize((folder: Folder): Set<string> => {
   const tokenizer = tokenizerOf(folder);
   const { specials, templates } = loadsOf(tokenizer).main;
   const eos = isAdapter(folder) ? specials.roles.get('eos') : undefined;
@@ -69,7 +102,7 @@ function printedTokens(folder: Folder): Set<string> {
   return new Set(
     [...(sampleChat(tokenizer)?.markers ?? []), ...inTemplates, eos].flatMap((token) => token?.content ?? []),
   );
-}
+});
 
 function draft(folder: Folder, tokens: [Token, ...Token[]], arePrinted: boolean): Draft {
   const [{ content, id }, ...others] = tokens;

@@ -1,0 +1,86 @@
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { CONFIGURATION_FILE, isDataFile } from '../../server/src/protocol/files';
+import { PREVIEW_ROW_COMMAND, type Requests, type ShownRow } from '../../server/src/protocol/messages';
+import { Inspector } from './inspector';
+import { activeFile, directoryOf } from './open-files';
+import { tellOfFailure } from './server-failure';
+import { ServerLink } from './server-link';
+import { modelFilesInWorkspace } from './start-on-demand';
+
+const TITLE = 'Check Training Data';
+const LAST_ANSWERS = 'checkData';
+
+type Answers = Omit<Requests['checkData']['params'], 'keep'>;
+
+async function askModel(last: string | undefined): Promise<string | undefined> {
+  const found = (await modelFilesInWorkspace()).map((file) => vscode.Uri.file(directoryOf(file)).toString());
+  const models = [...new Set([...(last ? [last] : []), ...found.sort()])];
+  const items = models.map((model) => ({ label: vscode.workspace.asRelativePath(vscode.Uri.parse(model)), model }));
+  const other = { label: 'Another folder…', model: undefined };
+  const picked = await vscode.window.showQuickPick([...items, other], {
+    title: TITLE,
+    placeHolder: 'The model that is trained',
+  });
+  if (picked !== other) return picked?.model;
+  const options = { title: 'The model that is trained', canSelectFolders: true, canSelectFiles: false };
+  return (await vscode.window.showOpenDialog(options))?.[0]?.toString();
+}
+
+async function askEither(
+  placeHolder: string,
+  labels: Record<'yes' | 'no', string>,
+  usual: boolean,
+): Promise<boolean | undefined> {
+  const items = usual ? [labels.yes, labels.no] : [labels.no, labels.yes];
+  const picked = await vscode.window.showQuickPick(items, { title: TITLE, placeHolder });
+  return picked === undefined ? undefined : picked === labels.yes;
+}
+
+async function askSettings(last: Partial<Answers>): Promise<Requests['checkData']['params'] | undefined> {
+  const model = await askModel(last.model);
+  if (model === undefined) return undefined;
+  const length = await vscode.window.showInputBox({
+    title: TITLE,
+    prompt: "Rows are cut after this many tokens: TRL's max_length. Leave it empty if nothing is cut.",
+    value: String(last.maxLength ?? 1024),
+    validateInput: (value) =>
+      /^\s*([1-9]\d{0,8})?\s*$/.test(value) ? undefined : 'Give a whole number, such as 2048.',
+  });
+  if (length === undefined) return undefined;
+  const trained = { yes: 'Only the replies (assistant_only_loss)', no: 'All that TRL trains by default' };
+  const assistantOnly = await askEither('What is trained', trained, last.assistantOnly === true);
+  if (assistantOnly === undefined) return undefined;
+  const keeping = { yes: `Keep these settings in ${CONFIGURATION_FILE}`, no: 'Use them this once' };
+  const keep = await askEither('With kept settings, the file is checked whenever it is open', keeping, true);
+  return keep === undefined ? undefined : { model, maxLength: Number(length) || undefined, assistantOnly, keep };
+}
+
+export function registerDataCommands(
+  { workspaceState }: vscode.ExtensionContext,
+  server: ServerLink,
+  inspector: Inspector,
+): vscode.Disposable {
+  async function checkData(given?: unknown): Promise<unknown> {
+    const file = given instanceof vscode.Uri ? given : activeFile();
+    if (file?.scheme !== 'file' || !isDataFile(path.basename(file.fsPath)))
+      return void vscode.window.showInformationMessage(
+        'Open a file of training rows first, such as train.jsonl, or right-click one in the Explorer.',
+      );
+    const [settings] = await Promise.all([
+      askSettings(workspaceState.get<Answers>(LAST_ANSWERS) ?? {}),
+      server.start(),
+    ]);
+    if (!settings) return undefined;
+    if (server.state === 'failed') return void tellOfFailure();
+    await workspaceState.update(LAST_ANSWERS, settings);
+    return server.ask('checkData', file, settings);
+  }
+
+  return vscode.Disposable.from(
+    vscode.commands.registerCommand('tokenizerLens.checkData', checkData),
+    vscode.commands.registerCommand(PREVIEW_ROW_COMMAND, ({ model, ...row }: ShownRow & { model: string }) =>
+      inspector.show(vscode.Uri.parse(model), { preview: row }),
+    ),
+  );
+}
