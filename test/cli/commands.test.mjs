@@ -200,7 +200,7 @@ test('every rule is explained, and a misspelt one is guessed', () => {
 
 test('the help of every command has examples', () => {
   const commands = [...run(['--help']).stdout.matchAll(/^ {2}([a-z-]+) \[options\]/gm)].map((match) => match[1]);
-  expect(commands).toHaveLength(15);
+  expect(commands).toHaveLength(16);
   for (const command of commands)
     expect(run([command, '--help']).stdout).toContain(`Examples:\n  tokenizer-lens ${command}`);
 });

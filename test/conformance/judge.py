@@ -62,7 +62,33 @@ def encode(folder, texts):
     return {"encoded": [attempt(lambda: tokenizer(text)["input_ids"]) for text in texts]}
 
 
+def trained(folder, rows, length):
+    """The steps that TRL's SFTTrainer takes with each shape, when only replies are trained."""
+    tokenizer = AutoTokenizer.from_pretrained(folder)
+
+    def chat(messages, **options):
+        return tokenizer.apply_chat_template(messages, return_dict=True, **options)
+
+    def example(row):
+        if "messages" in row:
+            encoded = chat(row["messages"], return_assistant_tokens_mask=True)
+            return encoded["input_ids"], encoded["assistant_masks"]
+        if "text" in row:
+            prompt, ids = [], tokenizer(row["text"] + tokenizer.eos_token)["input_ids"]
+        elif isinstance(row["prompt"], str):
+            whole = row["prompt"] + row["completion"] + tokenizer.eos_token
+            prompt, ids = tokenizer([row["prompt"], whole])["input_ids"]
+        else:
+            prompt = chat(row["prompt"], add_generation_prompt=True)["input_ids"]
+            ids = chat(row["prompt"] + row["completion"])["input_ids"]
+        return ids, [int(index >= len(prompt)) for index in range(len(ids))]
+
+    return [{"ids": ids[:length], "mask": mask[:length]} for ids, mask in map(example, rows)]
+
+
 def judge(job):
+    if "rows" in job:
+        return trained(job["folder"], job["rows"], job["length"])
     if "texts" in job:
         return attempt(lambda: encode(job["folder"], job["texts"]))
     if "conversation" in job:

@@ -40,7 +40,9 @@ export class User {
   /** A tab turns active before its editor takes the keyboard, and keys in between are lost. */
   async openFile(file) {
     await this.#quickOpen(file, path.basename(file));
-    await this.page.locator(`.monaco-editor.focused[data-uri$="${encodeURI(file)}"]`).waitFor();
+    await this.page
+      .locator(`.monaco-editor.focused[data-uri$="${file.split('/').map(encodeURIComponent).join('/')}"]`)
+      .waitFor();
   }
 
   /** Puts the cursor `shift` characters into the first `needle` of `text`, the active file's content. */

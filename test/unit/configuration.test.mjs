@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ignoreSplices, readConfiguration } from '../../server/src/engine/configuration-file';
+import { entrySplices, readConfiguration } from '../../server/src/engine/configuration-file';
 import { TextBuffer } from '../../server/src/text/text-buffer';
 import { chatFolder, TOKENIZER_CONFIG, tokensWith } from '../support/fixtures.mjs';
 import { summarize } from '../support/harness.mjs';
@@ -56,6 +56,6 @@ test.each([
 
 test('an entry is added without touching the rest', () => {
   const text = TextBuffer.from(FIRST_FORMAT);
-  const after = text.spliced(ignoreSplices(text, { rule: 'id-gap' })).text.toString();
+  const after = text.spliced(entrySplices(text, 'ignore', { rule: 'id-gap' })).text.toString();
   expect(after).toBe(FIRST_FORMAT.replace('" }],', '" }, {"rule": "id-gap"}],'));
 });

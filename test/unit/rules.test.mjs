@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { check, findingsOf } from '../../server/src/engine/check';
 import { fixAll } from '../../server/src/engine/fix';
-import { RULE_NAMES } from '../../server/src/rules';
+import { ROW_RULES, RULE_NAMES } from '../../server/src/rules';
 import {
   ADDED_TOKENS,
   changed,
@@ -37,9 +37,16 @@ describe.each(Object.entries(RULE_CASES))('%s', (rule, { faults, quiet }) => {
   );
 });
 
-test('every rule has cases; those of the disk are in the tests of the command line', () => {
+test('every rule has cases; those of the disk and of rows are in the tests of the command line', () => {
   expect(
-    [...Object.keys(RULE_CASES), 'interrupted-edit', 'unreadable-file', 'odd-checkpoint', 'unused-ignore'].sort(),
+    [
+      ...Object.keys(RULE_CASES),
+      'interrupted-edit',
+      'unreadable-file',
+      'odd-checkpoint',
+      'unused-ignore',
+      ...ROW_RULES.map(({ name }) => name),
+    ].sort(),
   ).toEqual(RULE_NAMES.toSorted());
 });
 

@@ -19,10 +19,11 @@ export class BatchEncoder {
     tokenizer.disableTruncation();
   }
 
-  static async load({ key, json }: WholeTokenizer): Promise<BatchEncoder | LibraryFailure> {
+  static async load(whole: WholeTokenizer): Promise<BatchEncoder | LibraryFailure> {
+    const { key } = whole;
     if (this.kept?.key === key) return this.kept.encoder;
     const encoder = await asking(
-      (library) => library.fromString(joined(json())),
+      (library) => library.fromString(joined(whole.json())),
       () => Promise.resolve(),
       (tokenizer) => Promise.resolve(new BatchEncoder(tokenizer)),
     );

@@ -1,9 +1,9 @@
 import { brotliDecompressSync, gunzipSync } from 'node:zlib';
 import { decompress } from 'fzstd';
 import { asyncBufferFromFile, parquetMetadataAsync, parquetReadObjects, type Compressors } from 'hyparquet';
+import type { RowBatch } from '../analysis/dataset/source-row';
 import { ReadFailure } from '../formats/problems';
 import { inBatches } from '../text/collections';
-import type { RowBatch } from './row-reader';
 
 const BATCH_ROWS = 500;
 

@@ -3,7 +3,7 @@ import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import type { SourceRow } from '../analysis/dataset/source-row';
+import type { RowBatch, SourceRow } from '../analysis/dataset/source-row';
 import { Refusal } from '../edits/plan';
 import { ReadFailure } from '../formats/problems';
 import { LineSplitter, type RawRow, splitterFor } from '../syntax/json/row-splitter';
@@ -24,16 +24,10 @@ export interface RowSource {
   asLines?: boolean;
 }
 
-export interface RowBatch {
-  rows: SourceRow[];
-  /** How much of the file is read, from 0 to 1. Unknown for a pipe. */
-  share?: number;
-}
-
 type Chunks = AsyncIterable<Buffer>;
 
 async function peek(chunks: Chunks): Promise<{ head: Buffer; all: Chunks }> {
-  const iterator = chunks[Symbol.asyncIterator]();
+  const iterator: AsyncIterator<Buffer, undefined> = chunks[Symbol.asyncIterator]();
   let head = Buffer.alloc(0);
   for (let next; head.length < HEAD && !(next = await iterator.next()).done;) head = Buffer.concat([head, next.value]);
   async function* all() {
@@ -71,7 +65,10 @@ async function* batchesOf({ file, bytes, asLines }: RowSource): AsyncGenerator<R
   const share = () => (stream instanceof fs.ReadStream && size ? stream.bytesRead / size : undefined);
   try {
     let { head, all } = await peek(stream);
-    if (head.toString('latin1', 0, 4) === 'PAR1') return yield* (await import('./parquet')).parquetBatches(file);
+    if (head.toString('latin1', 0, 4) === 'PAR1') {
+      yield* (await import('./parquet')).parquetBatches(file);
+      return;
+    }
     if (head[0] === 0x1f && head[1] === 0x8b)
       ({ head, all } = await peek(pipeline(all, createGunzip({ chunkSize: CHUNK }), () => undefined)));
     const reason = whyNoRows(file, head);

@@ -1,15 +1,3 @@
-import type { TokenRow } from '../analysis/tokens/token-list';
-import type { EditRequest } from '../edits/requests';
-import type { TargetName } from '../folder/configuration';
-import type { ChatPart } from '../inspect/chat-preview';
-import type { Section } from '../inspect/compare-sections';
-import type { IdKind, IdRun } from '../inspect/id-map';
-import type { Note, Piece } from '../inspect/pieces';
-import type { PlaygroundResult } from '../inspect/playground';
-import type { SequenceView } from '../inspect/row-view';
-import type { Stage } from '../inspect/stages';
-import type { Place } from '../text/span';
-
 // The shapes that travel in our messages.
 
 export type { TokenRow } from '../analysis/tokens/token-list';

@@ -1,16 +1,3 @@
-import {
-  BARE_VOCABULARIES,
-  CONFIGURATION_FILE,
-  FILE,
-  globsOf,
-  isDataFile,
-  isModelFolder,
-  isTokenizerFile,
-  kindOfName,
-} from '../formats/file-kinds';
-import { copyDuringSave } from '../host/editor-storage';
-import { locate } from '../host/paths';
-
 export {
   BARE_VOCABULARIES,
   CONFIGURATION_FILE,

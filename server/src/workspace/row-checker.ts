@@ -1,12 +1,12 @@
 import { type Shape, usualShape } from '../analysis/dataset/shapes';
-import { isRow, type SourceRow } from '../analysis/dataset/source-row';
+import { isRow, type RowBatch, type SourceRow } from '../analysis/dataset/source-row';
 import type { TrainingSettings } from '../analysis/dataset/trainer';
 import { Refusal } from '../edits/plan';
 import { RowTally, type Totals } from '../engine/row-tally';
 import type { RowVerdict, RuleFlaw } from '../engine/row-verdict';
 import type { Severity } from '../folder/configuration';
 import { Child } from '../host/child';
-import { readRows, type RowBatch, type RowSource } from '../host/row-reader';
+import { readRows, type RowSource } from '../host/row-reader';
 import type { SequenceView } from '../inspect/row-view';
 import { libraryRaises, rowRaises } from '../rules/rows/row-raises';
 import { itemAt } from '../text/collections';

@@ -1,7 +1,6 @@
-import type { SourceRow } from '../analysis/dataset/source-row';
+import type { RowBatch, SourceRow } from '../analysis/dataset/source-row';
 import { Refusal } from '../edits/plan';
 import { ChildFailure } from '../host/child';
-import type { RowBatch } from '../host/row-reader';
 import type { Refused } from './row-jobs';
 
 // The parent's half of the work on many rows: it reads ahead, while a child answers.

@@ -1,6 +1,5 @@
 import type { LibraryLoad } from '../../loaders/library-load';
 import type { Recipe } from '../../loaders/recipe';
-import type { Encoded } from './trainer';
 
 /** Normalizers drop accents, controls and spaces on purpose. */
 const MEANINGFUL = /[\p{L}\p{N}\p{P}\p{S}]/u;
@@ -32,7 +31,7 @@ export class Characters {
     return found.filter((character) => MEANINGFUL.test(character) && character !== '▁');
   }
 
-  learn(character: string, { ids, tokens }: Encoded): void {
+  learn(character: string, { ids, tokens }: { ids: number[]; tokens: () => string[] }): void {
     if (this.unknownId !== undefined && ids.includes(this.unknownId)) this.lost.set(character, 'unknown-token');
     else if (tokens().every((token) => token === '▁')) this.lost.set(character, 'vanishes');
   }

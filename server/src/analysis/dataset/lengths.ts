@@ -15,7 +15,8 @@ export class Lengths {
 
   /** Each bin is twice as wide as the last, and one ends at `edge`, if rows lie on both sides of it. */
   histogram(edge: number): { from: number; to: number; rows: number }[] {
-    const [shortest, longest] = [this.keeping(0), this.keeping(1)];
+    const shortest = this.keeping(0);
+    const longest = this.keeping(1);
     const steps = Array.from({ length: 64 }, (_, index) => Math.ceil(edge * 2 ** (index - 32)));
     const tops = [...new Set(steps)].filter((top, index, all) => top >= shortest && (all[index - 1] ?? 0) < longest);
     const shown = tops.filter((top, index) => top >= edge || index >= tops.length - MOST_BINS);

@@ -35,3 +35,9 @@ export function partOfRow(row: SourceRow, path: JsonPath = []): RowPart {
 
 /** A fault between the rows of a list is none. */
 export const isRow = ({ problem }: SourceRow): boolean => problem !== 'stray-comma' && problem !== 'unclosed-list';
+
+export interface RowBatch {
+  rows: SourceRow[];
+  /** How much of the file is read, from 0 to 1. Unknown for a pipe. */
+  share?: number;
+}

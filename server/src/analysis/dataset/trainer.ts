@@ -2,7 +2,6 @@ import { Folder } from '../../folder/folder';
 import type { LibraryFailure } from '../../folder/probes';
 import { Template } from '../../formats/template';
 import { loadsOf } from '../../loaders/loads';
-import type { TransformersLoad } from '../../loaders/transformers/versions';
 import type { Rendered, Rendering } from '../../syntax/jinja/runtime/render';
 import { Str } from '../../syntax/jinja/runtime/str';
 import { Dict, type Value } from '../../syntax/jinja/runtime/values';
@@ -99,7 +98,7 @@ export interface TrainingRow extends Pick<PreparedRow, 'shape' | 'fields' | 'sid
 }
 
 export class Trainer {
-  readonly load: TransformersLoad;
+  readonly load: ReturnType<typeof loadsOf>['main'];
   readonly characters: Characters;
   private readonly context: ChatContext;
 
