@@ -24,10 +24,10 @@ export interface RowSource {
   asLines?: boolean;
 }
 
-type Chunks = AsyncIterable<Buffer>;
+type Chunks = AsyncIterable<Buffer, unknown>;
 
 async function peek(chunks: Chunks): Promise<{ head: Buffer; all: Chunks }> {
-  const iterator: AsyncIterator<Buffer, undefined> = chunks[Symbol.asyncIterator]();
+  const iterator = chunks[Symbol.asyncIterator]();
   let head = Buffer.alloc(0);
   for (let next; head.length < HEAD && !(next = await iterator.next()).done;) head = Buffer.concat([head, next.value]);
   async function* all() {
