@@ -1,8 +1,11 @@
+import path from 'node:path';
 import * as vscode from 'vscode';
 import type { EditRequest } from '../../server/src/protocol/data';
 import { bare, FLAGS, ROLES } from '../../server/src/protocol/display';
+import { isGguf } from '../../server/src/protocol/files';
 import { CHECK_FOLDERS_COMMAND } from '../../server/src/protocol/messages';
 import type { Inspector } from './inspector';
+import { GGUF_EDITOR } from './inspector-panels';
 import { askNewToken } from './new-token';
 import { activeFile } from './open-files';
 import { tellOfFailure } from './server-failure';
@@ -24,6 +27,8 @@ export function registerCommands(server: ServerLink, inspector: Inspector): vsco
     return vscode.commands.registerCommand(`tokenizerLens.${name}`, async (given?: Arguments | vscode.Uri) => {
       const { uri: named, ...rest } = given instanceof vscode.Uri ? { uri: given.toString() } : (given ?? {});
       const uri = named ? vscode.Uri.parse(named) : (activeFile() ?? inspector.file);
+      if (name === 'inspect' && uri && isGguf(path.basename(uri.fsPath)))
+        return vscode.commands.executeCommand('vscode.openWith', uri, GGUF_EDITOR);
       await server.start();
       if (server.state === 'failed') return void tellOfFailure();
       if (uri && (await server.ask('summary', uri, {}))) return run(uri, rest);

@@ -4,6 +4,7 @@ import { registerCommands } from './commands';
 import { Examples } from './examples';
 import { registerExplain } from './explain';
 import { Inspector } from './inspector';
+import { registerPanels } from './inspector-panels';
 import { showMessage } from './messages';
 import { ModelSaving } from './model-saving';
 import { keepOpenTabs, unsavedFiles } from './open-files';
@@ -25,6 +26,8 @@ export function activate(context: vscode.ExtensionContext): void {
     saving,
     registerExplain(context),
     vscode.commands.registerCommand('tokenizerLens.openExample', examples.open.bind(examples)),
+    inspector,
+    registerPanels(context, link, inspector),
     registerCommands(link, inspector),
     registerDataCommands(context, link, inspector),
     link.on('edited', (edited) => {

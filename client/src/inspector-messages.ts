@@ -22,7 +22,7 @@ export interface PageRequests extends Pick<Requests, (typeof READING)[number]> {
   reveal: { params: { token: string }; result: unknown };
   revealPlace: { params: { at: Place }; result: unknown };
   claim: { params: { slot: string }; result: unknown };
-  chooseFolder: { params: object; result: OldFolder };
+  chooseFolder: { params: { isGguf: boolean }; result: OldFolder };
 }
 
 export type FromPage = {

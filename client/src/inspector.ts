@@ -13,11 +13,12 @@ import { pageOf } from './inspector-page';
 import { directoryOf, isOurs } from './open-files';
 import type { ServerLink } from './server-link';
 
-const VIEW_TYPE = 'tokenizerLens.inspector';
+export const VIEW_TYPE = 'tokenizerLens.inspector';
 
-/** The one inspector panel. It shows the folder of the active file, unless it is pinned. */
+/** An inspector panel. It shows the folder of the active file, unless it is pinned. */
 export class Inspector {
   file: vscode.Uri | undefined;
+  private readonly listeners: vscode.Disposable;
   private isPinned = false;
   /** The page has loaded, and hears what it is told. */
   private isReady = false;
@@ -30,14 +31,17 @@ export class Inspector {
   constructor(
     private readonly context: vscode.ExtensionContext,
     private readonly server: ServerLink,
+    /** Under this name the server keeps its folder. */
+    private readonly owner = 'inspector',
   ) {
-    context.subscriptions.push(
+    this.listeners = vscode.Disposable.from(
       server.on('checked', ({ uris }) => this.checked(uris.map((uri) => vscode.Uri.parse(uri)))),
       vscode.window.onDidChangeActiveTextEditor((editor) => editor && void this.follow()),
-      vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
-        deserializeWebviewPanel: (panel, state?: Partial<Shown>) => this.restore(panel, state),
-      }),
     );
+  }
+
+  dispose(): void {
+    this.listeners.dispose();
   }
 
   async show(file: vscode.Uri, { preview = false }: { preview?: WantedPreview } = {}): Promise<void> {
@@ -52,7 +56,8 @@ export class Inspector {
       );
   }
 
-  private async restore(panel: vscode.WebviewPanel, { file, isPinned = false }: Partial<Shown> = {}): Promise<void> {
+  /** Takes over a panel that VS Code has made. */
+  async restore(panel: vscode.WebviewPanel, { file, isPinned = false }: Partial<Shown> = {}): Promise<void> {
     if (this.panel || file === undefined) return void panel.dispose();
 
     await this.server.start();
@@ -77,7 +82,7 @@ export class Inspector {
   private async turnTo(file: vscode.Uri): Promise<void> {
     this.file = file;
     this.sourceColumn = vscode.window.activeTextEditor?.viewColumn ?? this.sourceColumn;
-    await this.server.keep('inspector', [file]);
+    await this.server.keep(this.owner, [file]);
     this.tell();
   }
 
@@ -111,7 +116,7 @@ export class Inspector {
       this.old?.watcher.dispose();
       this.panel = this.file = this.old = undefined;
       this.isPinned = this.isReady = false;
-      void this.server.keep('inspector', []);
+      void this.server.keep(this.owner, []);
     });
   }
 
@@ -156,7 +161,7 @@ export class Inspector {
         await vscode.commands.executeCommand(CLAIM_COMMAND, { uri: file.toString(), slot: message.params.slot });
         return this.panel?.reveal();
       case 'chooseFolder':
-        return chooseFolder(file);
+        return chooseOther(file, message.params.isGguf);
       case 'compare':
         this.watchOld(vscode.Uri.parse(message.params.old));
         return this.server.ask('compare', file, message.params);
@@ -171,11 +176,12 @@ function showError(error: unknown): null {
   return null;
 }
 
-async function chooseFolder(file: vscode.Uri): Promise<OldFolder | undefined> {
+async function chooseOther(file: vscode.Uri, isGguf: boolean): Promise<OldFolder | undefined> {
   const options = {
-    title: 'The folder that the weights were trained with',
-    canSelectFolders: true,
-    canSelectFiles: false,
+    title: isGguf ? 'The GGUF file to compare with' : 'The folder that the weights were trained with',
+    canSelectFolders: !isGguf,
+    canSelectFiles: isGguf,
+    filters: isGguf ? { GGUF: ['gguf'] } : undefined,
     defaultUri: vscode.Uri.joinPath(file, '../..'),
   };
   const [folder] = (await vscode.window.showOpenDialog(options)) ?? [];

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { isDataFile, isModelFolder, isTokenizerFile, kindOfName, locate } from '../../server/src/protocol/files';
+import { isDataFile, isModelFolder, isTokenizerFile, locate, standsForFolder } from '../../server/src/protocol/files';
 import type { ServerLink } from './server-link';
 
 const uriOf = (tab: vscode.Tab | undefined): vscode.Uri | undefined =>
-  tab?.input instanceof vscode.TabInputText ? tab.input.uri : undefined;
+  tab?.input instanceof vscode.TabInputText || tab?.input instanceof vscode.TabInputCustom ? tab.input.uri : undefined;
 
 const allTabs = (): vscode.Tab[] => vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs);
 
@@ -20,7 +20,7 @@ export const directoryOf = ({ fsPath }: vscode.Uri): string => locate(fsPath).di
 
 /** By its name alone. */
 export const isOurs = ({ scheme, fsPath }: vscode.Uri): boolean =>
-  scheme === 'file' && kindOfName(locate(fsPath).name) !== undefined;
+  scheme === 'file' && standsForFolder(locate(fsPath).name);
 
 /** A folder that cannot be listed may be one, and the server then says why. */
 export const isInModelFolder = async (uri: vscode.Uri): Promise<boolean> =>

@@ -28,6 +28,7 @@ test('the first format opens whole', () => {
       ]),
       ignore: [{ rule: 'unmatchable-marker', token: '<s>', file: 'tokenizer_config.json' }],
       placeholders: ['<spare_{n}>'],
+      datasets: [],
       folderPath: '',
     },
   });

@@ -16,7 +16,8 @@ export class Comparison implements View {
       'comparison',
       div(
         'controls',
-        button('Choose the old folder…', () => void this.choose()),
+        button('Choose the old folder…', () => void this.choose(false)),
+        button('Choose a GGUF file…', () => void this.choose(true)),
         this.label,
       ),
       this.output,
@@ -26,8 +27,8 @@ export class Comparison implements View {
   outdate(): void {
     this.changes++;
     this.label.textContent = this.old
-      ? `From ${this.old.label} to this folder`
-      : 'Choose the folder that the weights were trained with, such as the base model.';
+      ? `From ${this.old.label} to this model`
+      : 'Choose the folder that the weights were trained with, such as the base model. Or choose an export, to see whether it has this tokenizer.';
     this.output.replaceChildren(
       ...(this.old ? [element('p', { className: 'muted', role: 'status' }, 'Comparing…')] : []),
     );
@@ -49,8 +50,8 @@ export class Comparison implements View {
     this.output.replaceChildren(verdict, ...view.sections.map(drawSection));
   });
 
-  private async choose(): Promise<void> {
-    this.old = (await ask('chooseFolder', {})) ?? this.old;
+  private async choose(isGguf: boolean): Promise<void> {
+    this.old = (await ask('chooseFolder', { isGguf })) ?? this.old;
     keep({ old: this.old });
     this.outdate();
     this.refresh();

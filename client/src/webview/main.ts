@@ -46,7 +46,7 @@ function open(tab: string): void {
 }
 
 function describe(overview: Overview): Node[] {
-  const { folder, vocabSize, rows, errors, warnings } = overview;
+  const { folder, vocabSize, rows, errors, warnings, unreadable } = overview;
   const facts = [
     ...tokenCounts(overview),
     vocabSize !== undefined && vocabSize !== rows && `vocab_size ${grouped(vocabSize)}`,
@@ -58,7 +58,7 @@ function describe(overview: Overview): Node[] {
   ];
   return [
     element('h1', {}, visible(folder)),
-    span('muted', facts.filter(Boolean).join(' · ')),
+    unreadable ? span('wrong', unreadable) : span('muted', facts.filter(Boolean).join(' · ')),
     ...problems.filter((problem) => problem !== false),
   ];
 }

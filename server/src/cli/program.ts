@@ -2,8 +2,8 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../../package.json';
 import type { AddOptions } from '../edits/add';
 import type { RenumberOptions } from '../edits/renumber';
-import { VERDICTS } from '../inspect/compare';
-import { TARGET_NAMES } from '../loaders/targets';
+import { VERDICTS } from '../inspect/comparison';
+import { LIBRARY_TARGETS, TARGET_NAMES } from '../loaders/targets';
 import { RULE_NAMES } from '../rules';
 import { present } from '../text/collections';
 import { type DataOptions, runCheckData } from './check-data';
@@ -69,6 +69,8 @@ export function createProgram(setStatus: (status: number) => void): Command {
     'report faults in every tokenizer folder at or below the paths',
     'check',
     'check my-model --target v4 --target v5',
+    'check my-model --target llama.cpp',
+    'check model.gguf',
     'check --format github',
   )
     .option('--changed', "the paths are changed files: check their folders, and pass over those that are no model's")
@@ -199,7 +201,7 @@ export function createProgram(setStatus: (status: number) => void): Command {
       new Option(
         '--target <loader>',
         'the loader to encode as; by default the library, or without tokenizer.json transformers',
-      ).choices(TARGET_NAMES),
+      ).choices(LIBRARY_TARGETS.map(({ name }) => name)),
     )
     .option('--no-special-tokens', "leave out the post-processor's tokens, such as BOS")
     .option('--generation-prompt', "end with the start of the assistant's turn")
@@ -211,6 +213,7 @@ export function createProgram(setStatus: (status: number) => void): Command {
     'diff <old> <new>',
     'tell what changed, and whether weights trained with the old tokenizer still fit',
     'diff base-model my-model',
+    'diff my-model model.gguf',
   )
     .addOption(
       new Option('--fail-on <verdict>', 'exit with 1 only for this verdict or a graver one').choices(

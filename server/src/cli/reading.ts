@@ -7,8 +7,10 @@ import { isSerious } from '../engine/check';
 import type { TargetName } from '../folder/configuration';
 import type { Folder } from '../folder/folder';
 import { FLAGS } from '../formats/mention';
-import { compare, differs, type Verdict, VERDICTS } from '../inspect/compare';
+import { compare } from '../inspect/compare';
 import { sectionsOf } from '../inspect/compare-sections';
+import { differs, type Verdict, VERDICTS } from '../inspect/comparison';
+import { requireTokenizer } from '../inspect/packed';
 import { loadsOf } from '../loaders/loads';
 import { TARGET_NAMES, titleOf } from '../loaders/targets';
 import { unreadableTokenFile } from '../phrases/unchecked';
@@ -67,9 +69,11 @@ export function runTokens(
   { format, target }: { format: Format; target?: TargetName[] },
 ): number {
   const folder = readFolderNow(new Workspace({ targets: target }), siteOf(given));
+  requireTokenizer(folder);
   const chosen =
-    target?.[0] ?? present(TARGET_NAMES.find((candidate) => folder.configuration.targets.includes(candidate)));
-  const load = loadsOf(folder).of(chosen);
+    (folder.packedIn ? undefined : target?.[0]) ??
+    present(TARGET_NAMES.find((candidate) => folder.configuration.targets.includes(candidate)));
+  const load = loadsOf(folder).every.find((other) => other.target === chosen);
   if (!load) throw new Refusal('The tokenizers library loads only tokenizer.json, and this folder has none.');
   const matches = query === undefined ? undefined : searchTokens(folder, query);
   const tokens = matches
@@ -143,9 +147,9 @@ export async function runDiff(
   ).finally(() => workspace.release());
   if (format === 'json') printJson(comparison);
   else {
-    const { verdict, reason } = comparison;
+    const { verdict, headline, reason } = comparison;
     print(
-      `${paint(verdict === 'incompatible' ? 'red' : verdict === 'same' || verdict === 'as-is' ? 'green' : 'yellow', VERDICTS[verdict])} ${reason}`,
+      `${paint(verdict === 'incompatible' ? 'red' : verdict === 'same' || verdict === 'as-is' ? 'green' : 'yellow', headline)} ${reason}`,
     );
     for (const { title, total, rows } of sectionsOf(comparison, MOST_ROWS)) {
       const lines = rows.some(({ diff }) => diff?.length)

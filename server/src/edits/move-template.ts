@@ -1,5 +1,5 @@
 import type { Folder } from '../folder/folder';
-import { FILE } from '../formats/file-kinds';
+import { fileOfTemplate } from '../formats/file-kinds';
 import type { Template } from '../formats/template';
 import { loadsOf } from '../loaders/loads';
 import type { JsonObject } from '../syntax/json/nodes';
@@ -8,8 +8,7 @@ import { list } from '../text/wording';
 import type { Plan } from './plan';
 import { removeFrom } from './settings';
 
-const fileFor = ({ name }: Template): string =>
-  name === 'default' ? FILE.template : FILE.namedTemplate.replace('*', () => name);
+const fileFor = ({ name }: Template): string => fileOfTemplate(name);
 
 /** The templates in tokenizer_config.json, if they are the ones in use and each can have a file. */
 export function movableTemplates(folder: Folder): Template[] {

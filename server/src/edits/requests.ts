@@ -2,6 +2,7 @@ import type { Folder } from '../folder/folder';
 import type { Flags } from '../formats/mention';
 import { capitalized, list, quote } from '../text/wording';
 import { add, type AddOptions } from './add';
+import { reachingExport } from './exports';
 import { setFlags, tokensNamed } from './flags';
 import { markReplies } from './marking/mark-replies';
 import { unmarkReplies } from './marking/unmark';
@@ -28,7 +29,7 @@ export function planRequest(folder: Folder, request: EditRequest): Plan {
     case 'rename':
       return rename(folder, request.token, request.name);
     case 'add':
-      return add(folder, request.tokens, request);
+      return reachingExport(folder, add(folder, request.tokens, request));
     case 'remove':
       return remove(folder, request.tokens);
     case 'set-role':

@@ -4,7 +4,7 @@ import { type IgnoreEntry, isIgnoredBy, type Severity } from '../folder/configur
 import type { Folder } from '../folder/folder';
 import { isHalfWritten } from '../folder/interruption';
 import { formatOf, isBinary, isDataFile } from '../formats/file-kinds';
-import { ROW_RULES, RULES } from '../rules';
+import { GGUF_RULES, ROW_RULES, RULES } from '../rules';
 import { interruptedEdit } from '../rules/interrupted-edit';
 import { oddCheckpoint } from '../rules/odd-checkpoint';
 import type { Draft, Fix, Related, Rule } from '../rules/rule';
@@ -27,6 +27,7 @@ export interface Finding {
   others: string[];
   related: Related[];
   fixes: Omit<Fix, 'plan'>[];
+  isMendedLater?: boolean;
   /** Of a crash of ours. */
   stack?: string;
   /** Which of its rule's drafts it is: `planFix` finds it again by this. */
@@ -61,26 +62,40 @@ function draftsOf(folder: Folder, rule: Rule): Draft[] {
 
 /** One rule's findings, whatever the configuration says. */
 export function runRule(folder: Folder, rule: Rule, asksLibrary = true): Finding[] {
+  if (folder.packedIn && !GGUF_RULES.includes(rule)) return [];
   try {
     return (asksLibrary ? draftsOf(folder, rule) : ownDraftsOf(folder)(rule)).map((draft, index) =>
       finished(folder, rule, draft, index),
     );
   } catch (error) {
     const message = `The rule ${rule.name} failed, so it checked nothing here: ${String(error)}. Please report this.`;
-    const at = { file: folder.names.find((name) => !isBinary(name)) ?? folder.configName, start: 0, end: 0 };
+    const at = {
+      file: folder.packedIn ?? folder.names.find((name) => !isBinary(name)) ?? folder.configName,
+      start: 0,
+      end: 0,
+    };
     const rest = { stack: stackOf(error), others: [], related: [], fixes: [], index: 0 };
     return [{ rule: INTERNAL_ERROR, severity: 'warning', message, at, ...rest }];
   }
 }
 
 function finished(folder: Folder, rule: Rule, draft: Draft, index: number): Finding {
-  const { token, stack, others = [], severity = rule.severity, related = [], fixes = [] } = draft;
+  const {
+    token,
+    stack,
+    isMendedLater,
+    others = [],
+    severity = rule.severity,
+    related = [],
+    fixes = [],
+  } = folder.packedIn ? { ...draft, related: [], fixes: [] } : draft;
   return {
     rule: rule.name,
     severity,
     ...shownInText(folder, draft),
     token,
     stack,
+    isMendedLater,
     others,
     related: related.map((other) => ({ ...other, ...shownInText(folder, other) })),
     fixes: fixes.map(({ title, safe, onRequest }) => ({ title, safe, onRequest })),
@@ -88,8 +103,17 @@ function finished(folder: Folder, rule: Rule, draft: Draft, index: number): Find
   };
 }
 
+function shownOnGguf(folder: Folder, file: string, { at, message }: Related): Related {
+  const isInTemplate = folder.textFile(at.file)?.facts.templates.length;
+  const line = isInTemplate
+    ? `In line ${folder.textOf(at.file).positionAt(at.start).line + 1} of its chat template: `
+    : '';
+  return { at: { file, start: 0, end: 0 }, message: line + message };
+}
+
 /** A field of a binary file cannot be underlined, so it is named at the setting that leads to the file. */
 function shownInText(folder: Folder, { at, message }: Related): Related {
+  if (folder.packedIn) return shownOnGguf(folder, folder.packedIn, { at, message });
   const { kind, facts } = folder.file(at.file) ?? {};
   const format = formatOf(kind);
   if (format?.content !== 'binary' || facts?.fileProblem) return { at: place(at.file, at), message };

@@ -1,13 +1,13 @@
 import { joinPlans, type Plan, Refusal } from '../edits/plan';
 import type { Folder } from '../folder/folder';
 import type { Recovery } from '../folder/interruption';
-import { RULES } from '../rules/index';
+import { RULES } from '../rules';
 import { interruptedEdit } from '../rules/interrupted-edit';
 import type { Rule } from '../rules/rule';
 import { firstIndex, firstOf, itemAt } from '../text/collections';
 import { byStart, type Edit, overlaps } from '../text/span';
 import { everyFindingOf, type Finding, isSerious, planFix } from './check';
-import { vet } from './gate';
+import { requireUnpacked, vet } from './gate';
 
 export interface FixOptions {
   unsafe?: boolean;
@@ -54,6 +54,7 @@ const keyOf = ({ at, message }: Finding): string => `${at.file} ${at.start} ${me
 
 /** Applies fixes until none is left. A round takes all the independent fixes of one rule through the gate together. */
 export function fixAll(folder: Folder, options: FixOptions): FixResult {
+  requireUnpacked(folder);
   const result: FixResult = { after: folder, rounds: [], applied: [], refused: [] };
   const tried = new Set<string>();
   const rules = RULES.filter(({ name }) => options.rules?.includes(name) ?? true);

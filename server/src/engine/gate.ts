@@ -36,6 +36,7 @@ export function vet(before: Folder, makePlan: () => Plan, needsSiblings = true):
 
 /** The same, with a pause after each step that is slow on a large file. */
 export function* vetInSteps(before: Folder, makePlan: () => Plan, needsSiblings: boolean): Generator<unknown, Vetted> {
+  requireUnpacked(before);
   // An unreadable sibling is the better reason, so it is looked for before the plan's own refusals.
   if (needsSiblings) requireWhole(before);
   const { edits, intent = {}, notes = [], review, recovery } = makePlan();
@@ -103,6 +104,13 @@ function requireKnownIds(trials: Trial<LibraryLoad>[], { renames, frees, realign
   throw new Refusal(
     `Refused: we cannot tell which IDs ${titleOf(blind.old.target)} would then give, as ${whyUnknown(blind.before, blind.old).why}.${way ?? ''}`,
   );
+}
+
+export function requireUnpacked({ packedIn }: Folder): void {
+  if (packedIn)
+    throw new Refusal(
+      `Refused: ${packedIn} is a GGUF file, and those are never written. Mend the model's folder, and export again.`,
+    );
 }
 
 function requireWhole(folder: Folder): void {

@@ -19,7 +19,7 @@ function errorsOf(folder: Folder, rules: Rule[]): Finding[] {
   const findings = rules.flatMap((rule) => runRule(folder, rule, false));
   const crash = findings.find(({ stack }) => stack);
   if (crash) throw new Refusal(`Refused, as the edit could not be checked. ${crash.message}`, { crash: crash.stack });
-  return findings.filter(({ severity }) => severity === 'error');
+  return findings.filter(({ severity, isMendedLater }) => severity === 'error' && !isMendedLater);
 }
 
 /** The first error that the folder has after the edits and did not have before. A rule that is turned off counts too. */

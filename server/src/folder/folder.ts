@@ -19,6 +19,8 @@ export interface Surroundings {
   /** The model that the folder's adapter was trained on, if that is on this disk. */
   base?: Folder;
   interruption?: Interruption;
+  /** The name of the GGUF file that all other files were unpacked from. They are on no disk. */
+  packedIn?: string;
 }
 
 /** The tables of added tokens, in the order of their authority. */
@@ -50,6 +52,10 @@ export class Folder {
 
   get interruption(): Interruption | undefined {
     return this.surroundings.interruption;
+  }
+
+  get packedIn(): string | undefined {
+    return this.surroundings.packedIn;
   }
 
   file(name: string): FolderFile | undefined {

@@ -27,6 +27,7 @@ export interface ProbeKinds {
     question: { json: string; texts: string[]; alsoPair?: boolean };
     answer: { encodings: Encoding[] } | LibraryFailure;
   };
+  sha256: { question: string; answer: string };
   /** The time, for templates that print it. */
   now: { question: undefined; answer: Date };
   /** Why a trial of this snapshot went unanswered, if one did. */

@@ -2,6 +2,7 @@ import type { JsonNode, Member } from '../syntax/json/nodes';
 import type { JsonProblem } from '../syntax/json/problems';
 import type { Header } from '../syntax/safetensors/header';
 import { stackOf } from '../text/errors';
+import type { Gguf } from './gguf';
 import type { Mention, NameMention, TokenTable } from './mention';
 import type { Merges } from './merges';
 import type { Pipeline } from './pipeline/pipeline';
@@ -38,6 +39,7 @@ export interface Facts {
   pipeline?: Pipeline;
   trainer?: Trainer;
   header?: Header;
+  gguf?: Gguf;
   /** In a binary file: how messages name the field at an offset, if one is there. */
   fieldAt?: (offset: number) => string | undefined;
 }

@@ -12,6 +12,7 @@ import { tokenizerFormat } from './kinds/tokenizer-json';
 import { vocabJsonFormat } from './kinds/vocab-json';
 import {
   adapterConfigFormat,
+  ggufFormat,
   otherVocabularyFormat,
   pickledWeightsFormat,
   weightsFormat,
@@ -39,6 +40,7 @@ export const FORMATS = {
   weights: weightsFormat,
   weightsIndex: weightsIndexFormat,
   pickledWeights: pickledWeightsFormat,
+  gguf: ggufFormat,
   otherVocabulary: otherVocabularyFormat,
 } satisfies Record<string, FileFormat>;
 
@@ -68,6 +70,11 @@ const PATTERNS = KINDS.map((kind) => {
 /** `name` is relative to the folder, with `/` between its parts. */
 export const kindOfName = (name: string): FileKind | undefined =>
   PATTERNS.find(({ pattern }) => pattern.test(name))?.kind;
+
+export const isGguf = (name: string): boolean => kindOfName(name) === 'gguf';
+
+/** A GGUF file is a model of its own, and a file of another name is taken alone. */
+export const standsForFolder = (name: string): boolean => kindOfName(name) !== undefined && !isGguf(name);
 
 /** While an edit is written, a file's new and old bytes lie beside it, as `.NAME.PID.new` and `.NAME.PID.old`. */
 export interface StagedName {
@@ -115,3 +122,6 @@ export function kindOfShape(root: JsonNode | undefined): FileKind | undefined {
 /** By its name, it may hold training rows. */
 export const isDataFile = (name: string): boolean =>
   /\.(jsonl?|ndjson|parquet|gz)$/i.test(name) && !kindOfName(name) && name !== CONFIGURATION_FILE;
+
+export const fileOfTemplate = (name: string): string =>
+  name === 'default' ? FILE.template : FILE.namedTemplate.replace('*', () => name);

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { LibraryFailure, ProbeKinds, Probes } from '../folder/probes';
 import { NativeLibrary } from './library';
@@ -35,6 +36,7 @@ export class HostProbes {
 
     return {
       now: () => this.started,
+      sha256: (text) => createHash('sha256').update(text).digest('hex'),
       trouble: () => trouble,
       trial: (question) => {
         const answer = remembered(JSON.stringify(question), () => this.library.trial(question));

@@ -1,3 +1,4 @@
+import { exportedId } from '../analysis/exports/exports';
 import { familyOf, isFree } from '../analysis/placeholders/families';
 import { rolesOf } from '../analysis/tokens/catalog';
 import { decodedText } from '../analysis/tokens/decoded-text';
@@ -10,6 +11,7 @@ import type { Folder } from '../folder/folder';
 import { stopIds } from '../folder/generation';
 import { type Flags, FLAGS, type Mention, withDefaults } from '../formats/mention';
 import type { LibraryLoad } from '../loaders/library-load';
+import type { ExportedKind } from '../loaders/llama-cpp/export';
 import { loadsOf } from '../loaders/loads';
 import { nameTargets, titleOf } from '../loaders/targets';
 import { groupBy, present } from '../text/collections';
@@ -37,6 +39,7 @@ export function hover(folder: Folder, file: string, offset: number): { markdown:
     spelling(folder, content),
     flagLines(folder, content, mention),
     roleLine(folder, content),
+    exportLine(folder, content),
     familyLine(folder, content),
     rowLine(folder, content),
     elsewhere(folder, content, mention),
@@ -124,6 +127,20 @@ function roleLine(folder: Folder, content: string): string {
   ]
     .join(' ')
     .trim();
+}
+
+const IN_EXPORT: Record<ExportedKind, string> = {
+  control: 'is a control token, hidden from the output',
+  visible: 'is matched whole, and shown in the output',
+  plain: 'is ordinary text',
+};
+
+function exportLine(folder: Folder, content: string): string {
+  const exported = loadsOf(folder).conversion?.result;
+  if (!exported || !loadsOf(folder).main.added.tokens.has(content)) return '';
+  const id = exportedId(folder, exported, content);
+  if (id === undefined) return '**The export to llama.cpp lacks it.**';
+  return `In llama.cpp it ${IN_EXPORT[exported.kindOf(id)]}${exported.stopIds.includes(id) ? ', and it ends generation' : ''}.`;
 }
 
 function familyLine(folder: Folder, content: string): string {

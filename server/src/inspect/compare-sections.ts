@@ -1,6 +1,6 @@
 import { quote } from '../text/wording';
-import type { Comparison } from './compare';
 import type { SettingChange } from './compare-settings';
+import type { Comparison } from './comparison';
 
 export interface Section {
   title: string;

@@ -1,6 +1,7 @@
 import { structuredPatch } from 'diff';
 import { differingSamples } from '../analysis/chat/abilities';
 import { samplerFor } from '../analysis/chat/sampler';
+import { comparableSource } from '../analysis/exports/exports';
 import type { Folder } from '../folder/folder';
 import { stopIds, vocabSize } from '../folder/generation';
 import { canonicalSteps } from '../formats/pipeline/sections';
@@ -126,9 +127,7 @@ function templateChanges(old: Folder, now: Folder): SettingChange[] {
 }
 
 const templates = (folder: Folder): Settings =>
-  new Map(
-    loadsOf(folder).main.templates.map(({ name, source }) => [name, source.replace(/\r\n?/g, '\n').replace(/\n$/, '')]),
-  );
+  new Map(loadsOf(folder).main.templates.map(({ name, source }) => [name, comparableSource(source)]));
 
 /** Long values are shown from where they part. */
 function excerpted(change: SettingChange): SettingChange {
@@ -139,9 +138,12 @@ function excerpted(change: SettingChange): SettingChange {
   return { ...change, old: excerpt(change.old), new: excerpt(change.new) };
 }
 
+export const templateSettings = (old: Folder, now: Folder): SettingChange[] => templateChanges(old, now).map(excerpted);
+
 export const settingChanges = (old: Folder, now: Folder): SettingChange[] => [
   ...differences('roles', roles(old), roles(now)),
   ...differences('stop', stops(old), stops(now)),
   ...differences('model', modelSettings(old), modelSettings(now)),
-  ...[...pipelineChanges(old, now), ...templateChanges(old, now)].map(excerpted),
+  ...pipelineChanges(old, now).map(excerpted),
+  ...templateSettings(old, now),
 ];

@@ -6,31 +6,15 @@ import { Refusal } from '../edits/plan';
 import type { Folder } from '../folder/folder';
 import { loadsOf } from '../loaders/loads';
 import { checkedFiles } from '../rules/support/reporting';
-import { memoize, present } from '../text/collections';
+import { memoize } from '../text/collections';
 import { count, grouped, list, quote } from '../text/wording';
 import { hiddenChanges, retokenizedText } from './compare-encoding';
+import { compareExport } from './compare-export';
 import { type SettingChange, settingChanges } from './compare-settings';
 import { tableChanges } from './compare-tables';
 import { areNone, tokenChanges, type TokenChanges } from './compare-tokens';
-
-/** Can weights that were trained with the old tokenizer be used with the new one? */
-export type Verdict = 'same' | 'as-is' | 'resize' | 'retokenized' | 'incompatible' | 'unknown';
-
-export interface Comparison extends TokenChanges {
-  verdict: Verdict;
-  reason: string;
-  settings: SettingChange[];
-}
-
-/** The mildest first. */
-export const VERDICTS: Record<Verdict, string> = {
-  same: 'No difference.',
-  'as-is': 'The old weights can be used as they are.',
-  resize: 'The old weights can be used after a resize.',
-  retokenized: 'The old weights fit, but ordinary text gets other IDs.',
-  unknown: 'Whether the old weights can be used cannot be told.',
-  incompatible: 'The old weights cannot be used.',
-};
+import { type Comparison, templateCaution, VERDICTS } from './comparison';
+import { requireTokenizer } from './packed';
 
 const changesBetween = memoize((old: Folder) =>
   memoize((now: Folder) => {
@@ -53,10 +37,13 @@ export function compare(old: Folder, now: Folder): Comparison {
     ['new', now],
   ] as const) {
     const unreadable = checkedFiles(folder).find(({ facts }) => !facts.whole);
+    requireTokenizer(folder);
     if (unreadable) throw new Refusal(`${unreadable.name} of the ${side} folder cannot be read: see its findings.`);
   }
+  if (old.packedIn ?? now.packedIn) return compareExport(old, now);
   const { tokens, settings, entries } = changesBetween(old)(now);
-  return { ...judge(old, now, tokens, settings, entries), ...tokens, settings };
+  const { verdict, reason } = judge(old, now, tokens, settings, entries);
+  return { verdict, headline: VERDICTS[verdict], reason, ...tokens, settings };
 }
 
 function judge(
@@ -149,14 +136,3 @@ function hasOtherUse(old: Folder, now: Folder, change: Comparison['renamed'][num
     return false;
   return useOf(old, change.old) !== useOf(now, change.new);
 }
-
-function templateCaution(changes: SettingChange[]): string {
-  if (changes.length === 0) return '';
-  if (changes.some(({ changedSamples }) => !changedSamples)) return 'Chats are written in another form than before.';
-  const samples = [...new Set(changes.flatMap(({ changedSamples }) => present(changedSamples)))];
-  return samples.length
-    ? `The text has changed for sample chats with ${list(samples)}.`
-    : 'The template has changed, but no sample chat gets another text.';
-}
-
-export const differs = (comparison: Comparison): boolean => !areNone(comparison) || comparison.settings.length > 0;

@@ -4,6 +4,7 @@ import type { TargetName } from '../folder/configuration';
 import type { Folder } from '../folder/folder';
 import type { Encoding, ProbeKinds } from '../folder/probes';
 import type { LibraryLoad } from '../loaders/library-load';
+import { llamaCpp } from '../loaders/llama-cpp/converter';
 import { loadsOf } from '../loaders/loads';
 import { titleOf } from '../loaders/targets';
 import { describeDoubt, describeLibraryFailure } from '../phrases/results';
@@ -49,7 +50,8 @@ export function prepareToPlay(folder: Folder, input: PlaygroundInput): Playable 
     'text' in input ? { text: input.text, notes: [] } : previewChat(folder, input.conversation, input.generationPrompt);
   const { text } = given;
   const target = input.target ?? (loadsOf(folder).library ?? loadsOf(folder).main).target;
-  const soFar = { ...given, loader: titleOf(target), pieces: [] };
+  const loader = titleOf(folder.packedIn ? llamaCpp.name : target);
+  const soFar = { ...given, loader, pieces: [] };
   if (text === undefined) return soFar;
   if (text.length > LONGEST_INPUT)
     return {
@@ -65,7 +67,7 @@ export function prepareToPlay(folder: Folder, input: PlaygroundInput): Playable 
   const doubtful = load && doubtfulIn(load, text);
   const tokenizer = doubtful === undefined ? tokenizerFor(folder, load) : { unknown: describeDoubt(doubtful) };
   if ('unknown' in tokenizer)
-    return { ...soFar, isUnknown: true, error: `The IDs in ${titleOf(target)} are unknown: ${tokenizer.unknown}.` };
+    return { ...soFar, isUnknown: true, error: `The IDs in ${loader} are unknown: ${tokenizer.unknown}.` };
   const question = { tokenizer, text: text.toWellFormed(), addSpecialTokens: input.addSpecialTokens };
   return { soFar: { ...soFar, text }, load: present(load), question };
 }

@@ -49,6 +49,12 @@ export class AddedVocabulary {
     }
   }
 
+  /** For a loader that goes by the written ID. The token takes the place of any that has it. */
+  put(token: LoadedToken & { id: number }): void {
+    this.tokens.set(token.content, token);
+    this.highestId = Math.max(this.highestId, token.id);
+  }
+
   /** Version 5 copies a tokenizer by saving it. That keeps one added token of each ID, which matters after a hole in the vocabulary. */
   savedAndRead(): AddedVocabulary {
     if (!this.base || this.base.size === this.base.highestId + 1) return this;

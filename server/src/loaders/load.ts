@@ -12,7 +12,7 @@ export interface Target<Made extends Load | undefined = Load | undefined> {
   title: string;
   version?: string;
   /** Nothing where the folder has no file that it could load. */
-  load(folder: Folder): Made;
+  load(folder: Folder, loads: { by<Other extends Load | undefined>(target: Target<Other>): Other }): Made;
 }
 
 /** `unknown` wherever we do not know the IDs either. */

@@ -2,15 +2,16 @@ import type { TargetName } from '../folder/configuration';
 import type { Folder } from '../folder/folder';
 import { isDefined, memoize } from '../text/collections';
 import type { LibraryLoad } from './library-load';
+import { type Conversion, llamaCpp } from './llama-cpp/converter';
 import type { Load, Target } from './load';
 import type { Recipe } from './recipe';
-import { TARGET_NAMES, TARGETS } from './targets';
+import { LIBRARY_TARGETS, TARGET_NAMES, TARGETS } from './targets';
 import { tokenizersLibrary } from './tokenizers/library';
 import { transformers4, transformers5, type TransformersLoad } from './transformers/versions';
 
 /** What the targets make of one folder. Each load is made when it is first needed. */
 export class Loads {
-  private readonly made = memoize((target: Target) => target.load(this.folder));
+  private readonly made = memoize((target: Target) => target.load(this.folder, this));
 
   constructor(private readonly folder: Folder) {}
 
@@ -33,6 +34,11 @@ export class Loads {
 
   get library(): LibraryLoad | undefined {
     return this.by(tokenizersLibrary);
+  }
+
+  /** Only while llama.cpp is a target, or a GGUF file lies in the folder. */
+  get conversion(): Conversion | undefined {
+    return this.by(llamaCpp);
   }
 
   /** Those that read the files through the Rust library. The rules on tokens judge by these. */
@@ -74,9 +80,9 @@ export class Loads {
   }
 
   private among(names: readonly TargetName[]): LibraryLoad[] {
-    return [transformers5, transformers4, tokenizersLibrary]
-      .filter(({ name }) => names.includes(name))
-      .flatMap((target) => this.by<LibraryLoad | undefined>(target) ?? []);
+    return LIBRARY_TARGETS.filter(({ name }) => names.includes(name)).flatMap(
+      (target) => this.by<LibraryLoad | undefined>(target) ?? [],
+    );
   }
 }
 

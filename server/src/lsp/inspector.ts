@@ -15,6 +15,7 @@ import { tokenAt } from '../ide/actions';
 import { placesOfToken } from '../ide/navigation';
 import { templateInputs } from '../inspect/chat-preview';
 import { idMap, summaryOf } from '../inspect/id-map';
+import { whyNoTokenizer } from '../inspect/packed';
 import { play } from '../inspect/playground';
 import { loadsOf } from '../loaders/loads';
 import { describeUnchecked, uncheckedIn } from '../phrases/unchecked';
@@ -89,12 +90,14 @@ export function provideInspector(connection: Connection, folders: OpenFolders, e
   );
   on('overview', ({ openFolder, folder, file }) => {
     const found = (level: string) => check(folder).filter(({ severity }) => severity === level).length;
-    const name = folder.names.length > 1 && openFolder.directory ? path.basename(openFolder.directory) : file;
+    const name =
+      folder.names.length > 1 && openFolder.directory && !folder.packedIn ? path.basename(openFolder.directory) : file;
     return {
       ...summaryOf(folder),
       folder: name,
       runs: idMap(folder),
       template: templateFor(folder) && templateInputs(folder),
+      unreadable: whyNoTokenizer(folder),
       errors: found('error'),
       warnings: found('warning'),
     };
@@ -125,9 +128,9 @@ export function provideInspector(connection: Connection, folders: OpenFolders, e
       places.find(({ file }) => file === openFile.file) ??
       places.find(({ file }) => openFile.openFolder.documents.has(file)) ??
       places[0];
-    return at ? toLocation(openFile, at) : null;
+    return at && !openFile.folder.packedIn ? toLocation(openFile, at) : null;
   });
-  on('locatePlace', (openFile, { at }) => toLocation(openFile, at));
+  on('locatePlace', (openFile, { at }) => (openFile.folder.packedIn ? null : toLocation(openFile, at)));
   on('play', async ({ folder }, { uri, input }) => {
     const open = () => folders.fileAt(uri)?.folder ?? folder;
     return { ...(await withAnswers(open, (current) => play(current, input))), encoding: undefined };

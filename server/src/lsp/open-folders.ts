@@ -2,7 +2,14 @@ import path from 'node:path';
 import type { TextDocumentContentChangeEvent, TextDocumentItem } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
 import type { Folder } from '../folder/folder';
-import { bearsOnFolder, CONFIGURATION_FILE, kindOfName, SUBFOLDERS } from '../formats/file-kinds';
+import {
+  bearsOnFolder,
+  CONFIGURATION_FILE,
+  isGguf,
+  kindOfName,
+  standsForFolder,
+  SUBFOLDERS,
+} from '../formats/file-kinds';
 import { isWithin, locate } from '../host/paths';
 import { LANGUAGE_ID } from '../protocol/messages';
 import { ModelFolder } from '../workspace/model-folder';
@@ -30,7 +37,7 @@ function addressOf(uri: string): Address {
   if (parsed.scheme !== 'file')
     return { key: uri, directory: undefined, name: path.posix.basename(parsed.path) || 'untitled', alone: true };
   const { directory, name } = locate(parsed.fsPath);
-  const alone = !kindOfName(name);
+  const alone = !standsForFolder(name);
   return { key: alone ? parsed.fsPath : directory, directory, name, alone };
 }
 
@@ -54,7 +61,7 @@ export class OpenFolders {
     const address = addressOf(item.uri);
     const { key, directory, name, alone } = address;
     if (name === CONFIGURATION_FILE) this.configurations.set(key, new OpenDocument(item, name, directory));
-    else if (!alone || kindOfName(name) || item.languageId === LANGUAGE_ID)
+    else if (!isGguf(name) && (!alone || kindOfName(name) || item.languageId === LANGUAGE_ID))
       this.folderAt(address).open(name, new OpenDocument(item, name, directory));
     this.touch(address);
   }
@@ -80,7 +87,7 @@ export class OpenFolders {
   }
 
   keep(owner: keyof OpenFolders['kept'], uris: string[]): void {
-    const addresses = uris.map(addressOf).filter(({ alone }) => !alone);
+    const addresses = uris.map(addressOf).filter(({ alone, name, directory }) => !alone || (directory && isGguf(name)));
     this.kept[owner] = new Set(addresses.map(({ key }) => key));
     for (const address of addresses.filter(({ key }) => !this.byKey.has(key)))
       this.events.changed(this.folderAt(address));
@@ -105,7 +112,9 @@ export class OpenFolders {
     const { key, name } = addressOf(uri);
     const openFolder = this.byKey.get(key);
     const folder = openFolder?.snapshot().folder;
-    return openFolder && folder?.textFile(name) ? { openFolder, folder, file: name } : undefined;
+    return openFolder && folder && (folder.packedIn ?? folder.textFile(name))
+      ? { openFolder, folder, file: name }
+      : undefined;
   }
 
   /** For an edit, which must not build on what a watcher has yet to report. */

@@ -1,5 +1,6 @@
 import { sampledTemplate } from '../analysis/chat/sampler';
 import { TWO_TURNS } from '../analysis/chat/samples';
+import { ggufFiles } from '../analysis/exports/exports';
 import { vocabularyFileOf } from '../analysis/tokens/ids';
 import { baseName } from '../analysis/weights/adapter';
 import { embeddingOf, modelOf, tokenizerOf } from '../analysis/weights/embedding';
@@ -24,9 +25,10 @@ export interface Unchecked {
 
 /** Ask it after the rules have run: they may find that the library does not answer. */
 export const uncheckedIn = (folder: Folder): Unchecked[] =>
-  [uncheckedIds, uncheckedSteps, uncheckedTemplate, uncheckedAdapter, uncheckedRows]
-    .map((find) => find(folder))
-    .filter(isDefined);
+  (folder.packedIn
+    ? [uncheckedGguf, uncheckedTemplate]
+    : [uncheckedIds, uncheckedSteps, uncheckedTemplate, uncheckedAdapter, uncheckedRows, uncheckedExport, uncheckedGguf]
+  ).flatMap((find) => find(folder) ?? []);
 
 const unreadableAmong = (folder: Folder, names: readonly string[]): FolderFile | undefined =>
   names.flatMap((name) => folder.file(name) ?? []).find(({ facts }) => !isReadInFull(facts));
@@ -74,15 +76,17 @@ function uncheckedTemplate(folder: Folder): Unchecked | undefined {
   const failure = sampled?.sampler.render(TWO_TURNS).failure;
   if (!sampled || !failure || failure.kind === 'raises') return undefined;
   const why = failure.kind === 'refuses' ? 'it refuses a plain chat' : failure.message;
-  return { what: 'what the template prints', why, file: sampled.template.at.file };
+  return { what: 'what the template prints', why, file: folder.packedIn ?? sampled.template.at.file };
 }
 
 /** Why a file of weights shows no tensors, or no rows. A damaged one is a finding. */
 function whyUnread({ name, failure, facts }: FolderFile): string | undefined {
-  const { fileProblem, header } = facts;
+  const { fileProblem, header, gguf } = facts;
   const reason = fileProblem?.cause === 'unopened' ? fileProblem.reason : failure;
   if (reason !== undefined) return `${name} cannot be read: ${reason}`;
-  const isPointer = fileProblem ? fileProblem.cause === 'lfs-pointer' : name.endsWith('.safetensors') && !header;
+  const isPointer = fileProblem
+    ? fileProblem.cause === 'lfs-pointer'
+    : /\.(safetensors|gguf)$/.test(name) && !header && !gguf;
   return isPointer ? `${name} is only a pointer to a file that was not downloaded` : undefined;
 }
 
@@ -118,6 +122,27 @@ function uncheckedRows(folder: Folder): Unchecked | undefined {
   return file
     ? { what, why: 'no safetensors file here shows the embedding', file }
     : { what, why: 'pickled weights are never opened', file: model.nameOf('pickledWeights') };
+}
+
+function uncheckedExport(folder: Folder): Unchecked | undefined {
+  const why = loadsOf(folder).conversion?.unknown;
+  return why === undefined ? undefined : { what: 'the export to llama.cpp', why };
+}
+
+/** Beside a model, a projector or a later part of a split file is as it should be. */
+export function uncheckedGguf(folder: Folder): Unchecked | undefined {
+  const what = 'the tokenizer in the GGUF file';
+  const reasons = ggufFiles(folder).flatMap((file) => {
+    const {
+      name,
+      facts: { gguf },
+    } = file;
+    const isBare = folder.packedIn && gguf && !gguf.tokenizer && !gguf.damage;
+    const fact = gguf?.unread ?? (isBare ? 'holds none. Of a split model, take the first part' : undefined);
+    const why = fact ? `${name} ${fact}` : whyUnread(file);
+    return why === undefined ? [] : [{ what, why, file: name }];
+  });
+  return reasons[0];
 }
 
 export const describeUnchecked = ({ what, why }: Unchecked): string => `${what}, as ${why}`;

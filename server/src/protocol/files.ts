@@ -6,7 +6,8 @@ export {
   isDataFile,
   isModelFolder,
   isTokenizerFile,
-  kindOfName,
+  isGguf,
+  standsForFolder,
 } from '../formats/file-kinds';
 export { locate } from '../host/paths';
 export { copyDuringSave } from '../host/editor-storage';

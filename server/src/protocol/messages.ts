@@ -17,6 +17,8 @@ export interface Overview extends Summary {
   runs: IdRun[];
   /** The variables of its own that the template reads, and the field of a reply that it takes reasoning from. */
   template: { switches: string[]; reasoningField: string } | undefined;
+  /** Why a GGUF file shows no tokens. */
+  unreadable: string | undefined;
   errors: number;
   warnings: number;
 }
@@ -42,7 +44,7 @@ export interface Requests {
   /** What speaks against a new token's name, while it is typed. */
   judgeName: { params: { name: string }; result: { message: string; isRefused: boolean } | null };
   locate: { params: { token: string }; result: Location | null };
-  locatePlace: { params: { at: Place }; result: Location };
+  locatePlace: { params: { at: Place }; result: Location | null };
   play: { params: { input: PlaygroundInput }; result: Omit<PlaygroundResult, 'encoding'> };
   compare: { params: { old: string }; result: ComparisonView };
   /** Here `uri` is the data file, and `model` that of a folder. The server tells the user what it found. */

@@ -21,6 +21,12 @@ import { cutOffVocabulary } from './cut-off-vocabulary';
 import { duplicateId } from './duplicate-id';
 import { duplicateToken } from './duplicate-token';
 import { encoding } from './encoding';
+import { exportFails } from './exports/export-fails';
+import { exportHidesToken } from './exports/export-hides-token';
+import { exportNeverStops } from './exports/export-never-stops';
+import { exportRetokenized } from './exports/export-retokenized';
+import { exportTemplate } from './exports/export-template';
+import { exportToken } from './exports/export-token';
 import { flagConflict } from './flag-conflict';
 import { idConflict } from './id-conflict';
 import { idGap } from './id-gap';
@@ -84,6 +90,22 @@ export const ROW_RULES: Rule[] = [
   nothingTrained,
   samePair,
   replyCut,
+];
+
+/** Those that can judge a GGUF file alone. The others are about files that it does not hold. */
+export const GGUF_RULES: Rule[] = [
+  templateSyntax,
+  templateVariable,
+  templateRaises,
+  templateToken,
+  messageLost,
+  strayWhitespace,
+  strayReplyOpener,
+  missingReplyOpener,
+  promptMismatch,
+  brokenWeights,
+  exportNeverStops,
+  exportRetokenized,
 ];
 
 /** Causes come before their effects: `fix` works through them in this order. */
@@ -151,6 +173,7 @@ export const RULE_GROUPS: Record<string, Rule[]> = {
     mediaToken,
     processorTemplate,
   ],
+  Exports: [exportFails, exportToken, exportTemplate, exportNeverStops, exportRetokenized, exportHidesToken],
   'Training rows': ROW_RULES,
   'Several folders': [oddCheckpoint, unusedIgnore],
 };

@@ -34,6 +34,8 @@ export interface Draft {
   others?: string[];
   related?: Related[];
   fixes?: Fix[];
+  /** A step outside these files mends it, such as a resize or a new export. So an edit may cause it. */
+  isMendedLater?: boolean;
   /** Of a crash of ours that it tells of. */
   stack?: string;
 }

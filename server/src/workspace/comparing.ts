@@ -1,8 +1,9 @@
 import { Refusal } from '../edits/plan';
 import { withAnswers } from '../engine/answers';
 import type { Folder } from '../folder/folder';
-import { compare, type Verdict, VERDICTS } from '../inspect/compare';
+import { compare } from '../inspect/compare';
 import { type Section, sectionsOf } from '../inspect/compare-sections';
+import type { Verdict } from '../inspect/comparison';
 import { readFolderNow } from './model-folder';
 import { type FolderSite, siteOf } from './sites';
 import { Workspace } from './workspace';
@@ -31,8 +32,8 @@ export async function compareSides(sides: ComparedSide[]): Promise<ComparisonVie
       () => now,
       () => compare(old, now),
     );
-    const { verdict, reason } = comparison;
-    return { verdict, headline: VERDICTS[verdict], reason, sections: sectionsOf(comparison, MOST_CHANGES) };
+    const { verdict, headline, reason } = comparison;
+    return { verdict, headline, reason, sections: sectionsOf(comparison, MOST_CHANGES) };
   } catch (error) {
     if (error instanceof Refusal) return { error: error.message };
     throw error;

@@ -5,14 +5,16 @@ import { DEFAULT_CONFIGURATION } from '../folder/configuration';
 import { Folder } from '../folder/folder';
 import type { Interruption } from '../folder/interruption';
 import type { FolderFile } from '../formats/binary-file';
-import { CONFIGURATION_FILE, FILE, isDataFile, isModelFolder } from '../formats/file-kinds';
+import { CONFIGURATION_FILE, FILE, isDataFile, isGguf, isModelFolder } from '../formats/file-kinds';
 import { TextFile } from '../formats/text-file';
 import { findBase } from '../host/base-model';
 import { codeOf, listFolder, readText, reasonOf, sizeOf, stampOf } from '../host/disk';
 import { findCutOffSave, findJournaledEdit } from '../host/editor-storage';
 import { findKilledEdit } from '../host/interrupted';
+import { unpacked } from '../loaders/llama-cpp/unpacked';
+import { withTrainer } from '../loaders/targets';
 import { get, stringOf } from '../syntax/json/nodes';
-import { once, present, valueAt } from '../text/collections';
+import { firstOf, once, present, valueAt } from '../text/collections';
 import { TextBuffer } from '../text/text-buffer';
 import { type ConfigurationFile, configurationFor, nearestConfiguration, requireSound } from './configuration';
 import { type FolderSite, TOKENIZER_FILES } from './sites';
@@ -106,10 +108,18 @@ export class ModelFolder {
     const open = (name: string) =>
       buffers.get(name) ??
       this.cachedFile(name, valueAt(stamps, name), () => this.workspace.read(present(directory), name));
+    const surroundings = {
+      configuration: { ...configured, targets: withTrainer(targets) },
+      probes,
+      base,
+      interruption,
+    };
     const isOurs = loneName === undefined && !this.isBase ? isModelFolder(names) : names.length > 0;
     const snapshot = {
       folder: isOurs
-        ? new Folder(names, open, { configuration: { ...configured, targets }, probes, base, interruption })
+        ? isGguf(loneName ?? '')
+          ? unpacked(open(firstOf(names)), surroundings)
+          : new Folder(names, open, surroundings)
         : undefined,
       configurationFile: read && {
         path: configuration.path,

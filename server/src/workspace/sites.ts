@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { Refusal } from '../edits/plan';
-import { isModelFolder, kindOfName } from '../formats/file-kinds';
+import { isGguf, isModelFolder, standsForFolder } from '../formats/file-kinds';
 import { codeOf, isDirectory, listFolder, reasonOf } from '../host/disk';
 import { locate } from '../host/paths';
 
@@ -26,7 +26,7 @@ function attempt<T>(given: string, action: () => T): T {
 export function siteOf(given: string): FolderSite {
   attempt(given, () => fs.lstatSync(given));
   const { directory, name } = isDirectory(given) ? { directory: given, name: undefined } : locate(given);
-  if (name !== undefined && !kindOfName(name)) {
+  if (name !== undefined && !standsForFolder(name)) {
     attempt(given, () => fs.statSync(given));
     return { directory, loneName: name };
   }
@@ -70,9 +70,12 @@ export function sitesBelow(paths: string[], warn?: (message: string) => void): F
   return [...sites.values()];
 }
 
-/** The same, for a command: it is refused if there are none. */
+/** The same, for a command. With none, the GGUF files in those folders count, and with none of those it is refused. */
 export function findSites(paths: string[], warn: (message: string) => void): FolderSite[] {
-  const sites = sitesBelow(paths, warn);
+  const folders = sitesBelow(paths, warn);
+  const sites = folders.length
+    ? folders
+    : paths.flatMap((directory) => listFolder(directory, isGguf).map((loneName) => ({ directory, loneName })));
   if (sites.length === 0)
     throw new Refusal(`Found no tokenizer files in ${paths.join(', ')}: no folder there has ${TOKENIZER_FILES}.`);
   return sites;

@@ -86,7 +86,7 @@ export interface SmallEncoding {
 }
 
 /** What a recipe makes of short texts, without the tokens around them. It probes, and gives nothing if the library fails. */
-function encodeSmall(folder: Folder, recipe: Recipe, texts: string[]): SmallEncoding[] | undefined {
+export function encodeSmall(folder: Folder, recipe: Recipe, texts: string[]): SmallEncoding[] | undefined {
   const { normalizer, pre_tokenizer } = recipe.steps;
   const steps = { normalizer, pre_tokenizer };
   const added = addedIn(recipe, texts);

@@ -101,6 +101,7 @@ const fileAsTokenizer = (file: TextFile): WholeTokenizer => ({
 
 /** What to hand to the library to encode as a target does, or why we cannot know. */
 export function tokenizerFor(folder: Folder, load: LibraryLoad | undefined): WholeTokenizer | NoRecipe {
+  if (folder.packedIn) return { unknown: "we do not run llama.cpp's tokenizer. Use the model's folder" };
   if (!load) return { unknown: 'the folder has no tokenizer.json' };
   if (!load.python) return fileAsTokenizer(present(folder.ofKind('tokenizer')));
   const recipe = load.recipe();

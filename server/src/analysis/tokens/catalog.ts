@@ -1,7 +1,7 @@
 import type { Folder } from '../../folder/folder';
 import { slotsByContent } from '../../folder/slots';
 import { type Flags, withDefaults } from '../../formats/mention';
-import type { LibraryLoad } from '../../loaders/library-load';
+import type { Load } from '../../loaders/load';
 import { loadsOf } from '../../loaders/loads';
 import { allRoles } from '../../loaders/specials';
 import { groupBy, memoize } from '../../text/collections';
@@ -23,14 +23,14 @@ export interface TokenInfo extends Flags {
   added: boolean;
 }
 
-const rolesByContent = memoize((load: LibraryLoad) => groupBy(allRoles(load), ([, { content }]) => content));
+const rolesByContent = memoize((load: Load) => groupBy(allRoles(load), ([, { content }]) => content));
 
-export const rolesOf = (load: LibraryLoad, content: string): string[] =>
+export const rolesOf = (load: Load, content: string): string[] =>
   rolesByContent(load)
     .get(content)
     ?.map(([role]) => role) ?? [];
 
-export function describeToken(folder: Folder, load: LibraryLoad, content: string): TokenInfo {
+export function describeToken(folder: Folder, load: Load, content: string): TokenInfo {
   const raises = load.verdict === 'raises';
   const loaded = load.added.tokens.get(content);
   const declaration = slotsByContent(folder).get(content)?.[0]?.declarations[0];
@@ -47,7 +47,7 @@ export function describeToken(folder: Folder, load: LibraryLoad, content: string
 }
 
 /** The added tokens and role tokens, with those that the loader would append, by ID. */
-export function addedTokensOf(folder: Folder, load: LibraryLoad): TokenInfo[] {
+export function addedTokensOf(folder: Folder, load: Load): TokenInfo[] {
   const order = ({ id, writtenId: written }: TokenInfo) => id ?? written ?? Number.MAX_SAFE_INTEGER;
   const contents = new Set([...load.added.tokens.keys(), ...slotsByContent(folder).keys()]);
   return [...contents].map((content) => describeToken(folder, load, content)).sort((a, b) => order(a) - order(b));

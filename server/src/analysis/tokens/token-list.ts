@@ -1,6 +1,7 @@
 import type { Folder } from '../../folder/folder';
 import { slotsOf } from '../../folder/slots';
 import type { Vocabulary } from '../../formats/vocabulary';
+import type { Load } from '../../loaders/load';
 import { loadsOf } from '../../loaders/loads';
 import { BYTE_ALPHABET } from '../../text/byte-level';
 import { itemAt, memoize, present } from '../../text/collections';
@@ -105,7 +106,7 @@ const spellingsOf = (text: string): string[] => [
   Array.from(encode(text), (byte) => BYTE_ALPHABET[byte]).join(''),
 ];
 
-export function describeRows(folder: Folder, entries: Entry[], load = loadsOf(folder).shown): TokenRow[] {
+export function describeRows(folder: Folder, entries: Entry[], load: Load = loadsOf(folder).shown): TokenRow[] {
   return entries.map(({ content }) => {
     const token = describeToken(folder, load, content);
     return {

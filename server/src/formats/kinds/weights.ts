@@ -1,10 +1,15 @@
+import { readGgufHeader } from '../../syntax/gguf/header';
 import { readHeader } from '../../syntax/safetensors/header';
 import { decode } from '../../text/utf8';
-import type { BinaryFormat, JsonFormat } from '../format';
+import type { BinaryFormat, ByteSource, JsonFormat } from '../format';
+import { readGguf } from '../gguf';
 
 const IN_CONFIG = { file: 'config.json', key: 'model_type' };
 /** What git-annex and Xet leave in the place of a file that was not downloaded. */
 const POINTER = /^(\/annex\/objects\/|# xet version)/;
+
+const isPointer = (bytes: ByteSource): boolean =>
+  POINTER.test(decode(bytes.read({ start: 0, end: Math.min(bytes.size, 16) })));
 
 export const weightsFormat: BinaryFormat = {
   name: 'model.safetensors',
@@ -13,8 +18,22 @@ export const weightsFormat: BinaryFormat = {
   isBulk: true,
   shownOn: IN_CONFIG,
   read({ bytes, facts }) {
-    if (POINTER.test(decode(bytes.read({ start: 0, end: Math.min(bytes.size, 16) })))) return;
-    facts.header = readHeader(bytes.size, (span) => bytes.read(span));
+    if (!isPointer(bytes)) facts.header = readHeader(bytes.size, (span) => bytes.read(span));
+  },
+};
+
+export const ggufFormat: BinaryFormat = {
+  name: 'model.gguf',
+  alsoNamed: ['*.gguf'],
+  content: 'binary',
+  isBulk: true,
+  shownOn: IN_CONFIG,
+  read({ file, bytes, facts }) {
+    if (!isPointer(bytes))
+      facts.gguf = readGguf(
+        file,
+        readGgufHeader(bytes.size, (span) => bytes.read(span)),
+      );
   },
 };
 

@@ -2,7 +2,7 @@
 
 export const MODEL = { pieces: 1, trainerSpec: 2, normalizerSpec: 3 };
 export const PIECE = { text: 1, score: 2, type: 3 };
-export const PIECE_TYPE = { normal: 1, control: 3, userDefined: 4, byte: 6 };
+export const PIECE_TYPE = { normal: 1, unknown: 2, control: 3, userDefined: 4, unused: 5, byte: 6 };
 export const TRAINER = { modelType: 3 };
 export const NORMALIZER = { charsmap: 2 };
 export const BPE_MODEL = 2;

@@ -3,6 +3,7 @@ import { sampleChat } from '../../analysis/chat/sample-chat';
 import { printedAt, sampledTemplate } from '../../analysis/chat/sampler';
 import { SAID, TWO_TURNS } from '../../analysis/chat/samples';
 import { between, leadingMarker } from '../../analysis/chat/turns';
+import { unheededEnd } from '../../analysis/exports/exports';
 import { bestContent, bestId, isDefinedToken, writtenId } from '../../analysis/tokens/ids';
 import { nameMentions, placeOf } from '../../analysis/tokens/mentions';
 import { modelOf } from '../../analysis/weights/embedding';
@@ -16,6 +17,7 @@ import { isSet } from '../../syntax/json/nodes';
 import { isDefined, present } from '../../text/collections';
 import { place } from '../../text/span';
 import { list, quote } from '../../text/wording';
+import { makingEos } from '../exports/export-never-stops';
 import type { Draft, Rule } from '../rule';
 import { modelPlace } from '../support/reporting';
 
@@ -25,7 +27,7 @@ export const missingStopToken: Rule = {
   when: "The token that ends an assistant turn is not among the IDs that `generate()` stops on, or no token ends it at all, so a chat never stops. An adapter generates with its base's stop IDs. Where no config gives any, it is info.",
   quiet:
     "The next turn opens with a stop token, as GLM's does; the model does not generate (reward, classification, embedding); it is the eos token, which `config-id-mismatch` reports.",
-  fixes: 'Add it to the stop list.',
+  fixes: 'Add it to the stop list. Where llama.cpp would not stop on it, make it the eos token too.',
   check(folder) {
     const ends = tablesAreWhole(folder) ? sampleChat(folder)?.turnEnds : undefined;
     if (!ends || !generatesText(modelOf(folder) ?? folder)) return [];
@@ -100,6 +102,8 @@ function againstStopList(folder: Folder, end: string, ends: string[]): Draft[] {
     return [];
   // That the stop IDs lack the eos token is config-id-mismatch's finding.
   if (stops.some((stop) => stop >= 0) && loadsOf(folder).main.specials.roles.get('eos')?.content === end) return [];
+  const exported = loadsOf(folder).conversion?.result;
+  const isLostInExport = exported !== undefined && unheededEnd(folder, exported) === end;
   const marker = nameMentions(folder, end).find(({ kind }) => kind === 'template');
   return [
     {
@@ -113,7 +117,10 @@ function againstStopList(folder: Folder, end: string, ends: string[]): Draft[] {
           sameFault: true,
         },
       ],
-      fixes: [{ title: `Stop on ${quote(end)} too`, plan: () => ({ edits: addStop(folder, id) }) }],
+      fixes: [
+        ...(isLostInExport ? [makingEos(folder, end)] : []),
+        { title: `Stop on ${quote(end)} too`, plan: () => ({ edits: addStop(folder, id) }) },
+      ],
     },
   ];
 }

@@ -1,8 +1,9 @@
+import { ggufFiles } from '../../analysis/exports/exports';
 import { isFree } from '../../analysis/placeholders/families';
 import { modelEmbedding, modelOutput, savedEmbedding } from '../../analysis/weights/embedding';
 import { adapterWeights, modelWeights, shardIndexOf } from '../../analysis/weights/weight-files';
 import type { Folder } from '../../folder/folder';
-import type { BinaryFile } from '../../formats/binary-file';
+import type { FolderFile } from '../../formats/binary-file';
 import { loadsOf } from '../../loaders/loads';
 import { isDefined } from '../../text/collections';
 import { place } from '../../text/span';
@@ -13,17 +14,19 @@ import { modelPlace } from '../support/reporting';
 export const brokenWeights: Rule = {
   name: 'broken-weights',
   severity: 'error',
-  when: 'A safetensors file is shorter than its header says, or the header is damaged. So is an index of shards that cannot be read, or that names a file outside the folder; and a row of the embedding or the output layer that holds NaN or an infinity. Only the rows of added tokens, up to 256, and a sample of the others are read.',
+  when: 'A safetensors or GGUF file is shorter than its header says, or the header is damaged. So is an index of shards that cannot be read, or that names a file outside the folder; and a row of the embedding or the output layer that holds NaN or an infinity. Only the rows of added tokens, up to 256, and a sample of the others are read.',
   quiet: 'The file is a Git LFS pointer, or a shard is not there.',
   check: (folder) => [...indexDrafts(folder), ...fileDrafts(folder), ...rowDrafts(folder)],
 };
 
-function damageOf({ facts: { header, fileProblem } }: BinaryFile): string | undefined {
-  return fileProblem?.cause === 'html' ? 'is a saved web page' : header?.damage;
+function damageOf({ facts: { header, gguf, fileProblem } }: FolderFile): string | undefined {
+  return fileProblem?.cause === 'html' ? 'is a saved web page' : (header ?? gguf)?.damage;
 }
 
 function fileDrafts(folder: Folder): Draft[] {
-  const [first, ...others] = [...modelWeights(folder), ...adapterWeights(folder)].filter(damageOf);
+  const [first, ...others] = [...modelWeights(folder), ...adapterWeights(folder), ...ggufFiles(folder)].filter(
+    damageOf,
+  );
   if (!first) return [];
 
   const message = `${first.name} ${damageOf(first)}, so loading the model raises.${likewise(others.length, 'file')} Unless it is still being written, download or save it again.`;

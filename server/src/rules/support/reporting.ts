@@ -82,7 +82,7 @@ function firstSetting(folder: Folder, keys: [FileKind, string][]): Place {
     const node = folder.setting(kind, key);
     return node ? [place(present(folder.nameOf(kind)), node)] : [];
   });
-  return places[0] ?? { file: firstOf(folder.documents).name, start: 0, end: 0 };
+  return places[0] ?? { file: folder.packedIn ?? firstOf(folder.documents).name, start: 0, end: 0 };
 }
 
 export const moreAt = (places: Place[]): Related[] =>

@@ -1,0 +1,58 @@
+import { Folder } from '../../folder/folder';
+import type { Export } from '../../loaders/llama-cpp/export';
+import { loadsOf } from '../../loaders/loads';
+import { stepsIn } from '../../loaders/recipe';
+import { isDefined } from '../../text/collections';
+import { isDelimited } from '../../text/token-shape';
+import { sampleChat } from '../chat/sample-chat';
+import { exportedId } from './exports';
+
+// Why llama.cpp gives a text other IDs than transformers did in training.
+
+export type Retokenization =
+  | { cause: 'scores' }
+  /** A marker that is not matched whole. */
+  | { cause: 'split'; token: string }
+  | { cause: 'strip'; token: string; flag: 'lstrip' | 'rstrip' }
+  /** `token` is the marker that the space follows; none for the start of a text. */
+  | { cause: 'space'; token?: string; isAdded: boolean };
+
+/** Where transformers puts a space: before every stretch between special tokens, or only before the first. */
+function spacesIn(folder: Folder): 'always' | 'first' | 'never' | undefined {
+  const recipe = loadsOf(folder).main.recipe();
+  if ('unknown' in recipe) return undefined;
+  if (stepsIn(recipe, 'normalizer').some(({ type }) => type === 'Prepend')) return 'always';
+  const scheme = stepsIn(recipe, 'pre_tokenizer').find(({ type }) => type === 'Metaspace')?.prepend_scheme;
+  return scheme === 'always' || scheme === 'first' ? scheme : 'never';
+}
+
+function spaceChange(folder: Folder, { addsSpace }: Export): Retokenization | undefined {
+  const spaces = addsSpace === undefined ? undefined : spacesIn(folder);
+  if (addsSpace === undefined || !spaces) return undefined;
+  if (addsSpace === (spaces === 'never')) return { cause: 'space', isAdded: addsSpace };
+  const { text = '', markers = [] } = sampleChat(folder) ?? {};
+  const beforeText = markers.find(({ end }, index) => end < (markers[index + 1]?.start ?? text.length));
+  return spaces === 'first' && beforeText ? { cause: 'space', token: beforeText.content, isAdded: true } : undefined;
+}
+
+function markerChange(folder: Folder, exported: Export): Retokenization | undefined {
+  const { text = '', markers = [] } = sampleChat(folder) ?? {};
+  const { added, python } = loadsOf(folder).main;
+  for (const { content: token, start, end } of markers) {
+    const id = exportedId(folder, exported, token);
+    const flags = added.tokens.get(token)?.flags;
+    if (id === undefined || !flags || !isDelimited(token)) continue;
+    if (exported.kindOf(id) === 'plain') return { cause: 'split', token };
+    if (exported.mayStrip || python.mayMatchOtherwise(token)) continue;
+    if (flags.rstrip && /\s/.test(text.charAt(end))) return { cause: 'strip', token, flag: 'rstrip' };
+    if (flags.lstrip && /\s/.test(text.charAt(start - 1))) return { cause: 'strip', token, flag: 'lstrip' };
+  }
+  return undefined;
+}
+
+/** Lost scores change every text, so nothing else is worth saying then. A GGUF file alone does not show how it was trained. */
+export function retokenizationsOf(folder: Folder, exported: Export): Retokenization[] {
+  if (exported.lacksScores) return [{ cause: 'scores' }];
+  if (folder.packedIn || !loadsOf(folder).main.known) return [];
+  return [markerChange(folder, exported), spaceChange(folder, exported)].filter(isDefined);
+}

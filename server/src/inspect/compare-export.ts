@@ -1,0 +1,168 @@
+import { changedTemplate, departuresOf, unheededEnd } from '../analysis/exports/exports';
+import { retokenizationsOf } from '../analysis/exports/retokenization';
+import { isFree } from '../analysis/placeholders/families';
+import { piecesIn } from '../analysis/tokens/pieces';
+import { Refusal } from '../edits/plan';
+import { Folder } from '../folder/folder';
+import type { GgufTokenizer } from '../formats/gguf';
+import { PIECE_TYPE } from '../formats/sentencepiece/proto';
+import { type Export, isFiller } from '../loaders/llama-cpp/export';
+import { exportInFile } from '../loaders/llama-cpp/runtime';
+import { loadsOf } from '../loaders/loads';
+import { describeRetokenization, nameExport } from '../phrases/exports';
+import { present } from '../text/collections';
+import { count, grouped, likewise, quote } from '../text/wording';
+import { type SettingChange, templateSettings } from './compare-settings';
+import { areNone, type TokenChanges } from './compare-tokens';
+import { type Comparison, templateCaution, VERDICTS } from './comparison';
+
+// Whether a GGUF file has the tokenizer of a folder, or of another such file.
+
+const COMPARED_ROLES = ['bos', 'eos', 'unk', 'pad'];
+
+const tokenizerIn = (folder: Folder): GgufTokenizer | undefined =>
+  folder.file(folder.packedIn ?? '')?.facts.gguf?.tokenizer;
+
+function tokenChangesIn(source: Folder, packed: Folder, exported: Export): TokenChanges {
+  const changes: TokenChanges = { added: [], removed: [], renamed: [], moved: [], flags: [] };
+  for (const { id, content, exported: there } of departuresOf(source, exported)) {
+    const elsewhere = exported.vocabulary?.idOf(content);
+    if (elsewhere !== undefined) changes.moved.push({ content, old: id, new: elsewhere });
+    else if (there === undefined) changes.removed.push({ content, id });
+    else changes.renamed.push({ id, old: content, new: there });
+  }
+  const { added } = loadsOf(source).main;
+  for (let id = added.rows; id < loadsOf(packed).main.added.rows; id++) {
+    const content = exported.contentOf(id);
+    if (content !== undefined && !isFiller(content) && !added.has(content)) changes.added.push({ content, id });
+  }
+  return changes;
+}
+
+function roleChanges(source: Folder, exported: Export): SettingChange[] {
+  const { specials, added } = loadsOf(source).main;
+  const described = (content: string | undefined) => (content === undefined ? null : quote(content));
+  const roles = COMPARED_ROLES.flatMap((name): SettingChange[] => {
+    const content = specials.roles.get(name)?.content;
+    const id = exported.roleIds.get(name);
+    // Without these two llama.cpp takes a default, or needs none.
+    if (content === undefined || id === added.idOf(content) || (id === undefined && name !== 'eos' && name !== 'bos'))
+      return [];
+    return [{ area: 'roles', name, old: quote(content), new: described(exported.contentOf(id ?? -1)) }];
+  });
+  const end = source.packedIn ? undefined : unheededEnd(source, exported);
+  return [
+    ...roles,
+    ...(end === undefined
+      ? []
+      : [{ area: 'stop', name: quote(end), old: 'ends a reply', new: 'does not stop llama.cpp' } as const]),
+  ];
+}
+
+function mergeChangesIn(source: Folder, tokenizer: GgufTokenizer): SettingChange[] {
+  const merges = loadsOf(source).main.merges?.merges;
+  // The converter spells a space inside a part as Ġ.
+  const lineOf = (row: number) =>
+    merges
+      ?.partsOf(row)
+      .slice(0, 2)
+      .map((part) => part.replaceAll(' ', 'Ġ'))
+      .join(' ');
+  const is = tokenizer.merges();
+  const was =
+    is &&
+    (tokenizerIn(source)?.merges() ??
+      (merges && Array.from({ length: merges.rows.count }, (_, row) => lineOf(row)).filter(Boolean)));
+  if (!was || !is || (was.length === is.length && was.every((line, index) => line === is[index]))) return [];
+  return [
+    {
+      area: 'merges',
+      name: 'merges',
+      old: count(was.length, 'merge'),
+      new: `${count(is.length, 'merge')}${was.length === is.length ? ', not the same' : ''}`,
+    },
+  ];
+}
+
+function scoreChangesIn(source: Folder, { scoreAt, typeAt, vocabulary }: GgufTokenizer): SettingChange[] {
+  const pieces = piecesIn(source)?.trainer?.scores;
+  const scoreOf = tokenizerIn(source)?.scoreAt ?? (pieces && ((id: number) => pieces[id]));
+  if (!scoreAt || !scoreOf) return [];
+  const size = Math.min(vocabulary.rows.count, pieces?.length ?? loadsOf(source).main.added.rows);
+  const ids = Array.from({ length: size }, (_, id) => id).filter(
+    (id) => typeAt(id) === PIECE_TYPE.normal && scoreAt(id) !== scoreOf(id),
+  );
+  const [id] = ids;
+  if (id === undefined) return [];
+  const name = `the score of ${quote(vocabulary.contentAt(id))}${ids.length > 1 ? `, and ${grouped(ids.length - 1)} more` : ''}`;
+  return [{ area: 'pipeline', name, old: String(scoreOf(id)), new: String(scoreAt(id)) }];
+}
+
+function judgeExport(
+  source: Folder,
+  exported: Export,
+  tokens: TokenChanges,
+  settings: SettingChange[],
+): Pick<Comparison, 'verdict' | 'headline' | 'reason'> {
+  const name = nameExport(exported);
+  const again = 'Run "check" on the folder, mend what it finds, and export again.';
+  const wrong = departuresOf(source, exported).filter(({ content }) => !isFree(source, content));
+  if (wrong[0]) {
+    const reason = `${name} does not have ${quote(wrong[0].content)} at ID ${wrong[0].id}.${likewise(wrong.length - 1, 'token')} ${again}`;
+    return { verdict: 'incompatible', headline: 'The export has other tokens.', reason };
+  }
+  const [change] = source.packedIn ? [] : retokenizationsOf(source, exported);
+  if (change || settings.some(({ area }) => area === 'merges' || area === 'pipeline')) {
+    const reason = `${name} ${change ? describeRetokenization(change) : 'has other merges or scores.'} ${again}`;
+    return { verdict: 'retokenized', headline: 'The export gives text other IDs.', reason };
+  }
+  if (settings.length === 0 && areNone(tokens))
+    return {
+      verdict: 'same',
+      headline: VERDICTS.same,
+      reason: `${name} has the same tokens, roles, template, merges and scores.`,
+    };
+  const reason = [
+    `No token in use moved in ${name}.`,
+    templateCaution(settings.filter(({ area }) => area === 'template')),
+    again,
+  ];
+  return { verdict: 'as-is', headline: 'The export differs.', reason: reason.filter(Boolean).join(' ') };
+}
+
+function reversed({ added, removed, renamed, moved, settings, ...rest }: Comparison): Comparison {
+  const turned = <T extends { old: unknown; new: unknown }>(change: T): T => ({
+    ...change,
+    old: change.new,
+    new: change.old,
+  });
+  return {
+    ...rest,
+    added: removed,
+    removed: added,
+    renamed: renamed.map(turned),
+    moved: moved.map(turned),
+    settings: settings.map(turned),
+  };
+}
+
+/** At least one side is a GGUF file. */
+export function compareExport(old: Folder, now: Folder): Comparison {
+  const [source, packed] = now.packedIn ? [old, now] : [now, old];
+  const tokenizer = present(tokenizerIn(packed));
+  if (!loadsOf(source).main.known)
+    throw new Refusal(
+      'We cannot tell which IDs the folder has, so it cannot be compared with an export. Run "check" on it to see why.',
+    );
+  const exported = exportInFile(tokenizer);
+  const tokens = tokenChangesIn(source, packed, exported);
+  const settings = [
+    ...roleChanges(source, exported),
+    ...mergeChangesIn(source, tokenizer),
+    ...scoreChangesIn(source, tokenizer),
+  ];
+  const templates = changedTemplate(source, exported) ? templateSettings(old, now) : [];
+  const comparison = { ...judgeExport(source, exported, tokens, [...settings, ...templates]), ...tokens, settings };
+  const directed = packed === now ? comparison : reversed(comparison);
+  return { ...directed, settings: [...directed.settings, ...templates] };
+}

@@ -1,0 +1,29 @@
+import type { Retokenization } from '../analysis/exports/retokenization';
+import { FILE } from '../formats/file-kinds';
+import type { Export } from '../loaders/llama-cpp/export';
+import { quote, visible } from '../text/wording';
+
+/** As the subject of a sentence. */
+export const nameExport = ({ file }: Export): string =>
+  file === undefined ? 'The export to llama.cpp' : visible(file);
+
+export const COPY_PIECES = `Copy ${FILE.sentencePiece} from the base model into the folder: transformers 5 does not save it.`;
+
+/** What follows the export's name. */
+export function describeRetokenization(change: Retokenization): string {
+  switch (change.cause) {
+    case 'scores':
+      return 'has no scores for its tokens, so llama.cpp splits ordinary words otherwise than in training.';
+    case 'split':
+      return `does not mark ${quote(change.token)} as an added token, so llama.cpp splits it into pieces.`;
+    case 'strip':
+      return `loses ${change.flag} on ${quote(change.token)}, so llama.cpp keeps the white space that the token took away in training.`;
+    case 'space': {
+      const where =
+        change.token === undefined ? 'before a text' : `after each special token, such as ${quote(change.token)}`;
+      return change.isAdded
+        ? `makes llama.cpp put a space ${where}, which transformers did not in training.`
+        : `makes llama.cpp put no space ${where}, which transformers did in training.`;
+    }
+  }
+}
