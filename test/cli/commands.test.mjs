@@ -137,6 +137,7 @@ describe('check', () => {
       'deleted-placeholder id-shift',
       'frozen-adapter untrained-token',
       'half-a-rename id-conflict',
+      'lost-in-export export-token',
       'lost-spaces garbled-text',
       'mistyped-id id-conflict',
       'never-stops missing-stop-token',

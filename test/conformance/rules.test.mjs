@@ -2,7 +2,7 @@
 import { Tokenizer } from 'tokenizers';
 import { beforeAll, expect, test } from 'vitest';
 import { check } from '../../server/src/engine/check';
-import { RULES } from '../../server/src/rules';
+import { ROW_RULES, RULE_GROUPS, RULES } from '../../server/src/rules';
 import { GENERATION_CONFIG, JINJA, TOKENIZER, writeFolder } from '../support/fixtures.mjs';
 import { fixed, folderOf, textsOf } from '../support/harness.mjs';
 import { WITH_LIBRARY } from '../support/library.mjs';
@@ -12,8 +12,12 @@ import { judge, VERSIONS } from './judge.mjs';
 const TEXT = 'Hello world';
 /** These speak of what we can read, not of a loader. */
 const ABOUT_US = ['too-large', 'unreadable-file'];
-/** These are in models.test.mjs. */
-const ABOUT_WEIGHTS = ['broken-weights', 'embedding-size'];
+/** These are in models.test.mjs, rows.test.mjs and exports.test.mjs. */
+const ELSEWHERE = [
+  'broken-weights',
+  'embedding-size',
+  ...[...RULE_GROUPS.Exports, ...ROW_RULES].map(({ name }) => name),
+];
 
 const errors = Object.entries(RULE_CASES).flatMap(([rule, { faults }]) =>
   faults
@@ -22,6 +26,7 @@ const errors = Object.entries(RULE_CASES).flatMap(([rule, { faults }]) =>
       ({ files, level, file, inModel }) =>
         level === 'error' &&
         !inModel &&
+        !ELSEWHERE.includes(rule) &&
         file !== GENERATION_CONFIG &&
         [TOKENIZER, 'vocab.json', 'tokenizer.model', 'spiece.model'].some((name) => name in files),
     )
@@ -113,7 +118,7 @@ const CLAIMS = {
 
 test('every rule that reports errors has a claim and a case', () => {
   const names = RULES.filter(
-    ({ name, severity }) => severity === 'error' && ![...ABOUT_US, ...ABOUT_WEIGHTS].includes(name),
+    ({ name, severity }) => severity === 'error' && ![...ABOUT_US, ...ELSEWHERE].includes(name),
   ).map(({ name }) => name);
   expect(Object.keys(CLAIMS).sort()).toEqual(names.toSorted());
   expect(new Set(errors.map(({ rule }) => rule))).toEqual(new Set(names));

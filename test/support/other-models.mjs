@@ -89,7 +89,11 @@ export function sentencePiece(pieces = PIECES, type = 'BPE', types = [2, 3, 3], 
       writer.writeVarintField(3, types[index] ?? 1);
     }),
   );
-  writer.writeMessage(2, () => writer.writeVarintField(3, type === 'BPE' ? 2 : 1));
+  writer.writeMessage(2, () => {
+    writer.writeVarintField(3, type === 'BPE' ? 2 : 1);
+    // Byte pieces need byte_fallback.
+    if (types.includes(6)) writer.writeBooleanField(35, true);
+  });
   writer.writeMessage(3, () => {
     writer.writeStringField(1, 'identity');
     // T5's class needs a character map: this is a trie of one empty block.

@@ -22,6 +22,7 @@ import {
   tokensWith,
   without,
 } from '../support/fixtures.mjs';
+import { FOR_LLAMA_CPP, piecesChat, withoutTable } from '../support/gguf.mjs';
 import { folderOf, offsetOf } from '../support/harness.mjs';
 import { bertFolder, slowFolder } from '../support/other-models.mjs';
 
@@ -261,4 +262,14 @@ test('formatting changes white space only, and leaves damaged text alone', () =>
   );
   expect(format(textOf(chatFolder()[TOKENIZER_CONFIG]))).toBe(textOf(chatFolder()[TOKENIZER_CONFIG]));
   expect(format('{"a":1 "b"')).toBe('{"a":1 "b"');
+});
+
+test('a hover says what a token becomes in llama.cpp', () => {
+  const said = (files, token) => {
+    const folder = folderOf(files, { targets: FOR_LLAMA_CPP });
+    return hover(folder, TOKENIZER, offsetOf(folder, TOKENIZER, token)).markdown;
+  };
+  expect(said(piecesChat(), '<|im_end|>')).toContain('control token, hidden from the output, and it ends generation');
+  expect(said(piecesChat({ more: [{ content: '<t>', special: false }] }), '<t>')).toContain('shown in the output.');
+  expect(said(withoutTable(), '<|im_end|>')).toContain('llama.cpp lacks it');
 });

@@ -32,8 +32,8 @@ describe.each(Object.entries(RULE_CASES))('%s', (rule, { faults, quiet }) => {
     },
   );
 
-  test.each(quiet)('is quiet on $name', ({ files }) =>
-    expect(summarize(folderOf(files, {}, WITH_LIBRARY))).toEqual([]),
+  test.each(quiet)('is quiet on $name', ({ files, targets }) =>
+    expect(summarize(folderOf(files, targets && { targets }, WITH_LIBRARY))).toEqual([]),
   );
 });
 

@@ -1,13 +1,14 @@
 import path from 'node:path';
-import { describeUnchecked } from '../phrases/unchecked';
 import { isSerious } from '../engine/check';
 import type { Severity } from '../folder/configuration';
+import { isGguf } from '../formats/file-kinds';
+import { describeUnchecked } from '../phrases/unchecked';
 import { groupBy } from '../text/collections';
 import { count, list, visible } from '../text/wording';
-import { tally, type Listed, type Located } from '../workspace/listing';
+import { type Listed, type Located, tally } from '../workspace/listing';
 import type { FolderReport } from '../workspace/survey';
 import { asSarif, fromRepository } from './sarif';
-import { paint, print, printJson, stackLines, widthOf, type Style } from './terminal';
+import { paint, print, printJson, stackLines, type Style, widthOf } from './terminal';
 
 const STYLES: Record<Severity, Style> = { error: 'red', warning: 'yellow', info: 'blue' };
 
@@ -53,14 +54,15 @@ function commandFor({ rule, fixes }: Listed): string {
   return fixes[0]?.onRequest ? `fix --unsafe --rule ${rule}` : 'fix --unsafe';
 }
 
-function summary(findings: Listed[], folders: number, isWorthFixing: (finding: Listed) => boolean): string {
+function summary(findings: Listed[], reports: FolderReport[], isWorthFixing: (finding: Listed) => boolean): string {
+  const noun = reports.length > 0 && reports.every(({ site }) => isGguf(site.loneName ?? '')) ? 'file' : 'folder';
   const fixable = findings.filter((finding) => isSerious(finding) && finding.fixes.length && isWorthFixing(finding));
   const hints = [...groupBy(fixable, commandFor)]
     .sort(([a], [b]) => a.length - b.length)
     .map(([command, { length }], index) =>
       command === 'fix' ? `"fix" mends ${length}` : `"${command}" has a fix for ${length}${index ? ' more' : ''}`,
     );
-  return `${tally(findings)} in ${count(folders, 'folder')}.${hints.length ? ` ${hints.join('; ')}.` : ''}`;
+  return `${tally(findings)} in ${count(reports.length, noun)}.${hints.length ? ` ${hints.join('; ')}.` : ''}`;
 }
 
 export type FindingsFormat = 'text' | 'json' | 'github' | 'sarif';
@@ -104,5 +106,5 @@ export function printFindings(
     format === 'github'
       ? [findings.map(asAnnotation), findings]
       : [shared.map(asParagraph), shared.map(([first]) => first)];
-  print([...lines, ...uncheckedLine(reports), summary(listed, reports.length, isWorthFixing)].join('\n'));
+  print([...lines, ...uncheckedLine(reports), summary(listed, reports, isWorthFixing)].join('\n'));
 }

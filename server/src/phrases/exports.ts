@@ -5,7 +5,7 @@ import { quote, visible } from '../text/wording';
 
 /** As the subject of a sentence. */
 export const nameExport = ({ file }: Export): string =>
-  file === undefined ? 'The export to llama.cpp' : visible(file);
+  file === undefined ? 'An export of this folder' : visible(file);
 
 export const COPY_PIECES = `Copy ${FILE.sentencePiece} from the base model into the folder: transformers 5 does not save it.`;
 

@@ -22,17 +22,20 @@ function spacesIn(folder: Folder): 'always' | 'first' | 'never' | undefined {
   const recipe = loadsOf(folder).main.recipe();
   if ('unknown' in recipe) return undefined;
   if (stepsIn(recipe, 'normalizer').some(({ type }) => type === 'Prepend')) return 'always';
-  const scheme = stepsIn(recipe, 'pre_tokenizer').find(({ type }) => type === 'Metaspace')?.prepend_scheme;
-  return scheme === 'always' || scheme === 'first' ? scheme : 'never';
+  const step = stepsIn(recipe, 'pre_tokenizer').find(({ type }) => type === 'Metaspace');
+  return !step || step.prepend_scheme === 'never' ? 'never' : step.prepend_scheme === 'first' ? 'first' : 'always';
 }
 
 function spaceChange(folder: Folder, { addsSpace }: Export): Retokenization | undefined {
   const spaces = addsSpace === undefined ? undefined : spacesIn(folder);
   if (addsSpace === undefined || !spaces) return undefined;
-  if (addsSpace === (spaces === 'never')) return { cause: 'space', isAdded: addsSpace };
   const { text = '', markers = [] } = sampleChat(folder) ?? {};
   const beforeText = markers.find(({ end }, index) => end < (markers[index + 1]?.start ?? text.length));
-  return spaces === 'first' && beforeText ? { cause: 'space', token: beforeText.content, isAdded: true } : undefined;
+  if (spaces !== 'first')
+    return addsSpace === (spaces === 'always') ? undefined : { cause: 'space', isAdded: addsSpace };
+  if (addsSpace) return beforeText && { cause: 'space', token: beforeText.content, isAdded: true };
+  // llama.cpp has one switch for both places, and chats need it off.
+  return beforeText ? undefined : { cause: 'space', isAdded: false };
 }
 
 function markerChange(folder: Folder, exported: Export): Retokenization | undefined {

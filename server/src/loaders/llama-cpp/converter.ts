@@ -18,8 +18,6 @@ import { asLoaded } from './runtime';
 import { convertedRoles, convertedSpace, convertedTemplates } from './settings';
 import { architectureOf, type Family, familyOfModel, type Way, wayFor } from './ways';
 
-export const LLAMA_CPP_BUILD = converter.build;
-
 /** The converter knows a byte-level tokenizer by a hash of this text's IDs. */
 export const CHECK_TEXT = converter.checkText;
 

@@ -37,6 +37,7 @@ function remedyFor(folder: Folder, change: Retokenization): Omit<ExportFault, 'f
   const before = token === undefined ? '' : 'Before training, set "legacy": true, so that both add it. After it, ';
   return {
     at: setting ? place(folder.configName, setting) : classPlace(folder),
+    needsNoExport: true,
     remedy: `${before}${before ? 'run' : 'Run'} llama.cpp with ${override}.`,
   };
 }

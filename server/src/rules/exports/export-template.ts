@@ -13,7 +13,7 @@ import { exportDrafts, type ExportFault } from './export-drafts';
 export const exportTemplate: Rule = {
   name: 'export-template',
   severity: 'warning',
-  when: 'The export gets another chat template than transformers uses, or none. transformers prefers `chat_template.jinja`, and the converter the key in `tokenizer_config.json`.',
+  when: 'The export gets another chat template than transformers uses, or none. transformers prefers `chat_template.jinja`, and the converter the key in `tokenizer_config.json`. For a GGUF file with no template at all it is info, since some programs bring their own.',
   fixes: 'Remove that key.',
   check: (folder) => exportDrafts(folder, (exported) => faultsIn(folder, exported)),
 };
@@ -25,12 +25,19 @@ function faultsIn(folder: Folder, exported: Export): ExportFault[] {
   const named = used.name === 'default' ? 'chat template' : `template ${quote(used.name)}`;
   const fact = other
     ? `has another ${named} than transformers uses, so llama.cpp may write chats otherwise than in training.`
-    : `has no ${named}, so llama.cpp writes chats otherwise than in training.`;
+    : `has no ${named}, so a program that runs it must bring the same one.`;
   const root = folder.facts('tokenizerConfig')?.root;
   const keys = membersOf(root).filter(({ key }) => key.value === 'chat_template');
+  // Some programs, such as Ollama, bring a template of their own.
+  const severity = exported.file !== undefined && exported.templates.length === 0 ? 'info' : undefined;
   if (exported.file !== undefined || !keys[0] || root?.type !== 'object')
     return [
-      { at: used.head, fact, remedy: `Keep the template in ${FILE.template}, beside a ${FILE.tokenizerConfig}.` },
+      {
+        at: used.head,
+        severity,
+        fact,
+        remedy: `Keep the template in ${FILE.template}, beside a ${FILE.tokenizerConfig}.`,
+      },
     ];
   const edits = removeFrom(folder.configName, root, keys);
   return [
