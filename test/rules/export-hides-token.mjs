@@ -1,4 +1,4 @@
-import { TOKENIZER_CONFIG, without } from '../support/fixtures.mjs';
+import { TOKENIZER_CONFIG } from '../support/fixtures.mjs';
 import { forLlamaCpp, piecesChat } from '../support/gguf.mjs';
 
 const withVisible = (content) => piecesChat({ more: [{ content, special: false }] });

@@ -10,10 +10,10 @@ export interface Export {
   /** None for the one that is yet to be made. */
   file?: string;
   vocabulary: Vocabulary | undefined;
-  contentOf(id: number): string | undefined;
-  kindOf(id: number): ExportedKind;
+  contentOf: (id: number) => string | undefined;
+  kindOf: (id: number) => ExportedKind;
   /** Converters respell some bytes, as Gemma's does the tab. */
-  isByte(id: number): boolean;
+  isByte: (id: number) => boolean;
   roleIds: ReadonlyMap<string, number>;
   stopIds: number[];
   templates: Template[];
