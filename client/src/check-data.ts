@@ -3,29 +3,15 @@ import * as vscode from 'vscode';
 import { CONFIGURATION_FILE, isDataFile } from '../../server/src/protocol/files';
 import { PREVIEW_ROW_COMMAND, type Requests, type ShownRow } from '../../server/src/protocol/messages';
 import { Inspector } from './inspector';
-import { activeFile, directoryOf } from './open-files';
+import { askModel } from './model-picker';
+import { activeFile } from './open-files';
 import { tellOfFailure } from './server-failure';
 import { ServerLink } from './server-link';
-import { modelFilesInWorkspace } from './start-on-demand';
 
 const TITLE = 'Check Training Data';
 const LAST_ANSWERS = 'checkData';
 
 type Answers = Omit<Requests['checkData']['params'], 'keep'>;
-
-async function askModel(last: string | undefined): Promise<string | undefined> {
-  const found = (await modelFilesInWorkspace()).map((file) => vscode.Uri.file(directoryOf(file)).toString());
-  const models = [...new Set([...(last ? [last] : []), ...found.sort()])];
-  const items = models.map((model) => ({ label: vscode.workspace.asRelativePath(vscode.Uri.parse(model)), model }));
-  const other = { label: 'Another folder…', model: undefined };
-  const picked = await vscode.window.showQuickPick([...items, other], {
-    title: TITLE,
-    placeHolder: 'The model that is trained',
-  });
-  if (picked !== other) return picked?.model;
-  const options = { title: 'The model that is trained', canSelectFolders: true, canSelectFiles: false };
-  return (await vscode.window.showOpenDialog(options))?.[0]?.toString();
-}
 
 async function askEither(
   placeHolder: string,
@@ -38,7 +24,7 @@ async function askEither(
 }
 
 async function askSettings(last: Partial<Answers>): Promise<Requests['checkData']['params'] | undefined> {
-  const model = await askModel(last.model);
+  const model = await askModel(TITLE, 'The model that is trained', last.model);
   if (model === undefined) return undefined;
   const length = await vscode.window.showInputBox({
     title: TITLE,

@@ -4,6 +4,7 @@ import type { EditRequest } from '../../server/src/protocol/data';
 import { bare, FLAGS, ROLES } from '../../server/src/protocol/display';
 import { isGguf } from '../../server/src/protocol/files';
 import { CHECK_FOLDERS_COMMAND } from '../../server/src/protocol/messages';
+import { previewForeign } from './foreign-template';
 import type { Inspector } from './inspector';
 import { GGUF_EDITOR } from './inspector-panels';
 import { askNewToken } from './new-token';
@@ -32,6 +33,7 @@ export function registerCommands(server: ServerLink, inspector: Inspector): vsco
       await server.start();
       if (server.state === 'failed') return void tellOfFailure();
       if (uri && (await server.ask('summary', uri, {}))) return run(uri, rest);
+      if (name === 'previewTemplate' && uri && /\.(jinja2?|j2)$/.test(uri.path)) return previewForeign(inspector, uri);
       void vscode.window.showInformationMessage('Open a tokenizer file first, such as tokenizer_config.json.');
     });
   }

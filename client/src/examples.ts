@@ -22,8 +22,11 @@ export class Examples {
     // An open file has its last text until the watcher notices the copy.
     await vscode.commands.executeCommand('workbench.action.files.revert');
     const cursor = editor.document.positionAt(editor.document.getText().indexOf(shown) + 1);
-    editor.selection = new vscode.Selection(cursor, cursor);
-    editor.revealRange(editor.selection, vscode.TextEditorRevealType.InCenter);
+    // The walkthrough may have taken the focus back meanwhile.
+    await vscode.window.showTextDocument(editor.document, {
+      viewColumn: editor.viewColumn,
+      selection: new vscode.Range(cursor, cursor),
+    });
   }
 
   /** Ticks the example's step. VS Code does not tell a walkthrough of the commands that code actions run. */

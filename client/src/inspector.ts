@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { Place } from '../../server/src/protocol/data';
 import { present } from '../../server/src/protocol/display';
 import { CLAIM_COMMAND } from '../../server/src/protocol/messages';
 import {
@@ -19,6 +20,8 @@ export const VIEW_TYPE = 'tokenizerLens.inspector';
 export class Inspector {
   file: vscode.Uri | undefined;
   private readonly listeners: vscode.Disposable;
+  /** A template from outside the model's folder, which the preview takes in place of the model's own. */
+  private foreign: vscode.TextDocument | undefined;
   private isPinned = false;
   /** The page has loaded, and hears what it is told. */
   private isReady = false;
@@ -36,6 +39,7 @@ export class Inspector {
   ) {
     this.listeners = vscode.Disposable.from(
       server.on('checked', ({ uris }) => this.checked(uris.map((uri) => vscode.Uri.parse(uri)))),
+      vscode.workspace.onDidChangeTextDocument(({ document }) => document === this.foreign && this.tell()),
       vscode.window.onDidChangeActiveTextEditor((editor) => editor && void this.follow()),
     );
   }
@@ -44,9 +48,12 @@ export class Inspector {
     this.listeners.dispose();
   }
 
-  async show(file: vscode.Uri, { preview = false }: { preview?: WantedPreview } = {}): Promise<void> {
+  async show(
+    file: vscode.Uri,
+    { preview = false, foreign }: { preview?: WantedPreview; foreign?: vscode.TextDocument } = {},
+  ): Promise<void> {
     this.wantsPreview = preview;
-    await this.turnTo(file);
+    await this.turnTo(file, foreign);
     if (this.panel) this.panel.reveal();
     else
       this.adopt(
@@ -68,7 +75,7 @@ export class Inspector {
 
   private async follow(): Promise<void> {
     const file = this.fileInEditor();
-    if (!this.panel || this.isPinned || !file || this.isShown(file)) return;
+    if (!this.panel || this.isPinned || !file || (this.isShown(file) && !this.foreign && !isTemplate(file))) return;
     if ((await this.server.ask('summary', file, {})) && file === this.fileInEditor()) await this.turnTo(file);
   }
 
@@ -79,8 +86,9 @@ export class Inspector {
       .uri;
   }
 
-  private async turnTo(file: vscode.Uri): Promise<void> {
+  private async turnTo(file: vscode.Uri, foreign?: vscode.TextDocument): Promise<void> {
     this.file = file;
+    this.foreign = foreign;
     this.sourceColumn = vscode.window.activeTextEditor?.viewColumn ?? this.sourceColumn;
     await this.server.keep(this.owner, [file]);
     this.tell();
@@ -154,9 +162,16 @@ export class Inspector {
       case 'reveal':
         return this.server.reveal(file, message.params.token, this.sourceColumn);
       case 'revealPlace': {
-        const location = await this.server.ask('locatePlace', file, message.params);
+        const location =
+          this.foreign && !message.params.at.file
+            ? locateIn(this.foreign, message.params.at)
+            : await this.server.ask('locatePlace', file, message.params);
         return location && this.server.show(location, this.sourceColumn);
       }
+      case 'play':
+        return this.server.ask('play', file, {
+          input: { ...message.params.input, templateSource: this.foreign?.getText() },
+        });
       case 'claim':
         await vscode.commands.executeCommand(CLAIM_COMMAND, { uri: file.toString(), slot: message.params.slot });
         return this.panel?.reveal();
@@ -170,6 +185,9 @@ export class Inspector {
     }
   }
 }
+
+/** Each of a model's template files has a preview of its own. */
+const isTemplate = (file: vscode.Uri): boolean => file.path.endsWith('.jinja');
 
 function showError(error: unknown): null {
   void vscode.window.showErrorMessage((error as Error).message);
@@ -186,4 +204,11 @@ async function chooseOther(file: vscode.Uri, isGguf: boolean): Promise<OldFolder
   };
   const [folder] = (await vscode.window.showOpenDialog(options)) ?? [];
   return folder && { uri: folder.toString(), label: vscode.workspace.asRelativePath(folder) };
+}
+
+/** The server counts bytes. */
+function locateIn(document: vscode.TextDocument, { start, end }: Place) {
+  const bytes = Buffer.from(document.getText());
+  const positionAt = (offset: number) => document.positionAt(bytes.toString('utf8', 0, offset).length);
+  return { uri: document.uri.toString(), range: { start: positionAt(start), end: positionAt(end) } };
 }

@@ -4,6 +4,10 @@ import { bare } from '../../server/src/protocol/display';
 import { literal } from './messages';
 import type { ServerLink } from './server-link';
 
+/** An input box cannot hold a line break. */
+const unescaped = (typed: string): string =>
+  typed.replace(/\\[nt\\]/g, (escape) => JSON.parse(`"${escape}"`) as string);
+
 export async function askNewToken(
   server: ServerLink,
   uri: vscode.Uri,
@@ -13,23 +17,35 @@ export async function askNewToken(
   const title = append
     ? 'Append a token after the last ID'
     : slot === undefined
-      ? 'Add a token in the first free slot'
+      ? 'Add a token in place of the first free placeholder'
       : `Claim ${bare(slot)}`;
-  const text = await vscode.window.showInputBox({
+  const answer = await vscode.window.showInputBox({
     title,
-    prompt: "The new token's text",
+    prompt:
+      "The new token's text. Write \\n for a line break, \\t for a tab, and \\\\ for a backslash before those letters.",
     placeHolder: '<|tool_call|>',
     ignoreFocusOut: true,
     async validateInput(typed) {
-      const verdict = typed === '' ? null : await server.ask('judgeName', uri, { name: typed });
+      const verdict = typed === '' ? null : await server.ask('judgeName', uri, { name: unescaped(typed) });
       const severity = vscode.InputBoxValidationSeverity[verdict?.isRefused ? 'Error' : 'Warning'];
       return verdict && { message: literal(verdict.message, Infinity), severity };
     },
   });
-  const kinds = [
+  if (!answer) return undefined;
+  const text = unescaped(answer);
+  const asWord = {
+    label: 'A word, with the space before it',
+    description: 'kept in decoded text; no lone space is left behind',
+    special: false,
+    leadingSpace: true,
+  };
+  const kinds: { label: string; description: string; special: boolean; leadingSpace?: boolean }[] = [
+    ...(/^\p{LC}[\p{L}\p{M}\d'’-]*$/u.test(text) ? [asWord] : []),
     { label: 'Special', description: 'left out of decoded text, as turn markers are', special: true },
     { label: 'Not special', description: 'kept in decoded text, as think and tool tags are', special: false },
   ];
-  const kind = text && (await vscode.window.showQuickPick(kinds, { title }));
-  return kind ? { kind: 'add', tokens: [text], slot, append, special: kind.special } : undefined;
+  const kind = await vscode.window.showQuickPick(kinds, { title });
+  return kind
+    ? { kind: 'add', tokens: [text], slot, append, special: kind.special, leadingSpace: kind.leadingSpace }
+    : undefined;
 }

@@ -15,7 +15,7 @@ export function showStatus(server: ServerLink): vscode.Disposable {
     const summary = uri && (await server.ask('summary', uri, {}));
     if (request !== latest) return;
     if (!summary) return item.hide();
-    item.text = `$(symbol-key) ${tokenCounts(summary).join(', ')}${summary.unchecked.length ? ', partly checked' : ''}`;
+    item.text = `$(symbol-key) ${tokenCounts(summary).join(', ')}${summary.unchecked.length && !summary.isLone ? ', partly checked' : ''}`;
     item.tooltip = [...summary.unchecked.map((entry) => `Not checked: ${entry}.`), 'Click to open the inspector.'].join(
       '\n',
     );

@@ -72,7 +72,7 @@ function measure(folder) {
   return {
     ms: performance.now() - start,
     bytes: Number(stderr),
-    sawRows: !stdout.includes('whether the rows were trained'),
+    sawRows: !stdout.includes('whether the embedding rows were trained'),
   };
 }
 

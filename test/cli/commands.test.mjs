@@ -42,13 +42,13 @@ describe('check', () => {
     const { status, stdout } = inFolder(REPEATED, 'check');
     expect(status).toBe(1);
     expect(stdout).toMatchInlineSnapshot(`
-      "added_tokens.json:2:21: error [duplicate-id] ID 5 is given to both "<😀>" and "<b>" in added_tokens.json, though its line stands where 6 belongs. Loaders drop one of the two, or give it another ID. Write 6.
+      "added_tokens.json:2:21: error [duplicate-id] ID 5 is given to both "<😀>" and "<b>" in added_tokens.json, though the entries around it call for ID 6. Loaders drop one of the two, or give it another ID. Write 6.
         2 |   "<😀>": 5, "<b>": 5
           |                     ^
         added_tokens.json:2:11: Here "<😀>" is ID 5.
         fix: Write 6
 
-      Not checked: the IDs that load, as there is no vocabulary file that its class reads as it stands; the model's IDs and rows, as there is no config.json.
+      Not checked: which IDs really load, as the folder has no tokenizer.json; whether the tokens fit the model, as the folder has no config.json.
       1 error in 1 folder. "fix --unsafe" has a fix for 1.
       "
     `);

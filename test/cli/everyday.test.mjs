@@ -113,7 +113,7 @@ test('an edit tells in JSON what changed', () => {
 
 test('add warns of a special word and of white space at an edge', () => {
   const { stdout } = run(['add', writeFolder(chatFolder()), 'hello', '<|a|> ']);
-  expect(stdout).toMatch(/edge of "<\|a\|> "[^]*left out of decoded text. If "hello"/);
+  expect(stdout).toMatch(/^Decoding will drop "hello"[^]*edge of "<\|a\|> "/);
 });
 
 test('removing the last appended token takes it out', () => {

@@ -148,7 +148,7 @@ test('encode builds what each loader builds, also without tokenizer.json, or say
 test('what could not be checked is said in one line', () => {
   expect(run(['check', writeFolder(withWeights())]).stdout).toBe('No findings in 1 folder.\n');
   expect(run(['check', writeFolder(without(chatFolder(), TOKENIZER, MODEL_CONFIG))]).stdout).toMatch(
-    /^Not checked: the IDs that load, as .*; .*no config.json\.\nNo findings/,
+    /^Not checked: which IDs really load, as .*; .*no config.json\.\nNo findings/,
   );
 });
 

@@ -13,6 +13,7 @@ from transformers.utils.chat_template_utils import _compile_jinja_template, rend
 
 FLAGS = ["single_word", "lstrip", "rstrip", "normalized", "special"]
 CHAT = [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Hello"}]
+TOOL_CHAT = [CHAT[0], {**CHAT[1], "tool_calls": [{"type": "function", "function": {"name": "f", "arguments": {}}}]}]
 
 
 def attempt(action):
@@ -35,6 +36,7 @@ def load(folder, text):
         "encoded": attempt(lambda: tokenizer(text)["input_ids"]),
         "decoded": attempt(lambda: tokenizer.decode(tokenizer(text, add_special_tokens=False)["input_ids"])),
         "lookedUp": attempt(lambda: [tokenizer.convert_tokens_to_ids("no such token")]),
+        "toolChat": attempt(lambda: tokenizer.apply_chat_template(TOOL_CHAT, tokenize=False)),
         "chat": attempt(lambda: tokenizer.apply_chat_template(CHAT, tokenize=False)),
     }
 

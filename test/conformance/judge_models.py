@@ -46,7 +46,8 @@ def train(folder, lora, output):
     model = peft.get_peft_model(base, eval(f"peft.LoraConfig(target_modules='all-linear', {lora})"))
     ids = torch.tensor([[1, 263, 2, 264, 3]])
     embed = lambda: (base.get_encoder().embed_tokens if base.config.is_encoder_decoder else base.get_input_embeddings())(ids)
-    score = lambda: base.get_output_embeddings()(torch.ones(1, embed().shape[-1]))[0, ids]
+    # After a layer norm, a row's gradient sums to zero, so a probe of ones would not see it.
+    score = lambda: base.get_output_embeddings()(torch.arange(float(embed().shape[-1]))[None])[0, ids]
     before, scored = embed().detach().clone(), score().detach().clone()
     optimizer = torch.optim.SGD([weight for weight in model.parameters() if weight.requires_grad], lr=0.1)
     model(input_ids=ids, labels=ids).loss.backward()

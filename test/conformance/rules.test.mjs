@@ -10,8 +10,8 @@ import { RULE_CASES } from '../support/rule-cases.mjs';
 import { judge, VERSIONS } from './judge.mjs';
 
 const TEXT = 'Hello world';
-/** These speak of what we can read, not of a loader. */
-const ABOUT_US = ['too-large', 'unreadable-file'];
+/** These speak of what we can read or have written, not of a loader. */
+const ABOUT_US = ['too-large', 'unreadable-file', 'interrupted-edit'];
 /** These are in models.test.mjs, rows.test.mjs and exports.test.mjs. */
 const ELSEWHERE = [
   'broken-weights',
@@ -71,10 +71,12 @@ const CLAIMS = {
   'invalid-value': (found) => {
     const { v4, v5, message } = found;
     if (message.includes('encodes no text')) expect([v4.raises, v5.decoded]).toEqual([expect.any(String), '']);
+    else if (message.includes('passes over')) expect([v4.raises, v5.raises]).toEqual([undefined, undefined]);
     else if (message.includes('first use')) expect(v5.encoded.raises ?? v5.lookedUp.raises).toBeDefined();
     else raises(found);
   },
   'broken-merge': raises,
+  'cut-off-vocabulary': ({ v5 }) => expect(v5.merges).toBe(0),
   'duplicate-token': ({ v5, message }) =>
     expect(Object.keys(v5.ids)).toHaveLength(/move down|is lost/.test(message) ? 272 : 273),
   'duplicate-id': ({ files, message }) => {
@@ -110,8 +112,10 @@ const CLAIMS = {
     else if (message.includes('drops this merge')) expect([v4.merges, v5.merges]).toEqual([5, 6]);
     else expect([idIn(v4, '<|x|>'), idIn(v5, '<|x|>')]).toEqual([273, undefined]);
   },
-  'template-raises': ({ v4, v5 }) =>
-    [v4, v5].forEach(({ chat }) => expect(chat.raises).toMatch(/^(Undefined|Security)Error/)),
+  'template-raises': ({ v4, v5, message }) =>
+    [v4, v5].forEach(({ chat, toolChat }) =>
+      expect((message.includes('tool') ? toolChat : chat).raises).toMatch(/^(Undefined|Security)Error/),
+    ),
   'template-syntax': ({ v4, v5, files }) =>
     [v4, v5].forEach(({ chat }) => expect(chat.raises, files[JINJA]).toMatch(/^Template(Syntax|Assertion)Error/)),
 };

@@ -1,19 +1,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { scratchFolder, writeFolder } from '../support/fixtures.mjs';
-import { chat, jsonl, markedFolder, writeData } from '../support/rows.mjs';
-import { eventually, useEditor } from './editor.mjs';
+import { chat, jsonl, markedFolder } from '../support/rows.mjs';
+import { eventually, openProject, useEditor } from './editor.mjs';
 
 let workbench, user;
 useEditor((...started) => ([workbench, user] = started));
 
 test('a faulty set is mended by its underlines, and its settings are kept', async () => {
-  const root = scratchFolder('project');
-  writeFolder(markedFolder(), path.join(root, 'my-model'));
   const text = jsonl([chat('Hi', ''), chat('Hi', '<b>Hello</b>'), chat('Hi', 'Hello<|im_end|>')]);
-  const file = writeData(text, 'train [1].jsonl', root);
-  await workbench.open({ folder: root });
+  const root = await openProject(workbench, user, { 'train [1].jsonl': text }, markedFolder());
+  const file = path.join(root, 'train [1].jsonl');
   await user.openFile(file);
 
   await user.command('Check Training Data');

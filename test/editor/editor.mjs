@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
-import { writeFolder } from '../support/fixtures.mjs';
+import { scratchFolder, TOKENIZER, writeFolder } from '../support/fixtures.mjs';
 import { User } from './user.mjs';
 import { packedExtension, startWorkbench } from './workbench.mjs';
 
@@ -18,6 +18,16 @@ export function useEditor(started, options) {
     if (task.result.state === 'fail')
       await workbench.page.screenshot({ path: `test-results/${task.name.replace(/\W+/g, '-')}.png` });
   });
+}
+
+/** A workspace with a model in `my-model`. In a new window, the extension's commands and editors come a moment late. */
+export async function openProject(workbench, user, files, modelFiles) {
+  const root = writeFolder(files, scratchFolder('project'));
+  const model = writeFolder(modelFiles, path.join(root, 'my-model'));
+  await workbench.open({ folder: root });
+  await user.openFile(path.join(model, TOKENIZER));
+  await user.statusItem().waitFor();
+  return root;
 }
 
 /** A workspace of its own, with one file open. */

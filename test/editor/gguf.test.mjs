@@ -1,16 +1,14 @@
 import { test } from 'vitest';
-import { CHATML, writeFolder } from '../support/fixtures.mjs';
+import { chatFolder, CHATML, writeFolder } from '../support/fixtures.mjs';
 import { chatGguf, GGUF } from '../support/gguf.mjs';
-import { eventually, useEditor } from './editor.mjs';
+import { eventually, openProject, useEditor } from './editor.mjs';
 
 let workbench, user;
 useEditor((...started) => ([workbench, user] = started));
 
 test('a GGUF file opens in the inspector, and its findings follow the disk', async () => {
-  const folder = writeFolder({
-    [GGUF]: chatGguf({ 'tokenizer.chat_template': CHATML.replace('<|im_end|>', '<|note|>') }),
-  });
-  await workbench.open({ folder });
+  const endless = chatGguf({ 'tokenizer.chat_template': CHATML.replace('<|im_end|>', '<|note|>') });
+  const folder = await openProject(workbench, user, { [GGUF]: endless }, chatFolder());
   await workbench.page.locator('.explorer-item', { hasText: GGUF }).click();
   await eventually(() => user.inspector.locator('.heading').innerText()).toMatch(/model\.gguf\s*273 tokens/);
   await eventually(() => user.problemCount()).toBe(1);

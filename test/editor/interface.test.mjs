@@ -64,7 +64,7 @@ test('no server starts for other JSON', async () => {
   expect(workbench.servers()).toEqual([]);
 });
 
-test('a fault is underlined, explained on hover, and renumbered in every file', async () => {
+test('a fault is underlined, explained on hover, and mended in every file', async () => {
   const files = chatFolder(tokensWith({ '<|reserved_5|>': ['<|reserved_5|>', 272] }));
   const folder = await open('gap', files, ADDED_TOKENS);
   await page.locator('.squiggly-error').first().waitFor();
@@ -75,7 +75,7 @@ test('a fault is underlined, explained on hover, and renumbered in every file', 
   await page.locator('.squiggly-error').first().waitFor({ state: 'detached' });
   await user.keyboard.press('Control+s');
   await eventually(() =>
-    [TOKENIZER, TOKENIZER_CONFIG, ADDED_TOKENS].filter((name) => readFolder(folder)[name].includes('<|reserved_6|>')),
+    [TOKENIZER, TOKENIZER_CONFIG, ADDED_TOKENS].filter((name) => readFolder(folder)[name].includes('<|reserved_271|>')),
   ).toHaveLength(3);
 });
 
@@ -158,7 +158,8 @@ test('the preview follows the template, and a click selects what printed a piece
   await open('preview', chatFolder(), 'chat_template.jinja');
   await user.command('Tokenizer Lens: Preview Chat Template');
   await user.inspector.getByText('the template marks no replies').waitFor();
-  await user.inspector.getByRole('combobox', { name: 'Start from' }).selectOption('A tool call');
+  await user.inspector.getByRole('combobox', { name: 'Example' }).selectOption('A tool call');
+  await user.inspector.getByRole('button', { name: 'Load example' }).click();
   await user.inspector.getByText('ignores the tools').waitFor();
   await user.inspector.locator('pre .traced', { hasText: '22 °C' }).first().click();
   await page.locator('.statusbar-item', { hasText: '(15 selected)' }).waitFor();
@@ -248,7 +249,7 @@ test("a new token's name is judged while it is typed", async () => {
 test('the walkthrough ticks a step when its fix is taken, and opens the example anew', async () => {
   await user.command('Welcome: Open Walkthrough');
   await user.pick('Get Started with Tokenizer Lens');
-  const step = page.locator('.getting-started-step', { hasText: 'Take back a slip' });
+  const step = page.locator('.getting-started-step', { hasText: 'Mend a mistyped ID' });
   const openExample = async () => {
     await step.getByText('Open the Example').click();
     await page.locator('.squiggly-warning, .squiggly-error').first().waitFor();

@@ -71,6 +71,12 @@ const SIZES = {
   num_attention_heads: 1,
   rms_norm_eps: 1e-5,
   max_position_embeddings: 512,
+  original_max_position_embeddings: 512,
+  sliding_window: 512,
+  head_dim: 8,
+  num_key_value_heads: 1,
+  attn_logit_softcapping: 50,
+  final_logit_softcapping: 30,
 };
 
 export const withArchitecture = (name, files) =>

@@ -60,7 +60,7 @@ test.each([
   ],
 ])('replies are marked with %s', (_, source, trained) => {
   const [before, after] = [folderOf(withTemplate(source)), mark(withTemplate(source))].map((folder) =>
-    previewChat(folder, CHAT),
+    previewChat(folder, { conversation: CHAT }),
   );
   expect(after.text).toBe(before.text);
   expect(after.chat.trained.map((span) => after.text.slice(...span)).join('')).toBe(
@@ -71,7 +71,7 @@ test.each([
 test('the branch for documents is marked too', () => {
   const source = `{% if documents %}{{ documents[0].text }}${CHATML}{% else %}${CHATML}{% endif %}`;
   const conversation = JSON.stringify({ messages: JSON.parse(CHAT), documents: [{ text: 'D' }] });
-  const { text, chat } = previewChat(mark(withTemplate(source)), conversation);
+  const { text, chat } = previewChat(mark(withTemplate(source)), { conversation });
   expect(chat.trained.map((span) => text.slice(...span))).toEqual(['R1<|im_end|>\n', 'R2<|im_end|>\n']);
 });
 
@@ -114,14 +114,14 @@ test.each([
 });
 
 test('the preview says when tools are ignored', () => {
-  expect(previewChat(folderOf(chatFolder()), `{"messages": ${CHAT}, "tools": [{}]}`).notes[0].message).toContain(
-    'ignores the tools',
-  );
+  expect(
+    previewChat(folderOf(chatFolder()), { conversation: `{"messages": ${CHAT}, "tools": [{}]}` }).notes[0].message,
+  ).toContain('ignores the tools');
 });
 
 test('a comparison shows a template as a diff, and says whether its text changed', () => {
   const against = (files) => compare(folderOf(chatFolder()), folderOf(files));
-  expect(against(mark(chatFolder())).reason).toContain('no sample chat gets another text');
+  expect(against(mark(chatFolder())).reason).toContain('each chat that we tried as before');
   const { reason, settings } = against(withTemplate(CHATML.replace('assistant', 'model')));
   expect(reason).toContain('sample chats with a generation prompt');
   expect(settings[0].diff).toContain("+{{ '<|im_start|>model\\n' }}");

@@ -48,7 +48,7 @@ test.each([
 
 test.each([
   [{ rules: { 'pad-is-oes': 'off' } }, 'Did you mean "pad-is-eos"?'],
-  [{ targets: ['v6'] }, 'v5, v4 and tokenizers'],
+  [{ targets: ['v6'] }, 'v5, v4, tokenizers and llama.cpp'],
   [{ ignores: [] }, 'Did you mean "ignore"?'],
   [{ ignore: [{}] }, 'everything'],
   [{ placeholders: ['<spare>'] }, '{n}'],

@@ -143,7 +143,7 @@ describe('add', () => {
     expect(textsOf(edited(chatFolder(NO_PLACEHOLDERS), request))).toEqual(
       textsOf(chatFolder([...NO_PLACEHOLDERS, '<a>'])),
     );
-    expect(notesOf(chatFolder(NO_PLACEHOLDERS), request)).toMatch(/keeps its size.*never been trained/);
+    expect(notesOf(chatFolder(NO_PLACEHOLDERS), request)).toMatch(/keeps its size.*never seen/);
   });
 
   test('with neither, it refuses and points to appending, which says how far the embedding must grow', () => {

@@ -51,7 +51,7 @@ describe('hover', () => {
   });
 
   test.each([
-    ['an ID in a table', chatFolder(), ADDED_TOKENS, '267', ['`<|reserved_1|>`', '6 of 6 slots free']],
+    ['an ID in a table', chatFolder(), ADDED_TOKENS, '267', ['`<|reserved_1|>`', '6 of 6 are free']],
     ['an ID in a model config', chatFolder(), MODEL_CONFIG, '264', ['`<|im_end|>`', 'stops on it']],
     [
       'an ID that no token has',
@@ -105,7 +105,7 @@ describe('hover', () => {
       chatFolder(),
       TOKENIZER_CONFIG,
       '"eos_token"',
-      ['ends a sequence', 'transformers 5: read', 'opens only `tokenizer.json`'],
+      ['ends a sequence', 'transformers 5: uses it', 'opens only `tokenizer.json`'],
     ],
     [
       'a key in a file that is never opened',

@@ -202,7 +202,7 @@ describe('a block', () => {
     const files = entries((all) => all.push(...all.slice(-2)));
     const { first, finding } = theFinding(files);
     expect(finding.fixes.map(({ title }) => title)).toEqual([
-      'Continue the family: "<|reserved_30|>" to "<|reserved_31|>", IDs 296 to 297',
+      'Continue the numbering: "<|reserved_30|>" to "<|reserved_31|>", IDs 296 to 297',
       'Remove the 2 repeats',
     ]);
     expect(JSON.parse(first[ADDED_TOKENS])).toMatchObject(indexed(reserved(29, 30, 31), 295));

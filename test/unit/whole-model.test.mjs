@@ -48,7 +48,7 @@ test('a hover, the list of tokens and the map tell of a row', () => {
 test('add and diff go by the real rows, and add says what to train', () => {
   const note = (files, request) =>
     planRequest(folderOf(files), { kind: 'add', tokens: ['<x>'], ...request }).notes.at(-1);
-  expect(note(BASE)).toMatch(/keeps its size.*never trained.*"embed_tokens": \[266\]/);
+  expect(note(BASE)).toMatch(/keeps its size.*never trained.*"embed_tokens": \[263, 266\]/);
   expect(note(withWeights(rows(273)), { append: true })).toContain('must grow from 273 to 274 rows');
   expect(compare(folderOf(withWeights(rows(273))), folderOf(chatFolder([...TOKENS, '<x>']))).verdict).toBe('resize');
 });

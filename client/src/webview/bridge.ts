@@ -1,4 +1,4 @@
-import type { ShownRow } from '../../../server/src/protocol/messages';
+import type { ShownRow, TokenFilter } from '../../../server/src/protocol/messages';
 import type { OldFolder, PageRequests, Shown, ToPage, WantedPreview } from '../inspector-messages';
 
 /** What outlasts a reload. */
@@ -6,6 +6,7 @@ interface Kept extends Partial<Shown> {
   tab?: string;
   old?: OldFolder;
   row?: ShownRow;
+  search?: { query: string; filter: TokenFilter };
   playground?: {
     mode: string;
     target: string;

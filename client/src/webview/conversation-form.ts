@@ -28,14 +28,11 @@ export class ConversationForm {
 
   constructor() {
     const names = Object.keys(presetsFor(''));
-    const presets = select(
-      'Start from',
-      { '': 'Start from…', ...Object.fromEntries(names.map((name) => [name, name])) },
-      '',
-    );
-    presets.oninput = () => {
-      if (presets.value) this.write(JSON.stringify(presetsFor(this.template.reasoningField)[presets.value]));
-      presets.value = '';
+    const presets = select('Example', Object.fromEntries(names.map((name) => [name, name])), firstOf(names));
+    // An arrow key changes a closed list at once, so only the button replaces what was typed.
+    const load = () => {
+      this.write(JSON.stringify(presetsFor(this.template.reasoningField)[presets.value]));
+      this.changed();
     };
     this.asJson.input.oninput = () => {
       this.write(this.read());
@@ -53,7 +50,12 @@ export class ConversationForm {
       this.switchList,
       element('details', {}, element('summary', {}, 'Tools'), this.tools),
     );
-    this.root = div('conversation', div('controls', presets, this.asJson.root), this.form, this.json);
+    this.root = div(
+      'conversation',
+      div('controls', presets, button('Load example', load, 'secondary'), this.asJson.root),
+      this.form,
+      this.json,
+    );
     this.write(JSON.stringify(presetsFor('')[firstOf(names)]));
   }
 
@@ -62,6 +64,18 @@ export class ConversationForm {
     const json = this.read();
     this.template = template;
     if (isJson(json)) this.write(json);
+  }
+
+  /** Which box of the form holds no JSON though it must. */
+  problem(): string | undefined {
+    const boxes = this.form.hidden ? [] : [...this.form.querySelectorAll('textarea')];
+    const wrong = boxes.find(
+      ({ ariaLabel, value }) => ariaLabel?.includes('JSON') && value.trim() !== '' && !isJson(value),
+    );
+    return (
+      wrong &&
+      `The box "${wrong.ariaLabel?.split(',')[0]}" holds no JSON. Put keys and texts in double quotes, as in {"city": "Paris"}.`
+    );
   }
 
   read(): string {

@@ -1,5 +1,5 @@
 import type { IdKind, IdRun } from '../../../server/src/protocol/data';
-import { bare, capitalized, count, grouped, lastOf } from '../../../server/src/protocol/display';
+import { bare, capitalized, grouped, lastOf } from '../../../server/src/protocol/display';
 import type { Overview } from '../../../server/src/protocol/messages';
 import { ask, coalesced } from './bridge';
 import { div, element, rove, span } from './dom';
@@ -21,13 +21,12 @@ const MOST_CELLS = { bulk: 24, tokens: 300 };
 const MOST_RUNS = 400;
 
 const sizeOf = ({ first, last }: IdRun): number => last - first + 1;
-const rangeOf = ({ first, last }: IdRun): string =>
-  first === last ? `ID ${grouped(first)}` : `IDs ${grouped(first)} to ${grouped(last)}`;
+const rangeOf = ({ first, last }: IdRun): string => (first === last ? `ID ${first}` : `IDs ${first} to ${last}`);
 
 /** The range of IDs twice: to scale, and with room for each added token. */
 export function drawMap({ runs, vocabSize: configured, rows }: Overview, choose: (id: number) => void): HTMLElement[] {
   const limit = rows ?? configured;
-  const limitLabel = rows === undefined ? `vocab_size ${grouped(configured ?? 0)}` : count(rows, 'row');
+  const limitLabel = rows === undefined ? `vocab_size ${configured ?? 0}` : `${rows} embedding rows`;
   if (runs.length === 0) return [element('p', { className: 'muted' }, 'These files give no token an ID.')];
   const readout = element(
     'p',
@@ -50,7 +49,7 @@ function toScale(runs: IdRun[], limit: number | undefined): HTMLElement {
   for (const run of runs.toSorted((a, b) => sizeOf(b) - sizeOf(a)).slice(0, MOST_RUNS))
     put(div(`id-${run.kind}`), run.first, sizeOf(run));
   if (limit !== undefined) put(div('limit'), limit, 0);
-  const ends = div('scale-ends muted', span('', '0'), span('', 'all IDs, to scale'), span('', grouped(total - 1)));
+  const ends = div('scale-ends muted', span('', '0'), span('', 'all IDs, to scale'), span('', String(total - 1)));
   return element('div', { ariaHidden: 'true' }, bar, ends);
 }
 

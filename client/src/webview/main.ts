@@ -1,4 +1,4 @@
-import { count, grouped, itemAt, present, tokenCounts, visible } from '../../../server/src/protocol/display';
+import { count, itemAt, present, tokenCounts, visible } from '../../../server/src/protocol/display';
 import type { Overview } from '../../../server/src/protocol/messages';
 import { ask, coalesced, keep, kept, listen } from './bridge';
 import { Comparison } from './comparison';
@@ -49,8 +49,8 @@ function describe(overview: Overview): Node[] {
   const { folder, vocabSize, rows, errors, warnings, unreadable } = overview;
   const facts = [
     ...tokenCounts(overview),
-    vocabSize !== undefined && vocabSize !== rows && `vocab_size ${grouped(vocabSize)}`,
-    rows !== undefined && count(rows, 'row'),
+    vocabSize !== undefined && vocabSize !== rows && `vocab_size ${vocabSize}`,
+    rows !== undefined && `${rows} embedding rows`,
   ];
   const problems = [
     errors > 0 && span('wrong', count(errors, 'error')),

@@ -59,6 +59,8 @@ export class Playground implements View {
   readonly refresh = coalesced(async () => {
     const { file } = kept;
     const { mode, target, text, conversation, ...options } = this.read();
+    const error = mode === 'text' ? undefined : this.conversation.problem();
+    if (error) return this.output.replaceChildren(...drawResult({ error, pieces: [], notes: [] }));
     if (!this.output.hasChildNodes())
       this.output.append(element('p', { className: 'muted' }, 'Loading the tokenizer…'));
 

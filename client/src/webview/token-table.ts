@@ -1,7 +1,7 @@
 import type { TokenRow } from '../../../server/src/protocol/data';
 import { count, present } from '../../../server/src/protocol/display';
 import type { TokenFilter } from '../../../server/src/protocol/messages';
-import { ask, coalesced } from './bridge';
+import { ask, coalesced, keep, kept } from './bridge';
 import { button, div, element, select } from './dom';
 import { describeRow, drawCells } from './token-row';
 
@@ -13,7 +13,7 @@ const FILTERS: Record<TokenFilter, string> = {
   all: 'All tokens',
   added: 'Added tokens',
   special: 'Special tokens',
-  free: 'Free slots',
+  free: 'Free placeholders',
 };
 
 /** Holds only the rows around the visible ones, so its size does not matter. */
@@ -39,6 +39,8 @@ export class TokenTable {
     );
     this.scroller.append(element('div', { className: 'row head', role: 'row' }, ...head), this.body);
     this.root = div('table', div('controls', this.search, this.filter, this.counter), this.scroller, this.detail);
+    this.search.value = kept.search?.query ?? '';
+    this.filter.value = kept.search?.filter ?? 'all';
     this.search.oninput = this.filter.onchange = () => {
       this.scroller.scrollTop = this.active = 0;
       this.refresh();
@@ -58,9 +60,10 @@ export class TokenTable {
   readonly refresh = coalesced(async () => {
     const { first, last } = this.visibleRows();
     const start = Math.max(0, first - MARGIN_ROWS);
+    const search = { query: this.search.value, filter: this.filter.value as TokenFilter };
+    keep({ search });
     const found = await ask('tokens', {
-      query: this.search.value,
-      filter: this.filter.value as TokenFilter,
+      ...search,
       start,
       count: last - start + MARGIN_ROWS,
     });

@@ -38,9 +38,10 @@ function printResult({ text, chat, encoding, pieces, notes }: PlaygroundResult):
     return isTrained ? paint('green', part) : part;
   };
   if (chat) print(`${chat.parts.map(shown).join('')}\n`);
-  const rows = pieces.map(({ id, token, kind, isTrained }) => [
+  const rows = pieces.map(({ id, token, text: stands, partOf, kind, isTrained }) => [
     String(id),
-    quote(token),
+    partOf ? `part of ${quote(partOf)}` : quote(stands),
+    stands === token ? '' : `spelt ${quote(token)}`,
     [kind !== 'plain' && kind, isTrained && 'trained'].filter(Boolean).join(', '),
   ]);
   const trained = chat?.trained ? `, ${grouped(pieces.filter(({ isTrained }) => isTrained).length)} trained` : '';

@@ -1,17 +1,16 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../../package.json';
-import type { AddOptions } from '../edits/add';
 import type { RenumberOptions } from '../edits/renumber';
 import { VERDICTS } from '../inspect/comparison';
 import { LIBRARY_TARGETS, TARGET_NAMES } from '../loaders/targets';
 import { RULE_NAMES } from '../rules';
 import { present } from '../text/collections';
+import { withCache } from '../workspace/model-names';
 import { type DataOptions, runCheckData } from './check-data';
-import { type EditOptions, parseFlags, runEdit, tokensToAdd } from './editing';
+import { type AddingOptions, type EditOptions, runAdd, runEdit, runSetFlag, templateIn } from './editing';
 import { runEncode } from './encoding';
 import { runExplain } from './explain';
 import { runFix } from './fixing';
-import { readInput } from './input';
 import { runCheck, runDiff, runTokens } from './reading';
 
 /** An option that takes one of `choices` each time that it is given. */
@@ -77,7 +76,9 @@ export function createProgram(setStatus: (status: number) => void): Command {
     .option('--strict', 'exit with 1 also when a file is there but could not be checked')
     .addOption(format('github', 'sarif'))
     .addOption(target())
-    .action((paths: string[], options: Parameters<typeof runCheck>[1]) => finish(runCheck(orHere(paths), options)));
+    .action((paths: string[], options: Parameters<typeof runCheck>[1]) =>
+      finish(runCheck(orHere(paths).map(withCache), options)),
+    );
   command(
     'check-data <model> <files...>',
     'check training rows against a model: what is trained, cut and dropped',
@@ -88,7 +89,9 @@ export function createProgram(setStatus: (status: number) => void): Command {
     .option('--assistant-only', "train on the replies alone, as TRL's assistant_only_loss does")
     .option('--row <number>', 'show this row as the model sees it; the first is 1', wholeNumber)
     .addOption(format('github', 'sarif'))
-    .action((model: string, files: string[], options: DataOptions) => finish(runCheckData(model, files, options)));
+    .action((model: string, files: string[], options: DataOptions) =>
+      finish(runCheckData(withCache(model), files, options)),
+    );
 
   editing(
     'fix [paths...]',
@@ -109,7 +112,7 @@ export function createProgram(setStatus: (status: number) => void): Command {
     .addOption(format())
     .addOption(target())
     .action((path: string, query: string | undefined, options: Parameters<typeof runTokens>[2]) =>
-      finish(runTokens(path, query, options)),
+      finish(runTokens(withCache(path), query, options)),
     );
 
   editing(
@@ -118,7 +121,7 @@ export function createProgram(setStatus: (status: number) => void): Command {
     'renumber my-model',
     'renumber my-model --family reserved --consecutive',
   )
-    .option('--family <name>', 'only the family with this member, or with this in its name')
+    .option('--family <name>', 'only the placeholders that are numbered like this one, or have this in their name')
     .option('--consecutive', 'number them first, first + 1, and so on')
     .addOption(new Option('--ids', 'keep the names, and give them the free IDs of their run').conflicts('consecutive'))
     .action((path: string, options: RenumberOptions & EditOptions) =>
@@ -143,9 +146,9 @@ export function createProgram(setStatus: (status: number) => void): Command {
     .option('--slot <name|id>', 'the placeholder to claim')
     .addOption(new Option('--append', 'take the next ID, even if the embedding must grow').conflicts('slot'))
     .option('--no-special', 'keep the token in decoded text')
-    .action(async (path: string, given: string[], options: AddOptions & EditOptions & { from?: string }) =>
-      finish(runEdit(path, { kind: 'add', tokens: await tokensToAdd(given, options.from), ...options }, options)),
-    );
+    .option('--leading-space', 'add each plain word with the space before it, as the vocabulary has its own')
+    .action((path: string, given: string[], options: AddingOptions) => finish(runAdd(path, given, options)));
+
   editing(
     'remove <path> <tokens...>',
     'turn tokens into placeholders, so that no other moves; the last appended ones are taken out',
@@ -161,21 +164,25 @@ export function createProgram(setStatus: (status: number) => void): Command {
     finish(runEdit(path, { kind: 'set-role', role, token }, options)),
   );
   editing(
-    'set-flag <path> <token> <flag=value...>',
+    'set-flag <path> <token-and-flags...>',
     "set a token's flags in every copy",
     'set-flag my-model "<|im_start|>" single_word=false',
     'set-flag my-model "<|reserved_0|>" special=true --family',
+    'set-flag my-model --from words.txt special=false',
   )
     .option('--family', 'set them for all tokens that differ from this one only in their number')
-    .action((path: string, token: string, settings: string[], options: EditOptions & { family?: boolean }) =>
-      finish(runEdit(path, { kind: 'set-flag', token, flags: parseFlags(settings), family: options.family }, options)),
+    .option('--from <file>', 'set them for the tokens of this file, one on each line, in place of TOKEN')
+    .action((path: string, given: string[], options: Parameters<typeof runSetFlag>[2]) =>
+      finish(runSetFlag(path, given, options)),
     );
+
   editing(
     'set-template <path> <file>',
     'replace the chat template in all its places',
     'set-template my-model chatml.jinja',
+    'set-template my-model other-model',
   ).action(async (path: string, file: string, options: EditOptions) =>
-    finish(runEdit(path, { kind: 'set-template', source: await readInput(file) }, options)),
+    finish(runEdit(path, { kind: 'set-template', source: await templateIn(file) }, options)),
   );
 
   editing(
@@ -207,13 +214,15 @@ export function createProgram(setStatus: (status: number) => void): Command {
     .option('--generation-prompt', "end with the start of the assistant's turn")
     .addOption(format())
     .action((path: string, text: string | undefined, options: Parameters<typeof runEncode>[2]) =>
-      finish(runEncode(path, text, options)),
+      finish(runEncode(withCache(path), text, options)),
     );
   command(
     'diff <old> <new>',
     'tell what changed, and whether weights trained with the old tokenizer still fit',
     'diff base-model my-model',
     'diff my-model model.gguf',
+    'diff Qwen/Qwen3-8B my-model',
+    'diff HEAD~1:my-model my-model',
   )
     .addOption(
       new Option('--fail-on <verdict>', 'exit with 1 only for this verdict or a graver one').choices(

@@ -17,6 +17,7 @@ import { unreadableTokenFile } from '../phrases/unchecked';
 import { present } from '../text/collections';
 import { grouped, quote, visible } from '../text/wording';
 import { ModelFolder, readFolderNow, requireUsable } from '../workspace/model-folder';
+import { withRevisions } from '../workspace/model-names';
 import { findSites, siteOf, sitesOfChanged } from '../workspace/sites';
 import { findingsAcross, type FolderReport, reportFromDisk } from '../workspace/survey';
 import { Workspace } from '../workspace/workspace';
@@ -116,7 +117,7 @@ export function runTokens(
 
 function tokenRow(folder: Folder, token: TokenInfo): string[] {
   const { id, writtenId, roles, free, placeholder, added } = token;
-  const written = writtenId === id ? '' : writtenId === null ? 'in no table' : `written ${writtenId}`;
+  const written = writtenId === id ? '' : writtenId === null ? 'not among the added tokens' : `written ${writtenId}`;
   const notes = [
     written,
     ...roles.map(visible),
@@ -139,8 +140,8 @@ export async function runDiff(
   { format, failOn }: { format: Format; failOn?: Verdict },
 ): Promise<number> {
   const workspace = new Workspace();
-  const old = readFolderNow(workspace, siteOf(oldPath));
-  const now = readFolderNow(workspace, siteOf(newPath));
+  const old = readFolderNow(workspace, siteOf(withRevisions(oldPath)));
+  const now = readFolderNow(workspace, siteOf(withRevisions(newPath)));
   const comparison = await withAnswers(
     () => now,
     () => compare(old, now),

@@ -10,8 +10,8 @@ import { whyUnknown } from '../phrases/unchecked';
 import { insertEntries, layoutOf } from '../syntax/json/splices';
 import { firstOf, itemAt, lastOf, memoize, valueAt } from '../text/collections';
 import { type Edit, inFile } from '../text/span';
-import { count, list, quote, summedUp } from '../text/wording';
-import { flagCaveats, nameCaveats, plainWordCaveats } from './caveats';
+import { count, grouped, list, quote, summedUp } from '../text/wording';
+import { flagCaveats, isBareWord, nameCaveats, specialWordCaveats, splitWordCaveats } from './caveats';
 import { declareTokens, MARKER_FLAGS, type NewToken, removeMentions } from './entries';
 import { flagEdits, listMentions, outsideOf } from './flags';
 import { claimingPieces } from './pieces';
@@ -25,6 +25,8 @@ export interface AddOptions {
   slot?: string;
   append?: boolean;
   special?: boolean;
+  /** A plain word takes the space before it along. */
+  leadingSpace?: boolean;
   /** Tokens that the folder has already are passed over, and not refused. */
   skipExisting?: boolean;
 }
@@ -63,7 +65,8 @@ function requireNextId(folder: Folder): number {
   );
 }
 
-export function add(folder: Folder, contents: string[], options: AddOptions): Plan {
+export function add(folder: Folder, given: string[], options: AddOptions): Plan {
+  const contents = given.map((content) => (options.leadingSpace && isBareWord(content) ? ` ${content}` : content));
   if (!options.skipExisting) return addNew(folder, contents, options);
   const fresh = [...new Set(contents)].filter((content) => !isDefinedToken(folder, content));
   const existing = contents.filter((content) => isDefinedToken(folder, content));
@@ -89,7 +92,13 @@ function addNew(folder: Folder, contents: string[], options: AddOptions): Plan {
         : embeddingOf(folder)
           ? `no spare row among the embedding's ${rows}`
           : `no spare row below vocab_size ${rows}`;
-    throw new Refusal(`There is no free placeholder for ${quote(firstOf(rest))}, and ${spare}.`, { next: 'append' });
+    const room = slots.length + Math.max(0, (rows ?? 0) - first);
+    const lack = `There is no free placeholder for ${quote(itemAt(contents, room))}, and ${spare}.`;
+    const fitting =
+      room > 0
+        ? `Only ${grouped(room)} of the ${count(contents.length, 'token')} ${room > 1 ? 'fit' : 'fits'} without a resize. `
+        : '';
+    throw new Refusal(fitting + lack, { next: 'append' });
   }
 
   const undeclared = slots.flatMap(({ content, id }): NewToken[] =>
@@ -124,18 +133,15 @@ function addNew(folder: Folder, contents: string[], options: AddOptions): Plan {
       (more) => `${count(more, 'more token')} get the next IDs, up to ${lastOf(appended).id}.`,
     ),
     rowNote(folder, [
-      ...slots.map(({ content, id }) => bestId(folder, content) ?? id),
-      ...appended.map(({ id }) => id),
+      ...slots.map(({ content, id }) => ({ content: valueAt(renames, content), id: bestId(folder, content) ?? id })),
+      ...appended,
     ]),
   ];
   // Defining a token that a role already names lets the other undefined ones move up.
   const realigns = contents.some((content) => loadsOf(folder).known?.added.tokens.has(content));
-  const review = (after: Folder) => [
-    ...flagCaveats(after, firstOf(contents), flags),
-    ...nameCaveats(after, contents),
-    ...(flags.special ? plainWordCaveats(contents) : []),
-  ];
-  return { edits, intent: { renames, frees: contents, realigns }, notes, review };
+  const cautions = [...(flags.special ? specialWordCaveats(contents) : []), ...splitWordCaveats(folder, contents)];
+  const review = (after: Folder) => [...flagCaveats(after, firstOf(contents), flags), ...nameCaveats(after, contents)];
+  return { edits, intent: { renames, frees: contents, realigns }, notes, review, cautions };
 }
 
 /** added_tokens.json holds no flags, so where it is the only table, a token is made special by a list. */

@@ -45,7 +45,7 @@ export function continueFamily(folder: Folder, blocks: [PastedBlock, ...PastedBl
     };
   };
   const range = names.length > 1 ? `${quote(firstOf(names))} to ${quote(lastOf(names))}` : quote(firstOf(names));
-  return [{ title: `Continue the family: ${range}, ${idRange(firstId, firstId + names.length - 1)}`, plan }];
+  return [{ title: `Continue the numbering: ${range}, ${idRange(firstId, firstId + names.length - 1)}`, plan }];
 }
 
 /** Gives placeholders that repeat a name the next names of their family. No other entry changes. */

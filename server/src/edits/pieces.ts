@@ -41,7 +41,7 @@ export function pieceEdits(
       loadsOf(folder).all.some(({ files }) => files.includes(piece.file))
     )
       throw new Refusal(
-        `transformers builds its tokenizer from ${piece.file}, and may look ${quote(content)} up there by its name. Claim a slot for the new name, and set the role.`,
+        `transformers builds its tokenizer from ${piece.file}, and may look ${quote(content)} up there by its name. Add the new name as a token, and set the role.`,
       );
     if (vocabulary.idOf(newContent) !== undefined && !vacated.has(newContent))
       throw new Refusal(`${quote(newContent)} is taken: it is piece ${vocabulary.idOf(newContent)} of ${piece.file}.`);

@@ -37,6 +37,8 @@ export interface Plan {
   intent?: Intent;
   /** In place of edits: how the host is to deal with what an interrupted edit left. */
   recovery?: Recovery;
+  /** What the user should know before it is done. They lead the notes. */
+  cautions?: string[];
   /** What the user should know once it is done. */
   notes?: string[];
   /** More notes, from the folder as it will be. */

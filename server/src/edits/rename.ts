@@ -104,9 +104,7 @@ export function rename(folder: Folder, content: string, name: string): Plan {
     `Renamed ${quote(content)} to ${quote(name)} in ${count(edits.length, 'place')}.${id === undefined ? '' : ` It keeps ID ${id}.`}`,
   ];
   if (!loadsOf(folder).all.some(({ added }) => added.tokens.has(content)) && !isWholePiece(folder, content)) {
-    notes.push(
-      'It is no added token, so text that holds the new name is split into pieces. Add a token instead, which claims a slot.',
-    );
+    notes.push('It is no added token, so text that holds the new name is split into pieces. Add a token instead.');
   }
   notes.push(
     ...leftBehind(folder, content, edits),

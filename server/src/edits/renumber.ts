@@ -97,7 +97,7 @@ export function renumber(folder: Folder, options: RenumberOptions): Plan {
       wanted === undefined || pattern.includes(wanted) || members.some(({ content }) => content === wanted),
   );
   if (wanted !== undefined && families.length === 0)
-    throw new Refusal(`No placeholder family matches ${quote(wanted)}.`);
+    throw new Refusal(`No numbered placeholders match ${quote(wanted)}.`);
   const [continuing] = pastesOf(folder)
     .filter(([{ entries }]) => families.some((family) => family === familyOf(folder, entries[0].content)))
     .flatMap((blocks) => continueFamily(folder, blocks));
@@ -127,6 +127,6 @@ export function renumber(folder: Folder, options: RenumberOptions): Plan {
     ? `Changed ${count(changes.length, options.ids ? 'ID' : 'name')}.`
     : families.length
       ? 'The placeholders are in order.'
-      : 'There is no placeholder family.';
+      : 'The folder has no numbered placeholders.';
   return { ...planOf(folder, changes), notes: [note] };
 }

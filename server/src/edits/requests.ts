@@ -19,7 +19,7 @@ export type EditRequest =
   | ({ kind: 'add'; tokens: string[] } & AddOptions)
   | { kind: 'remove'; tokens: string[] }
   | { kind: 'set-role'; role: string; token: string }
-  | { kind: 'set-flag'; token: string; flags: Partial<Flags>; family?: boolean }
+  | { kind: 'set-flag'; token: string; more?: string[]; flags: Partial<Flags>; family?: boolean }
   | { kind: 'set-template'; source: string }
   | { kind: 'mark-replies'; remove?: boolean }
   | ({ kind: 'renumber' } & RenumberOptions);
@@ -35,7 +35,11 @@ export function planRequest(folder: Folder, request: EditRequest): Plan {
     case 'set-role':
       return setRole(folder, request.role, request.token);
     case 'set-flag':
-      return setFlags(folder, tokensNamed(folder, request.token, request.family ?? false), request.flags);
+      return setFlags(
+        folder,
+        [...tokensNamed(folder, request.token, request.family ?? false), ...(request.more ?? [])],
+        request.flags,
+      );
     case 'set-template':
       return setTemplate(folder, request.source);
     case 'mark-replies':

@@ -58,7 +58,9 @@ export function setRole(folder: Folder, roleName: string, content: string): Plan
   if (!known.includes(role)) throw new Refusal(`${quote(roleName)} is no role. The roles are ${known.join(', ')}.`);
   requireToken(folder, content);
   if (!isDefinedToken(folder, content) && vocabularyOf(folder))
-    throw new Refusal(`${quote(content)} is in no table, so it would get a new, untrained ID. Add it first.`);
+    throw new Refusal(
+      `${quote(content)} is no token of this model, so it would get a new, untrained ID. Add it first.`,
+    );
 
   const handover = { role, content, id: bestId(folder, content), old: new Map(allRoles(main)).get(role)?.content };
   // A former role that no table defines was appended only because it was the role.

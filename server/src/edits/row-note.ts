@@ -1,35 +1,54 @@
+import { isFree } from '../analysis/placeholders/families';
+import { rolesOf } from '../analysis/tokens/catalog';
 import { embeddingOf, rowCount } from '../analysis/weights/embedding';
-import { isUntrained, rowState } from '../analysis/weights/rows';
+import { rowFault } from '../analysis/weights/rows';
 import { loraArguments } from '../analysis/weights/training-advice';
 import type { Folder } from '../folder/folder';
 import { loadsOf } from '../loaders/loads';
-import { isDefined } from '../text/collections';
-import { count } from '../text/wording';
+
+interface NewId {
+  content: string;
+  id: number | undefined;
+}
 
 /** What new tokens on these IDs ask of the model: more rows, and training. */
-export function rowNote(folder: Folder, newIds: (number | undefined)[]): string {
-  const ids = newIds.filter(isDefined);
+export function rowNote(folder: Folder, tokens: NewId[]): string {
+  const ids = tokens.flatMap(({ id }) => id ?? []);
   const rows = rowCount(folder);
   const needed = ids.reduce((most, id) => Math.max(most, id + 1), 0);
-  return `${sizeNote(needed, rows, loadsOf(folder).known?.added.rows ?? needed)} ${trainingNote(folder, ids, newIds.length > 1)}`;
+  return `${sizeNote(needed, rows, loadsOf(folder).known?.added.rows ?? needed)} ${trainingNote(folder, tokens)}`;
 }
 
 function sizeNote(needed: number, rows: number | undefined, inUse: number): string {
   if (needed <= (rows ?? inUse)) return 'The embedding keeps its size.';
   return rows === undefined
-    ? `The embedding needs ${count(needed, 'row')}: grow it if it has fewer.`
-    : `The embedding must grow from ${rows} to ${count(needed, 'row')}: call resize_token_embeddings.`;
+    ? `The embedding needs ${needed} rows: grow it if it has fewer.`
+    : `The embedding must grow from ${rows} to ${needed} rows: call resize_token_embeddings.`;
 }
 
-function trainingNote(folder: Folder, ids: number[], areMany: boolean): string {
-  const [rows, them] = areMany ? ['these rows', 'them'] : ['this row', 'it'];
-  if (!embeddingOf(folder)) return `The model has probably never been trained on ${rows}, so train ${them} before use.`;
+const PADS = /^\W*pad(ding)?(_token)?\W*$/i;
 
-  const areUntrained = ids
-    .map((id) => rowState(folder, id))
-    .every((state) => state === 'missing' || isUntrained(state));
-  const fact = areUntrained
-    ? `The model was never trained on ${rows}`
-    : `The model has not learnt the new meaning of ${rows}`;
-  return `${fact}, so train ${them}: with LoRA, give LoraConfig ${loraArguments(folder, ids)}.`;
+/** Those of earlier edits count too, so that the last advice is the whole. A pad token gets no loss. */
+function stillUntrained(folder: Folder): number[] {
+  const { main } = loadsOf(folder);
+  const isUsed = (content: string) =>
+    !isFree(folder, content) && !PADS.test(content) && rolesOf(main, content).join() !== 'pad';
+  return [...main.added.tokens.values()].flatMap(({ content, id }) =>
+    id !== undefined && isUsed(content) && rowFault(folder, id) ? id : [],
+  );
+}
+
+function trainingNote(folder: Folder, tokens: NewId[]): string {
+  const trained = tokens.filter(({ content }) => !PADS.test(content));
+  if (trained.length === 0) return 'A pad token needs no training.';
+  const ids = trained.flatMap(({ id }) => id ?? []);
+  const them = trained.length > 1 ? 'these tokens' : 'this token';
+  if (!embeddingOf(folder) || ids.length === 0)
+    return `The model has probably never seen ${them}, so train its embedding and output layer: with LoRA, list both in modules_to_save.`;
+  const fact = ids.every((id) => rowFault(folder, id))
+    ? `The model was never trained on ${them}`
+    : `The model has not learnt the new meaning of ${them}`;
+  const all = [...new Set([...stillUntrained(folder), ...ids])];
+  const earlier = all.length > ids.length ? ' That covers the other untrained tokens too.' : '';
+  return `${fact}, so train the embedding: with LoRA, give LoraConfig ${loraArguments(folder, all)}.${earlier}`;
 }

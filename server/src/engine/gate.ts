@@ -19,6 +19,7 @@ import { newError } from './new-errors';
 
 export interface Vetted extends Required<Pick<Plan, 'edits' | 'notes'>> {
   after: Folder;
+  cautions?: Plan['cautions'];
   recovery?: Plan['recovery'];
 }
 
@@ -39,7 +40,7 @@ export function* vetInSteps(before: Folder, makePlan: () => Plan, needsSiblings:
   requireUnpacked(before);
   // An unreadable sibling is the better reason, so it is looked for before the plan's own refusals.
   if (needsSiblings) requireWhole(before);
-  const { edits, intent = {}, notes = [], review, recovery } = makePlan();
+  const { edits, intent = {}, notes = [], cautions = [], review, recovery } = makePlan();
   if (recovery) return { edits, notes, recovery, after: before };
   if (!intent.mendsForm) requireWhole(before);
   if (edits.length === 0) return { edits, notes, after: before };
@@ -70,7 +71,7 @@ export function* vetInSteps(before: Folder, makePlan: () => Plan, needsSiblings:
   requireNoNewError(before, after, edits, intent);
   requireTemplateFollows(before, after, intent);
   const wrappingNotes = inLibrary.flatMap((trial) => compareWrapping(trial, intent));
-  return { edits, notes: [...notes, ...(review?.(after) ?? []), ...wrappingNotes], after };
+  return { edits, notes: [...cautions, ...notes, ...(review?.(after) ?? []), ...wrappingNotes], cautions, after };
 }
 
 function judge(trial: Trial, intent: Intent, edits: Edit[]): void {

@@ -55,10 +55,10 @@ export function vocabSize(folder: Folder): { size: number; at: Place } | undefin
   return config && node && size !== undefined && size > 0 ? { size, at: place(config.name, node) } : undefined;
 }
 
-/** False for a reward model, a classifier or an embedder. */
+/** False for a reward model, a classifier, an embedder, or a model that writes speech. */
 export function generatesText(folder: Folder): boolean {
   const architectures = itemsOf(folder.setting('modelConfig', 'architectures')).map((node) => stringOf(node) ?? '');
-  const scores = /Reward|Classification|Embedding|Ranking|MaskedLM|QuestionAnswering/;
+  const scores = /Reward|Classification|Embedding|Ranking|MaskedLM|QuestionAnswering|CTC|ToSpeech|ToWaveform/;
   if (architectures.some((name) => scores.test(name))) return false;
   return (
     architectures.length === 0 ||

@@ -1,4 +1,5 @@
 import type { JinjaError, JinjaToken } from '../syntax/jinja/lexer';
+import { tagThatLacksQuote } from '../syntax/jinja/lost-quote';
 import { parseJinja } from '../syntax/jinja/parser';
 import type { Statement } from '../syntax/jinja/tree';
 import { matchLength } from '../text/collections';
@@ -51,7 +52,10 @@ export class Template {
     origin: TemplateSource,
   ) {
     ({ at: this.at, quoting: this.quoting } = origin);
-    ({ tokens: this.tokens, body: this.body, error: this.error } = parseJinja(source));
+    const { tokens, body, error } = parseJinja(source);
+    this.tokens = tokens;
+    this.body = body;
+    this.error = error && (tagThatLacksQuote(source, tokens) ?? error);
     this.offsets = offsetsIn(origin);
   }
 

@@ -1,5 +1,5 @@
 import { isFree } from '../analysis/placeholders/families';
-import { bestId } from '../analysis/tokens/ids';
+import { bestId, isDefinedToken } from '../analysis/tokens/ids';
 import { searchTokens } from '../analysis/tokens/token-list';
 import { escapeLike } from '../edits/spelling';
 import type { Folder } from '../folder/folder';
@@ -89,7 +89,11 @@ function ids(folder: Folder, typed: string, span: Span): Completion[] {
 function tokens(folder: Folder, typed: string) {
   const added = slotsOf(folder).filter(({ content }) => content.includes(typed));
   const others = typed.length > 1 && added.length < MOST_TOKENS ? searchTokens(folder, typed) : [];
-  return describe(folder, [...added, ...others.slice(0, MOST_TOKENS)]);
+  // What is half typed may be a piece of the vocabulary, or load as a new token, and is never what was meant.
+  const defined = others
+    .slice(0, MOST_TOKENS)
+    .filter(({ content }) => content !== typed && isDefinedToken(folder, content));
+  return describe(folder, [...added, ...defined]);
 }
 
 /** Free placeholders come last, so that the cap does not cut off a named token. */

@@ -8,7 +8,7 @@ import { adapterTrains } from '../analysis/weights/adapter';
 import { embeddingOf } from '../analysis/weights/embedding';
 import { rowState, type RowState } from '../analysis/weights/rows';
 import type { Folder } from '../folder/folder';
-import { stopIds } from '../folder/generation';
+import { generatesText, stopIds } from '../folder/generation';
 import { type Flags, FLAGS, type Mention, withDefaults } from '../formats/mention';
 import type { LibraryLoad } from '../loaders/library-load';
 import type { ExportedKind } from '../loaders/llama-cpp/export';
@@ -16,7 +16,7 @@ import { loadsOf } from '../loaders/loads';
 import { nameTargets, titleOf } from '../loaders/targets';
 import { groupBy, present } from '../text/collections';
 import type { Span } from '../text/span';
-import { count, grouped } from '../text/wording';
+import { grouped } from '../text/wording';
 import { FLAG_DOCS } from './key-docs';
 import { keyHover } from './key-hover';
 import { code } from './markdown';
@@ -62,7 +62,7 @@ function idLine(folder: Folder, content: string, mention: Mention): string {
   const answers = [...groupBy(answering(folder), answerOf)];
   if (answers.length === 0)
     return written === undefined
-      ? 'ID unknown: no table here has it'
+      ? 'ID unknown: no file here gives it one'
       : `**ID ${written}** as written; what loads cannot be told from these files`;
   if (answers.every(([answer]) => answer === written)) return `**ID ${written}**`;
   const outcomes = answers.map(([answer, loads]) => {
@@ -73,7 +73,7 @@ function idLine(folder: Folder, content: string, mention: Mention): string {
       ? `${outcome} in ${nameTargets(loads.map(({ target }) => target))}`
       : outcome;
   });
-  return `${written === undefined ? 'in no table' : `written ${written}`}, ${outcomes.join('; ')}`;
+  return `${written === undefined ? 'has no written ID' : `written ${written}`}, ${outcomes.join('; ')}`;
 }
 
 function spelling(folder: Folder, content: string): string {
@@ -120,7 +120,7 @@ function roleLine(folder: Folder, content: string): string {
         ? ''
         : ` (the class's default in ${titleOf(main.target)})`),
   );
-  const stops = stopIds(folder).includes(bestId(folder, content) ?? -1);
+  const stops = generatesText(folder) && stopIds(folder).includes(bestId(folder, content) ?? -1);
   return [
     roles.length ? `${roles.length > 1 ? 'Roles' : 'Role'}: ${roles.join(', ')}.` : '',
     stops ? '`generate()` stops on it.' : '',
@@ -147,7 +147,7 @@ function familyLine(folder: Folder, content: string): string {
   const family = familyOf(folder, content);
   if (!family) return '';
   const free = family.members.filter(({ pinned }) => !pinned).length;
-  return `${isFree(folder, content) ? 'A free placeholder' : 'A placeholder in use'} of the family ${code(family.pattern)}: ${grouped(free)} of ${count(family.members.length, 'slot')} free.`;
+  return `${isFree(folder, content) ? 'A free placeholder' : 'A placeholder in use'} named like ${code(family.pattern)}: ${grouped(free)} of ${grouped(family.members.length)} are free.`;
 }
 
 function rowLine(folder: Folder, content: string): string {

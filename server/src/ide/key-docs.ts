@@ -31,7 +31,7 @@ const TOKEN_OBJECT: Docs = {
 
 const SPECIALS: Docs = {
   ...Object.fromEntries(ROLES.map((role) => [`${role}_token`, ROLE_DOCS[role]])),
-  [ADDITIONAL_LIST]: 'Special tokens without a role. One that is in no table is appended as a new ID.',
+  [ADDITIONAL_LIST]: 'Special tokens without a role. One that is no token yet is appended as a new ID.',
   [EXTRA_LIST]:
     'As an object, special tokens with names of their own. As a list, which only transformers 5 reads, special tokens without a role.',
 };

@@ -14,7 +14,11 @@ export function newEntry(folder: Folder, table: TokenTable, typed: Span) {
   const text = folder.textOf(table.file);
   const known = nextId(folder);
   const id = known === undefined ? `\${2:${(slotsOf(folder).at(-1)?.id ?? -1) + 1}}` : String(known);
-  const started = text.slice(typed).replace(/^"|"$/g, '');
+  // In the config a key is an ID, and no start of the token's text.
+  const started = text
+    .slice(typed)
+    .replace(/^"|"$/g, '')
+    .replace(table.kind === 'config' ? /^\d+$/ : /^$/, '');
   const name = `"\${1:${started.replace(/[$}\\]/g, '\\$&') || '<|token|>'}}"`;
   const flags = (table.kind === 'config' ? FLAGS.toSorted() : FLAGS).map((flag) => `"${flag}": ${MARKER_FLAGS[flag]}`);
   const object = (fields: string[]) => `{\n\t${[...fields, `"content": ${name}`, ...flags].join(',\n\t')}\n}`;

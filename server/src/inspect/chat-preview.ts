@@ -1,17 +1,19 @@
 import { reasoningForm } from '../analysis/chat/abilities';
 import { chatContext, hasTools, renderChat, templateFor } from '../analysis/chat/chat';
-import { type Conversation, readConversation } from '../analysis/chat/conversation';
+import { type Conversation, readConversation, readJsonValue } from '../analysis/chat/conversation';
 import { marksReplies } from '../analysis/chat/mask';
 import { printedAt, sampledTemplate } from '../analysis/chat/sampler';
 import { ownVariables } from '../analysis/chat/variables';
 import type { Folder } from '../folder/folder';
-import type { Template } from '../formats/template';
+import { Template } from '../formats/template';
+import { loadsOf } from '../loaders/loads';
 import { describeFailure } from '../phrases/results';
 import type { Rendered } from '../syntax/jinja/runtime/render';
-import { isTrue } from '../syntax/jinja/runtime/values';
+import { Dict, isTrue } from '../syntax/jinja/runtime/values';
 import { firstIndex, itemAt, valueAt } from '../text/collections';
 import type { Place, Span } from '../text/span';
-import { visible } from '../text/wording';
+import { encode } from '../text/utf8';
+import { quote, visible } from '../text/wording';
 import type { Note } from './pieces';
 
 /** A stretch of a chat's text with one origin, and one side of the mask. */
@@ -36,11 +38,60 @@ export interface Preview {
   errorAt?: Place;
 }
 
-export function previewChat(folder: Folder, json: string, generationPrompt = false): Preview {
-  const conversation = readConversation(json, generationPrompt);
+export interface ChatInput {
+  /** As JSON, so that its numbers keep their spelling and its keys their order. */
+  conversation: string;
+  generationPrompt?: boolean;
+  /** One of the folder's templates, in place of the one that transformers would choose. */
+  templateName?: string;
+  /** A template from outside the folder. Places in it have no file. */
+  templateSource?: string;
+}
+
+function chosenTemplate(
+  folder: Folder,
+  { templateName, templateSource }: ChatInput,
+  withTools: boolean,
+): Template | undefined {
+  if (templateSource === undefined)
+    return (
+      loadsOf(folder).main.templates.findLast(({ name }) => name === templateName) ?? templateFor(folder, withTools)
+    );
+  const bytes = encode(templateSource);
+  return new Template('default', templateSource, { at: { file: '', start: 0, end: bytes.length }, quoting: [], bytes });
+}
+
+function whyNoTemplate(folder: Folder): string {
+  const broken = folder.documents.find(({ facts }) => !facts.whole);
+  return broken
+    ? `${broken.name} cannot be read, and may hold the chat template. Mend it first: see its findings.`
+    : 'This folder has no chat template.';
+}
+
+/** The keys beside "messages" that are meant for apply_chat_template, and do not reach it here. */
+function unheededKeys(folder: Folder, json: string): Note[] {
+  const warning = (message: string): Note => ({ level: 'warning', message });
+  const keys = ['continue_final_message', ...templateInputs(folder).switches].filter((key) =>
+    json.includes(`"${key}"`),
+  );
+  const read = keys.length > 0 ? readJsonValue(json) : undefined;
+  const given = read && 'value' in read && read.value instanceof Dict ? read.value : undefined;
+  return keys
+    .filter((key) => given?.field(key) !== undefined)
+    .map((key) =>
+      warning(
+        key === 'continue_final_message'
+          ? 'continue_final_message has no effect here. In transformers it cuts the text off after the content of the last message.'
+          : `${quote(key)} has no effect beside "messages". Put it inside "chat_template_kwargs".`,
+      ),
+    );
+}
+
+export function previewChat(folder: Folder, input: ChatInput): Preview {
+  const conversation = readConversation(input.conversation, input.generationPrompt);
   if ('error' in conversation) return { notes: [], error: `The conversation cannot be read. ${conversation.error}` };
-  const template = templateFor(folder, hasTools(conversation));
-  if (!template) return { notes: [], error: 'This folder has no chat template.' };
+  const template = chosenTemplate(folder, input, hasTools(conversation));
+  if (!template) return { notes: [], error: whyNoTemplate(folder) };
   if (template.error)
     return {
       notes: [],
@@ -62,10 +113,21 @@ export function previewChat(folder: Folder, json: string, generationPrompt = fal
   return {
     text: rendered.text,
     chat: { parts: partsOf(template, rendered), trained: marksReplies(template.body) ? rendered.trained : null },
-    notes: ignored.map((name) => ({
-      level: 'warning',
-      message: `The template ignores the ${name} that it was given: the text is the same without them.`,
-    })),
+    notes: [
+      ...ignored.map((name): Note => ({
+        level: 'warning',
+        message: `The template ignores the ${name} that it was given: the text is the same without them.`,
+      })),
+      ...unheededKeys(folder, input.conversation),
+      ...(input.templateName === template.name
+        ? [
+            {
+              level: 'info',
+              message: `This is the template ${quote(template.name)}, from ${template.at.file}.`,
+            } as const,
+          ]
+        : []),
+    ],
   };
 }
 

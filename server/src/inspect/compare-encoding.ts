@@ -4,7 +4,7 @@ import { firstDifference, ORDINARY_TEXTS } from '../analysis/pipeline/small-enco
 import { isFree } from '../analysis/placeholders/families';
 import { looksLikePlaceholder } from '../analysis/placeholders/placeholder-names';
 import { decodedText } from '../analysis/tokens/decoded-text';
-import { searchTokens } from '../analysis/tokens/token-list';
+import { longerWord } from '../analysis/tokens/token-list';
 import type { TargetName } from '../folder/configuration';
 import type { Folder } from '../folder/folder';
 import { FLAGS } from '../formats/mention';
@@ -37,10 +37,7 @@ function textsFor(folder: Folder, entry: string): string[] {
 
 /** An added word is matched inside longer words too, and leaves the space before it behind. */
 function textsWithWord(old: Folder, word: string): string[] {
-  const longer = searchTokens(old, word)
-    .slice(0, MOST_WITNESSES)
-    .map(({ content }) => decodedText(old, content) ?? content)
-    .find((text) => /^ \p{L}+$/u.test(text) && text.includes(word) && text.trim() !== word);
+  const longer = longerWord(old, word);
   return [...(longer ? [`The${longer}`] : []), `The ${word} is`, word];
 }
 

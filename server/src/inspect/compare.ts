@@ -7,7 +7,7 @@ import type { Folder } from '../folder/folder';
 import { loadsOf } from '../loaders/loads';
 import { checkedFiles } from '../rules/support/reporting';
 import { memoize } from '../text/collections';
-import { count, grouped, list, quote } from '../text/wording';
+import { count, list, quote } from '../text/wording';
 import { hiddenChanges, retokenizedText } from './compare-encoding';
 import { compareExport } from './compare-export';
 import { type SettingChange, settingChanges } from './compare-settings';
@@ -110,7 +110,7 @@ function judge(
   ];
 
   const reason = grows
-    ? `No token moved, but the embedding must grow from ${grouped(rows)} to ${count(needed, 'row')}.`
+    ? `No token moved, but the embedding must grow from ${rows} to ${needed} rows.`
     : 'No token moved.';
   return {
     verdict: witness ? 'retokenized' : grows ? 'resize' : 'as-is',

@@ -29,8 +29,8 @@ export function templateCaution(changes: SettingChange[]): string {
   if (changes.some(({ changedSamples }) => !changedSamples)) return 'Chats are written in another form than before.';
   const samples = [...new Set(changes.flatMap(({ changedSamples }) => present(changedSamples)))];
   return samples.length
-    ? `The text has changed for sample chats with ${list(samples)}.`
-    : 'The template has changed, but no sample chat gets another text.';
+    ? `Chats with ${list(samples)} are now written differently.`
+    : 'The template has changed, but it wrote each chat that we tried as before.';
 }
 
 export const differs = (comparison: Comparison): boolean =>

@@ -10,13 +10,12 @@ import { titleOf } from '../loaders/targets';
 import { describeDoubt, describeLibraryFailure } from '../phrases/results';
 import { itemAt, present } from '../text/collections';
 import { count } from '../text/wording';
-import { partAtOffset, type Preview, previewChat } from './chat-preview';
+import { type ChatInput, partAtOffset, type Preview, previewChat } from './chat-preview';
 import { notesOn } from './encoding-notes';
 import { type Piece, piecesOf, spansOf } from './pieces';
 import { LONGEST_STAGED, type Stage, stagesOf } from './stages';
 
-/** A conversation comes as JSON, so that its numbers keep their spelling and its keys their order. */
-export type PlaygroundInput = ({ text: string } | { conversation: string; generationPrompt?: boolean }) & {
+export type PlaygroundInput = ({ text: string } | ChatInput) & {
   addSpecialTokens: boolean;
   /** Without one: the tokenizers library if there is a tokenizer.json, and else transformers. */
   target?: TargetName;
@@ -46,8 +45,7 @@ export interface Playable {
 
 /** All that comes before encoding; or the result, if there is nothing to encode. */
 export function prepareToPlay(folder: Folder, input: PlaygroundInput): Playable | PlaygroundResult {
-  const given: Preview =
-    'text' in input ? { text: input.text, notes: [] } : previewChat(folder, input.conversation, input.generationPrompt);
+  const given: Preview = 'text' in input ? { text: input.text, notes: [] } : previewChat(folder, input);
   const { text } = given;
   const target = input.target ?? (loadsOf(folder).library ?? loadsOf(folder).main).target;
   const loader = titleOf(folder.packedIn ? llamaCpp.name : target);

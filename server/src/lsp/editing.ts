@@ -11,7 +11,7 @@ import type { OpenFolder } from './open-folder';
 import type { Prepare, Prepared } from './prepared';
 
 const linkWarning = (links: string[]): string =>
-  `${list(links)} ${links.length > 1 ? 'are symbolic links' : 'is a symbolic link'}. Saving writes through to the target, which in the Hugging Face cache other revisions share. The tokenizer-lens command replaces the link instead.`;
+  `${list(links)} ${links.length > 1 ? 'are symbolic links' : 'is a symbolic link'}. Saving changes the file that the link points to, and in the Hugging Face cache other revisions share that file. The tokenizer-lens command replaces the link instead.`;
 
 /** Hands prepared edits to the editor. */
 export class Editing {

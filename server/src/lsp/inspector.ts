@@ -4,7 +4,7 @@ import { URI } from 'vscode-uri';
 import { templateFor } from '../analysis/chat/chat';
 import { allTokens, describeRows, searchTokens, type TokenList } from '../analysis/tokens/token-list';
 import { claimable } from '../edits/add';
-import { nameCaveats } from '../edits/caveats';
+import { nameCaveats, splitWordCaveats } from '../edits/caveats';
 import type { NextStep } from '../edits/plan';
 import { nameRefusal } from '../edits/rename';
 import { labelOf, planRequest } from '../edits/requests';
@@ -84,7 +84,11 @@ export function provideInspector(connection: Connection, folders: OpenFolders, e
       (current) => {
         // The rules may be the ones to find that the library does not answer.
         check(current);
-        return { ...summaryOf(current), unchecked: uncheckedIn(current).map(describeUnchecked) };
+        return {
+          ...summaryOf(current),
+          unchecked: uncheckedIn(current).map(describeUnchecked),
+          isLone: current.names.length === 1,
+        };
       },
     ),
   );
@@ -119,7 +123,7 @@ export function provideInspector(connection: Connection, folders: OpenFolders, e
   );
   on('judgeName', ({ folder }, { name }) => {
     const refusal = nameRefusal(folder, name);
-    const message = refusal ?? nameCaveats(folder, [name]).join(' ');
+    const message = refusal ?? [...nameCaveats(folder, [name]), ...splitWordCaveats(folder, [name])].join(' ');
     return message ? { message: unlinked(message), isRefused: refusal !== undefined } : null;
   });
   on('locate', (openFile, { token }) => {
@@ -131,7 +135,12 @@ export function provideInspector(connection: Connection, folders: OpenFolders, e
     return at && !openFile.folder.packedIn ? toLocation(openFile, at) : null;
   });
   on('locatePlace', (openFile, { at }) => (openFile.folder.packedIn ? null : toLocation(openFile, at)));
-  on('play', async ({ folder }, { uri, input }) => {
+  on('play', async ({ folder, file }, { uri, input: given }) => {
+    const shown = folder.textFile(file);
+    const input = {
+      ...given,
+      templateName: shown?.kind === 'namedTemplate' ? shown.facts.templates[0]?.name : undefined,
+    };
     const open = () => folders.fileAt(uri)?.folder ?? folder;
     return { ...(await withAnswers(open, (current) => play(current, input))), encoding: undefined };
   });

@@ -8,7 +8,7 @@ import { adapterWeights, hasWeights, modelWeights, shardIndexOf } from '../analy
 import type { Folder } from '../folder/folder';
 import type { FolderFile } from '../formats/binary-file';
 import { isReadInFull } from '../formats/facts';
-import { formatOf } from '../formats/file-kinds';
+import { FILE, formatOf } from '../formats/file-kinds';
 import type { LibraryLoad } from '../loaders/library-load';
 import { loadsOf } from '../loaders/loads';
 import { nameTargets } from '../loaders/targets';
@@ -51,9 +51,11 @@ export function whyUnknown(folder: Folder, { python, files }: LibraryLoad): Omit
       why: 'its class builds another type of model than tokenizer.json holds',
       file: folder.nameOf('tokenizer'),
     };
+  const file = vocabularyFileOf(folder);
+  if (!file) return { why: `the folder has no ${FILE.tokenizer}` };
   return {
-    why: 'there is no vocabulary file that its class reads as it stands',
-    file: vocabularyFileOf(folder),
+    why: `we cannot tell what its class makes of ${file}${file === FILE.tokenizer ? '' : `, and there is no ${FILE.tokenizer}`}`,
+    file,
   };
 }
 
@@ -61,7 +63,7 @@ function uncheckedIds(folder: Folder): Unchecked | undefined {
   const tokenizer = tokenizerOf(folder);
   const { known, targeted } = loadsOf(tokenizer);
   const unknown = targeted.filter((load) => !load.known);
-  const what = known ? `the IDs in ${nameTargets(unknown.map(({ target }) => target))}` : 'the IDs that load';
+  const what = known ? `the IDs in ${nameTargets(unknown.map(({ target }) => target))}` : 'which IDs really load';
   return unknown[0] && { what, ...whyUnknown(tokenizer, unknown[0]) };
 }
 
@@ -104,7 +106,7 @@ function uncheckedAdapter(folder: Folder): Unchecked | undefined {
 }
 
 function uncheckedRows(folder: Folder): Unchecked | undefined {
-  const what = 'whether the rows were trained';
+  const what = 'whether the embedding rows were trained';
   const model = modelOf(folder);
   const table = embeddingOf(folder);
   const canJudge = table?.canJudge;
@@ -116,7 +118,8 @@ function uncheckedRows(folder: Folder): Unchecked | undefined {
     return canJudge ? undefined : { what, why, file: table.file.name };
   }
   if (!model) return { what, why: `the adapter's base, ${quote(baseName(folder) ?? '')}, is not on this disk` };
-  if (!model.nameOf('modelConfig')) return { what: "the model's IDs and rows", why: 'there is no config.json' };
+  if (!model.nameOf('modelConfig'))
+    return { what: 'whether the tokens fit the model', why: 'the folder has no config.json' };
   if (!hasWeights(model)) return { what, why: 'there are no weights' };
   const file = model.nameOf('weights');
   return file

@@ -31,7 +31,7 @@ export interface ShownRow {
 
 /** Each request also carries `uri`, any file of the folder. The answer is null for a file that is not ours. */
 export interface Requests {
-  summary: { params: object; result: Summary & { unchecked: string[] } };
+  summary: { params: object; result: Summary & { unchecked: string[]; isLone: boolean } };
   overview: { params: object; result: Overview };
   tokens: {
     params: { query: string; filter: TokenFilter; start: number; count: number };

@@ -60,8 +60,9 @@ function draftsFor(folder: Folder, role: keyof typeof EFFECTS): Draft[] {
     const places = same.map(({ mentions }) => idPlaceOf(firstOf(mentions)));
     const named = bestContent(folder, wrong);
     const stops = role === 'eos' && same.some(({ file }) => file === stopFile(folder));
-    const effect =
-      role === 'eos' && !stops
+    const effect = !generatesText(folder)
+      ? 'so the model and the tokenizer disagree'
+      : role === 'eos' && !stops
         ? OVERRIDDEN
         : stops && turnEnds.includes(content)
           ? 'so generation does not stop at the end of a reply'

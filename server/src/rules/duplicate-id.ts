@@ -15,7 +15,7 @@ import { alsoAt } from './support/reporting';
 export const duplicateId: Rule = {
   name: 'duplicate-id',
   severity: 'error',
-  when: 'One ID stands twice in a table.',
+  when: 'One ID stands twice in one list of tokens.',
   fixes:
     'Write the ID that was meant; give the placeholder the next free ID; renumber placeholder IDs, if no named token would move.',
   symptom: 'repeated-id',

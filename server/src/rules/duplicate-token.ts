@@ -17,9 +17,9 @@ import { alsoAt } from './support/reporting';
 export const duplicateToken: Rule = {
   name: 'duplicate-token',
   severity: 'error',
-  when: 'One text stands twice in a table. In a list of special tokens, or a vocabulary whose IDs are positions, it is a warning.',
+  when: 'One text stands twice among the added tokens or in the vocabulary. In a list of special tokens, or a vocabulary whose IDs are positions, it is a warning.',
   fixes:
-    'Write the name that was meant; continue the family, for placeholders pasted at the end of a table; give the repeat a new name; renumber; remove the repeat. Where a vocabulary gives the text two IDs, you choose the one to keep.',
+    'Write the name that was meant; continue the numbering, for placeholders that were pasted at the end; give the repeat a new name; renumber; remove the repeat. Where a vocabulary gives the text two IDs, you choose the one to keep.',
   symptom: 'repeated-name',
   check(folder) {
     const { texts, listed, more } = duplicatesOf(folder);
@@ -56,7 +56,7 @@ function pasteDraft(folder: Folder, blocks: [PastedBlock, ...PastedBlock[]]): Dr
     at,
     token: content,
     others: entries.map((entry) => entry.content),
-    message: `${quote(content)} stands twice in ${table.label}, both times as ID ${id}, and loaders keep one entry.${likewise(entries.length - 1, 'token')} ${continuing.length ? 'For more slots, continue the family' : removing}.`,
+    message: `${quote(content)} stands twice in ${table.label}, both times as ID ${id}, and loaders keep one entry.${likewise(entries.length - 1, 'token')} ${continuing.length ? 'For more placeholders, continue the numbering' : removing}.`,
     related: [
       { at: placeOf(firstOf(originals)), message: 'It also stands here.' },
       ...alsoAt(
@@ -86,7 +86,7 @@ function draft(folder: Folder, group: [Duplicate<NameMention>, ...Duplicate<Name
     ? 'so the list names one token fewer than it seems to'
     : first.id === again.id
       ? `both times as ID ${first.id}, and loaders keep one entry`
-      : `as IDs ${first.id} and ${again.id}. A text has only one ID, so one of the two is lost${again.idAt ? ' and later added tokens move down' : ''}`;
+      : `as IDs ${first.id} and ${again.id}. A token can have only one ID, so the other is lost${again.idAt ? ' and later added tokens move down' : ''}`;
   const others = uniqueBy(group, (duplicate) => duplicate.again.content).length - 1 + unlisted;
   const at = placeOf(again);
   return {

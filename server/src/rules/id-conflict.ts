@@ -20,7 +20,7 @@ import { UNREAD } from './support/slip-draft';
 export const idConflict: Rule = {
   name: 'id-conflict',
   severity: 'error',
-  when: 'Two tables, of which the vocabulary is one, give one token two IDs or one ID two tokens, as half a rename does. It is a warning when no target reads the odd copy, and when the SentencePiece model differs from `tokenizer.json`: converters read the former.',
+  when: 'Two files, or the added tokens and the vocabulary, give one token two IDs or one ID two tokens, as half a rename does. It is a warning when none of your loaders reads the odd copy, and when the SentencePiece model differs from `tokenizer.json`: converters read the former.',
   quiet: "The class offsets the SentencePiece model's IDs, as XLM-RoBERTa's does.",
   fixes:
     'Safe: update the copy that nothing reads. Unsafe: write the name or ID that was meant; finish the rename; undo it.',

@@ -12,7 +12,7 @@ import { alsoAt } from './support/reporting';
 export const idGap: Rule = {
   name: 'id-gap',
   severity: 'warning',
-  when: 'With no vocabulary at hand, IDs skip in `added_tokens.json`, or between two members of a placeholder family. With a vocabulary, `id-shift` tells what loads.',
+  when: 'With no vocabulary at hand, IDs skip in `added_tokens.json`, or between two numbered placeholders. With a vocabulary, `id-shift` tells what loads.',
   quiet:
     'Other gaps in `added_tokens_decoder`, which lists base IDs too; a leap from the first thousand IDs to the added ones.',
   fixes: 'Write the ID that was meant; fill the gap with placeholders; renumber placeholder IDs.',

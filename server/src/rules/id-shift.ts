@@ -15,7 +15,7 @@ import { type ShiftCause, shiftCauses } from './support/shift-causes';
 export const idShift: Rule = {
   name: 'id-shift',
   severity: 'error',
-  when: 'A token loads at another ID than the written one, or not at all: after a gap, in an unsorted `added_tokens` array, or missing from the table that wins. A token that a loader merely lacks, because only a file that it never opens has it, is a warning.',
+  when: 'A token loads at another ID than the written one, or not at all: after a gap, in an unsorted `added_tokens` array, or missing from the file that wins. A token that a loader merely lacks, because only a file that it never opens has it, is a warning.',
   quiet: 'A duplicate, a conflict, a broken merge or a vocabulary that is cut off explains it.',
   fixes:
     'Write the ID that was meant; make it load as written (fill the gap, sort, add the missing entry); renumber placeholder IDs; write the loaded IDs.',

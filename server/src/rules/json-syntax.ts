@@ -1,9 +1,11 @@
 import { formMended } from '../edits/plan';
 import type { Folder } from '../folder/folder';
 import type { FolderFile } from '../formats/binary-file';
+import { lostBracketIn } from '../syntax/json/lost-bracket';
 import type { JsonProblem, Mendable } from '../syntax/json/problems';
 import { groupBy } from '../text/collections';
-import { inFile, place } from '../text/span';
+import { inFile, place, type Span } from '../text/span';
+import { skipSpaceBack } from '../text/utf8';
 import { count, likewise } from '../text/wording';
 import type { Draft, Rule } from './rule';
 import { checkedFiles, consequence, moreAt } from './support/reporting';
@@ -49,8 +51,14 @@ function draftsFor(folder: Folder, file: FolderFile): Draft[] {
   return [...groupBy(certain, ({ kind }) => kind).values()].map(([first, ...others]) => {
     const draft = { at: place(file.name, first), related: moreAt(others.map((problem) => place(file.name, problem))) };
     const say = (problem: string) => `${problem}, so ${consequence(folder, file)}.${likewise(others.length, 'place')}`;
-    if (first.kind === 'fatal')
-      return { ...draft, message: `${first.problem}. As the file stands, ${consequence(folder, file)}.` };
+    if (first.kind === 'fatal') {
+      const { problem, at } = causeOf(folder, file, first);
+      return {
+        ...draft,
+        at: place(file.name, at),
+        message: `${problem}. As the file stands, ${consequence(folder, file)}.`,
+      };
+    }
     if (!('replacement' in first)) return { ...draft, message: say(RUST_ONLY[first.kind as keyof typeof RUST_ONLY]) };
     const { problem, remedy, safe } = MENDABLE[first.kind];
     const title = others.length ? `${remedy}, in ${count(others.length + 1, 'place')}` : remedy;
@@ -62,6 +70,20 @@ function draftsFor(folder: Folder, file: FolderFile): Draft[] {
       fixes: [{ title, safe: safe && (fatal < 0 || first.kind !== 'missing-comma'), plan }],
     };
   });
+}
+
+function causeOf(
+  folder: Folder,
+  { name, facts: { root } }: FolderFile,
+  fatal: Span & { problem: string },
+): { problem: string; at: Span } {
+  const { bytes } = folder.textOf(name);
+  const end = skipSpaceBack(bytes, bytes.length);
+  const isEnded = bytes[end - 1] === 0x7d && bytes[end - 2] === 0x0a;
+  const lost = root && isEnded ? lostBracketIn(bytes, root) : undefined;
+  return lost && lost.after.end <= fatal.start
+    ? { problem: `A closing ${lost.closer} is missing after this`, at: lost.after }
+    : { problem: fatal.problem, at: fatal };
 }
 
 function repairOf(problem: JsonProblem) {

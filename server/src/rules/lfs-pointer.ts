@@ -6,7 +6,7 @@ export const lfsPointer: Rule = {
   name: 'lfs-pointer',
   severity: 'error',
   when: 'A Git LFS pointer stands in place of the file.',
-  quiet: 'It is a vocabulary file that no target reads.',
+  quiet: 'It is a vocabulary file that none of your loaders reads.',
   check: (folder) =>
     checkedFiles(folder).flatMap((file) => {
       const { fileProblem } = file.facts;

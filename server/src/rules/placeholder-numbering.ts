@@ -17,7 +17,7 @@ const repeats = ({ members }: Family): boolean =>
 export const placeholderNumbering: Rule = {
   name: 'placeholder-numbering',
   severity: 'info',
-  when: 'A placeholder family is not [in order](editing.md#placeholders).',
+  when: 'Numbered placeholders are not [in order](editing.md#placeholders).',
   quiet: 'A repeated name or ID, or a conflict, explains it.',
   fixes: 'Write the number that fits; renumber placeholders.',
   symptom: 'misnumbered',
@@ -37,7 +37,7 @@ export const placeholderNumbering: Rule = {
         {
           at: firstOf(places),
           token: member.content,
-          message: `${quote(member.content)} is out of order in its family, where ${quote(name)} would follow.${likewise(wrong.length - 1, 'name')} It loads as written, and renumbering keeps every ID.`,
+          message: `${quote(member.content)} is out of order: the placeholders around it call for ${quote(name)}.${likewise(wrong.length - 1, 'name')} It loads as written, and renumbering keeps every ID.`,
           related: alsoAt(firstOf(places), places),
           fixes: renumberNames(folder, family),
         },

@@ -22,7 +22,7 @@ import { alsoAt } from './support/reporting';
 export const undefinedToken: Rule = {
   name: 'undefined-token',
   severity: 'warning',
-  when: 'A role or a list names a token that is in no table, so loading appends an untrained ID. A near match is named, lookalike characters too.',
+  when: 'A role or a list names a token that the tokenizer does not have, so loading appends an untrained ID. A near match is named, lookalike characters too.',
   quiet: 'The class adds that token itself (T5, MBart, NLLB); no vocabulary is at hand.',
   fixes: 'Use the near match; claim a placeholder (for bos and eos, only when `--rule` names this rule).',
   symptom: 'undefined',
@@ -91,7 +91,7 @@ function draft(folder: Folder, group: [Found, ...Found[]], { nearToken, free }: 
       group.map((found) => found.load.target),
       'warning',
     ),
-    message: `${key} names ${quote(content)}, which is in no table, so loading appends it as ${id === undefined ? 'a new, untrained ID' : `the new, untrained ID ${id}`}.${likewise(contents.length - 1, 'token')} ${near ? `Did you mean ${quote(near)}${lookalike}?` : 'Name an existing token, or add this one.'}${other?.sentence ?? ''}`,
+    message: `${key} names ${quote(content)}, which is no token yet, so loading appends it as ${id === undefined ? 'a new, untrained ID' : `the new, untrained ID ${id}`}.${likewise(contents.length - 1, 'token')} ${near ? `Did you mean ${quote(near)}${lookalike}?` : 'Name an existing token, or add this one.'}${other?.sentence ?? ''}`,
     related: [...alsoAt(at, nameMentions(folder, content).map(placeOf)), ...(other?.related ?? [])],
     fixes,
   };

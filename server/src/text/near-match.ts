@@ -55,6 +55,14 @@ export function nearMatcher(candidates: Iterable<string>, loosely = false): (tex
       if (cost === 2 && sorted(wanted) === sorted(other)) cost = 1;
       if (loosely && cost > 0 && letters.length >= 2 && lettersOf(other) === letters) cost = 0.5;
       else if (loosely && cost === 1 && letters.length >= 3 && other.length !== wanted.length) cost = 0.9;
+      // A letter that is lost inside a name makes no other word, as a lost plural would.
+      else if (
+        cost === 1 &&
+        letters.length >= 4 &&
+        lettersOf(other).length > letters.length &&
+        !lettersOf(other).includes(letters)
+      )
+        cost = 0.9;
       if (cost < bestCost && (cost <= 0.5 || stem(wanted) !== stem(other))) [best, bestCost] = [candidate, cost];
     }
     return best;

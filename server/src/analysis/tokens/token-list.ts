@@ -6,6 +6,7 @@ import { loadsOf } from '../../loaders/loads';
 import { BYTE_ALPHABET } from '../../text/byte-level';
 import { itemAt, memoize, present } from '../../text/collections';
 import { encode } from '../../text/utf8';
+import { capitalized } from '../../text/wording';
 import { rowFault, type RowFault } from '../weights/rows';
 import { describeToken, type TokenInfo } from './catalog';
 import { decodedText } from './decoded-text';
@@ -79,11 +80,25 @@ export function searchTokens(folder: Folder, query: string, among?: Set<string>)
   const keys = among ? keysAmong(folder, among) : keysById(folder);
   if (query === '') return listOf(folder, keys);
   const id = /^\s*(\d+|\d{1,3}(,\d{3})+)\s*$/.test(query) ? Number(query.replaceAll(',', '')) : NaN;
-  const spellings = [query, query.replaceAll('\\n', '\n').replaceAll('\\t', '\t')].flatMap(spellingsOf);
+  const unescaped = query.replaceAll('\\n', '\n').replaceAll('\\t', '\t');
+  const spellings = [query, unescaped].flatMap((text) => [text, text.replaceAll(' ', '▁'), byteSpelling(text)]);
   // A space at the edge may be a stray one, so what holds the rest is found too, and comes last.
-  const patterns = [...new Set([...spellings, ...spellingsOf(query.trim() || query)])];
-  const anyCase = new RegExp(patterns.map(escapeForPattern).join('|'), 'iu');
-
+  const wanted = [query, unescaped, query.trim() || query];
+  const asText = new RegExp(
+    wanted
+      .flatMap((text) => [text, text.replaceAll(' ', '▁')])
+      .map(escapeForPattern)
+      .join('|'),
+    'iu',
+  );
+  // Two letters that differ only in case stand for different bytes.
+  const cases = wanted.flatMap((text) => [text, text.toLowerCase(), capitalized(text)]);
+  const anyAsciiCase = (pattern: string) =>
+    pattern.replace(/[a-z]/gi, (letter) => `[${letter.toLowerCase()}${letter.toUpperCase()}]`);
+  const asBytes = new RegExp(
+    [...new Set(cases.map(byteSpelling))].map(escapeForPattern).map(anyAsciiCase).join('|'),
+    'u',
+  );
   const { vocabulary, beyond } = partsOf(folder);
   const texts = vocabulary?.rows.pool.texts() ?? [];
   const byId: number[] = [];
@@ -93,18 +108,14 @@ export function searchTokens(folder: Folder, query: string, among?: Set<string>)
   for (const key of keys) {
     const content = key < 0 ? itemAt(beyond, ~key).content : itemAt(texts, present(vocabulary).rows.first(key));
     if ((key < 0 ? itemAt(beyond, ~key).id : present(vocabulary).idAt(key)) === id) byId.push(key);
-    else if (!anyCase.test(content)) continue;
+    else if (!asText.test(content) && !asBytes.test(content)) continue;
     else if (spellings.includes(content)) exact.push(key);
     else (spellings.some((spelling) => content.includes(spelling)) ? sameCase : others).push(key);
   }
   return listOf(folder, byId.concat(exact, sameCase, others));
 }
 
-const spellingsOf = (text: string): string[] => [
-  text,
-  text.replaceAll(' ', '▁'),
-  Array.from(encode(text), (byte) => BYTE_ALPHABET[byte]).join(''),
-];
+const byteSpelling = (text: string): string => Array.from(encode(text), (byte) => BYTE_ALPHABET[byte]).join('');
 
 export function describeRows(folder: Folder, entries: Entry[], load: Load = loadsOf(folder).shown): TokenRow[] {
   return entries.map(({ content }) => {
@@ -116,3 +127,10 @@ export function describeRows(folder: Folder, entries: Entry[], load: Load = load
     };
   });
 }
+
+/** A word of the vocabulary that holds this one, with the space before it. */
+export const longerWord = (folder: Folder, word: string): string | undefined =>
+  searchTokens(folder, word)
+    .slice(0, 40)
+    .map(({ content }) => decodedText(folder, content) ?? content)
+    .find((text) => /^ \p{L}+$/u.test(text) && text.includes(word) && text.trim() !== word);

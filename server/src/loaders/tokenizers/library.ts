@@ -47,6 +47,6 @@ function load(folder: Folder): LibraryLoad | undefined {
     failures,
     merges,
     verdict,
-    fateOf: (name) => (name === file.name ? 'read' : 'not read: it opens only `tokenizer.json`'),
+    fateOf: (name) => (name === file.name ? 'uses it' : 'ignores it, as it opens only `tokenizer.json`'),
   };
 }

@@ -9,7 +9,7 @@ import type { Rule } from '../rule';
 export const doubleBos: Rule = {
   name: 'double-bos',
   severity: 'info',
-  when: 'Both the chat template and the post-processor add BOS.',
+  when: 'Both the chat template and the post-processor add BOS. That is as it should be; it matters only to code that tokenizes a rendered chat.',
   check(folder) {
     const text = sampleChat(folder)?.text;
     const bos = loadsOf(folder)
@@ -22,7 +22,7 @@ export const doubleBos: Rule = {
       {
         at: template.placeOf(printed),
         token: bos,
-        message: `The template prints ${quote(bos)} and the tokenizer adds another, so a rendered chat that is tokenized again starts with two. Pass add_special_tokens=False there, or let apply_chat_template tokenize.`,
+        message: `The template prints ${quote(bos)} and the tokenizer adds one to plain text. That is the right set-up, and the files need no change. But if your code tokenizes a rendered chat, it gets two: pass add_special_tokens=False there.`,
         related: folder.facts('tokenizer')?.pipeline?.before.map((mention) => ({
           at: placeOf(mention),
           message: 'The post-processor adds it here.',

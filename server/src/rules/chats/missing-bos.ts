@@ -22,7 +22,7 @@ export const missingBos: Rule = {
       {
         at: template.head,
         token: bos,
-        message: `A plain text starts with ${quote(bos)}, but a chat does not: apply_chat_template adds no token of its own. Print bos_token first, unless the model was trained without it.`,
+        message: `A plain text starts with ${quote(bos)}, but a chat does not: apply_chat_template adds no token of its own. Print bos_token first, unless the model was trained without it. The note double-bos then appears, and that is the right state.`,
         fixes: [templateFix(folder, template, 'Print bos_token first', [{ start: 0, end: 0, text: tag }])],
       },
     ];

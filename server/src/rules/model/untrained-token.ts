@@ -19,7 +19,7 @@ type Token = { content: string; id: number };
 export const untrainedToken: Rule = {
   name: 'untrained-token',
   severity: 'warning',
-  when: "The chat template prints a token whose [row was never trained](weights.md#untrained-rows), and which the folder's adapter, if it has one, does not train either. An adapter's eos token counts as printed. So does an untied model's output row for the token that ends a reply, if the adapter leaves it frozen. An adapter without tokenizer files is judged by its base's. For any other named token, it is info. `check-data` reports the added tokens that the rows use, and it is an error if one has no row at all.",
+  when: "The chat template prints a token whose [row was never trained](weights.md#untrained-rows), and which the folder's adapter, if it has one, does not train either. An adapter's eos token counts as printed. So does an untied model's output row for the token that ends a reply, if the adapter leaves it frozen. An adapter without tokenizer files is judged by its base's. So do the tokens that an adapter's tokenizer has and its base's lacks. For any other named token, it is info. `check-data` reports the added tokens that the rows use, and it is an error if one has no row at all.",
   quiet: 'The token is a free placeholder or only pads; the weights cannot be read.',
   check(folder) {
     const tokenizer = tokenizerOf(folder);
@@ -40,8 +40,8 @@ export const untrainedToken: Rule = {
         closers.includes(token.content) && !untrained.includes(token) && leavesOutputUntrained(folder, token.id),
     );
     return [
-      ...[...groupBy(untrained, ({ content }) => printed.has(content))].flatMap(([arePrinted, tokens]) =>
-        sharingFinding(folder, tokens).map((group) => draft(folder, group, arePrinted)),
+      ...[...groupBy(untrained, (token) => useOf(folder, token))].flatMap(([use, tokens]) =>
+        sharingFinding(folder, tokens).map((group) => draft(folder, group, use)),
       ),
       ...sharingFinding(folder, unwritable).map((group) => outputDraft(folder, group, named)),
     ];
@@ -90,7 +90,7 @@ function outputDraft(folder: Folder, [{ content, id }]: [Token, ...Token[]], nam
   return {
     at: modelPlace(folder),
     token: content,
-    message: `${quote(content)} (ID ${id}) ends a reply, but its row of ${outputModule(folder)} was never trained: this adapter trains only the input embedding. So the model reads the token but does not learn to write it, and never stops. In the next run, give LoraConfig ${loraArguments(folder, ids)}.`,
+    message: `${quote(content)} (ID ${id}) ends a reply, but its output row in ${outputModule(folder)} was never trained: this adapter trains only the input embedding. So the model reads the token but does not learn to write it, and never stops. In the next run, give LoraConfig ${loraArguments(folder, ids)}.`,
   };
 }
 
@@ -104,7 +104,17 @@ export const printedTokens = memoize((folder: Folder): Set<string> => {
   );
 });
 
-function draft(folder: Folder, tokens: [Token, ...Token[]], arePrinted: boolean): Draft {
+type Use = 'printed' | 'new' | 'idle';
+
+/** A token that was added for this adapter is meant to be used, whatever the template prints. */
+function useOf(folder: Folder, { content }: Token): Use {
+  if (printedTokens(folder).has(content)) return 'printed';
+  const inBase = isAdapter(folder) && folder.base ? loadsOf(folder.base).known?.added : undefined;
+  return inBase && !inBase.has(content) ? 'new' : 'idle';
+}
+
+function draft(folder: Folder, tokens: [Token, ...Token[]], use: Use): Draft {
+  const isUsed = use !== 'idle';
   const [{ content, id }, ...others] = tokens;
   const named = list(tokens.map((token) => `${quote(token.content)} (ID ${token.id})`));
   const they = others.length ? 'them' : 'it';
@@ -118,7 +128,7 @@ function draft(folder: Folder, tokens: [Token, ...Token[]], arePrinted: boolean)
   const effect = isAdapter(folder)
     ? `So the model has not learnt to read or write ${they}. In the next run`
     : `The chat template prints ${they}, and a run with a frozen embedding cannot learn ${they}. Train the embedding: with LoRA`;
-  const remedy = arePrinted
+  const remedy = isUsed
     ? effect
     : `The chat template does not print ${they}. If your data holds ${they}, train the embedding: with LoRA`;
   const mentions = nameMentions(folder, content);
@@ -130,11 +140,11 @@ function draft(folder: Folder, tokens: [Token, ...Token[]], arePrinted: boolean)
     at: at ?? modelPlace(folder),
     token: content,
     others: others.map((token) => token.content),
-    severity: arePrinted ? 'warning' : 'info',
+    severity: isUsed ? 'warning' : 'info',
     message: `${fact} ${remedy}, give LoraConfig ${lora}.`,
     related: [
       ...markers.map((marker) => ({ at: placeOf(marker), message: 'The template prints it.', sameFault: true })),
-      ...(at && arePrinted ? inAdapterConfig(folder) : []),
+      ...(at && isUsed ? inAdapterConfig(folder) : []),
     ],
   };
 }

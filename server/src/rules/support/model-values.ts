@@ -12,7 +12,7 @@ import { architectureOf } from '../../loaders/models/architectures';
 import { get, integerOf, itemsOf, type JsonObject, stringOf } from '../../syntax/json/nodes';
 import { present } from '../../text/collections';
 import { place, replace } from '../../text/span';
-import { count, quote } from '../../text/wording';
+import { quote } from '../../text/wording';
 import type { Draft } from '../rule';
 
 function generationIds(folder: Folder): Draft[] {
@@ -76,7 +76,7 @@ function padDrafts(folder: Folder): Draft[] {
           },
         ]
       : [];
-  const message = `pad_token_id is ${pad.id}, but the embedding has ${count(size, 'row')}, so loading the model raises. ${fixes[0]?.title ?? 'Write an ID that has a row, or resize the embedding'}.`;
+  const message = `pad_token_id is ${pad.id}, but the embedding has ${size} rows, so loading the model raises. ${fixes[0]?.title ?? 'Write an ID that has a row, or resize the embedding'}.`;
   return [{ at: idPlaceOf(pad), message, fixes }];
 }
 

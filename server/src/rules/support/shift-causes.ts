@@ -87,7 +87,7 @@ function missingEntries(folder: Folder): ShiftCause[] {
           shifted: shifted.length,
           reason: `${quote(first.content)} is missing from ${present(table).label}`,
           fixes: [
-            realigning(`Add ${count(missing.length, 'missing token')} to every table`, edits, missing),
+            realigning(`Add ${count(missing.length, 'missing token')} to every file`, edits, missing),
             ...removal,
           ],
         },

@@ -42,7 +42,7 @@ export function slipDraft(folder: Folder, slip: Slip): Draft {
   };
 }
 
-export const UNREAD = 'No target reads that copy, but other tools do.';
+export const UNREAD = 'Your loaders do not read that copy, but other tools do.';
 
 const witnessed = ({ content, id }: NameMention): string =>
   id === undefined ? `${quote(content)} stands here.` : `Here ${quote(content)} is ID ${id}.`;
@@ -55,9 +55,9 @@ function fact(folder: Folder, { field, places: [entry], meant, symptom, evidence
     if (evidence === 'copy') return `${name} is ID ${entry.id} in ${label} but ${meant.id} in ${elsewhere}.`;
     const place =
       evidence === 'family'
-        ? `its place in the family is ${meant.id}`
+        ? `the placeholders around it call for ID ${meant.id}`
         : evidence === 'lines'
-          ? `its line stands where ${meant.id} belongs`
+          ? `the entries around it call for ID ${meant.id}`
           : `no token has ID ${meant.id}`;
     return witness
       ? `ID ${entry.id} is given to both ${quote(witness.content)} and ${name} in ${label}, though ${place}.`
@@ -69,13 +69,13 @@ function fact(folder: Folder, { field, places: [entry], meant, symptom, evidence
   if (evidence === 'use') return `ID ${entry.id} is ${name}, which nothing uses, but ${elsewhere} names ${wanted}.`;
   if (evidence === 'merge') return `No merge makes or uses ${name}, but several need ${wanted}, which ${label} lacks.`;
   return symptom === 'misnumbered'
-    ? `${name} is out of order in its family, where ${wanted} would follow.`
-    : `${name} stands where its family has ${wanted}.`;
+    ? `${name} is out of order: the placeholders around it call for ${wanted}.`
+    : `${name} looks mistyped: the placeholders around it call for ${wanted}.`;
 }
 
 const EFFECTS: Record<Slip['symptom'], string> = {
   'repeated-id': 'Loaders drop one of the two, or give it another ID.',
-  'repeated-name': 'A text counts only once, so a token is lost.',
+  'repeated-name': 'Loaders keep only one of the two, so a token is lost.',
   conflict: '',
   gap: 'Loaders number added tokens by their order and without gaps, so it does not load as written.',
   shift: 'It does not load as written.',
@@ -89,7 +89,7 @@ const EFFECTS: Record<Slip['symptom'], string> = {
 function effect({ field, places: [entry], meant, symptom }: Slip, readers: LibraryLoad[]): string {
   if (symptom === 'repeated-id' && entry.kind === 'vocabulary')
     return 'They share one row of weights, and decoding picks either.';
-  if (symptom === 'undefined' && entry.kind === 'list') return 'It is in no table, so it gets a new, untrained ID.';
+  if (symptom === 'undefined' && entry.kind === 'list') return 'It is no token yet, so it gets a new, untrained ID.';
   if (symptom !== 'conflict' && symptom !== 'shift') return EFFECTS[symptom];
   const results = readers
     .filter(({ known }) => known)

@@ -23,7 +23,7 @@ import { classPlace } from '../support/reporting';
 export const classMismatch: Rule = {
   name: 'class-mismatch',
   severity: 'error',
-  when: "transformers 5 rebuilds the pipeline from the class, and text is lost: Llama's class over a byte-level vocabulary drops every space, and RoBERTa's over WordPiece splits every word into characters. It is a warning where a target's class gives prose or code other IDs than `tokenizer.json` does, and info where only white space at the start of a text, or rare characters, differ.",
+  when: "transformers 5 rebuilds the pipeline from the class, and text is lost: Llama's class over a byte-level vocabulary drops every space, and RoBERTa's over WordPiece splits every word into characters. It is a warning where the class gives prose or code other IDs than `tokenizer.json` does, and info where only white space at the start of a text, or rare characters, differ.",
   quiet: '`model_type` forces the generic class.',
   fixes: `Use \`${GENERIC_CLASS}\`, where that takes effect.`,
   check(folder) {
