@@ -14,6 +14,7 @@ export default defineConfig({
   test: {
     // Two editors at once would starve each other.
     fileParallelism: !process.argv.includes('editor'),
+    maxWorkers: '100%',
     globalSetup: 'test/support/scratch-setup.mjs',
     projects: [
       project('quick', ['unit', 'protocol', 'cli'], 2 * Number(process.env.PROPERTY_RUNS ?? 1)),

@@ -1,5 +1,9 @@
 import { build } from 'esbuild';
 import fs from 'node:fs';
+import v8 from 'node:v8';
+import vm from 'node:vm';
+
+const PROGRAMS = ['cli', 'server', 'child'];
 
 const shared = {
   bundle: true,
@@ -18,6 +22,14 @@ const node = {
   supported: { 'dynamic-import': false },
 };
 
+// The form in which host/launch.ts runs a bundle.
+const launched = {
+  ...node,
+  outdir: 'dist/bundles',
+  banner: { js: '(function (require, module, __dirname) {' },
+  footer: { js: '})' },
+};
+
 // The server is a bundle of its own, so that `check` does not pay for parsing it.
 const serverApart = {
   name: 'server-apart',
@@ -28,12 +40,12 @@ fs.rmSync('dist', { recursive: true, force: true });
 const bundles = await Promise.all([
   build({
     ...node,
-    entryPoints: { cli: 'server/src/cli/main.ts' },
+    entryPoints: PROGRAMS.map((out) => ({ in: 'server/src/host/launch.ts', out })),
     banner: { js: '#!/usr/bin/env node' },
-    plugins: [serverApart],
   }),
-  build({ ...node, entryPoints: ['server/src/lsp/server.ts'] }),
-  build({ ...node, entryPoints: { child: 'server/src/workspace/child-main.ts' }, external: ['tokenizers'] }),
+  build({ ...launched, entryPoints: { cli: 'server/src/cli/main.ts' }, plugins: [serverApart] }),
+  build({ ...launched, entryPoints: ['server/src/lsp/server.ts'] }),
+  build({ ...launched, entryPoints: { child: 'server/src/workspace/child-main.ts' }, external: ['tokenizers'] }),
   build({ ...node, entryPoints: ['client/src/extension.ts'], external: ['vscode'] }),
   build({
     ...shared,
@@ -44,6 +56,14 @@ const bundles = await Promise.all([
   build({ ...shared, entryPoints: ['client/src/webview/inspector.css'] }),
 ]);
 fs.chmodSync('dist/cli.js', 0o755);
+
+for (const stem of PROGRAMS.map((name) => `dist/bundles/${name}`)) {
+  // V8 compiles every function only with this flag, and takes bytecode only from a run with the flags that it has.
+  v8.setFlagsFromString('--no-lazy');
+  const script = new vm.Script(fs.readFileSync(`${stem}.js`, 'utf8'));
+  v8.setFlagsFromString('--lazy');
+  fs.writeFileSync(`${stem}.${process.versions.v8}-${process.platform}-${process.arch}.bin`, script.createCachedData());
+}
 
 // The licences of the bundled packages ask to travel with them.
 const inputs = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));

@@ -25,7 +25,9 @@ export function thisPlatform() {
 }
 
 export function stageExtension(stage, target = thisPlatform()) {
-  const copy = (from, to = from) => fs.cpSync(from, path.join(stage, to), { recursive: true });
+  // The editor has a runtime of its own, which would not take our bytecode.
+  const filter = (file) => !/^dist.bundles.*\.bin$/.test(file);
+  const copy = (from, to = from) => fs.cpSync(from, path.join(stage, to), { recursive: true, filter });
   for (const name of [
     'dist',
     'docs',

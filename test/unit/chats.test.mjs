@@ -123,6 +123,6 @@ test('a comparison shows a template as a diff, and says whether its text changed
   const against = (files) => compare(folderOf(chatFolder()), folderOf(files));
   expect(against(mark(chatFolder())).reason).toContain('each chat that we tried as before');
   const { reason, settings } = against(withTemplate(CHATML.replace('assistant', 'model')));
-  expect(reason).toContain('sample chats with a generation prompt');
+  expect(reason).toContain('Chats with a generation prompt');
   expect(settings[0].diff).toContain("+{{ '<|im_start|>model\\n' }}");
 });

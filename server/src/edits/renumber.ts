@@ -1,5 +1,5 @@
 import { familiesOf, type Family, type FamilyMember, familyOf } from '../analysis/placeholders/families';
-import { consecutive, fewestChanges } from '../analysis/placeholders/numbering';
+import { consecutive, fewestChanges, isInOrder } from '../analysis/placeholders/numbering';
 import { splitNumber } from '../analysis/placeholders/placeholder-names';
 import { slipsOf } from '../analysis/slips/find-slips';
 import type { Slip } from '../analysis/slips/slip';
@@ -17,6 +17,7 @@ import { type Action, type Plan, Refusal, type SizedAction } from './plan';
 import { takeBack } from './take-back';
 
 function nameChanges(family: Family, evenly: boolean): TokenChange[] | undefined {
+  if (!evenly && isInOrder(family.members)) return [];
   const numbers = (evenly ? consecutive : fewestChanges)(family.members);
   return (
     numbers && memberChanges(family.members, (_, index) => ({ newContent: nameIn(family, itemAt(numbers, index)) }))

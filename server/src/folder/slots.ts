@@ -1,5 +1,5 @@
-import { CONFIG_TABLE, type Declaration } from '../formats/mention';
-import { groupBy, memoize } from '../text/collections';
+import { CONFIG_TABLE, type Declaration, type TokenTable } from '../formats/mention';
+import { groupBy, keeper, memoize } from '../text/collections';
 import type { Folder } from './folder';
 
 /** A text with an ID, and every table's entry that says so. */
@@ -9,7 +9,19 @@ export interface Slot {
   declarations: [Declaration, ...Declaration[]];
 }
 
-export const slotsByContent = memoize((folder: Folder): Map<string, Slot[]> => {
+const NO_TABLES = {};
+const followedBy = memoize<object, (table: TokenTable) => object>(() => memoize(() => ({})));
+
+/** One object for all folders that have the very same tables. */
+const keyOfTables = memoize(({ tables }: Folder) => tables.reduce((key, table) => followedBy(key)(table), NO_TABLES));
+
+/** For what depends on the tables alone, which most keystrokes leave as they are. */
+export function fromTables<V>(compute: (folder: Folder) => V): (folder: Folder) => V {
+  const keep = keeper<V>();
+  return (folder) => keep(keyOfTables(folder), [], () => compute(folder));
+}
+
+export const slotsByContent = fromTables((folder): Map<string, Slot[]> => {
   const byContent = new Map<string, Slot[]>();
   const slotOf = (declarations: Slot['declarations']): Slot => ({
     content: declarations[0].content,
@@ -27,13 +39,13 @@ export const slotsByContent = memoize((folder: Folder): Map<string, Slot[]> => {
 });
 
 /** By ascending ID. */
-export const slotsOf = memoize((folder: Folder): Slot[] => {
+export const slotsOf = fromTables((folder): Slot[] => {
   const slots: Slot[] = [];
   for (const group of slotsByContent(folder).values()) for (const slot of group) slots.push(slot);
   return slots.sort((a, b) => a.id - b.id);
 });
 
-export const slotsById = memoize((folder: Folder) => groupBy(slotsOf(folder), ({ id }) => id));
+export const slotsById = fromTables((folder) => groupBy(slotsOf(folder), ({ id }) => id));
 
 /** No fatal syntax problem hides an entry of any table, so what seems to be missing really is. */
 export const tablesAreWhole = (folder: Folder): boolean =>

@@ -60,12 +60,8 @@ export class Merges {
 
   /** Tells whether any merge takes or makes a text. */
   usage(): (content: string) => boolean {
-    const { rows } = this;
-    const used = new Uint8Array(rows.pool.size);
-    for (let row = 0; row < rows.count; row++) {
-      if (rows.kind(row) < RowKind.Header) used[rows.first(row)] = used[rows.second(row)] = used[rows.third(row)] = 1;
-    }
-    return (content) => used[rows.pool.findText(content)] === 1;
+    const { used } = surveyOf(this.rows);
+    return (content) => used[this.rows.pool.findText(content)] === 1;
   }
 
   /** The merges whose parts and result are all among these entries, in order. */
@@ -114,37 +110,41 @@ export class Merges {
 
   private checkAgainst(vocabulary: Vocabulary): MergeCheck {
     const { rows } = this;
-    const known = this.symbolsIn(vocabulary);
-    const result: MergeCheck = { malformed: [], stranded: [], otherForm: [] };
+    const { used, malformed, otherForm } = surveyOf(rows);
+    const there = rows.pool === vocabulary.rows.pool ? undefined : rows.pool.symbolsIn(vocabulary.rows.pool);
+    const isKnown = (symbol: number) => vocabulary.hasSymbol(there ? (there[symbol] ?? -1) : symbol);
     const plainJoin = this.prefix === '';
-    let pairs = 0;
-    let strings = 0;
-    for (let row = 0; row < rows.count; row++) {
-      const kind = rows.kind(row);
-      if (kind === RowKind.Plain) pairs++;
-      else if (kind === RowKind.Joined) strings++;
-      else {
-        if (kind === RowKind.Malformed) result.malformed.push(row);
-        continue;
-      }
-      const made = plainJoin ? known[rows.third(row)] : vocabulary.idOf(itemAt(this.partsOf(row), 2)) !== undefined;
-      if (!made || !known[rows.first(row)] || !known[rows.second(row)]) result.stranded.push(row);
-    }
-    const rarer = pairs < strings ? RowKind.Plain : RowKind.Joined;
-    for (let row = 0; pairs && strings && row < rows.count; row++)
-      if (rows.kind(row) === rarer) result.otherForm.push(row);
-    return result;
-  }
+    let symbol = 0;
+    while (symbol < used.length && (used[symbol] === 0 || isKnown(symbol))) symbol++;
 
-  /** For each symbol of these merges, whether the vocabulary has its text. */
-  private symbolsIn(vocabulary: Vocabulary): Uint8Array {
-    const there = this.rows.pool.symbolsIn(vocabulary.rows.pool);
-    const known = new Uint8Array(there.length);
-    for (let symbol = 0; symbol < there.length; symbol++)
-      if (vocabulary.hasSymbol(there[symbol] ?? -1)) known[symbol] = 1;
-    return known;
+    const stranded: number[] = [];
+    for (let row = plainJoin && symbol === used.length ? rows.count : 0; row < rows.count; row++) {
+      if (rows.kind(row) >= RowKind.Header) continue;
+      const made = plainJoin ? isKnown(rows.third(row)) : vocabulary.idOf(itemAt(this.partsOf(row), 2)) !== undefined;
+      if (!made || !isKnown(rows.first(row)) || !isKnown(rows.second(row))) stranded.push(row);
+    }
+    return { malformed, stranded, otherForm };
   }
 }
+
+/** What does not depend on the vocabulary, and so outlasts a keystroke there. `used` marks each symbol that a merge takes or makes. */
+const surveyOf = memoize((rows: Rows) => {
+  const used = new Uint8Array(rows.pool.size);
+  const malformed: number[] = [];
+  let pairs = 0;
+  let strings = 0;
+  for (let row = 0; row < rows.count; row++) {
+    const kind = rows.kind(row);
+    if (kind === RowKind.Plain) pairs++;
+    else if (kind === RowKind.Joined) strings++;
+    else if (kind === RowKind.Malformed) malformed.push(row);
+    if (kind < RowKind.Header) used[rows.first(row)] = used[rows.second(row)] = used[rows.third(row)] = 1;
+  }
+  const rarer = pairs < strings ? RowKind.Plain : RowKind.Joined;
+  const otherForm: number[] = [];
+  for (let row = 0; pairs && strings && row < rows.count; row++) if (rows.kind(row) === rarer) otherForm.push(row);
+  return { used, malformed, otherForm };
+});
 
 /** The two parts of `["a", "b"]`, of `"a b"`, or of a line of merges.txt. */
 function partSpans(text: TextBuffer, entry: JsonNode | Span): [Span, Span] {

@@ -1,7 +1,8 @@
 import { inside, itemsOf, type JsonTable } from '../syntax/json/nodes';
 import { parseRow } from '../syntax/json/parser';
 import { RowKind, type Rows } from '../syntax/json/rows';
-import { memoize } from '../text/collections';
+import { NO_SYMBOL, type StringPool } from '../syntax/json/string-pool';
+import { keeper, memoize, once } from '../text/collections';
 import type { Span } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
 import { type Declaration, IN_JSON } from './mention';
@@ -9,12 +10,22 @@ import { type Declaration, IN_JSON } from './mention';
 type Spans = Pick<Declaration, 'nameAt' | 'idAt' | 'entry'>;
 
 const NO_ROW = -1;
+const MOST_REDONE = 64;
+
+/** All versions of a file share a pool. A keystroke changes a row or two, so the last version's index is patched. */
+const latest = new WeakMap<StringPool, Vocabulary>();
+
+const keptSymbols = keeper<Int32Array>();
+
+export interface Named {
+  content: string;
+}
 
 /** A base vocabulary, indexed both ways without a string or an object for each entry. */
 export class Vocabulary {
   /** What the Rust library counts, and so where it starts to number added tokens. */
   readonly size: number;
-  readonly highestId: number;
+  highestId = -1;
   /** Pairs of rows, the earlier one first. */
   readonly repeatedTexts: number[] = [];
   readonly repeatedIds: number[] = [];
@@ -31,28 +42,54 @@ export class Vocabulary {
     readonly span: Span,
     private readonly spansOf: (row: number) => Spans,
   ) {
-    const rowOfSymbol = (this.rowOfSymbol = new Int32Array(rows.pool.size).fill(NO_ROW));
-    const rowOfLowId = (this.rowOfLowId = new Int32Array(rows.count + 4096).fill(NO_ROW));
-    const written = format === 'json';
-    let highestId = -1;
-    for (let row = 0; row < rows.count; row++) {
-      if (rows.kind(row) === RowKind.Malformed) {
-        this.malformed.push(row);
-        continue;
-      }
-      const symbol = rows.first(row);
-      const id = written ? rows.second(row) : row;
-      const sameText = rowOfSymbol[symbol] ?? NO_ROW;
-      const sameId = this.rowWithId(id);
-      if (sameText !== NO_ROW) this.repeatedTexts.push(sameText, row);
-      if (sameId !== NO_ROW && sameId !== sameText) this.repeatedIds.push(sameId, row);
-      rowOfSymbol[symbol] = row;
-      if (id < rowOfLowId.length) rowOfLowId[id] = row;
-      else this.rowOfHighId.set(id, row);
-      if (id > highestId) highestId = id;
-    }
-    this.highestId = highestId;
+    const earlier = latest.get(rows.pool);
+    const stale = earlier?.format === format ? earlier.rowsToRedo(rows) : undefined;
+    this.rowOfSymbol = new Int32Array(rows.pool.size).fill(NO_ROW);
+    this.rowOfLowId = earlier && stale ? earlier.rowOfLowId.slice() : new Int32Array(rows.count + 4096).fill(NO_ROW);
+    if (earlier && stale) {
+      this.highestId = earlier.highestId;
+      this.rowOfSymbol.set(earlier.rowOfSymbol);
+      for (const row of stale.filter((other) => earlier.rows.kind(other) !== RowKind.Malformed))
+        this.rowOfSymbol[earlier.rows.first(row)] = this.rowOfLowId[earlier.idAt(row)] = NO_ROW;
+      for (const row of stale) this.enter(row);
+    } else for (let row = 0; row < rows.count; row++) this.enter(row);
     this.size = format === 'unigram' ? rows.count : rows.count - this.repeatedTexts.length / 2;
+    latest.set(rows.pool, this);
+  }
+
+  private enter(row: number): void {
+    const { rows, rowOfSymbol, rowOfLowId } = this;
+    if (rows.kind(row) === RowKind.Malformed) return void this.malformed.push(row);
+    const symbol = rows.first(row);
+    const id = this.idAt(row);
+    const sameText = rowOfSymbol[symbol] ?? NO_ROW;
+    const sameId = this.rowWithId(id);
+    if (sameText !== NO_ROW) this.repeatedTexts.push(sameText, row);
+    if (sameId !== NO_ROW && sameId !== sameText) this.repeatedIds.push(sameId, row);
+    rowOfSymbol[symbol] = row;
+    if (id < rowOfLowId.length) rowOfLowId[id] = row;
+    else this.rowOfHighId.set(id, row);
+    if (id > this.highestId) this.highestId = id;
+  }
+
+  /**
+   * The rows to enter again, if this index is to serve other rows: those that changed, and all that may share a text or
+   * an ID with one. Nothing where starting anew is simpler.
+   */
+  private rowsToRedo(now: Rows): number[] | undefined {
+    const faulty = [
+      ...this.repeatedTexts.slice(0, MOST_REDONE),
+      ...this.repeatedIds.slice(0, MOST_REDONE),
+      ...this.malformed.slice(0, MOST_REDONE),
+    ];
+    const changed =
+      this.rowOfHighId.size === 0 && faulty.length < MOST_REDONE ? now.changedFrom(this.rows, MOST_REDONE) : undefined;
+    if (!changed || changed.includes(this.rowWithId(this.highestId))) return undefined;
+    const rivals = changed.flatMap((row) => [
+      this.rowOfSymbol[now.first(row)] ?? NO_ROW,
+      this.rowWithId(now.second(row)),
+    ]);
+    return [...new Set([...changed, ...rivals, ...faulty])].filter((row) => row !== NO_ROW).sort((a, b) => a - b);
   }
 
   static ofTable(file: string, text: TextBuffer, table: JsonTable): Vocabulary {
@@ -85,6 +122,27 @@ export class Vocabulary {
     return symbol >= 0 && symbol < this.rowOfSymbol.length && this.rowOfSymbol[symbol] !== NO_ROW;
   }
 
+  /** Every row with one of these texts, in order. */
+  rowsOf(symbols: readonly number[]): number[] {
+    const wanted = once(() => new Set(symbols));
+    const overridden = this.repeatedTexts.filter((row, index) => index % 2 === 0 && wanted().has(this.rows.first(row)));
+    const last = symbols.map((symbol) => this.rowOfSymbol[symbol] ?? NO_ROW).filter((row) => row !== NO_ROW);
+    return [...overridden, ...last].sort((a, b) => a - b);
+  }
+
+  /** The first few IDs below the highest that no entry has. */
+  holes(most: number): number[] {
+    const holes: number[] = [];
+    const low = this.rowOfLowId.length;
+    for (let id = 0; holes.length < most; id++) {
+      const next = id < low ? this.rowOfLowId.indexOf(NO_ROW, id) : id;
+      id = next < 0 ? low : next;
+      if (id >= this.highestId) break;
+      if (!this.hasId(id)) holes.push(id);
+    }
+    return holes;
+  }
+
   hasId(id: number): boolean {
     return this.rowWithId(id) !== NO_ROW;
   }
@@ -92,6 +150,17 @@ export class Vocabulary {
   idOf(content: string): number | undefined {
     const row = this.rowWithText(content);
     return row === NO_ROW ? undefined : this.idAt(row);
+  }
+
+  /** As `idOf` for each, but quick when asked again for the same list, as after a keystroke. */
+  idsOf(tokens: readonly Named[]): (number | undefined)[] {
+    const { pool } = this.rows;
+    const symbols = keptSymbols(tokens, [pool], () => new Int32Array(tokens.length).fill(NO_SYMBOL));
+    return tokens.map(({ content }, index) => {
+      if (symbols[index] === NO_SYMBOL) symbols[index] = pool.findText(content);
+      const row = this.rowOfSymbol[symbols[index] ?? NO_SYMBOL] ?? NO_ROW;
+      return row === NO_ROW ? undefined : this.idAt(row);
+    });
   }
 
   rowOf(content: string): number | undefined {

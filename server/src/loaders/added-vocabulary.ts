@@ -1,5 +1,14 @@
-import { type Declaration, type Flags, type NameMention, type TokenTable, withDefaults } from '../formats/mention';
-import { memoize, present } from '../text/collections';
+import {
+  type Declaration,
+  type Flag,
+  FLAGS,
+  type Flags,
+  type NameMention,
+  type TokenTable,
+  withDefaults,
+} from '../formats/mention';
+import { type Named, Vocabulary } from '../formats/vocabulary';
+import { groupBy, memoize, once, present, valueAt } from '../text/collections';
 
 export interface AddedToken {
   content: string;
@@ -20,50 +29,131 @@ export const sameFlags = (a: Flags, b: Flags): boolean =>
   a.rstrip === b.rstrip &&
   a.single_word === b.single_word;
 
+/** The tokens of some batches, each text once. It does not depend on the vocabulary, so it outlasts a keystroke there. */
+interface TokenOrder {
+  positions: ReadonlyMap<string, number>;
+  tokens: readonly AddedToken[];
+  /** Those whose text came with the last batch. */
+  fresh: readonly AddedToken[];
+}
+
+const NO_TOKENS: TokenOrder = { positions: new Map(), tokens: [], fresh: [] };
+
+/** A text keeps its first position, and takes its last flags. */
+const orderAfter = memoize((before: TokenOrder) =>
+  memoize((batch: readonly AddedToken[]): TokenOrder => {
+    const positions = new Map(before.positions);
+    const tokens = [...before.tokens];
+    for (const token of batch) {
+      const position = positions.get(token.content) ?? tokens.length;
+      if (token.content === '') continue;
+      positions.set(token.content, position);
+      tokens[position] = token;
+    }
+    return { positions, tokens, fresh: tokens.slice(before.tokens.length) };
+  }),
+);
+
+const positionsIn = memoize(({ positions }: TokenOrder) =>
+  memoize((tokens: readonly Named[]) => tokens.map(({ content }) => positions.get(content))),
+);
+
+const byFlag = memoize(
+  ({ tokens }: TokenOrder) =>
+    new Map(FLAGS.map((flag) => [flag, once(() => groupBy(tokens, ({ flags }) => flags[flag]))])),
+);
+
+/** The added tokens by their text, in the order in which they came. */
+class LoadedTokens {
+  constructor(
+    readonly order = NO_TOKENS,
+    private readonly loaded: readonly LoadedToken[] = [],
+  ) {}
+
+  get size(): number {
+    return this.loaded.length;
+  }
+
+  get(content: string): LoadedToken | undefined {
+    const position = this.order.positions.get(content);
+    return position === undefined ? undefined : this.loaded[position];
+  }
+
+  has(content: string): boolean {
+    return this.order.positions.has(content);
+  }
+
+  keys(): Iterable<string> {
+    return this.order.positions.keys();
+  }
+
+  getEach(tokens: readonly Named[]): (LoadedToken | undefined)[] {
+    return positionsIn(this.order)(tokens).map((position) =>
+      position === undefined ? undefined : this.loaded[position],
+    );
+  }
+
+  withFlag(flag: Flag, value: boolean): readonly AddedToken[] {
+    return valueAt(byFlag(this.order), flag)().get(value) ?? [];
+  }
+
+  values(): readonly LoadedToken[] {
+    return this.loaded;
+  }
+}
+
 /** The Rust library's table of added tokens. It hands out IDs itself and never looks at a written one. */
 export class AddedVocabulary {
-  readonly tokens = new Map<string, LoadedToken>();
+  tokens = new LoadedTokens();
   /** How many tokens are not in the base vocabulary. */
   appended = 0;
   highestId = -1;
-  private readonly history: LoadedToken[] = [];
+  private readonly batches: (readonly AddedToken[])[] = [];
   private byId: Map<number | undefined, string> | undefined;
 
   constructor(readonly base: Base | undefined) {}
 
   /** With `placeKnown` false, a token that would be appended gets no ID. */
-  add(batch: AddedToken[], placeKnown = true): void {
-    let next = Math.max(this.base?.size ?? 0, this.highestId + 1);
-    for (const { content, flags, source } of batch) {
-      if (content === '') continue;
-      const known = this.tokens.get(content);
-      let id = known ? known.id : this.base?.idOf(content);
-      if (!known && id === undefined && this.base) {
+  add(batch: readonly AddedToken[], placeKnown = true): void {
+    const { base } = this;
+    let next = Math.max(base?.size ?? 0, this.highestId + 1);
+    this.extend(batch, (tokens) =>
+      (base ? idsIn(base, tokens) : []).map((id) => {
+        if (id !== undefined) return id;
         this.appended++;
-        if (placeKnown) id = next++;
-      }
-      const token = { content, flags, source, id };
-      this.tokens.set(content, token);
-      this.history.push(token);
-      if (id !== undefined && id > this.highestId) this.highestId = id;
-    }
+        return placeKnown ? next++ : undefined;
+      }),
+    );
   }
 
-  /** For a loader that goes by the written ID. The token takes the place of any that has it. */
-  put(token: LoadedToken & { id: number }): void {
-    this.tokens.set(token.content, token);
-    this.highestId = Math.max(this.highestId, token.id);
+  /** For a loader that goes by the written IDs. A token takes the place of any that has its ID. */
+  put(batch: (AddedToken & { id: number })[]): void {
+    const ids = new Map(batch.map(({ content, id }) => [content, id]));
+    this.extend(batch, (tokens) => tokens.map(({ content }) => ids.get(content)));
+  }
+
+  private extend(batch: readonly AddedToken[], idsOfNew: (tokens: readonly Named[]) => (number | undefined)[]): void {
+    if (batch.length === 0) return;
+    const known = this.tokens.values();
+    const order = orderAfter(this.tokens.order)(batch);
+    const ids = idsOfNew(order.fresh);
+    const loaded = order.tokens.map(({ content, flags, source }, position) => {
+      const id = position < known.length ? known[position]?.id : ids[position - known.length];
+      if (id !== undefined && id > this.highestId) this.highestId = id;
+      return { content, flags, source, id };
+    });
+    this.tokens = new LoadedTokens(order, loaded);
+    this.batches.push(batch);
   }
 
   /** Version 5 copies a tokenizer by saving it. That keeps one added token of each ID, which matters after a hole in the vocabulary. */
   savedAndRead(): AddedVocabulary {
     if (!this.base || this.base.size === this.base.highestId + 1) return this;
     const copy = new AddedVocabulary(this.base);
-    copy.add(
-      [...new Map(this.history.map((token) => [present(token.id), token])).values()].sort(
-        (a, b) => present(a.id) - present(b.id),
-      ),
+    const byId = new Map(
+      this.batches.flat().flatMap((token) => (token.content ? [[present(this.idOf(token.content)), token]] : [])),
     );
+    copy.add([...byId].sort(([a], [b]) => a - b).map(([, token]) => token));
     return copy;
   }
 
@@ -72,7 +162,7 @@ export class AddedVocabulary {
   }
 
   contentOf(id: number): string | undefined {
-    this.byId ??= new Map([...this.tokens.values()].map((token) => [token.id, token.content]));
+    this.byId ??= new Map(this.tokens.values().map((token) => [token.id, token.content]));
     return this.byId.get(id) ?? this.base?.contentOf(id);
   }
 
@@ -95,6 +185,9 @@ export interface Base {
   idOf(content: string): number | undefined;
   contentOf(id: number): string | undefined;
 }
+
+export const idsIn = (base: Base, tokens: readonly Named[]): (number | undefined)[] =>
+  base instanceof Vocabulary ? base.idsOf(tokens) : tokens.map(({ content }) => base.idOf(content));
 
 /** Python keeps which flags were given: a token that is made special later loses `normalized` only if that was not. */
 export type PythonToken = AddedToken & { written: Partial<Flags> | undefined };

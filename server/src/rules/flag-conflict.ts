@@ -2,10 +2,22 @@ import { groupKey } from '../analysis/placeholders/families';
 import { flagPlace } from '../analysis/tokens/flags';
 import { flagEdits } from '../edits/flags';
 import { entriesByContent } from '../folder/table-index';
-import { FLAGS, withDefaults } from '../formats/mention';
-import { firstOf, groupBy } from '../text/collections';
+import { FLAGS, type TokenTable, withDefaults } from '../formats/mention';
+import { firstOf, groupBy, memoize, present } from '../text/collections';
 import { likewise, list, quote } from '../text/wording';
 import type { Rule } from './rule';
+
+const differences = memoize((tokenizer: TokenTable) =>
+  memoize((config: TokenTable) =>
+    config.entries.flatMap((entry) => {
+      const other = entriesByContent(tokenizer).get(entry.content)?.at(-1);
+      const flags = withDefaults(entry.flags);
+      if (!other) return [];
+      const differing = FLAGS.filter((flag) => other.flags?.[flag] === !flags[flag]);
+      return differing.length ? [{ entry, other, differing }] : [];
+    }),
+  ),
+);
 
 export const flagConflict: Rule = {
   name: 'flag-conflict',
@@ -16,15 +28,10 @@ export const flagConflict: Rule = {
     const tokenizer = folder.facts('tokenizer');
     const config = folder.facts('tokenizerConfig');
     if (!tokenizer?.whole || !config?.whole || !tokenizer.table || !config.table) return [];
-    const byContent = entriesByContent(tokenizer.table);
     const misspelt = new Set(config.keyProblems.map(({ object }) => object));
-    const conflicts = config.table.entries.flatMap((entry) => {
-      const other = byContent.get(entry.content)?.at(-1);
-      if (!other || (entry.object && misspelt.has(entry.object))) return [];
-      const flags = withDefaults(entry.flags);
-      const differing = FLAGS.filter((flag) => other.flags?.[flag] === !flags[flag]);
-      return differing.length ? [{ entry, other, differing }] : [];
-    });
+    const conflicts = differences(tokenizer.table)(config.table).filter(
+      ({ entry }) => !misspelt.has(present(entry.object)),
+    );
     return [
       ...groupBy(
         conflicts,

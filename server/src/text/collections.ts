@@ -35,8 +35,24 @@ export function firstIndex(length: number, reached: (index: number) => boolean):
 export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const results = new WeakMap<K, V>();
   return (key) => {
-    if (!results.has(key)) results.set(key, compute(key));
-    return results.get(key) as V;
+    const known = results.get(key);
+    if (known !== undefined || results.has(key)) return known as V;
+    const result = compute(key);
+    results.set(key, result);
+    return result;
+  };
+}
+
+/** Keeps one result for each owner, for as long as its inputs are the same. So it outlasts a keystroke that misses them. */
+export function keeper<V>(): (owner: object, inputs: readonly unknown[], compute: () => V) => V {
+  const kept = new WeakMap<object, { inputs: readonly unknown[]; value: V }>();
+  return (owner, inputs, compute) => {
+    const last = kept.get(owner);
+    if (last?.inputs.length === inputs.length && inputs.every((input, index) => input === last.inputs[index]))
+      return last.value;
+    const value = compute();
+    kept.set(owner, { inputs, value });
+    return value;
   };
 }
 

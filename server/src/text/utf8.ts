@@ -25,3 +25,6 @@ export function skipSpaceBack(bytes: Uint8Array, offset: number): number {
   while (isSpace(bytes[offset - 1])) offset--;
   return offset;
 }
+
+/** For reading several bytes at a time. */
+export const wordsOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);

@@ -1,4 +1,4 @@
-import { apartIfIgnored, type Configuration } from '../../folder/configuration';
+import { apartIfIgnored } from '../../folder/configuration';
 import type { Folder } from '../../folder/folder';
 import { type Slot, slotsByContent, slotsById, slotsOf } from '../../folder/slots';
 import { listsIn } from '../../formats/facts';
@@ -6,7 +6,8 @@ import { hasName, type NameMention } from '../../formats/mention';
 import type { Vocabulary } from '../../formats/vocabulary';
 import { loadsOf } from '../../loaders/loads';
 import { allRoles } from '../../loaders/specials';
-import { firstOf, groupBy, isDefined, itemAt, memoize, present } from '../../text/collections';
+import { isDigit } from '../../syntax/json/byte-scanner';
+import { firstOf, groupBy, isDefined, itemAt, keeper, memoize, present } from '../../text/collections';
 import { isDelimited } from '../../text/token-shape';
 import { encode } from '../../text/utf8';
 import { templateMentions } from '../chat/template-mentions';
@@ -52,17 +53,33 @@ export const tokensInUse = memoize((folder: Folder): Set<string> => {
   ]);
 });
 
+const keptSettled = keeper<Slot[]>();
+
 /** Where two tables contradict each other, only the likelier side is a member. */
 export const familiesOf = memoize((folder: Folder): Family[] => {
   const odd = new Set(conflictsOf(folder).map((conflict) => conflict.odd));
-  const settled = () => slotsOf(folder).filter((slot) => !odd.has(slot));
-  return odd.size ? familiesAmong(folder, settled()) : writtenFamilies(folder);
+  const all = slotsOf(folder);
+  const left = odd.size ? all.filter((slot) => odd.has(slot)) : [];
+  return familiesAmong(folder, left.length ? keptSettled(all, left, () => all.filter((slot) => !odd.has(slot))) : all);
 });
 
 /** With both sides of every contradiction. */
 export const writtenFamilies = memoize((folder: Folder): Family[] => familiesAmong(folder, slotsOf(folder)));
 
+const keptFamilies = keeper<Family[]>();
+
 function familiesAmong(folder: Folder, slots: Slot[]): Family[] {
+  const lists = folder.documents.flatMap(({ facts }) => listsIn(facts).map(({ tokens }) => tokens));
+  const inputs = [
+    ...folder.configuration.placeholders,
+    JSON.stringify([...tokensInUse(folder)]),
+    ...lists,
+    ...vocabularyCandidates(folder),
+  ];
+  return keptFamilies(slots, inputs, () => findFamilies(folder, slots));
+}
+
+function findFamilies(folder: Folder, slots: Slot[]): Family[] {
   const inUse = tokensInUse(folder);
   const byPattern = groupBy(
     [...declaredCandidates(folder, slots), ...vocabularyCandidates(folder)],
@@ -88,9 +105,11 @@ function familiesAmong(folder: Folder, slots: Slot[]): Family[] {
     });
 }
 
-const membership = memoize((folder: Folder) => {
+const membership = (folder: Folder) => familyByContent(familiesOf(folder));
+
+const familyByContent = memoize((families: Family[]) => {
   const byContent = new Map<string, Family>();
-  for (const family of familiesOf(folder)) for (const { content } of family.members) byContent.set(content, family);
+  for (const family of families) for (const { content } of family.members) byContent.set(content, family);
   return byContent;
 });
 
@@ -121,16 +140,10 @@ export const groupKey = (folder: Folder, content: string): string =>
     ? content
     : (splitAnyNumber(content)?.pattern ?? content);
 
-/** Kept with the entry, so that it outlasts a keystroke elsewhere. */
-const nameOfEntry = memoize((configuration: Configuration) =>
-  memoize(({ content }: NameMention) => splitNumber(content, configuration)),
-);
-
 function declaredCandidates(folder: Folder, slots: Slot[]): Candidate[] {
-  const nameOf = nameOfEntry(folder.configuration);
   const candidates: Candidate[] = [];
   for (const { content, id, declarations } of slots) {
-    const name = nameOf(declarations[0]);
+    const name = splitNumber(content, folder.configuration);
     if (name) candidates.push({ name, content, id, position: id, places: () => declarations });
   }
   return candidates;
@@ -175,19 +188,23 @@ const vocabularyCandidates = memoize((folder: Folder): Candidate[] => {
   return candidates.filter(({ content }) => !isMerged?.(content));
 });
 
+const sieves = keeper<{ seen: number; symbols: number[] }>();
+
 /** The rows that begin with one of `initials` and hold a digit: a cheap sieve before any string is made. */
-function numberedRows({ rows }: Vocabulary, initials: string[]): number[] {
-  const { bytes, starts } = rows.pool;
+function numberedRows(vocabulary: Vocabulary, initials: string[]): number[] {
+  const { pool } = vocabulary.rows;
+  const { bytes, starts } = pool;
   const mayBegin = new Uint8Array(256).fill(Number(initials.includes('')));
   for (const initial of initials) mayBegin[encode(initial)[0] ?? 0] = 1;
-  const found: number[] = [];
-  for (let row = 0; row < rows.count; row++) {
-    const symbol = rows.first(row);
+  // A pool only grows, so each of its texts is looked at once.
+  const sieve = sieves(pool, initials, () => ({ seen: 0, symbols: [] }));
+  for (let symbol = sieve.seen; symbol < pool.size; symbol++) {
     let offset = starts[symbol] ?? 0;
     if (!mayBegin[bytes[offset] ?? 0]) continue;
     const end = itemAt(starts, symbol + 1);
-    while (offset < end && (itemAt(bytes, offset) < 0x30 || itemAt(bytes, offset) > 0x39)) offset++;
-    if (offset < end) found.push(row);
+    while (offset < end && !isDigit(bytes[offset])) offset++;
+    if (offset < end) sieve.symbols.push(symbol);
   }
-  return found;
+  sieve.seen = pool.size;
+  return vocabulary.rowsOf(sieve.symbols);
 }

@@ -1,4 +1,4 @@
-import { firstIndex, itemAt, present } from '../../text/collections';
+import { firstIndex, itemAt, memoize, present } from '../../text/collections';
 
 /** A member of a family. Members come sorted by `position`: their ID, or their place in a list. */
 export interface Numbered {
@@ -23,7 +23,7 @@ const reversed = (members: Numbered[]): Numbered[] =>
   members.toReversed().map((member) => ({ ...member, position: -member.position }));
 
 /** Each number exceeds the one before by at least 1 and at most their distance, or the same backwards; padding is uniform. */
-export function isInOrder(members: Numbered[]): boolean {
+export const isInOrder = memoize((members: Numbered[]): boolean => {
   const steps = (sign: number) =>
     members.every(({ digits, position }, index) => {
       const previous = members[index - 1];
@@ -32,7 +32,7 @@ export function isInOrder(members: Numbered[]): boolean {
     });
   const padded = (width: number) => members.every(({ digits }) => digits === pad(Number(digits), width));
   return (steps(1) || steps(-1)) && widthsOf(members).some(padded);
-}
+});
 
 /** The numbers that put a family in order with the fewest changes, if its pinned members allow any. */
 export function fewestChanges(members: Numbered[]): string[] | undefined {

@@ -1,4 +1,4 @@
-import { firstIndex, itemAt, present } from '../../text/collections';
+import { firstIndex, itemAt, memoize, present } from '../../text/collections';
 import { isOneKeystroke, isTypoOf } from '../../text/near-match';
 import type { Family } from '../placeholders/families';
 import { isInOrder, type Numbered } from '../placeholders/numbering';
@@ -33,7 +33,7 @@ export function namesThatFit({ prefix, suffix, members }: Lineup, position: numb
 }
 
 /** Where a name may be mistyped: at the members that are out of step, and at the strangers next to members. */
-export function doubtfulPositions({ members }: Lineup): number[] {
+export const doubtfulPositions = memoize(({ members }: Lineup): number[] => {
   const positions = new Set<number>();
   const inOrder = isInOrder(members);
   members.forEach(({ position }, index) => {
@@ -45,7 +45,7 @@ export function doubtfulPositions({ members }: Lineup): number[] {
     if (!inOrder && !isInOrder(members.slice(first, first + 3))) positions.add(position);
   });
   return [...positions];
-}
+});
 
 export const isMemberName = ({ prefix, suffix }: Lineup, content: string): boolean =>
   content.startsWith(prefix) &&

@@ -51,6 +51,7 @@ function corrected(facts: Facts, corrections: { mention: Mention; meant: Slip['m
   const replacements = new Map(corrections.map(({ mention, meant }) => [mention, { ...mention, ...meant }]));
   const replaced = <T extends Mention>(mentions: T[]) => mentions.map((one) => (replacements.get(one) ?? one) as T);
   const { table, vocabulary, specials, mentions } = facts;
+  const isInTable = corrections.some(({ mention }) => mention.kind === 'declaration');
   const entries = corrections
     .filter(({ mention }) => mention.kind === 'vocabulary')
     .map(({ mention, meant }) => ({
@@ -60,8 +61,8 @@ function corrected(facts: Facts, corrections: { mention: Mention; meant: Slip['m
     }));
   return {
     ...facts,
-    mentions: replaced(mentions),
-    table: table && { ...table, entries: replaced(table.entries) },
+    mentions: entries.length === corrections.length ? mentions : replaced(mentions),
+    table: table && isInTable ? { ...table, entries: replaced(table.entries) } : table,
     specials: new Map([...specials].map(([key, setting]) => [key, { ...setting, tokens: replaced(setting.tokens) }])),
     vocabulary: entries.length ? present(vocabulary).with(entries) : vocabulary,
   };

@@ -3,7 +3,7 @@ import { Folder } from '../../folder/folder';
 import type { Slot } from '../../folder/slots';
 import { groupBy, memoize } from '../../text/collections';
 import { splitNumber } from '../placeholders/placeholder-names';
-import { mentionsIn } from '../tokens/mentions';
+import { usesIn } from '../tokens/mentions';
 import { Ledger } from './ledger';
 
 /** How many numbers away a family's nearest member is looked for. */
@@ -54,12 +54,7 @@ export interface Support {
 export const weightOf = ({ copies, family, lines, neighbours, isRemote, isFree }: Support): number =>
   copies + family + lines + neighbours + (isFree ? 2 : 0) - (isRemote ? 1 : 0);
 
-const usesById = memoize((folder: Folder) =>
-  groupBy(
-    mentionsIn(folder).filter(({ kind }) => kind !== 'declaration'),
-    ({ id }) => id,
-  ),
-);
+const usesById = memoize((folder: Folder) => groupBy(usesIn(folder), ({ id }) => id));
 
 export function supportFor(ledger: Ledger, slot: Slot, id: number, relatives: Relative[]): Support {
   const holders = ledger.withId(id);

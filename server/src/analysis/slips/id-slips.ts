@@ -1,8 +1,7 @@
 // A mistyped ID leaves its token on a taken ID or beside a gap, and its own ID empty. Each such token is tried at each
 // ID that it may have come from. A move counts if it ends a fault and disturbs no other token, and the best goes first.
-import { type Slot, slotsOf } from '../../folder/slots';
+import { fromTables, type Slot, slotsOf } from '../../folder/slots';
 import { Vocabulary } from '../../formats/vocabulary';
-import { memoize } from '../../text/collections';
 import { isOneKeystroke } from '../../text/near-match';
 import { baseEnd, type Gap, gapsOf, holesOf } from '../tokens/shifts';
 import { keepsOrder, relativesOf, type Support, supportFor, weightOf } from './id-evidence';
@@ -36,7 +35,7 @@ function movedTogether(a: Slip, b: Slip): boolean {
   return Math.abs(apart) === 1 && (a.meant.id ?? NaN) - (b.meant.id ?? NaN) === apart;
 }
 
-const runEnds = memoize(({ folder }: Ledger): number[] =>
+const runEnds = fromTables((folder): number[] =>
   slotsOf(folder)
     .filter(({ id }, index, all) => all[index - 1]?.id !== id - 1 || all[index + 1]?.id !== id + 1)
     .map(({ id }) => id),
@@ -45,7 +44,12 @@ const runEnds = memoize(({ folder }: Ledger): number[] =>
 function besideGaps(ledger: Ledger): Slot[] {
   const { vocabulary } = ledger;
   const hasHoles = vocabulary && vocabulary.size !== vocabulary.highestId + 1;
-  return [...runEnds(ledger), ...(hasHoles ? [vocabulary.highestId, ...idsPastSize(vocabulary)] : [])]
+  return [
+    ...runEnds(ledger.folder),
+    ...(hasHoles
+      ? [vocabulary.highestId, ...(vocabulary.highestId > vocabulary.size ? idsPastSize(vocabulary) : [])]
+      : []),
+  ]
     .filter((id) => !ledger.has(id - 1) || !ledger.has(id + 1))
     .slice(0, MOST_SUSPECTS + 1)
     .flatMap((id) => ledger.withId(id));
@@ -61,7 +65,7 @@ function idsPastSize(vocabulary: Vocabulary): number[] {
 
 /** The free IDs next to a taken one. */
 function holesIn(ledger: Ledger): number[] {
-  const besideSlots = runEnds(ledger).flatMap((id) => [id - 1, id + 1]);
+  const besideSlots = runEnds(ledger.folder).flatMap((id) => [id - 1, id + 1]);
   const inVocabulary = ledger.vocabulary ? [ledger.vocabulary.highestId + 1, ...holesOf(ledger.folder)] : [];
   return [...new Set([...besideSlots, ...inVocabulary])].filter((id) => !ledger.has(id)).slice(0, MOST_SUSPECTS);
 }

@@ -1,8 +1,9 @@
 import type { Folder } from '../../folder/folder';
-import { type Slot, slotsByContent, slotsById, slotsOf } from '../../folder/slots';
+import { fromTables, type Slot, slotsByContent, slotsById, slotsOf } from '../../folder/slots';
 import type { Declaration, TokenTable } from '../../formats/mention';
 import type { Vocabulary } from '../../formats/vocabulary';
 import { isDefined, itemAt, memoize, present, valueAt } from '../../text/collections';
+import { slotsNotIn } from '../tokens/conflicts';
 import { vocabularyOf } from '../tokens/ids';
 import { baseEnd } from '../tokens/shifts';
 
@@ -16,6 +17,10 @@ const isSortedByName = memoize(
   ({ entries }: TokenTable) =>
     entries.every(({ content }, line) => line === 0 || itemAt(entries, line - 1).content <= content) &&
     entries.filter(({ id }, line) => line > 0 && itemAt(entries, line - 1).id > id).length > 1,
+);
+
+const collidingInTables = fromTables((folder) =>
+  [...slotsById(folder).values(), ...slotsByContent(folder).values()].filter((group) => group.length > 1).flat(),
 );
 
 /** Whether one table has an entry of each, so that they cannot be two copies of one token. */
@@ -94,16 +99,13 @@ export class Ledger {
 
   private findCollisions(): Pick<Slot, 'content' | 'id'>[] {
     const { folder, vocabulary } = this;
-    const contradictsVocabulary = ({ content, id }: Slot) => {
-      const ownId = vocabulary?.idOf(content);
-      return ownId === undefined ? vocabulary?.hasId(id) : ownId !== id;
-    };
-    const byId = slotsById(folder);
-    const byContent = slotsByContent(folder);
-    const declared = slotsOf(folder).filter(
-      (slot) =>
-        valueAt(byId, slot.id).length > 1 || valueAt(byContent, slot.content).length > 1 || contradictsVocabulary(slot),
-    );
+    const contradicting = vocabulary
+      ? slotsNotIn(vocabulary, folder).filter(
+          ({ content, id }) => vocabulary.idOf(content) !== undefined || vocabulary.hasId(id),
+        )
+      : [];
+    const colliding = new Set([...collidingInTables(folder), ...contradicting]);
+    const declared = colliding.size ? slotsOf(folder).filter((slot) => colliding.has(slot)) : [];
     const repeated = [...(vocabulary?.repeatedIds ?? []), ...(vocabulary?.repeatedTexts ?? [])].map((row) => ({
       content: present(vocabulary).contentAt(row),
       id: present(vocabulary).idAt(row),

@@ -1,7 +1,7 @@
 // Four sources propose a name for an entry: another table, its family, the settings that use a name, and the merges.
 // A proposal counts if the files say more for that name than for the written one, and the best goes first.
 import type { Folder } from '../../folder/folder';
-import { type Slot, slotsByContent, slotsOf } from '../../folder/slots';
+import { fromTables, type Slot, slotsByContent, slotsOf } from '../../folder/slots';
 import { hasName, type NameMention } from '../../formats/mention';
 import { loadsOf } from '../../loaders/loads';
 import { firstOf, groupBy, memoize, uniqueBy } from '../../text/collections';
@@ -9,7 +9,7 @@ import { isOneKeystroke, isTypoOf } from '../../text/near-match';
 import { strayMarkers } from '../chat/stray-markers';
 import { familyOf, tokensInUse, writtenFamilies } from '../placeholders/families';
 import { splitNumber } from '../placeholders/placeholder-names';
-import { mentionsIn } from '../tokens/mentions';
+import { usesIn } from '../tokens/mentions';
 import { doubtfulPositions, isMemberName, type Lineup, namesMeant, namesThatFit } from './family-names';
 import { collisionOf, type Ledger, shareTable } from './ledger';
 import { type Candidate, type Evidence, MOST_SLIPS, type Slip, type Symptom, takeBest } from './slip';
@@ -92,9 +92,7 @@ function fromFamily(ledger: Ledger, lineup: Lineup): Proposal[] {
 
 /** One place for each setting or template that spells a name. */
 const usesByName = memoize((folder: Folder) => {
-  const uses = [...mentionsIn(folder).filter(hasName), ...strayMarkers(folder)].filter(
-    ({ kind }) => kind !== 'declaration',
-  );
+  const uses = [...usesIn(folder).filter(hasName), ...strayMarkers(folder)];
   const distinct = uniqueBy(uses, ({ file, kind, key, content }) => JSON.stringify([file, key ?? kind, content]));
   return groupBy(distinct, ({ content }) => content);
 });
@@ -136,7 +134,7 @@ function fromMerges(ledger: Ledger): Proposal[] {
 
 const bracketsOf = (content: string): string => content.replace(/[\p{L}\d](?:[^]*[\p{L}\d])?/u, ' ');
 
-const bracketCounts = memoize((folder: Folder) => groupBy(slotsByContent(folder).keys(), bracketsOf));
+const bracketCounts = fromTables((folder) => groupBy(slotsByContent(folder).keys(), bracketsOf));
 
 const isOnlyAt = (ledger: Ledger, id: number, content: string): boolean =>
   ledger.named(content).every((slot) => slot.id === id);

@@ -1,10 +1,11 @@
 import type { Folder } from '../../folder/folder';
-import { type Slot, slotsByContent, slotsById, slotsOf } from '../../folder/slots';
+import { fromTables, type Slot, slotsByContent, slotsById, slotsOf } from '../../folder/slots';
 import type { Mention } from '../../formats/mention';
 import type { Vocabulary } from '../../formats/vocabulary';
+import { type Base, idsIn } from '../../loaders/added-vocabulary';
 import type { LibraryLoad } from '../../loaders/library-load';
 import { loadsOf } from '../../loaders/loads';
-import { firstOf, memoize, valueAt } from '../../text/collections';
+import { firstOf, memoize, present, valueAt } from '../../text/collections';
 import { looksLikePlaceholder } from '../placeholders/placeholder-names';
 import { duplicatedTokens } from './duplicates';
 import { vocabularyOf } from './ids';
@@ -22,13 +23,24 @@ export interface Conflict {
 /** So many conflicts with the vocabulary mean that it is another model's, and more would tell nothing. */
 const MOST_CONFLICTS = 20_000;
 
+const laterSlots = fromTables((folder) =>
+  slotsOf(folder).filter((slot) => slotsByContent(folder).get(slot.content)?.[0] !== slot),
+);
+const sharedIds = fromTables((folder) => [...slotsById(folder).values()].filter((group) => group.length > 1));
+
+/** The slots whose text the base vocabulary lacks, or has under another ID. */
+export function slotsNotIn(base: Base, folder: Folder): Slot[] {
+  const ids = idsIn(base, slotsOf(folder));
+  return slotsOf(folder).filter(({ id }, index) => ids[index] !== id);
+}
+
 export const conflictsOf = memoize((folder: Folder): Conflict[] => {
   const duplicated = duplicatedTokens(folder);
   const vocabulary = vocabularyOf(folder);
   const conflicts: Conflict[] = [];
   const paired = new Set<Slot>();
   const explained = new Set<string>();
-  const slots = slotsOf(folder).filter(({ content }) => content !== '' && !duplicated.has(content));
+  const isJudged = ({ content }: Slot) => content !== '' && !duplicated.has(content);
   // In a file with a syntax error, the parser has guessed at what belongs together.
   const isCertain = ({ declarations }: Slot) => declarations.some(({ file }) => folder.file(file)?.facts.whole);
   const add = (kind: Conflict['kind'], a: Slot, b: Slot) => {
@@ -39,16 +51,20 @@ export const conflictsOf = memoize((folder: Folder): Conflict[] => {
   };
   const rank = (slot: Slot) => folder.tables.findIndex(({ file }) => file === slot.declarations[0].file);
 
-  for (const slot of slots) {
-    const rival = conflicts.length < MOST_CONFLICTS && vocabularyRival(folder, vocabulary, slot);
+  const isWhole = vocabulary && folder.existing(vocabulary.file).facts.whole;
+  // The generic class renames the pieces of a SentencePiece model after the table, on purpose.
+  const base = (vocabulary?.format === 'sentencepiece' && loadsOf(folder).known?.added.base) || vocabulary;
+  for (const slot of isWhole && base ? slotsNotIn(base, folder) : []) {
+    const rival =
+      isJudged(slot) &&
+      conflicts.length < MOST_CONFLICTS &&
+      vocabularyRival(folder, present(vocabulary), present(base), slot);
     if (rival) add(rival.content === slot.content ? 'two-ids' : 'two-names', rival, slot);
   }
-  for (const slot of slots) {
-    const first = firstOf(valueAt(slotsByContent(folder), slot.content));
-    if (first !== slot && !explained.has(slot.content)) add('two-ids', first, slot);
+  for (const slot of laterSlots(folder).filter(isJudged)) {
+    if (!explained.has(slot.content)) add('two-ids', firstOf(valueAt(slotsByContent(folder), slot.content)), slot);
   }
-  for (const group of slotsById(folder).values()) {
-    if (group.length === 1) continue;
+  for (const group of sharedIds(folder)) {
     const [first, second] = group
       .filter(({ content }) => !explained.has(content) && !duplicated.has(content))
       .sort((a, b) => rank(a) - rank(b));
@@ -58,12 +74,8 @@ export const conflictsOf = memoize((folder: Folder): Conflict[] => {
 });
 
 /** The vocabulary's entry that contradicts a slot, with the tables that agree with it. */
-function vocabularyRival(folder: Folder, vocabulary: Vocabulary | undefined, { content, id }: Slot): Slot | undefined {
-  if (!vocabulary || !folder.existing(vocabulary.file).facts.whole) return undefined;
-  // The generic class renames the pieces of a SentencePiece model after the table, on purpose.
-  const base = (vocabulary.format === 'sentencepiece' && loadsOf(folder).known?.added.base) || vocabulary;
-  const ownId = base?.idOf(content);
-  const rival = ownId === id ? undefined : ownId === undefined ? base?.contentOf(id) : content;
+function vocabularyRival(folder: Folder, vocabulary: Vocabulary, base: Base, { content, id }: Slot): Slot | undefined {
+  const rival = base.idOf(content) === undefined ? base.contentOf(id) : content;
   const entry = rival === undefined ? undefined : vocabulary.declarationOf(rival);
   if (!entry) return undefined;
   const agreeing =

@@ -10,8 +10,8 @@ export function flaggedTokens(folder: Folder, flag: Flag, value = true): NameMen
   const found = new Map<string, NameMention>();
   const loads = loadsOf(folder).targeted;
   for (const { added } of loads.length ? loads : [loadsOf(folder).main]) {
-    for (const { content, flags, source } of added.tokens.values()) {
-      if (flags[flag] === value && source && !found.has(content)) found.set(content, source);
+    for (const { content, source } of added.tokens.withFlag(flag, value)) {
+      if (source && !found.has(content)) found.set(content, source);
     }
   }
   return [...found.values()];

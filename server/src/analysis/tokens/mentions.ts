@@ -13,10 +13,13 @@ export const mentionsIn = memoize((folder: Folder): Mention[] => [
   ...templateMentions(folder),
 ]);
 
-const usesByContent = memoize((folder: Folder) => {
-  const uses = mentionsIn(folder).filter(({ kind }) => kind !== 'declaration');
-  return groupBy(uses.filter(hasName), ({ content }) => content);
-});
+/** Every mention but the entries of tables and vocabularies. */
+export const usesIn = memoize((folder: Folder): Mention[] => [
+  ...folder.documents.flatMap(({ facts }) => facts.mentions.filter(({ kind }) => kind !== 'declaration')),
+  ...templateMentions(folder),
+]);
+
+const usesByContent = memoize((folder: Folder) => groupBy(usesIn(folder).filter(hasName), ({ content }) => content));
 
 const declarationsInTables = (folder: Folder, content: string): Declaration[] =>
   folder.tables.flatMap((table) => entriesByContent(table).get(content) ?? []);
@@ -37,7 +40,7 @@ export const nameMentions = (folder: Folder, content: string): NameMention[] => 
 
 const byIdAlone = memoize((folder: Folder) =>
   groupBy(
-    mentionsIn(folder).filter((mention) => !hasName(mention)),
+    usesIn(folder).filter((mention) => !hasName(mention)),
     ({ id }) => id,
   ),
 );

@@ -82,9 +82,11 @@ export const shiftsOf = memoize((folder: Folder): Shift[] => {
   const loads = loadsOf(folder).all.filter(({ known }) => known);
   const stale = new Set(conflictsOf(folder).map(({ odd }) => odd));
   const shifts: Shift[] = [];
-  for (const slot of slotsOf(folder)) {
+  const slots = slotsOf(folder);
+  const loaded = loads.map(({ added }) => added.tokens.getEach(slots));
+  for (const slot of slots.filter(({ id }, index) => loaded.some((tokens) => tokens[index]?.id !== id))) {
     const { content } = slot;
-    if (content === '' || stale.has(slot) || loads.every(({ added }) => added.idOf(content) === slot.id)) continue;
+    if (content === '' || stale.has(slot)) continue;
     const outcomes = loads
       .map((load) => ({ load, id: load.added.idOf(content) }))
       // A class that adds tokens of its own may well have one that its tables lack.
@@ -100,9 +102,5 @@ const MOST_HOLES = 10_000;
 export function holesOf(folder: Folder): number[] {
   const vocabulary = vocabularyOf(folder);
   const missing = vocabulary ? vocabulary.highestId + 1 - vocabulary.size : 0;
-  const holes: number[] = [];
-  for (let id = 0; missing <= MOST_HOLES && holes.length < missing && id < present(vocabulary).highestId; id++) {
-    if (!present(vocabulary).hasId(id)) holes.push(id);
-  }
-  return holes;
+  return vocabulary && missing <= MOST_HOLES ? vocabulary.holes(missing) : [];
 }

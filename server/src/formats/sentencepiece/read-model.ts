@@ -3,7 +3,7 @@ import { StringPool } from '../../syntax/json/string-pool';
 import { fieldsIn } from '../../syntax/protobuf/fields';
 import { once, valueAt } from '../../text/collections';
 import type { Span } from '../../text/span';
-import { decode } from '../../text/utf8';
+import { decode, wordsOf } from '../../text/utf8';
 import type { Facts, Trainer } from '../facts';
 import { Vocabulary } from '../vocabulary';
 import { BPE_MODEL, MODEL, NORMALIZER, PIECE, PIECE_TYPE, ROLE_FIELDS, TRAINER } from './proto';
@@ -14,7 +14,7 @@ type ModelFacts = Pick<Facts, 'trainer' | 'vocabulary' | 'fieldAt'>;
 export function readPieces(file: string, bytes: Uint8Array): ModelFacts | undefined {
   const whole = { start: 0, end: bytes.length };
   const rows = new Rows('scores', new StringPool(4 * bytes.length));
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const view = wordsOf(bytes);
   const scores: number[] = [];
   const types: number[] = [];
   const specs = new Map<number, Span>();
@@ -34,7 +34,7 @@ export function readPieces(file: string, bytes: Uint8Array): ModelFacts | undefi
       if (inner.number === PIECE.score && inner.end - inner.start === 4) score = view.getFloat32(inner.start, true);
       if (inner.number === PIECE.type) type = inner.integer ?? PIECE_TYPE.normal;
     }
-    rows.push(text.start, text.end, RowKind.Plain, rows.pool.intern(bytes, text.start, text.end), 0, 0);
+    rows.push(text.start, text.end, RowKind.Plain, rows.pool.intern(view, text.start, text.end), 0, 0);
     scores.push(score);
     types.push(type);
   }

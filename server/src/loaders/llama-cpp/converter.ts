@@ -79,11 +79,13 @@ function fromPieces(
     kinds.flatMap((kind) => folder.facts(kind)?.table?.entries ?? []).map((entry) => [entry.id, entry]),
   );
   const added = new AddedVocabulary(vocabulary);
-  for (const [id, source] of byId) {
-    const special =
-      source.table !== 'added' && (source.flags?.special === true || (!isPhi && looksSpecial(source.content)));
-    added.put({ id, source, content: source.content, flags: withDefaults({ special }) });
-  }
+  added.put(
+    [...byId].map(([id, source]) => {
+      const special =
+        source.table !== 'added' && (source.flags?.special === true || (!isPhi && looksSpecial(source.content)));
+      return { id, source, content: source.content, flags: withDefaults({ special }) };
+    }),
+  );
   const kindOf = (id: number) => {
     const token = added.tokens.get(byId.get(id)?.content ?? '');
     return token ? (token.flags.special ? 'control' : 'visible') : kindOfType(trainer?.types[id]);

@@ -1,7 +1,7 @@
 import { entriesByContent } from '../../folder/table-index';
 import { FILE } from '../../formats/file-kinds';
 import { ADDITIONAL_LIST, type TokenTable, withDefaults } from '../../formats/mention';
-import { lastOf } from '../../text/collections';
+import { keeper, lastOf, memoize } from '../../text/collections';
 import {
   type AddedToken,
   type AddedVocabulary,
@@ -15,13 +15,20 @@ import type { Version } from './class-choice';
 const listedOf = ({ listed }: Specials): RoleToken[] =>
   listed.map((mention) => ({ content: mention.content, mention }));
 
+const keptById = keeper<DeclaredToken[]>();
+const keptForced = keeper<readonly AddedToken[]>();
+const plainIn = memoize((table: DeclaredToken[]) => table.filter(({ flags }) => !flags.special));
+const contentsOf = memoize((table: DeclaredToken[]) => new Set(table.map(({ content }) => content)));
+
 /** transformers keys its tables by written ID, so the last entry of an ID wins, and then sorts them. */
 export function keyedById(tables: TokenTable[], specials: Specials, version: Version): DeclaredToken[] {
-  const tokens = tables.flatMap((table) =>
+  const lists = tables.map((table) =>
     table.kind === 'added' ? fromAddedTokens(table, specials, version) : asWritten(table),
   );
-  tokens.sort((a, b) => a.source.id - b.source.id);
-  return tokens.filter(({ source }, index) => source.id !== tokens[index + 1]?.source.id);
+  return keptById(lists[0] ?? lists, lists, () => {
+    const tokens = lists.flat().sort((a, b) => a.source.id - b.source.id);
+    return tokens.filter(({ source }, index) => source.id !== tokens[index + 1]?.source.id);
+  });
 }
 
 /** An entry of added_tokens.json is special if a role or a list names it at the time that the file is read. */
@@ -66,16 +73,18 @@ export function tokensFromPython(added: AddedVocabulary, table: DeclaredToken[],
       ? { ...token, flags: withDefaults({ ...token.written, special: true }) }
       : token;
 
-  const present = new Set(table.map(({ content }) => content));
+  const seen = new Set<string>();
   const undeclared: PythonToken[] = [];
   for (const { content, mention } of version === 'v4'
     ? [...roles, ...listed, ...named]
     : [...roles, ...named, ...listed]) {
-    if (present.has(content) || added.tokens.has(content)) continue;
-    present.add(content);
+    if (contentsOf(table).has(content) || added.tokens.has(content) || seen.has(content)) continue;
+    seen.add(content);
     const inMap = mention?.file === FILE.specialTokensMap;
     const written = mention?.object ? { ...mention.flags, ...(inMap && { special: true }) } : { special: true };
     undeclared.push({ content, written, flags: withDefaults(written), source: mention });
   }
-  return { declared: table.map(force), undeclared: undeclared.map(force) };
+  const changed = plainIn(table).filter(({ content }) => forced.has(content));
+  const declared = changed.length ? keptForced(table, changed, () => table.map(force)) : table;
+  return { declared, undeclared: undeclared.map(force) };
 }

@@ -54,7 +54,7 @@ export function loadTokens(folder: Folder, version: Version): Tokens {
   if (choice.addsOwn) {
     added.add(declared);
     added.add(undeclared, false);
-  } else added.add([...declared, ...undeclared]);
+  } else added.add(undeclared.length ? [...declared, ...undeclared] : declared);
   if (choice.resetsFlags) {
     const all = [...specials.roles.values(), ...specials.named.values(), ...specials.listed];
     added.add(

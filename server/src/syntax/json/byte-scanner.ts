@@ -1,3 +1,5 @@
+import { wordsOf } from '../../text/utf8';
+
 // The bundler inlines an enum's values, which these loops depend on for their speed.
 export const enum Byte {
   Tab = 0x09,
@@ -23,16 +25,26 @@ export const enum Byte {
 export const enum Scan {
   /** Not a well-formed entry. */
   Irregular = -1,
-
-  FourSpaces = 0x20202020,
 }
+
+/** A word is four bytes, the first one lowest. These hold one byte four times. */
+export const enum Four {
+  Ones = 0x01010101,
+  Spaces = 0x20202020,
+  Quotes = 0x22222222,
+  Backslashes = 0x5c5c5c5c,
+  TopBits = 0x80808080 | 0,
+}
+
+/** How many bytes of a word come before the first that is not zero. */
+export const zerosAtStart = (word: number): number => (31 - Math.clz32(word & -word)) >> 3;
 
 /** What the scanners of the tables share. A method takes an offset, and returns the one past what it read or `Irregular`. */
 export class ByteScanner {
-  private readonly words: DataView;
+  protected readonly words: DataView;
 
   constructor(protected readonly bytes: Uint8Array) {
-    this.words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.words = wordsOf(bytes);
   }
 
   /** Most of a pretty-printed file is indentation. */
@@ -42,7 +54,7 @@ export class ByteScanner {
     while (at < end) {
       const byte = bytes[at]!;
       if (byte > Byte.Space) break;
-      if (byte === Byte.LineFeed) for (at++; at + 4 <= end && words.getInt32(at, true) === Scan.FourSpaces;) at += 4;
+      if (byte === Byte.LineFeed) for (at++; at + 4 <= end && words.getInt32(at, true) === Four.Spaces;) at += 4;
       else if (byte === Byte.Space || byte === Byte.Return || byte === Byte.Tab) at++;
       else break;
     }

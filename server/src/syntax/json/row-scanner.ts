@@ -44,7 +44,7 @@ export class RowScanner extends StringScanner {
         from - tableStart,
         next - tableStart,
         RowKind.Plain,
-        rows.pool.intern(this.text, 0, this.length),
+        rows.pool.intern(this.textWords, 0, this.length),
         id,
         0,
       );
@@ -56,12 +56,19 @@ export class RowScanner extends StringScanner {
     const comma = this.past(this.string(this.past(from, Byte.Open)), Byte.Comma);
     const next = comma < 0 ? comma : this.past(this.past(this.number(this.skip(comma)), Byte.Close), Byte.Comma);
     if (next >= 0)
-      rows.push(from - tableStart, next - tableStart, RowKind.Plain, rows.pool.intern(this.text, 0, this.length), 0, 0);
+      rows.push(
+        from - tableStart,
+        next - tableStart,
+        RowKind.Plain,
+        rows.pool.intern(this.textWords, 0, this.length),
+        0,
+        0,
+      );
     return next;
   }
 
   private merge(from: number): number {
-    const { rows, text, tableStart } = this;
+    const { rows, text, textWords, tableStart } = this;
     const start = this.skip(from);
     const isPair = this.bytes[start] === Byte.Open;
     let end = this.string(isPair ? start + 1 : start);
@@ -72,9 +79,9 @@ export class RowScanner extends StringScanner {
     const next = this.past(end, Byte.Comma);
     if (next < 0) return next;
     const { pool } = rows;
-    const left = pool.intern(text, 0, split);
-    const right = pool.intern(text, split, this.length);
-    this.lastResult = pool.internNear(this.lastResult, text, this.length);
+    const left = pool.intern(textWords, 0, split);
+    const right = pool.intern(textWords, split, this.length);
+    this.lastResult = pool.internNear(this.lastResult, textWords, this.length);
     rows.push(
       from - tableStart,
       next - tableStart,

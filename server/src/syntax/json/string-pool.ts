@@ -1,6 +1,6 @@
-import { decode, encode, unitsOf } from '../../text/utf8';
+import { decode, encode, unitsOf, wordsOf } from '../../text/utf8';
 
-const NO_SYMBOL = -1;
+export const NO_SYMBOL = -1;
 
 /** A slot holds a symbol plus one in its low bits, and the top bits of the text's hash, which spare most comparisons. */
 const enum Slot {
@@ -19,6 +19,7 @@ export class StringPool {
   bytes: Uint8Array;
   /** Symbol `s` is `bytes` from `starts[s]` to `starts[s + 1]`. */
   starts: Uint32Array;
+  private words: DataView;
   private slots: Int32Array;
   /** The added tokens are looked up again after every keystroke. */
   private readonly found = new Map<string, number>();
@@ -31,9 +32,10 @@ export class StringPool {
     this.slots = new Int32Array(slots);
     this.starts = new Uint32Array(slots);
     this.bytes = new Uint8Array(8 * slots);
+    this.words = wordsOf(this.bytes);
   }
 
-  intern(source: Uint8Array, start: number, end: number): number {
+  intern(source: DataView, start: number, end: number): number {
     const hash = hashOf(source, start, end);
     const slot = this.probe(source, start, end, hash);
     const known = this.slots[slot]!;
@@ -41,7 +43,7 @@ export class StringPool {
   }
 
   /** Merges mostly make their results in the vocabulary's order, so a good guess saves the look-up. */
-  internNear(guess: number, source: Uint8Array, length: number): number {
+  internNear(guess: number, source: DataView, length: number): number {
     if (guess < this.size && this.spells(guess, source, 0, length)) return guess;
     if (guess + 1 < this.size && this.spells(guess + 1, source, 0, length)) return guess + 1;
     return this.intern(source, 0, length);
@@ -49,28 +51,29 @@ export class StringPool {
 
   internText(text: string): number {
     const bytes = encode(text);
-    return this.intern(bytes, 0, bytes.length);
+    return this.intern(wordsOf(bytes), 0, bytes.length);
   }
 
-  find(source: Uint8Array, start: number, end: number): number {
+  find(source: DataView, start: number, end: number): number {
     return (this.slots[this.probe(source, start, end, hashOf(source, start, end))]! & Slot.SymbolMask) - 1;
   }
 
   findText(text: string): number {
     let symbol = this.found.get(text);
     if (symbol !== undefined) return symbol;
-    if (scratch.length < text.length * 3) scratch = new Uint8Array(text.length * 3);
-    symbol = this.find(scratch, 0, encoder.encodeInto(text, scratch).written);
+    const { read, written } = encoder.encodeInto(text, scratch);
+    const source = read === text.length ? scratchWords : wordsOf(encode(text));
+    symbol = this.find(source, 0, read === text.length ? written : source.byteLength);
     if (symbol !== NO_SYMBOL && this.found.size < MOST_REMEMBERED) this.found.set(text, symbol);
     return symbol;
   }
 
   /** For each symbol here, the one with the same text in another pool, or -1. */
   symbolsIn(other: StringPool): Int32Array {
-    const { bytes, starts } = this;
+    const { words, starts } = this;
     const symbols = new Int32Array(this.size);
     for (let symbol = 0; symbol < this.size; symbol++)
-      symbols[symbol] = other === this ? symbol : other.find(bytes, starts[symbol]!, starts[symbol + 1]!);
+      symbols[symbol] = other === this ? symbol : other.find(words, starts[symbol]!, starts[symbol + 1]!);
     return symbols;
   }
 
@@ -91,16 +94,17 @@ export class StringPool {
     return decoded;
   }
 
-  private spells(symbol: number, source: Uint8Array, start: number, end: number): boolean {
-    const { bytes, starts } = this;
-    let stored = starts[symbol]!;
-    if (starts[symbol + 1]! - stored !== end - start) return false;
-    for (let offset = start; offset < end; offset++) if (bytes[stored++] !== source[offset]) return false;
-    return true;
+  private spells(symbol: number, source: DataView, start: number, end: number): boolean {
+    const { words, starts } = this;
+    const shift = starts[symbol]! - start;
+    if (starts[symbol + 1] !== end + shift) return false;
+    for (let at = start; at + 4 < end; at += 4)
+      if (words.getInt32(at + shift, true) !== source.getInt32(at, true)) return false;
+    return lastWord(words, start + shift, end + shift) === lastWord(source, start, end);
   }
 
   /** The slot that has this text, or the empty one where it belongs. */
-  private probe(source: Uint8Array, start: number, end: number, hash: number): number {
+  private probe(source: DataView, start: number, end: number, hash: number): number {
     const { slots } = this;
     const mask = slots.length - 1;
     for (let slot = hash & mask; ; slot = (slot + 1) & mask) {
@@ -111,13 +115,15 @@ export class StringPool {
     }
   }
 
-  private add(slot: number, hash: number, source: Uint8Array, start: number, end: number): number {
+  private add(slot: number, hash: number, source: DataView, start: number, end: number): number {
     const symbol = this.size++;
     let stored = this.starts[symbol]!;
-    if (stored + end - start > this.bytes.length)
+    if (stored + end - start > this.bytes.length) {
       this.bytes = copyInto(new Uint8Array(2 * (stored + end - start)), this.bytes);
+      this.words = wordsOf(this.bytes);
+    }
     const { bytes } = this;
-    for (let offset = start; offset < end; offset++) bytes[stored++] = source[offset]!;
+    for (let offset = start; offset < end; offset++) bytes[stored++] = source.getUint8(offset);
     this.starts[symbol + 1] = stored;
     this.slots[slot] = (hash & ~Slot.SymbolMask) | (symbol + 1);
     if (5 * this.size > 3 * this.slots.length) this.spread();
@@ -127,25 +133,38 @@ export class StringPool {
   private spread(): void {
     this.slots = new Int32Array(4 * this.slots.length);
     this.starts = copyInto(new Uint32Array(this.slots.length), this.starts);
-    const { slots, starts, bytes } = this;
+    const { slots, starts, words } = this;
     for (let symbol = 0; symbol < this.size; symbol++) {
-      const hash = hashOf(bytes, starts[symbol]!, starts[symbol + 1]!);
-      slots[this.probe(bytes, starts[symbol]!, starts[symbol + 1]!, hash)] = (hash & ~Slot.SymbolMask) | (symbol + 1);
+      const hash = hashOf(words, starts[symbol]!, starts[symbol + 1]!);
+      slots[this.probe(words, starts[symbol]!, starts[symbol + 1]!, hash)] = (hash & ~Slot.SymbolMask) | (symbol + 1);
     }
   }
 }
 
 const encoder = new TextEncoder();
-let scratch = new Uint8Array(1024);
+const scratch = new Uint8Array(1024);
+const scratchWords = wordsOf(scratch);
 
-/** FNV-1a, folded so that the low bits depend on all the others. */
-function hashOf(bytes: Uint8Array, start: number, end: number): number {
-  let hash = 0x811c9dc5 | 0;
-  for (let offset = start; offset < end; offset++) hash = Math.imul(hash ^ bytes[offset]!, 0x01000193);
-  return hash ^ (hash >>> 15);
+/** The last four bytes of a text, or all of a shorter one. */
+function lastWord(source: DataView, start: number, end: number): number {
+  if (end - start >= 4) return source.getInt32(end - 4, true);
+  if (end === start) return 0;
+  return source.getUint8(start) | (source.getUint8((start + end) >> 1) << 8) | (source.getUint8(end - 1) << 16);
 }
 
-export function copyInto<T extends Uint8Array | Uint32Array>(larger: T, old: T): T {
+/** Folded, so that the low bits depend on all the others. */
+function mixed(hash: number, word: number): number {
+  const product = Math.imul(hash ^ word, 0x9e3779b1 | 0);
+  return product ^ (product >>> 15);
+}
+
+function hashOf(source: DataView, start: number, end: number): number {
+  let hash = mixed(0, end - start);
+  for (let at = start; at + 4 < end; at += 4) hash = mixed(hash, source.getInt32(at, true));
+  return mixed(mixed(hash, lastWord(source, start, end)), 0);
+}
+
+function copyInto<T extends Uint8Array | Uint32Array>(larger: T, old: T): T {
   larger.set(old);
   return larger;
 }

@@ -1,4 +1,5 @@
-import { Byte, ByteScanner, isDigit, Scan } from './byte-scanner';
+import { wordsOf } from '../../text/utf8';
+import { Byte, ByteScanner, Four, isDigit, Scan, zerosAtStart } from './byte-scanner';
 
 /** V8 compiles a function that is called often better than one that stays in its loop. */
 const STRETCH = 4096;
@@ -7,10 +8,18 @@ const UNESCAPED = new Uint8Array(256);
 for (const [index, letter] of [...'"\\/bfnrt'].entries())
   UNESCAPED[letter.charCodeAt(0)] = '"\\/\b\f\n\r\t'.charCodeAt(index);
 
+/** Marks the first byte that is below the one in `limits`. Marks after the first mean nothing. */
+const below = (word: number, limits: Four): number => (word - limits) & ~word & Four.TopBits;
+
+/** Marks the first quote, backslash or control character. */
+const stopsIn = (word: number): number =>
+  below(word ^ Four.Quotes, Four.Ones) | below(word ^ Four.Backslashes, Four.Ones) | below(word, Four.Spaces);
+
 /** Decodes JSON strings from bytes to bytes. One that does not fit, or that holds half a surrogate pair, is irregular. */
 export class StringScanner extends ByteScanner {
   /** How much of `text` is filled. */
   length = 0;
+  protected readonly textWords: DataView;
 
   constructor(
     bytes: Uint8Array,
@@ -18,6 +27,7 @@ export class StringScanner extends ByteScanner {
     protected readonly text: Uint8Array,
   ) {
     super(bytes);
+    this.textWords = wordsOf(text);
   }
 
   string(from: number): number {
@@ -28,20 +38,24 @@ export class StringScanner extends ByteScanner {
 
   /** Decodes up to the closing quote, a `\u` escape, or the end of a stretch. */
   private stretch(at: number): number {
-    const { bytes, text } = this;
+    const { bytes, words, text, textWords } = this;
     let filled = this.length;
-    const end = Math.min(bytes.length, at + Math.min(STRETCH, text.length - 4 - filled));
+    const end = Math.min(bytes.length - 3, at + Math.min(STRETCH, text.length - 8 - filled));
     if (at >= end) return Scan.Irregular;
     while (at < end) {
-      let byte = bytes[at]!;
-      if (byte === Byte.Quote) break;
-      if (byte < Byte.Space) return Scan.Irregular;
-      if (byte === Byte.Backslash) {
-        byte = UNESCAPED[bytes[++at] ?? 0]!;
-        if (byte === 0) {
-          this.length = filled;
-          return bytes[at] === Byte.LowerU ? this.codeEscape(at) : Scan.Irregular;
-        }
+      const word = words.getInt32(at, true);
+      const stops = stopsIn(word);
+      const plain = stops === 0 ? 4 : zerosAtStart(stops);
+      textWords.setInt32(filled, word, true);
+      filled += plain;
+      at += plain;
+      if (stops === 0) continue;
+      if (bytes[at] === Byte.Quote) break;
+      if (bytes[at] !== Byte.Backslash) return Scan.Irregular;
+      const byte = UNESCAPED[bytes[++at] ?? 0]!;
+      if (byte === 0) {
+        this.length = filled;
+        return bytes[at] === Byte.LowerU ? this.codeEscape(at) : Scan.Irregular;
       }
       text[filled++] = byte;
       at++;

@@ -4,8 +4,6 @@ import { LARGEST_ID, RowScanner } from './row-scanner';
 import { RowKind, Rows, type RowShape } from './rows';
 import type { StringPool } from './string-pool';
 
-const USUAL_ROW_BYTES = 48;
-
 export interface EarlierTable {
   table: JsonTable;
   change: Change;
@@ -23,11 +21,7 @@ export class TableReader {
     pool: StringPool,
     private readonly earlier: EarlierTable | undefined,
   ) {
-    this.rows = new Rows(
-      shape,
-      pool,
-      earlier ? earlier.table.rows.count + 64 : Math.ceil((bytes.length - start) / USUAL_ROW_BYTES),
-    );
+    this.rows = new Rows(shape, pool);
     this.scanner = new RowScanner(bytes, this.rows, start);
   }
 
@@ -67,17 +61,9 @@ export class TableReader {
   private copyRun(offset: number, { table, change }: EarlierTable): number {
     const before = offset < change.start;
     if (!before && offset < change.newEnd) return offset;
-    const old = table.rows;
     const from = (before ? offset : offset - change.newEnd + change.oldEnd) - table.start;
     const limit = before ? change.start - table.start : Infinity;
-    const first = old.rowAt(from);
-    let row = first;
-    let reached = from;
-    while (row >= 0 && row < old.count && old.from(row) === reached && old.next(row) > 0 && old.next(row) <= limit) {
-      reached = old.next(row++);
-    }
-    if (row > first) this.rows.append(old, first, row, offset - this.start - from);
-    return offset + reached - from;
+    return offset + this.rows.appendRun(table.rows, from, limit, offset - this.start - from) - from;
   }
 }
 

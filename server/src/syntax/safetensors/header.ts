@@ -1,6 +1,6 @@
 import { entryOf } from '../../text/collections';
 import { byStart, type Span } from '../../text/span';
-import { decode } from '../../text/utf8';
+import { decode, wordsOf } from '../../text/utf8';
 import { count, grouped, quote } from '../../text/wording';
 
 // A safetensors file is 8 bytes of header length, a JSON header, and then the data.
@@ -24,7 +24,7 @@ export function readHeader(size: number, read: (span: Span) => Uint8Array): Head
   if (size < LENGTH_BYTES) return { damage: size ? `has only ${count(size, 'byte')}` : 'is empty' };
 
   const head = read({ start: 0, end: LENGTH_BYTES });
-  const length = Number(new DataView(head.buffer, head.byteOffset, head.length).getBigUint64(0, true));
+  const length = Number(wordsOf(head).getBigUint64(0, true));
   const dataStart = LENGTH_BYTES + length;
   if (length > LONGEST_HEADER) return { damage: 'does not begin with the length of a header' };
   if (dataStart > size) return { damage: 'ends inside its header' };

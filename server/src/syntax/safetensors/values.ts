@@ -1,5 +1,6 @@
 import { entryOf } from '../../text/collections';
 import type { Span } from '../../text/span';
+import { wordsOf } from '../../text/utf8';
 import type { Tensor } from './header';
 
 interface FloatType {
@@ -45,7 +46,7 @@ export function readRow(
   const bytes = read({ start: from, end: from + values.length * type.bytes });
   if (bytes.length < values.length * type.bytes) return undefined;
 
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const view = wordsOf(bytes);
   for (let index = 0; index < values.length; index++) values[index] = type.at(view, index * type.bytes);
   return values;
 }
