@@ -6,7 +6,6 @@ import { loadsOf } from '../../loaders/loads';
 import { BYTE_ALPHABET } from '../../text/byte-level';
 import { itemAt, memoize, present } from '../../text/collections';
 import { encode } from '../../text/utf8';
-import { capitalized } from '../../text/wording';
 import { rowFault, type RowFault } from '../weights/rows';
 import { describeToken, type TokenInfo } from './catalog';
 import { decodedText } from './decoded-text';
@@ -92,7 +91,11 @@ export function searchTokens(folder: Folder, query: string, among?: Set<string>)
     'iu',
   );
   // Two letters that differ only in case stand for different bytes.
-  const cases = wanted.flatMap((text) => [text, text.toLowerCase(), capitalized(text)]);
+  const cases = wanted.flatMap((text) => [
+    text,
+    text.toLowerCase(),
+    text.replace(/^./u, (first) => first.toUpperCase()),
+  ]);
   const anyAsciiCase = (pattern: string) =>
     pattern.replace(/[a-z]/gi, (letter) => `[${letter.toLowerCase()}${letter.toUpperCase()}]`);
   const asBytes = new RegExp(
