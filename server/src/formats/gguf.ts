@@ -3,7 +3,7 @@ import { RowKind, Rows } from '../syntax/json/rows';
 import { StringPool } from '../syntax/json/string-pool';
 import { present } from '../text/collections';
 import type { Span } from '../text/span';
-import { decode, wordsOf } from '../text/utf8';
+import { decode } from '../text/utf8';
 import { PIECE_TYPE } from './sentencepiece/proto';
 import { Template } from './template';
 import { Vocabulary } from './vocabulary';
@@ -50,10 +50,9 @@ export interface Gguf {
 
 function vocabularyIn(file: string, bytes: Uint8Array, length: number, spanAt: (index: number) => Span): Vocabulary {
   const rows = new Rows('scores', new StringPool(128 * length));
-  const words = wordsOf(bytes);
   for (let id = 0; id < length; id++) {
     const { start, end } = spanAt(id);
-    rows.push(start, end, RowKind.Plain, rows.pool.intern(words, start, end), 0, 0);
+    rows.push(start, end, RowKind.Plain, rows.pool.intern(bytes, start, end), 0, 0);
   }
   return new Vocabulary(file, 'lines', rows, { start: 0, end: 0 }, (id) => ({ nameAt: spanAt(id), entry: spanAt(id) }));
 }

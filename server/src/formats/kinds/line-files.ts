@@ -2,7 +2,7 @@ import { RowKind, Rows } from '../../syntax/json/rows';
 import { StringPool } from '../../syntax/json/string-pool';
 import { itemAt } from '../../text/collections';
 import type { Span } from '../../text/span';
-import { decode, wordsOf } from '../../text/utf8';
+import { decode } from '../../text/utf8';
 import type { TextFormat } from '../format';
 import { Merges } from '../merges';
 import type { Reading } from '../reading';
@@ -34,9 +34,8 @@ const lineOf = (bytes: Uint8Array, rows: Rows, row: number): Span => ({
 /** vocab.txt: one token a line. */
 function readVocabText({ file, text: { bytes }, facts }: Reading): void {
   const rows = new Rows('scores', new StringPool());
-  const words = wordsOf(bytes);
   forEachLine(bytes, (start, end, next) =>
-    rows.push(start, next, RowKind.Plain, rows.pool.intern(words, start, end), 0, 0),
+    rows.push(start, next, RowKind.Plain, rows.pool.intern(bytes, start, end), 0, 0),
   );
   facts.vocabulary = new Vocabulary(file, 'lines', rows, { start: 0, end: bytes.length }, (row) => {
     const line = lineOf(bytes, rows, row);
@@ -48,14 +47,14 @@ function readVocabText({ file, text: { bytes }, facts }: Reading): void {
 function readMergesText({ file, text: { bytes }, facts }: Reading): void {
   const rows = new Rows('merges', new StringPool());
   const { pool } = rows;
-  let joined = wordsOf(new Uint8Array(256));
+  let joined = new Uint8Array(256);
   forEachLine(bytes, (start, end, next) => {
-    if (end - start > joined.byteLength) joined = wordsOf(new Uint8Array(2 * (end - start)));
+    if (end - start > joined.length) joined = new Uint8Array(2 * (end - start));
     let length = 0;
     let split = 0;
     let spaces = 0;
     for (let offset = start; offset < end; offset++) {
-      if (bytes[offset] !== SPACE) joined.setUint8(length++, itemAt(bytes, offset));
+      if (bytes[offset] !== SPACE) joined[length++] = itemAt(bytes, offset);
       else [split, spaces] = [length, spaces + 1];
     }
     if (bytes[start] === 0x23 && decode(bytes, start, start + 8) === '#version')

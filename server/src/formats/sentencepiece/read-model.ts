@@ -34,7 +34,7 @@ export function readPieces(file: string, bytes: Uint8Array): ModelFacts | undefi
       if (inner.number === PIECE.score && inner.end - inner.start === 4) score = view.getFloat32(inner.start, true);
       if (inner.number === PIECE.type) type = inner.integer ?? PIECE_TYPE.normal;
     }
-    rows.push(text.start, text.end, RowKind.Plain, rows.pool.intern(view, text.start, text.end), 0, 0);
+    rows.push(text.start, text.end, RowKind.Plain, rows.pool.intern(bytes, text.start, text.end), 0, 0);
     scores.push(score);
     types.push(type);
   }

@@ -1,4 +1,5 @@
 import { wordsOf } from '../../text/utf8';
+import { Four } from './words';
 
 // The bundler inlines an enum's values, which these loops depend on for their speed.
 export const enum Byte {
@@ -26,18 +27,6 @@ export const enum Scan {
   /** Not a well-formed entry. */
   Irregular = -1,
 }
-
-/** A word is four bytes, the first one lowest. These hold one byte four times. */
-export const enum Four {
-  Ones = 0x01010101,
-  Spaces = 0x20202020,
-  Quotes = 0x22222222,
-  Backslashes = 0x5c5c5c5c,
-  TopBits = 0x80808080 | 0,
-}
-
-/** How many bytes of a word come before the first that is not zero. */
-export const zerosAtStart = (word: number): number => (31 - Math.clz32(word & -word)) >> 3;
 
 /** What the scanners of the tables share. A method takes an offset, and returns the one past what it read or `Irregular`. */
 export class ByteScanner {

@@ -1,4 +1,5 @@
-import { decode, encode, unitsOf, wordsOf } from '../../text/utf8';
+import { decode, unitsOf, wordsOf } from '../../text/utf8';
+import { areSame, copyWords, hashOf } from './words';
 
 export const NO_SYMBOL = -1;
 
@@ -35,35 +36,51 @@ export class StringPool {
     this.words = wordsOf(this.bytes);
   }
 
-  intern(source: DataView, start: number, end: number): number {
+  intern(source: Uint8Array, start: number, end: number): number {
+    const { bytes, words } = roomFor(end - start);
+    for (let offset = start; offset < end; offset++) bytes[offset - start] = source[offset]!;
+    return this.internWords(words, 0, end - start);
+  }
+
+  internText(text: string): number {
+    const { bytes, words } = roomFor(3 * text.length);
+    return this.internWords(words, 0, encoder.encodeInto(text, bytes).written);
+  }
+
+  /** Reads up to four bytes past `end`. */
+  internWords(source: DataView, start: number, end: number): number {
     const hash = hashOf(source, start, end);
     const slot = this.probe(source, start, end, hash);
     const known = this.slots[slot]!;
     return known === Slot.Empty ? this.add(slot, hash, source, start, end) : (known & Slot.SymbolMask) - 1;
   }
 
-  /** Merges mostly make their results in the vocabulary's order, so a good guess saves the look-up. */
-  internNear(guess: number, source: DataView, length: number): number {
-    if (guess < this.size && this.spells(guess, source, 0, length)) return guess;
-    if (guess + 1 < this.size && this.spells(guess + 1, source, 0, length)) return guess + 1;
-    return this.intern(source, 0, length);
-  }
-
-  internText(text: string): number {
-    const bytes = encode(text);
-    return this.intern(wordsOf(bytes), 0, bytes.length);
-  }
-
-  find(source: DataView, start: number, end: number): number {
-    return (this.slots[this.probe(source, start, end, hashOf(source, start, end))]! & Slot.SymbolMask) - 1;
+  /** Two texts as one. Merges mostly make their results in the vocabulary's order, so a guess saves the look-up. */
+  internJoined(left: number, right: number, guess: number): number {
+    const { starts, words } = this;
+    const leftStart = starts[left]!;
+    const rightStart = starts[right]!;
+    const leftLength = starts[left + 1]! - leftStart;
+    const rightLength = starts[right + 1]! - rightStart;
+    for (let symbol = guess; symbol <= guess + 1 && symbol < this.size; symbol++) {
+      const start = starts[symbol]!;
+      const isJoined =
+        starts[symbol + 1] === start + leftLength + rightLength &&
+        areSame(words, start, words, leftStart, leftLength) &&
+        areSame(words, start + leftLength, words, rightStart, rightLength);
+      if (isJoined) return symbol;
+    }
+    const joined = roomFor(leftLength + rightLength).words;
+    copyWords(words, leftStart, joined, 0, leftLength);
+    copyWords(words, rightStart, joined, leftLength, rightLength);
+    return this.internWords(joined, 0, leftLength + rightLength);
   }
 
   findText(text: string): number {
     let symbol = this.found.get(text);
     if (symbol !== undefined) return symbol;
-    const { read, written } = encoder.encodeInto(text, scratch);
-    const source = read === text.length ? scratchWords : wordsOf(encode(text));
-    symbol = this.find(source, 0, read === text.length ? written : source.byteLength);
+    const { bytes, words } = roomFor(3 * text.length);
+    symbol = this.find(words, 0, encoder.encodeInto(text, bytes).written);
     if (symbol !== NO_SYMBOL && this.found.size < MOST_REMEMBERED) this.found.set(text, symbol);
     return symbol;
   }
@@ -94,37 +111,34 @@ export class StringPool {
     return decoded;
   }
 
-  private spells(symbol: number, source: DataView, start: number, end: number): boolean {
-    const { words, starts } = this;
-    const shift = starts[symbol]! - start;
-    if (starts[symbol + 1] !== end + shift) return false;
-    for (let at = start; at + 4 < end; at += 4)
-      if (words.getInt32(at + shift, true) !== source.getInt32(at, true)) return false;
-    return lastWord(words, start + shift, end + shift) === lastWord(source, start, end);
+  private find(source: DataView, start: number, end: number): number {
+    return (this.slots[this.probe(source, start, end, hashOf(source, start, end))]! & Slot.SymbolMask) - 1;
   }
 
   /** The slot that has this text, or the empty one where it belongs. */
   private probe(source: DataView, start: number, end: number, hash: number): number {
-    const { slots } = this;
+    const { slots, starts } = this;
     const mask = slots.length - 1;
     for (let slot = hash & mask; ; slot = (slot + 1) & mask) {
       const known = slots[slot]!;
       if (known === Slot.Empty) return slot;
-      if (((known ^ hash) & ~Slot.SymbolMask) === 0 && this.spells((known & Slot.SymbolMask) - 1, source, start, end))
-        return slot;
+      if (((known ^ hash) & ~Slot.SymbolMask) !== 0) continue;
+      const storedEnd = starts[known & Slot.SymbolMask]!;
+      const stored = starts[(known & Slot.SymbolMask) - 1]!;
+      if (storedEnd - stored === end - start && areSame(this.words, stored, source, start, end - start)) return slot;
     }
   }
 
   private add(slot: number, hash: number, source: DataView, start: number, end: number): number {
     const symbol = this.size++;
-    let stored = this.starts[symbol]!;
-    if (stored + end - start > this.bytes.length) {
-      this.bytes = copyInto(new Uint8Array(2 * (stored + end - start)), this.bytes);
+    const stored = this.starts[symbol]!;
+    const storedEnd = stored + end - start;
+    if (storedEnd + 4 > this.bytes.length) {
+      this.bytes = copyInto(new Uint8Array(2 * storedEnd), this.bytes);
       this.words = wordsOf(this.bytes);
     }
-    const { bytes } = this;
-    for (let offset = start; offset < end; offset++) bytes[stored++] = source.getUint8(offset);
-    this.starts[symbol + 1] = stored;
+    copyWords(source, start, this.words, stored, end - start);
+    this.starts[symbol + 1] = storedEnd;
     this.slots[slot] = (hash & ~Slot.SymbolMask) | (symbol + 1);
     if (5 * this.size > 3 * this.slots.length) this.spread();
     return symbol;
@@ -142,27 +156,12 @@ export class StringPool {
 }
 
 const encoder = new TextEncoder();
-const scratch = new Uint8Array(1024);
-const scratchWords = wordsOf(scratch);
+const bufferOf = (bytes: Uint8Array) => ({ bytes, words: wordsOf(bytes) });
+const scratch = bufferOf(new Uint8Array(4096));
 
-/** The last four bytes of a text, or all of a shorter one. */
-function lastWord(source: DataView, start: number, end: number): number {
-  if (end - start >= 4) return source.getInt32(end - 4, true);
-  if (end === start) return 0;
-  return source.getUint8(start) | (source.getUint8((start + end) >> 1) << 8) | (source.getUint8(end - 1) << 16);
-}
-
-/** Folded, so that the low bits depend on all the others. */
-function mixed(hash: number, word: number): number {
-  const product = Math.imul(hash ^ word, 0x9e3779b1 | 0);
-  return product ^ (product >>> 15);
-}
-
-function hashOf(source: DataView, start: number, end: number): number {
-  let hash = mixed(0, end - start);
-  for (let at = start; at + 4 < end; at += 4) hash = mixed(hash, source.getInt32(at, true));
-  return mixed(mixed(hash, lastWord(source, start, end)), 0);
-}
+/** Where a text is put to be looked up. */
+const roomFor = (length: number) =>
+  length + 4 <= scratch.bytes.length ? scratch : bufferOf(new Uint8Array(length + 4));
 
 function copyInto<T extends Uint8Array | Uint32Array>(larger: T, old: T): T {
   larger.set(old);

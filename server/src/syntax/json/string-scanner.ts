@@ -1,5 +1,6 @@
 import { wordsOf } from '../../text/utf8';
-import { Byte, ByteScanner, Four, isDigit, Scan, zerosAtStart } from './byte-scanner';
+import { Byte, ByteScanner, isDigit, Scan } from './byte-scanner';
+import { beforeMark, stopsIn } from './words';
 
 /** V8 compiles a function that is called often better than one that stays in its loop. */
 const STRETCH = 4096;
@@ -8,23 +9,16 @@ const UNESCAPED = new Uint8Array(256);
 for (const [index, letter] of [...'"\\/bfnrt'].entries())
   UNESCAPED[letter.charCodeAt(0)] = '"\\/\b\f\n\r\t'.charCodeAt(index);
 
-/** Marks the first byte that is below the one in `limits`. Marks after the first mean nothing. */
-const below = (word: number, limits: Four): number => (word - limits) & ~word & Four.TopBits;
-
-/** Marks the first quote, backslash or control character. */
-const stopsIn = (word: number): number =>
-  below(word ^ Four.Quotes, Four.Ones) | below(word ^ Four.Backslashes, Four.Ones) | below(word, Four.Spaces);
-
 /** Decodes JSON strings from bytes to bytes. One that does not fit, or that holds half a surrogate pair, is irregular. */
 export class StringScanner extends ByteScanner {
   /** How much of `text` is filled. */
   length = 0;
-  protected readonly textWords: DataView;
+  readonly textWords: DataView;
 
   constructor(
     bytes: Uint8Array,
     /** Takes the decoded strings, end to end. */
-    protected readonly text: Uint8Array,
+    private readonly text: Uint8Array,
   ) {
     super(bytes);
     this.textWords = wordsOf(text);
@@ -40,12 +34,12 @@ export class StringScanner extends ByteScanner {
   private stretch(at: number): number {
     const { bytes, words, text, textWords } = this;
     let filled = this.length;
-    const end = Math.min(bytes.length - 3, at + Math.min(STRETCH, text.length - 8 - filled));
+    const end = Math.min(bytes.length - 3, at + Math.min(STRETCH, text.length - 12 - filled));
     if (at >= end) return Scan.Irregular;
     while (at < end) {
       const word = words.getInt32(at, true);
       const stops = stopsIn(word);
-      const plain = stops === 0 ? 4 : zerosAtStart(stops);
+      const plain = stops === 0 ? 4 : beforeMark(stops);
       textWords.setInt32(filled, word, true);
       filled += plain;
       at += plain;
