@@ -11,9 +11,9 @@ import { setSettings } from './settings';
 
 /** Writes the added tokens where llama.cpp's converter looks for those of a SentencePiece model. `loaded` has them. */
 export function declareForConverter(folder: Folder, loaded: Folder = folder): Edit[] {
-  const tokens = [...loadsOf(loaded).main.added.tokens.values()].flatMap(({ content, id, flags }) =>
-    id === undefined ? [] : { content, id, flags },
-  );
+  const tokens = loadsOf(loaded)
+    .main.added.tokens.values()
+    .flatMap(({ content, id, flags }) => (id === undefined ? [] : { content, id, flags }));
   const table = folder.facts('tokenizerConfig')?.table;
   if (table)
     return insertInto(

@@ -33,9 +33,9 @@ function stillUntrained(folder: Folder): number[] {
   const { main } = loadsOf(folder);
   const isUsed = (content: string) =>
     !isFree(folder, content) && !PADS.test(content) && rolesOf(main, content).join() !== 'pad';
-  return [...main.added.tokens.values()].flatMap(({ content, id }) =>
-    id !== undefined && isUsed(content) && rowFault(folder, id) ? id : [],
-  );
+  return main.added.tokens
+    .values()
+    .flatMap(({ content, id }) => (id !== undefined && isUsed(content) && rowFault(folder, id) ? id : []));
 }
 
 function trainingNote(folder: Folder, tokens: NewId[]): string {

@@ -50,7 +50,7 @@ function arrival({ after, old, now }: Trial, { renames, frees, realigns }: Inten
     const former = formerName.get(content) ?? content;
     return old.added.has(former) && (old.added.idOf(former) === id || !free.has(content));
   };
-  for (const { content, id } of [...now.added.tokens.values()].filter((token) => !isSettled(token))) {
+  for (const { content, id } of now.added.tokens.values().filter((token) => !isSettled(token))) {
     const holder = id === undefined ? undefined : now.added.base?.contentOf(id);
     const written = writtenIds(after, content);
     if (holder === content) continue;

@@ -114,11 +114,11 @@ export class Merges {
     const there = rows.pool === vocabulary.rows.pool ? undefined : rows.pool.symbolsIn(vocabulary.rows.pool);
     const isKnown = (symbol: number) => vocabulary.hasSymbol(there ? (there[symbol] ?? -1) : symbol);
     const plainJoin = this.prefix === '';
-    let symbol = 0;
-    while (symbol < used.length && (used[symbol] === 0 || isKnown(symbol))) symbol++;
+    const hasAll = () =>
+      there ? used.every((isUsed, symbol) => !isUsed || isKnown(symbol)) : vocabulary.hasSymbols(used);
 
     const stranded: number[] = [];
-    for (let row = plainJoin && symbol === used.length ? rows.count : 0; row < rows.count; row++) {
+    for (let row = plainJoin && hasAll() ? rows.count : 0; row < rows.count; row++) {
       if (rows.kind(row) >= RowKind.Header) continue;
       const made = plainJoin ? isKnown(rows.third(row)) : vocabulary.idOf(itemAt(this.partsOf(row), 2)) !== undefined;
       if (!made || !isKnown(rows.first(row)) || !isKnown(rows.second(row))) stranded.push(row);

@@ -122,6 +122,14 @@ export class Vocabulary {
     return symbol >= 0 && symbol < this.rowOfSymbol.length && this.rowOfSymbol[symbol] !== NO_ROW;
   }
 
+  /** Whether it has every symbol that is marked. */
+  hasSymbols(marked: Uint8Array): boolean {
+    const { rowOfSymbol } = this;
+    for (let symbol = 0; symbol < marked.length; symbol++)
+      if (marked[symbol] === 1 && (rowOfSymbol[symbol] ?? NO_ROW) === NO_ROW) return false;
+    return true;
+  }
+
   /** Every row with one of these texts, in order. */
   rowsOf(symbols: readonly number[]): number[] {
     const wanted = once(() => new Set(symbols));

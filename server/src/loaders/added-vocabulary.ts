@@ -8,7 +8,7 @@ import {
   withDefaults,
 } from '../formats/mention';
 import { type Named, Vocabulary } from '../formats/vocabulary';
-import { groupBy, memoize, once, present, valueAt } from '../text/collections';
+import { groupBy, itemAt, memoize, once, present, valueAt } from '../text/collections';
 
 export interface AddedToken {
   content: string;
@@ -65,18 +65,20 @@ const byFlag = memoize(
 
 /** The added tokens by their text, in the order in which they came. */
 class LoadedTokens {
+  readonly values = once((): readonly LoadedToken[] => this.order.tokens.map((_, position) => this.at(position)));
+
   constructor(
     readonly order = NO_TOKENS,
-    private readonly loaded: readonly LoadedToken[] = [],
+    readonly ids: readonly (number | undefined)[] = [],
   ) {}
 
   get size(): number {
-    return this.loaded.length;
+    return this.ids.length;
   }
 
   get(content: string): LoadedToken | undefined {
     const position = this.order.positions.get(content);
-    return position === undefined ? undefined : this.loaded[position];
+    return position === undefined ? undefined : this.at(position);
   }
 
   has(content: string): boolean {
@@ -87,18 +89,17 @@ class LoadedTokens {
     return this.order.positions.keys();
   }
 
-  getEach(tokens: readonly Named[]): (LoadedToken | undefined)[] {
-    return positionsIn(this.order)(tokens).map((position) =>
-      position === undefined ? undefined : this.loaded[position],
-    );
+  idsOf(tokens: readonly Named[]): (number | undefined)[] {
+    return positionsIn(this.order)(tokens).map((position) => (position === undefined ? undefined : this.ids[position]));
   }
 
   withFlag(flag: Flag, value: boolean): readonly AddedToken[] {
     return valueAt(byFlag(this.order), flag)().get(value) ?? [];
   }
 
-  values(): readonly LoadedToken[] {
-    return this.loaded;
+  private at(position: number): LoadedToken {
+    const { content, flags, source } = itemAt(this.order.tokens, position);
+    return { content, flags, source, id: this.ids[position] };
   }
 }
 
@@ -118,11 +119,13 @@ export class AddedVocabulary {
     const { base } = this;
     let next = Math.max(base?.size ?? 0, this.highestId + 1);
     this.extend(batch, (tokens) =>
-      (base ? idsIn(base, tokens) : []).map((id) => {
-        if (id !== undefined) return id;
-        this.appended++;
-        return placeKnown ? next++ : undefined;
-      }),
+      base
+        ? idsIn(base, tokens).map((id) => {
+            if (id !== undefined) return id;
+            this.appended++;
+            return placeKnown ? next++ : undefined;
+          })
+        : tokens.map(() => undefined),
     );
   }
 
@@ -134,15 +137,10 @@ export class AddedVocabulary {
 
   private extend(batch: readonly AddedToken[], idsOfNew: (tokens: readonly Named[]) => (number | undefined)[]): void {
     if (batch.length === 0) return;
-    const known = this.tokens.values();
     const order = orderAfter(this.tokens.order)(batch);
     const ids = idsOfNew(order.fresh);
-    const loaded = order.tokens.map(({ content, flags, source }, position) => {
-      const id = position < known.length ? known[position]?.id : ids[position - known.length];
-      if (id !== undefined && id > this.highestId) this.highestId = id;
-      return { content, flags, source, id };
-    });
-    this.tokens = new LoadedTokens(order, loaded);
+    this.highestId = ids.reduce<number>((highest, id = -1) => Math.max(highest, id), this.highestId);
+    this.tokens = new LoadedTokens(order, this.tokens.ids.concat(ids));
     this.batches.push(batch);
   }
 

@@ -64,7 +64,8 @@ export class Diagnostics {
       !progress.published && isLarge(openFolder)
         ? await beginProgress(this.connection, 'reading the tokenizer')
         : undefined;
-    if (reporter) await nextTurn();
+    // What waits to be sent, such as the answer to a hover, goes out first.
+    await nextTurn();
     if (!isCurrent()) return reporter?.done();
 
     const snapshot = openFolder.snapshot();

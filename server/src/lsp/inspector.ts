@@ -45,9 +45,9 @@ function matching(folder: Folder, query: string, filter: TokenFilter): TokenList
   const key = `${filter} ${query}`;
   if (last.key === key) return last.found;
 
-  const added = [...loadsOf(folder).shown.added.tokens.values()].filter(
-    ({ flags }) => filter === 'added' || flags.special,
-  );
+  const added = loadsOf(folder)
+    .shown.added.tokens.values()
+    .filter(({ flags }) => filter === 'added' || flags.special);
   const among =
     filter === 'all'
       ? undefined

@@ -29,12 +29,14 @@ export const beyondVocabSize: Rule = {
       textSections(folder.facts('modelConfig')?.root)
         .map((section) => integerOf(get(section, 'additional_vocab_size')))
         .find(isDefined) ?? 0;
-    const added = [...tokens.values()].filter(
-      ({ content, id = 0 }) =>
-        id >= limit.size + (architectureOf(folder)?.extraRows ?? 0) + besideTable &&
-        id > base.highestId &&
-        isDefinedToken(folder, content),
-    );
+    const added = tokens
+      .values()
+      .filter(
+        ({ content, id = 0 }) =>
+          id >= limit.size + (architectureOf(folder)?.extraRows ?? 0) + besideTable &&
+          id > base.highestId &&
+          isDefinedToken(folder, content),
+      );
     const inBase = Math.max(0, base.highestId + 1 - limit.size);
     const firstInBase = base.contentOf(limit.size) === undefined ? base.highestId : limit.size;
     const beyond = [...(inBase ? [{ content: present(base.contentOf(firstInBase)), id: firstInBase }] : []), ...added];

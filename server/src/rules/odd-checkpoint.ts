@@ -20,7 +20,7 @@ export function tokenState(folder: Folder): Map<string, string> | undefined {
   const load = loadsOf(folder).known;
   if (!load) return undefined;
   const { main } = loadsOf(folder);
-  const states = [...load.added.tokens.values()].map(({ content, id, flags }) => {
+  const states = load.added.tokens.values().map(({ content, id, flags }) => {
     const details = [...rolesOf(main, content), ...FLAGS.filter((flag) => flags[flag])];
     return [content, `ID ${id}${details.length ? ` (${details.join(', ')})` : ''}`] as const;
   });

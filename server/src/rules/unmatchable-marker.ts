@@ -50,9 +50,7 @@ function singleWords(folder: Folder): Draft[] {
     const named = roles.length ? roles : (/^[<[]\|?(mask|pad|unk)\|?[>\]]$/i.exec(content)?.slice(1) ?? []);
     return named.some((role) => /^(mask|pad|unk)$/i.test(role)) && !roles.includes('bos') && !roles.includes('eos');
   };
-  const tokens = flaggedTokens(folder, 'single_word').filter(
-    ({ content }) => isDelimited(content) && !standsAlone(content),
-  );
+  const tokens = flaggedTokens(folder, 'single_word', (content) => isDelimited(content) && !standsAlone(content));
   const groups = groupBy(tokens, ({ content }) => groupKey(folder, content));
   return [...groups.values()].map((group) =>
     draft(
@@ -70,16 +68,14 @@ function normalizedMarkers(folder: Folder): Draft[] {
   if (!pipeline || markers.size === 0) return [];
   // Normalized within a text, the marker must still come out as it does alone.
   const breaks = (content: string) => !pipeline.normalize(`a${content}`).includes(pipeline.normalize(content));
-  return flaggedTokens(folder, 'normalized')
-    .filter(({ content }) => markers.has(content) && breaks(content))
-    .map((token) =>
-      draft(
-        folder,
-        [token],
-        'normalized',
-        `and the normalizer makes it ${quote(pipeline.normalize(token.content))}, so it is not matched right after other text`,
-      ),
-    );
+  return flaggedTokens(folder, 'normalized', (content) => markers.has(content) && breaks(content)).map((token) =>
+    draft(
+      folder,
+      [token],
+      'normalized',
+      `and the normalizer makes it ${quote(pipeline.normalize(token.content))}, so it is not matched right after other text`,
+    ),
+  );
 }
 
 /** BPE reaches an entry only through its merges. An added token is matched before them. */

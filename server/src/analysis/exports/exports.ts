@@ -41,7 +41,7 @@ function suspectIds({ added, vocabulary }: LibraryLoad, exported: Export): numbe
   const other = exported.vocabulary;
   const inBase =
     vocabulary && other && vocabulary !== other ? vocabulary.rowsNotIn(other).map((row) => vocabulary.idAt(row)) : [];
-  return [...new Set([...[...added.tokens.values()].flatMap(({ id }) => id ?? []), ...inBase])].sort((a, b) => a - b);
+  return [...new Set([...added.tokens.values().flatMap(({ id }) => id ?? []), ...inBase])].sort((a, b) => a - b);
 }
 
 export function departuresOf(folder: Folder, exported: Export): Departure[] {

@@ -3,10 +3,10 @@ import type { Folder } from '../../folder/folder';
 import { type Slot, slotsByContent, slotsById, slotsOf } from '../../folder/slots';
 import { listsIn } from '../../formats/facts';
 import { hasName, type NameMention } from '../../formats/mention';
-import type { Vocabulary } from '../../formats/vocabulary';
 import { loadsOf } from '../../loaders/loads';
 import { allRoles } from '../../loaders/specials';
 import { isDigit } from '../../syntax/json/byte-scanner';
+import type { StringPool } from '../../syntax/json/string-pool';
 import { firstOf, groupBy, isDefined, itemAt, keeper, memoize, present } from '../../text/collections';
 import { isDelimited } from '../../text/token-shape';
 import { encode } from '../../text/utf8';
@@ -165,7 +165,6 @@ const vocabularyCandidates = memoize((folder: Folder): Candidate[] => {
   const vocabulary = vocabularyOf(folder);
   // Some classes offset the IDs of a SentencePiece model.
   if (!vocabulary || (vocabulary.format === 'sentencepiece' && !loadsOf(folder).known)) return [];
-  const declared = slotsByContent(folder);
   const initials = [
     '<',
     '[',
@@ -173,26 +172,36 @@ const vocabularyCandidates = memoize((folder: Folder): Candidate[] => {
     ...folder.configuration.placeholders.map((pattern) => firstOf(pattern.split('{n}'))),
   ];
   const byId = slotsById(folder);
-  const rows = numberedRows(vocabulary, initials).filter((row) => !byId.has(vocabulary.idAt(row)));
+  const rows = vocabulary
+    .rowsOf(undeclaredSymbols(folder, vocabulary.rows.pool, initials))
+    .filter((row) => !byId.has(vocabulary.idAt(row)));
   const candidates = rows.flatMap((row) => {
     const content = vocabulary.contentAt(row);
     const id = vocabulary.idAt(row);
     const setOff = isDelimited(content) || content.startsWith('madeupword');
     const name = setOff ? splitNumber(content, folder.configuration) : splitConfigured(content, folder.configuration);
-    return name && !declared.has(content)
-      ? [{ name, content, id, position: id, places: () => [vocabulary.declarationAt(row)] }]
-      : [];
+    return name ? [{ name, content, id, position: id, places: () => [vocabulary.declarationAt(row)] }] : [];
   });
   const merges = candidates.length ? folder.mergesFor(vocabulary.file) : undefined;
   const isMerged = merges?.usage();
   return candidates.filter(({ content }) => !isMerged?.(content));
 });
 
+const keptUndeclared = keeper<number[]>();
+
+function undeclaredSymbols(folder: Folder, pool: StringPool, initials: string[]): number[] {
+  const numbered = numberedSymbols(pool, initials);
+  const slots = slotsOf(folder);
+  return keptUndeclared(numbered, [numbered.length, slots], () => {
+    const declared = new Set(slots.map(({ content }) => pool.findText(content)));
+    return numbered.filter((symbol) => !declared.has(symbol));
+  });
+}
+
 const sieves = keeper<{ seen: number; symbols: number[] }>();
 
-/** The rows that begin with one of `initials` and hold a digit: a cheap sieve before any string is made. */
-function numberedRows(vocabulary: Vocabulary, initials: string[]): number[] {
-  const { pool } = vocabulary.rows;
+/** The texts that begin with one of `initials` and hold a digit: a cheap sieve before any string is made. */
+function numberedSymbols(pool: StringPool, initials: string[]): number[] {
   const { bytes, starts } = pool;
   const mayBegin = new Uint8Array(256).fill(Number(initials.includes('')));
   for (const initial of initials) mayBegin[encode(initial)[0] ?? 0] = 1;
@@ -206,5 +215,5 @@ function numberedRows(vocabulary: Vocabulary, initials: string[]): number[] {
     if (offset < end) sieve.symbols.push(symbol);
   }
   sieve.seen = pool.size;
-  return vocabulary.rowsOf(sieve.symbols);
+  return sieve.symbols;
 }

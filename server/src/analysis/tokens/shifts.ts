@@ -83,8 +83,8 @@ export const shiftsOf = memoize((folder: Folder): Shift[] => {
   const stale = new Set(conflictsOf(folder).map(({ odd }) => odd));
   const shifts: Shift[] = [];
   const slots = slotsOf(folder);
-  const loaded = loads.map(({ added }) => added.tokens.getEach(slots));
-  for (const slot of slots.filter(({ id }, index) => loaded.some((tokens) => tokens[index]?.id !== id))) {
+  const loaded = loads.map(({ added }) => added.tokens.idsOf(slots));
+  for (const slot of slots.filter(({ id }, index) => loaded.some((ids) => ids[index] !== id))) {
     const { content } = slot;
     if (content === '' || stale.has(slot)) continue;
     const outcomes = loads

@@ -21,7 +21,7 @@ export const markerEatsSpace: Rule = {
           .filter((marker) => marker.content === content)
           .map(({ start, end }) => text.charAt(flag === 'lstrip' ? start - 1 : end))
           .find((next) => /\s/.test(next));
-      const eating = flaggedTokens(folder, flag).filter(({ content }) => eaten(content));
+      const eating = flaggedTokens(folder, flag, (content) => eaten(content) !== undefined);
       return sharingFinding(folder, eating).map(([first, ...others]) => ({
         ...onFlag(folder, first, flag),
         token: first.content,

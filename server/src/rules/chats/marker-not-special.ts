@@ -21,9 +21,8 @@ export const markerNotSpecial: Rule = {
     const chat = sampleChat(folder);
     if (!chat) return [];
     const printed = new Set(chat.markers.map(({ content }) => content));
-    const plain = flaggedTokens(folder, 'special', false).filter(
+    const plain = flaggedTokens(folder, 'special', (content) => printed.has(content), false).filter(
       ({ content, object }) =>
-        printed.has(content) &&
         object &&
         isDelimited(content) &&
         !MEANT_TO_SHOW.test(content) &&

@@ -17,15 +17,17 @@ export const exportHidesToken: Rule = {
 };
 
 function faultsIn(folder: Folder, exported: Export): ExportFault[] {
-  const hidden = [...loadsOf(folder).main.added.tokens.values()].filter(({ content, flags }) => {
-    const id = flags.special ? undefined : exportedId(folder, exported, content);
-    return (
-      id !== undefined &&
-      exported.kindOf(id) === 'control' &&
-      !exported.stopIds.includes(id) &&
-      !isFree(folder, content)
-    );
-  });
+  const hidden = loadsOf(folder)
+    .main.added.tokens.values()
+    .filter(({ content, flags }) => {
+      const id = flags.special ? undefined : exportedId(folder, exported, content);
+      return (
+        id !== undefined &&
+        exported.kindOf(id) === 'control' &&
+        !exported.stopIds.includes(id) &&
+        !isFree(folder, content)
+      );
+    });
   return sharingFinding(folder, hidden).map(([{ content }, ...others]) => ({
     at: placeOfToken(folder, content),
     token: content,

@@ -19,7 +19,9 @@ export const tiedHead: Rule = {
     const input = booleanOf(setting) ? modelEmbedding(folder) : undefined;
     const output = input && modelOutput(folder);
     if (!setting || !input || !output || input.tensor.dtype !== output.tensor.dtype) return [];
-    const named = [...loadsOf(folder).shown.added.tokens.values()].filter(({ content }) => !isFree(folder, content));
+    const named = loadsOf(folder)
+      .shown.added.tokens.values()
+      .filter(({ content }) => !isFree(folder, content));
     const ids = [...named.slice(-MOST_COMPARED).flatMap(({ id }) => id ?? []), ...input.sample];
     if (!ids.some((id) => input.differsFrom(output, id))) return [];
 

@@ -30,9 +30,9 @@ export const untrainedToken: Rule = {
     const isNamed = (content: string) =>
       printed.has(content) ||
       (tokenizer === folder && !isFree(folder, content) && rolesOf(load, content).join() !== 'pad');
-    const named = [...load.added.tokens.values()].flatMap(({ content, id }) =>
-      id !== undefined && isNamed(content) ? [{ content, id }] : [],
-    );
+    const named = load.added.tokens
+      .values()
+      .flatMap(({ content, id }) => (id !== undefined && isNamed(content) ? [{ content, id }] : []));
     const untrained = named.filter(({ id }) => isUntrained(rowState(folder, id)));
     const closers = sampleChat(tokenizer)?.turnEnds ?? [loadsOf(tokenizer).main.specials.roles.get('eos')?.content];
     const unwritable = named.filter(
