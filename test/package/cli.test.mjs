@@ -42,6 +42,12 @@ test('installed globally from a git URL, it checks', () => {
   );
 });
 
+test('a fresh clone packs the extension with no step before', () => {
+  const clone = scratchFolder('clone');
+  shell(`git clone --quiet "${path.resolve()}" . && npm run package`, clone);
+  expect(fs.readdirSync(clone).filter((name) => name.endsWith('.vsix'))).toHaveLength(1);
+});
+
 test("pre-commit installs the hook, which stops a commit of an adapter's broken config", () => {
   const hook = {
     repo: path.resolve(),
