@@ -125,6 +125,6 @@ export class User {
   }
 
   statusItem() {
-    return this.page.locator('.statusbar-item', { hasText: /tokens, [\d,]+ free/ });
+    return this.page.locator('.statusbar-item', { hasText: /tokens, \d+ free/ });
   }
 }

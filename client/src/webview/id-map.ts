@@ -87,7 +87,7 @@ function detail(
         if (isBar) readout.replaceChildren(description);
         else nameToken();
       };
-      if (isBar) cell.append(`${grouped(sizeOf(run))} ${KINDS[kind]}${untrained}`);
+      if (isBar) cell.append(`${sizeOf(run)} ${KINDS[kind]}${untrained}`);
       stops.push(cell);
       grid.append(cell);
     }
@@ -110,7 +110,7 @@ function splitAt(run: IdRun, id: number | undefined): IdRun[] {
 function legend(runs: IdRun[]): HTMLElement {
   const entry = (className: string, name: string, counted: IdRun[]) => {
     const total = counted.reduce((sum, run) => sum + sizeOf(run), 0);
-    return total > 0 && element('li', {}, span(`cell ${className}`), capitalized(name), span('muted', grouped(total)));
+    return total > 0 && element('li', {}, span(`cell ${className}`), capitalized(name), span('muted', String(total)));
   };
   const kinds = Object.entries(KINDS).map(([kind, name]) =>
     entry(
