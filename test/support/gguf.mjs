@@ -75,12 +75,11 @@ const SIZES = {
   sliding_window: 512,
   head_dim: 8,
   num_key_value_heads: 1,
-  attn_logit_softcapping: 50,
-  final_logit_softcapping: 30,
 };
+const OWN_SETTINGS = { Gemma2ForCausalLM: { attn_logit_softcapping: 50, final_logit_softcapping: 30 } };
 
 export const withArchitecture = (name, files) =>
-  changed((all) => Object.assign(all[MODEL_CONFIG], SIZES, { architectures: [name] }), files);
+  changed((all) => Object.assign(all[MODEL_CONFIG], SIZES, OWN_SETTINGS[name], { architectures: [name] }), files);
 
 const BYTES = Array.from({ length: 256 }, (_, byte) => `<0x${byte.toString(16).toUpperCase().padStart(2, '0')}>`);
 export const LLAMA_PIECES = ['<unk>', '<s>', '</s>', ...BYTES, '▁a', 'ab', '▁', 'a', 'b'];
