@@ -108,25 +108,14 @@ export class Rows {
   appendRun(source: Rows, from: number, limit: number, shift: number): number {
     let row = source.rowAt(from);
     while (row >= 0 && row < source.count && source.from(row) === from) {
-      const block = source.blockOf(row);
-      const last = row + Blocks.Mask;
-      const next = source.next(row);
-      const isAligned = ((row | this.count) & Blocks.Mask) === 0;
-      if (isAligned && block.isRun && last < source.count && source.next(last) <= limit) {
-        this.blocks.push({ ...block, shift: block.shift + shift });
-        this.count += Blocks.Rows;
-        row = last;
-      } else if (next > 0 && next <= limit) {
-        this.push(
-          from + shift,
-          next + shift,
-          source.kind(row),
-          source.first(row),
-          source.second(row),
-          source.third(row),
-        );
-      } else break;
-      from = source.next(row++);
+      const most = Blocks.Rows - Math.max(row & Blocks.Mask, this.count & Blocks.Mask);
+      const takesMost = source.blockOf(row).isRun && row + most <= source.count && source.next(row + most - 1) <= limit;
+      const count = takesMost ? most : 1;
+      const next = source.next(row + count - 1);
+      if (next === 0 || next > limit) break;
+      this.append(source, row, count, shift);
+      row += count;
+      from = next;
     }
     return from;
   }
@@ -151,6 +140,25 @@ export class Rows {
     copy.blocks = this.blocks.map((block) => (touched.has(block) ? { ...block, cells: block.cells.slice() } : block));
     for (const { row, first, second } of changes) copy.blockOf(row).cells.set([first, second], cellAt(row, Cell.First));
     return copy;
+  }
+
+  /** The rows lie in one block of `source`, and fit into one here. */
+  private append(source: Rows, row: number, count: number, shift: number): void {
+    const block = source.blockOf(row);
+    const moved = block.shift + shift;
+    const first = this.count;
+    if (count === Blocks.Rows) this.blocks.push({ ...block, shift: moved });
+    else {
+      // This opens a block if one is needed, and notes whether the run goes on.
+      this.push(source.from(row) + shift, source.next(row) + shift, RowKind.Plain, 0, 0, 0);
+      const copy = this.blockOf(first).cells.subarray(cellAt(first, Cell.From));
+      copy.set(block.cells.subarray(cellAt(row, Cell.From)).subarray(0, count * Cell.Width));
+      for (let at = 0; at < count * Cell.Width; at += Cell.Width) {
+        copy[at + Cell.From]! += moved;
+        copy[at + Cell.Next]! += moved;
+      }
+    }
+    this.count = first + count;
   }
 
   private blockOf(row: number): Block {
