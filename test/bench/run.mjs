@@ -40,7 +40,23 @@ async function commandLine(folder) {
   return [median(ours), median(theirs)];
 }
 
-/** Opens tokenizer.json, then in turn repeats a key of the vocabulary and takes the repeat back. */
+/** In turn writes a faulty text for the sound one, and takes it back. A hover follows each change at once. */
+async function typing(client, file, start, sound, faulty) {
+  const isFound = (all) => all.some(({ range }) => Math.abs(range.start.line - start.line) <= 1);
+  const position = { ...start, character: start.character + 1 };
+  const [keystrokes, hovers] = [[], []];
+  for (let round = 0; round < 2 * ROUNDS; round++) {
+    const [old, text] = round % 2 === 0 ? [sound, faulty] : [faulty, sound];
+    const end = { ...start, character: start.character + old.length };
+    const begun = performance.now();
+    await client.change(file, [{ range: { start, end }, text }]);
+    hovers.push(await timed(() => client.request('textDocument/hover', file, { position })));
+    await client.diagnostics(file, (all) => (text === faulty) === isFound(all));
+    keystrokes.push(performance.now() - begun);
+  }
+  return { keystroke: median(keystrokes), hover: median(hovers) };
+}
+
 async function editing(folder, args) {
   const file = path.join(folder, 'tokenizer.json');
   const text = fs.readFileSync(file, 'utf8');
@@ -56,29 +72,16 @@ async function editing(folder, args) {
     client.process.stdin.write(message);
     return client.diagnostics(file);
   });
-  const entries = /"[^"\\]+": ?\d+,/g;
-  entries.lastIndex = text.indexOf('"vocab"') + 40_000;
-  const [entry] = entries.exec(text);
-  const { start } = client.rangeOf(file, entry);
-  const repeated = (all) => all.some(({ range }) => Math.abs(range.start.line - start.line) <= 1);
-  const [keystrokes, hovers] = [[], []];
-  for (let round = 0; round < 2 * ROUNDS; round++) {
-    const repeats = round % 2 === 0;
-    const end = repeats ? start : { ...start, character: start.character + entry.length };
-    const begun = performance.now();
-    await client.change(file, [{ range: { start, end }, text: repeats ? entry : '' }]);
-    hovers.push(
-      await timed(() =>
-        client.request('textDocument/hover', file, { position: { ...start, character: start.character + 1 } }),
-      ),
-    );
-    await client.diagnostics(file, (all) => repeated(all) === repeats);
-    keystrokes.push(performance.now() - begun);
-  }
+  // The JSON server knows no fault but a repeated key, so both changes make one.
+  const vocabulary = text.slice(text.indexOf('"vocab"'));
+  const [, zero, , , one] = /("([^"\\]*)0([^"\\]?)": ?)\d+,\s*("\2[1]\3": ?)/.exec(vocabulary);
+  const [entry] = /"[^"\\]+": ?\d+,/.exec(vocabulary.slice(40_000));
+  const typed = await typing(client, file, client.rangeOf(file, one).start, one, zero);
+  const pasted = await typing(client, file, client.rangeOf(file, entry).start, '', entry);
   const status = `/proc/${client.process.pid}/status`;
   const memory = fs.existsSync(status) ? Number(/VmHWM:\s+(\d+)/.exec(fs.readFileSync(status, 'utf8'))[1]) / 1024 : NaN;
   client.stop();
-  return { open, keystroke: median(keystrokes), hover: median(hovers), memory };
+  return { open, typed, pasted, memory };
 }
 
 const folder = process.argv[2] ? path.resolve(process.argv[2]) : generateFolder(path.join(CACHE, 'bench'));
@@ -90,9 +93,12 @@ const checking = await commandLine(folder);
 const [ours, theirs] = [await editing(folder), await editing(folder, jsonServer())];
 const rows = {
   'check, beside JSON.parse (ms)': checking,
+  'check on examples/sound, beside the same (ms)': await commandLine(path.resolve('examples/sound')),
   'open to diagnostics (ms)': [ours.open, theirs.open],
-  'keystroke to diagnostics (ms)': [ours.keystroke, theirs.keystroke],
-  'hover after a keystroke (ms)': [ours.hover, theirs.hover],
+  'keystroke to diagnostics (ms)': [ours.typed.keystroke, theirs.typed.keystroke],
+  'hover after a keystroke (ms)': [ours.typed.hover, theirs.typed.hover],
+  'pasted entry to diagnostics (ms)': [ours.pasted.keystroke, theirs.pasted.keystroke],
+  'hover after that (ms)': [ours.pasted.hover, theirs.pasted.hover],
   'peak memory (MB, Linux only)': [ours.memory, theirs.memory],
 };
 const line = ([name, [mine, baseline]]) => [
