@@ -131,6 +131,33 @@ test('a large file is copied for as long as its save takes', async () => {
   expect(seen).toContain('.copy');
 });
 
+/** After a reload in the middle of a save, VS Code takes its own write for another program's, and asks. */
+async function saveAll() {
+  const overwrite = page.getByRole('button', { name: 'Overwrite' }).first();
+  await user.command('Notifications: Clear All Notifications');
+  await user.command('File: Save All');
+  await eventually(async () => {
+    if (await overwrite.isVisible()) await overwrite.click();
+    return unsavedTabs();
+  }).toBe(0);
+  await overwrite.waitFor({ state: 'detached' });
+}
+
+test('a file that changed on disk meanwhile is overwritten only when the user says so', async () => {
+  const folder = await open(chatFolder(), TOKENIZER_CONFIG);
+  await rename(folder, '<|im_end|>', '<|eot|>');
+  await eventually(() => holding(folder, '<|eot|>')).toHaveLength(5);
+  await eventually(unsavedTabs).toBe(0);
+  await user.undo();
+  await eventually(unsavedTabs).toBe(5);
+  for (const name of [JINJA, TOKENS_MAP]) fs.appendFileSync(path.join(folder, name), '\n');
+  await user.save();
+  await eventually(() => user.notification('The content of the file is newer').count()).toBe(2);
+  await eventually(() => holding(folder, '<|eot|>')).toEqual([JINJA, TOKENS_MAP]);
+  await saveAll();
+  expect(holding(folder, '<|eot|>')).toEqual([]);
+});
+
 const STEPS = 14;
 
 /** What a careless user does, with no pause in between. */
@@ -160,9 +187,7 @@ test.each(seeds(2))('random edits, undos, saves, closes and reloads, seed %i', {
     await user.openFile(path.join(folder, TOKENIZER_CONFIG));
     await MOVES[move](`<|t${'abcdefghijklmnopq'[step].repeat(4)}|>`);
   }
-  await user.command('Notifications: Clear All Notifications');
-  await user.command('File: Save All');
-  await eventually(unsavedTabs).toBe(0);
+  await saveAll();
 
   // The editor shows what the disk holds: nothing, or one finding for each edit that it has in part.
   const findings = () => runJson(['check', folder]).findings.filter(({ severity }) => severity !== 'info');
