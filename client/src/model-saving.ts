@@ -55,8 +55,10 @@ export class ModelSaving implements vscode.Disposable {
       await vscode.workspace.save(uri);
     }
     const isWanted = vscode.workspace.getConfiguration('tokenizerLens', uri).get('saveTogether', true);
-    if (isWanted && (await isInModelFolder(uri)))
-      await save((await unsavedFiles(directoryOf(uri))).filter((other) => other !== document));
+    if (!isWanted || !(await isInModelFolder(uri))) return;
+    // Each text is tried once. If a save fails several times in a row, VS Code hides its message as noise.
+    const isUntried = (other: vscode.TextDocument) => other !== document && this.saving.get(other) !== other.version;
+    await save((await unsavedFiles(directoryOf(uri))).filter(isUntried));
   }
 }
 

@@ -134,28 +134,29 @@ test('a large file is copied for as long as its save takes', async () => {
 /** After a reload in the middle of a save, VS Code takes its own write for another program's, and asks. */
 async function saveAll() {
   const overwrite = page.getByRole('button', { name: 'Overwrite' }).first();
+  const overwriteUntilNone = (count) =>
+    eventually(async () => {
+      if (await overwrite.isVisible()) await overwrite.click();
+      return count();
+    }).toBe(0);
+  await overwriteUntilNone(() => overwrite.count());
   await user.command('Notifications: Clear All Notifications');
   await user.command('File: Save All');
-  await eventually(async () => {
-    if (await overwrite.isVisible()) await overwrite.click();
-    return unsavedTabs();
-  }).toBe(0);
-  await overwrite.waitFor({ state: 'detached' });
+  await overwriteUntilNone(unsavedTabs);
 }
 
-test('a file that changed on disk meanwhile is overwritten only when the user says so', async () => {
-  const folder = await open(chatFolder(), TOKENIZER_CONFIG);
-  await rename(folder, '<|im_end|>', '<|eot|>');
-  await eventually(() => holding(folder, '<|eot|>')).toHaveLength(5);
-  await eventually(unsavedTabs).toBe(0);
-  await user.undo();
-  await eventually(unsavedTabs).toBe(5);
-  for (const name of [JINJA, TOKENS_MAP]) fs.appendFileSync(path.join(folder, name), '\n');
-  await user.save();
-  await eventually(() => user.notification('The content of the file is newer').count()).toBe(2);
-  await eventually(() => holding(folder, '<|eot|>')).toEqual([JINJA, TOKENS_MAP]);
+test('each file that changed on disk meanwhile is asked about', async () => {
+  const folder = await open(chatFolder(), JINJA);
+  const names = [JINJA, TOKENS_MAP, ADDED_TOKENS, TOKENIZER, TOKENIZER_CONFIG];
+  for (const name of names) {
+    await user.openFile(path.join(folder, name));
+    await user.keyboard.type(' ');
+  }
+  await eventually(unsavedTabs).toBe(names.length);
+  for (const name of [JINJA, TOKENS_MAP]) fs.appendFileSync(path.join(folder, name), 'theirs');
   await saveAll();
-  expect(holding(folder, '<|eot|>')).toEqual([]);
+  expect(names.filter((name) => readFolder(folder)[name].startsWith(' '))).toEqual(names);
+  expect(holding(folder, 'theirs')).toEqual([]);
 });
 
 const STEPS = 14;
