@@ -1,4 +1,4 @@
-import { type Family, type FamilyMember, familyOf, isFree } from '../analysis/placeholders/families';
+import { type Family, familyOf, isFree } from '../analysis/placeholders/families';
 import { isDefinedToken } from '../analysis/tokens/ids';
 import { idPlaceOf } from '../analysis/tokens/mentions';
 import type { PastedBlock } from '../analysis/tokens/pastes';
@@ -50,20 +50,21 @@ export function continueFamily(folder: Folder, blocks: [PastedBlock, ...PastedBl
 
 /** Gives placeholders that repeat a name the next names of their family. No other entry changes. */
 export function renameRepeats(folder: Folder, family: Family, repeats: NameMention[]): SizedAction[] {
-  const members = family.members.filter(({ content, id }) =>
-    repeats.some((one) => one.id === id && one.content === content),
-  );
-  const nameOf = (member: FamilyMember) => nameAfter(family, members.indexOf(member) + 1);
-  const changes = memberChanges(family.members, (member) =>
-    members.includes(member) ? { newContent: nameOf(member) } : {},
-  );
-  const [first] = members;
-  if (!first) return [];
+  const repeated = new Set(repeats.map(({ id, content }) => `${id} ${content}`));
+  const members = family.members.filter(({ id, content }) => repeated.has(`${id} ${content}`));
+  if (members.length === 0) return [];
+  const plan = () => {
+    const names = new Map(members.map((member, index) => [member, nameAfter(family, index + 1)]));
+    return planOf(
+      folder,
+      memberChanges(family.members, (member) => ({ newContent: names.get(member) })),
+    );
+  };
   const title =
     members.length > 1
       ? `Give the ${members.length} repeats new names`
-      : `Rename the repeat to ${quote(nameOf(first))}`;
-  return [{ title, size: members.length, plan: () => planOf(folder, changes) }];
+      : `Rename the repeat to ${quote(nameAfter(family, 1))}`;
+  return [{ title, size: members.length, plan }];
 }
 
 /** Gives a free placeholder that shares its ID the next one after all tokens. No other entry changes. */
