@@ -117,15 +117,14 @@ export class AddedVocabulary {
   /** With `placeKnown` false, a token that would be appended gets no ID. */
   add(batch: readonly AddedToken[], placeKnown = true): void {
     const { base } = this;
-    let next = Math.max(base?.size ?? 0, this.highestId + 1);
+    if (!base) return this.extend(batch, (tokens) => tokens.map(() => undefined));
+    let next = Math.max(base.size, this.highestId + 1);
     this.extend(batch, (tokens) =>
-      base
-        ? idsIn(base, tokens).map((id) => {
-            if (id !== undefined) return id;
-            this.appended++;
-            return placeKnown ? next++ : undefined;
-          })
-        : tokens.map(() => undefined),
+      idsIn(base, tokens).map((id) => {
+        if (id !== undefined) return id;
+        this.appended++;
+        return placeKnown ? next++ : undefined;
+      }),
     );
   }
 

@@ -38,7 +38,7 @@ const partsOf = memoize((folder: Folder): { vocabulary?: Vocabulary; rows: Int32
 
   const declared = new Set(slotsOf(folder).map(({ content }) => content));
   const others = known
-    ? [...added.tokens.values()]
+    ? added.tokens.values()
     : [...slotsOf(folder), ...added.tokens.values().filter(({ content }) => !declared.has(content))];
   const beyond = others
     .filter(({ content, id }) => id === undefined || vocabulary?.idOf(content) !== id)

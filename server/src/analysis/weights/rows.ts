@@ -18,7 +18,7 @@ export const isUntrained = (state: RowState | undefined): boolean => state === '
 const comparedRows = memoize((tokenizer: Folder) =>
   memoize(({ rows }: EmbeddingTable): { named: number[]; unused: number[] } => {
     const { added } = loadsOf(tokenizer).shown;
-    const tokens = groupBy([...added.tokens.values()], ({ content }) => isFree(tokenizer, content));
+    const tokens = groupBy(added.tokens.values(), ({ content }) => isFree(tokenizer, content));
     const idsOf = (free: boolean) => (tokens.get(free) ?? []).slice(-MOST_COMPARED).flatMap(({ id }) => id ?? []);
     const spare = Array.from(
       { length: Math.max(0, Math.min(MOST_COMPARED, rows - added.rows)) },

@@ -75,7 +75,7 @@ export const untrainedToken: Rule = {
 
 /** The added tokens whose row is missing or untrained, by ID. */
 const faultyRows = memoize((folder: Folder): Map<number, string> => {
-  const tokens = embeddingOf(folder) ? [...loadsOf(folder).main.added.tokens.values()] : [];
+  const tokens = embeddingOf(folder) ? loadsOf(folder).main.added.tokens.values() : [];
   return new Map(
     tokens.flatMap(({ id, content }) => (id !== undefined && rowFault(folder, id) ? [[id, content]] : [])),
   );
