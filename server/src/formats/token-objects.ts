@@ -1,4 +1,6 @@
-import { memberOf, type JsonNode, type JsonObject, type JsonString } from '../syntax/json/nodes';
+import { type JsonNode, type JsonObject, type JsonString } from '../syntax/json/nodes';
+import { type Pattern, Twin } from '../syntax/json/twin';
+import { isDefined } from '../text/collections';
 import { nearMatch } from '../text/near-match';
 import { FLAGS, type Flag, type Flags } from './mention';
 import type { Parser, ValueProblem } from './problems';
@@ -9,22 +11,45 @@ const FLAG_NAMES = new Map<string, Flag>(FLAGS.map((flag) => [flag, flag]));
 
 export interface TokenObject {
   content: JsonString | undefined;
-  flags: Partial<Flags>;
+  id: JsonNode | undefined;
+  /** Twins share theirs. */
+  flags: Readonly<Partial<Flags>>;
+  /** It has "id", "content" and the five flags, and nothing else. */
+  hasAllFields: boolean;
   valueProblems: ValueProblem[];
 }
 
+/** If one twin has no fault, none has, and they differ only in their text and ID. */
+const flawlessTwins = new WeakMap<Pattern, TokenObject>();
+
 /** Reads `{"content": ..., "lstrip": ...}`, the form that all three token files share. */
 export function readTokenObject(reading: Reading, object: JsonObject, raisesIn: readonly Parser[]): TokenObject {
-  const token: TokenObject = { content: undefined, flags: {}, valueProblems: [] };
+  if (!(object instanceof Twin)) return readMembers(reading, object, raisesIn);
+  const like = flawlessTwins.get(object.pattern);
+  if (like) {
+    const content = like.content && (object.variable('content') as JsonString);
+    const { flags, hasAllFields } = like;
+    return { content, id: like.id && object.variable('id'), flags, hasAllFields, valueProblems: [] };
+  }
+  const keyProblemsBefore = reading.facts.keyProblems.length;
+  const token = readMembers(reading, object, raisesIn);
+  const isFlawless = token.valueProblems.length === 0 && reading.facts.keyProblems.length === keyProblemsBefore;
+  if (isFlawless && token.id === object.variable('id')) flawlessTwins.set(object.pattern, token);
+  return token;
+}
+
+function readMembers(reading: Reading, object: JsonObject, raisesIn: readonly Parser[]): TokenObject {
+  const flags: Partial<Flags> = {};
+  const token: TokenObject = { content: undefined, id: undefined, flags, hasAllFields: false, valueProblems: [] };
   let repeats = false;
   for (const member of object.members) {
     const { value } = member;
     const key = member.key.value;
     const flag = FLAG_NAMES.get(key);
     if (flag) {
-      repeats ||= token.flags[flag] !== undefined;
+      repeats ||= flags[flag] !== undefined;
       const meant = value.type === 'boolean' ? value.value : meantBoolean(value);
-      token.flags[flag] = meant;
+      flags[flag] = meant;
       if (value.type === 'boolean') continue;
       token.valueProblems.push(
         ...wrongType(reading, value, { name: `"${key}"`, wanted: 'true or false', raisesIn, meant }),
@@ -36,13 +61,17 @@ export function readTokenObject(reading: Reading, object: JsonObject, raisesIn: 
         token.valueProblems.push(
           ...wrongType(reading, value, { name: '"content"', wanted: "the token's text", raisesIn }),
         );
-    } else if (key === 'id') repeats ||= memberOf(object, key) !== member;
-    else if (key !== '__type') {
+    } else if (key === 'id') {
+      repeats ||= token.id !== undefined;
+      token.id = value;
+    } else if (key !== '__type') {
       const meant = nearMatch(key, FIELDS);
       if (meant) reading.facts.keyProblems.push({ object, member, meant });
     }
   }
   if (repeats) noteRepeatedKeys(reading, object);
+  const fields = [token.id, token.content, ...FLAGS.map((flag) => flags[flag])];
+  token.hasAllFields = object.members.length === fields.length && fields.every(isDefined);
   return token;
 }
 

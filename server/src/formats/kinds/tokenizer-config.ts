@@ -59,7 +59,7 @@ function readConfigTable(reading: Reading, table: JsonNode): void {
           garbledId: content && { token: content.value, isKey: true },
         }),
       );
-    } else if (!memberOf(value, 'content') && value.sound) {
+    } else if (!content && !memberOf(value, 'content') && value.sound) {
       skipped++;
       facts.valueProblems.push(lacksContent(reading, member));
     } else if (content) {

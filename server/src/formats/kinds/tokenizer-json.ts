@@ -110,12 +110,9 @@ function readAddedToken(reading: Reading, node: JsonNode, hasNumericIds: boolean
     return undefined;
   }
   const keyProblemsBefore = facts.keyProblems.length;
-  const { content, flags, valueProblems } = readTokenObject(reading, node, RUST_AND_PYTHON);
+  const { content, id: idNode, flags, hasAllFields, valueProblems } = readTokenObject(reading, node, RUST_AND_PYTHON);
   for (const found of valueProblems) facts.valueProblems.push(found);
-  const idNode = get(node, 'id');
-  const regular = node.members.length === 7 && facts.keyProblems.length === keyProblemsBefore;
-  if (!regular || !idNode || !content || FLAGS.some((flag) => flags[flag] === undefined))
-    checkFields(reading, node, flags, keyProblemsBefore);
+  if (!hasAllFields) checkFields(reading, node, flags, keyProblemsBefore);
   if (!idNode) return undefined;
 
   const written = integerOf(idNode) ?? -1;

@@ -1,13 +1,13 @@
 import { itemAt, present } from '../../text/collections';
 import type { Change, Span } from '../../text/span';
 import { bomLength, skipSpace, skipSpaceBack } from '../../text/utf8';
-import { EntryScanner } from './entry-scanner';
 import { Lexer } from './lexer';
 import { itemsOf, type JsonNode, type JsonString, type JsonTable, type Member, membersOf } from './nodes';
 import { isFatal, type JsonProblem } from './problems';
 import type { RowShape } from './rows';
 import { StringPool } from './string-pool';
 import { TableReader } from './table-reader';
+import { TwinScanner } from './twin-scanner';
 
 export const DEEPEST_NESTING = 128;
 /** Past this many fatal problems the text is no JSON at all, and reading on would only cost time. */
@@ -47,7 +47,7 @@ const siteBelow = (site: Site, key: string): Site =>
 class Parser {
   readonly syntaxProblems: JsonProblem[] = [];
   private readonly lexer: Lexer;
-  private readonly entryScanner: EntryScanner;
+  private readonly twins: TwinScanner;
   private depth = 0;
   private fatalCount = 0;
   /** The end of the token before the current one. */
@@ -59,7 +59,7 @@ class Parser {
     private readonly change: Change | undefined,
   ) {
     this.lexer = new Lexer(bytes, (problem) => this.report(problem));
-    this.entryScanner = new EntryScanner(bytes);
+    this.twins = new TwinScanner(bytes);
   }
 
   document(site: Site, old: JsonNode | undefined): JsonNode | undefined {
@@ -109,19 +109,19 @@ class Parser {
       this.jump(old.end);
       return old;
     }
-    const entry = isObject && this.depth === 2 ? this.entryScanner.object(start) : undefined;
-    if (entry) {
-      this.jump(entry.end);
-      return entry;
-    }
     if (isObject) {
       const members: Member[] = [];
       const earlier = membersOf(old);
-      const sound = this.entries('}', () => members.push(this.member(site, earlier, members.length)));
+      const readMember = () => members.push(this.member(site, earlier, members.length));
+      // Elsewhere, a member may be a bulk table.
+      const sound = this.entries('}', readMember, (from) =>
+        site === 'other' ? this.twins.members(from, members) : from,
+      );
       return { type: 'object', members, sound, start, end: this.passed };
     }
     const items: JsonNode[] = [];
-    const sound = this.entries(']', () => items.push(this.value('other', itemsOf(old)[items.length])));
+    const readItem = () => items.push(this.value('other', itemsOf(old)[items.length]));
+    const sound = this.entries(']', readItem, (from) => this.twins.items(from, items));
     return { type: 'array', items, sound, start, end: this.passed };
   }
 
@@ -140,18 +140,21 @@ class Parser {
     const reader = new TableReader(this.bytes, start, shape, this.pool, earlier);
     const readEntry = () =>
       reader.add(shape === 'ids' ? this.member('other', undefined) : this.value('other', undefined));
-    const sound = this.entries(shape === 'ids' ? '}' : ']', readEntry, reader);
+    const sound = this.entries(shape === 'ids' ? '}' : ']', readEntry, (from) => reader.readRun(from));
     return { type: 'table', rows: reader.rows, sound, start, end: this.passed };
   }
 
-  /** Reads from the opening bracket past the closing one, and tells whether all between was sound. */
-  private entries(closer: '}' | ']', readEntry: () => void, table?: TableReader): boolean {
+  /**
+   * Reads from the opening bracket past the closing one, and tells whether all between was sound. `readRun` is the
+   * short cut: it takes as many regular entries as it can, each with its comma.
+   */
+  private entries(closer: '}' | ']', readEntry: () => void, readRun: (from: number) => number): boolean {
     const { lexer } = this;
     const problemsBefore = this.syntaxProblems.length;
     if (++this.depth > DEEPEST_NESTING) this.report({ kind: 'too-deep', start: lexer.start, end: lexer.end });
     let comma: number | undefined;
     const passSeparator = () => {
-      const next = table && this.fatalCount <= MOST_FATAL ? table.readRun(lexer.end) : lexer.end;
+      const next = this.fatalCount <= MOST_FATAL ? readRun(lexer.end) : lexer.end;
       if (next > lexer.end || this.at(',')) comma = next - 1;
       this.jump(next);
     };
