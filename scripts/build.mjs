@@ -13,6 +13,15 @@ const shared = {
   minifyWhitespace: true,
   metafile: true,
 };
+// V8 makes a large table sooner from JSON than from an object literal.
+const tablesAsJson = {
+  name: 'tables-as-json',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /[\\/]loaders[\\/].*\.json$/ }, ({ path }) => {
+      const json = JSON.stringify(JSON.parse(fs.readFileSync(path, 'utf8')));
+      return { contents: `export default JSON.parse(${JSON.stringify(json)})` };
+    }),
+};
 // jsonc-parser's main entry loads its parts in a way that a bundler cannot follow.
 const node = {
   ...shared,
@@ -28,6 +37,7 @@ const launched = {
   outdir: 'dist/bundles',
   banner: { js: '(function (require, module, __dirname) {' },
   footer: { js: '})' },
+  plugins: [tablesAsJson],
 };
 
 // The server is a bundle of its own, so that `check` does not pay for parsing it.
@@ -43,7 +53,7 @@ const bundles = await Promise.all([
     entryPoints: PROGRAMS.map((out) => ({ in: 'server/src/host/launch.ts', out })),
     banner: { js: '#!/usr/bin/env node' },
   }),
-  build({ ...launched, entryPoints: { cli: 'server/src/cli/main.ts' }, plugins: [serverApart] }),
+  build({ ...launched, entryPoints: { cli: 'server/src/cli/main.ts' }, plugins: [tablesAsJson, serverApart] }),
   build({ ...launched, entryPoints: ['server/src/lsp/server.ts'] }),
   build({ ...launched, entryPoints: { child: 'server/src/workspace/child-main.ts' }, external: ['tokenizers'] }),
   build({ ...node, entryPoints: ['client/src/extension.ts'], external: ['vscode'] }),

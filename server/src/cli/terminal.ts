@@ -1,4 +1,4 @@
-import stringWidth from 'string-width';
+import type * as StringWidth from 'string-width';
 import { itemAt } from '../text/collections';
 import { visible } from '../text/wording';
 
@@ -38,7 +38,11 @@ export const printJsonText = (json: string): void =>
 export const printJson = (value: unknown, indent = 2): void => printJsonText(JSON.stringify(value, null, indent));
 
 /** The columns that a text takes in a terminal. */
-export const widthOf = (text: string): number => stringWidth(text);
+export function widthOf(text: string): number {
+  if (/^[ -~…]*$/.test(text)) return text.length;
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- Loading its emoji is half the start of a command.
+  return (require('string-width') as typeof StringWidth).default(text);
+}
 
 /** Lines of cells, each column as wide as its widest cell. */
 export function table(rows: string[][]): string[] {

@@ -92,7 +92,7 @@ export function canonicalSteps(section: string, value: unknown): PlainStep[] {
   const fields = Object.entries(known?.modernize?.(written) ?? written).filter(
     ([key, field]) => !saysNothing(known?.fields[key], field),
   );
-  return [Object.fromEntries(fields.sort(([a], [b]) => a.localeCompare(b)))];
+  return [Object.fromEntries(fields.sort(([a], [b]) => (a < b ? -1 : 1)))];
 }
 
 function saysNothing(field: StepField | undefined, value: unknown): boolean {
