@@ -42,7 +42,10 @@ export default defineConfig(
   },
   // These loops run for every byte of a large file, and their conditions prove their indexes.
   {
-    files: ['server/src/syntax/json/{*-scanner,rows,string-pool,table-reader}.ts', 'server/src/text/text-buffer.ts'],
+    files: [
+      'server/src/syntax/json/{*-scanner,scanning,rows,string-pool,table-reader}.ts',
+      'server/src/text/text-buffer.ts',
+    ],
     rules: { '@typescript-eslint/no-non-null-assertion': 'off' },
   },
   // The scanners' enums name bytes, and are compared with bytes.

@@ -5,7 +5,7 @@ import { listsIn } from '../../formats/facts';
 import { hasName, type NameMention } from '../../formats/mention';
 import { loadsOf } from '../../loaders/loads';
 import { allRoles } from '../../loaders/specials';
-import { isDigit } from '../../syntax/json/byte-scanner';
+import { isDigit } from '../../syntax/json/scanning';
 import type { StringPool } from '../../syntax/json/string-pool';
 import { firstOf, groupBy, isDefined, itemAt, keeper, memoize, present } from '../../text/collections';
 import { isDelimited } from '../../text/token-shape';

@@ -1,39 +1,80 @@
-import { Byte, ByteScanner, Scan } from './byte-scanner';
+import { skipSpace, wordsOf } from '../../text/utf8';
+import { Byte, pastDigits, pastInteger, pastMark, pastRepetition, Scan, valueOfDigits } from './scanning';
 import { RowKind, type Rows } from './rows';
+import { LookUp, type Piece } from './string-pool';
 import { StringScanner } from './string-scanner';
-import { areSame, beforeMark, stopsIn } from './words';
+import { beforeMark, stopsIn } from './words';
 
 export const LARGEST_ID = 2 ** 32 - 1;
 const LONGEST_ROW = 4096;
 
 /** Marks with white space before each, such as `, "`. A table spells them alike in every entry, so the last spelling is tried first. */
-class Punctuation extends ByteScanner {
-  private lastAt = 0;
-  private lastLength = 0;
+class Punctuation {
+  private readonly words: DataView;
+  private lastStart = 0;
+  private lastEnd = 0;
 
   constructor(
-    bytes: Uint8Array,
+    private readonly bytes: Uint8Array,
     private readonly marks: Byte[],
   ) {
-    super(bytes);
+    this.words = wordsOf(bytes);
   }
 
   after(at: number): number {
-    const { words, lastLength } = this;
-    const isAsLast =
-      at >= 0 &&
-      lastLength > 0 &&
-      at + lastLength + 4 <= this.bytes.length &&
-      areSame(words, at, words, this.lastAt, lastLength);
-    return isAsLast ? at + lastLength : this.learn(at);
+    const next = pastRepetition(this.bytes, this.words, at, this.lastStart, this.lastEnd);
+    return next > at ? next : this.learn(at);
   }
 
   private learn(at: number): number {
-    const end = this.marks.reduce((offset, mark) => this.past(offset, mark), at);
-    if (end < 0 || end + 4 > this.bytes.length) return Scan.Irregular;
-    this.lastAt = at;
-    this.lastLength = end - at;
+    const end = this.marks.reduce((offset, mark) => pastMark(this.bytes, offset, mark), at);
+    if (end < 0) return end;
+    this.lastStart = at;
+    this.lastEnd = end;
     return end;
+  }
+}
+
+/** Reads a string, and then tells where its text is: in the file, or if it has escapes, in a buffer of its own. */
+class TextScanner implements Piece {
+  source: DataView;
+  start = 0;
+  end = 0;
+  private readonly words: DataView;
+  private readonly unescaper: StringScanner;
+
+  constructor(private readonly bytes: Uint8Array) {
+    this.source = this.words = wordsOf(bytes);
+    this.unescaper = new StringScanner(bytes, new Uint8Array(LONGEST_ROW));
+  }
+
+  /** From just past the opening quote. */
+  read(start: number): number {
+    const { words, bytes } = this;
+    const last = bytes.length - 8;
+    for (let at = start; at >= 0 && at <= last; at += 4) {
+      const stops = stopsIn(words.getInt32(at, true));
+      if (stops === 0) continue;
+      const end = at + beforeMark(stops);
+      if (bytes[end] !== Byte.Quote) return this.unescape(start);
+      this.found(words, start, end);
+      return end + 1;
+    }
+    return Scan.Irregular;
+  }
+
+  found(source: DataView, start: number, end: number): void {
+    this.source = source;
+    this.start = start;
+    this.end = end;
+  }
+
+  private unescape(start: number): number {
+    const { unescaper } = this;
+    unescaper.length = 0;
+    const next = unescaper.string(start - 1);
+    this.found(unescaper.textWords, 0, unescaper.length);
+    return next;
   }
 }
 
@@ -41,24 +82,27 @@ class Punctuation extends ByteScanner {
  * Reads the well-formed entries of a bulk table straight from its bytes. Anything else is left to the general parser,
  * which alone reports problems.
  */
-export class RowScanner extends ByteScanner {
-  private readonly unescaper = new StringScanner(this.bytes, new Uint8Array(LONGEST_ROW));
-  private readonly opensText = new Punctuation(this.bytes, [Byte.Quote]);
-  private readonly opensPair = new Punctuation(this.bytes, [Byte.Open, Byte.Quote]);
-  private readonly opensRight = new Punctuation(this.bytes, [Byte.Comma, Byte.Quote]);
-  private readonly closesPair = new Punctuation(this.bytes, [Byte.Close, Byte.Comma]);
-  /** Where the text of the last string is: in the file, or in the unescaper. */
-  private source = this.words;
-  private start = 0;
-  private end = 0;
+export class RowScanner {
+  /** A token's text, or the left part of a merge. */
+  private readonly text: TextScanner;
+  private readonly right: TextScanner;
+  private readonly opensText: Punctuation;
+  private readonly opensPair: Punctuation;
+  private readonly opensRight: Punctuation;
+  private readonly closesPair: Punctuation;
   private lastResult = 0;
 
   constructor(
-    bytes: Uint8Array,
+    private readonly bytes: Uint8Array,
     private readonly rows: Rows,
     private readonly tableStart: number,
   ) {
-    super(bytes);
+    this.text = new TextScanner(bytes);
+    this.right = new TextScanner(bytes);
+    this.opensText = new Punctuation(bytes, [Byte.Quote]);
+    this.opensPair = new Punctuation(bytes, [Byte.Open, Byte.Quote]);
+    this.opensRight = new Punctuation(bytes, [Byte.Comma, Byte.Quote]);
+    this.closesPair = new Punctuation(bytes, [Byte.Close, Byte.Comma]);
   }
 
   /** Reads entries, each with its comma, until one is irregular or `limit` is reached; returns where they stop. */
@@ -72,37 +116,56 @@ export class RowScanner extends ByteScanner {
   }
 
   private textWithId(from: number): number {
-    const colon = this.past(this.text(this.opensText.after(from)), Byte.Colon);
+    const { bytes, text, rows, tableStart } = this;
+    const colon = pastMark(bytes, text.read(this.opensText.after(from)), Byte.Colon);
     if (colon < 0) return Scan.Irregular;
-    const first = this.skip(colon);
-    const end = this.integer(first);
-    const id = this.valueOfDigits(first, end);
-    const next = id > LARGEST_ID ? Scan.Irregular : this.past(end, Byte.Comma);
-    if (next >= 0) this.rows.push(from - this.tableStart, next - this.tableStart, RowKind.Plain, this.symbol(), id, 0);
+    const first = skipSpace(bytes, colon);
+    const end = pastInteger(bytes, first);
+    const id = valueOfDigits(bytes, first, end);
+    const next = id > LARGEST_ID ? Scan.Irregular : pastMark(bytes, end, Byte.Comma);
+    if (next < 0) return next;
+    const symbol = rows.pool.lookUp(text.source, text.start, text.end, LookUp.Intern);
+    rows.push(from - tableStart, next - tableStart, RowKind.Plain, symbol, id, 0);
     return next;
   }
 
   private textWithScore(from: number): number {
-    const comma = this.past(this.text(this.opensPair.after(from)), Byte.Comma);
-    const next = comma < 0 ? comma : this.closesPair.after(this.number(this.skip(comma)));
-    if (next >= 0) this.rows.push(from - this.tableStart, next - this.tableStart, RowKind.Plain, this.symbol(), 0, 0);
+    const { bytes, text, rows, tableStart } = this;
+    const comma = pastMark(bytes, text.read(this.opensPair.after(from)), Byte.Comma);
+    const next = comma < 0 ? comma : this.closesPair.after(this.number(skipSpace(bytes, comma)));
+    if (next < 0) return next;
+    const symbol = rows.pool.lookUp(text.source, text.start, text.end, LookUp.Intern);
+    rows.push(from - tableStart, next - tableStart, RowKind.Plain, symbol, 0, 0);
     return next;
   }
 
   private merge(from: number): number {
-    const afterLeft = this.text(this.opensPair.after(from));
-    if (afterLeft < 0) return this.joinedMerge(from);
-    const left = this.symbol();
-    const next = this.closesPair.after(this.text(this.opensRight.after(afterLeft)));
-    if (next >= 0) this.pushMerge(from, next, RowKind.Plain, left, this.symbol());
+    const { text, right, rows, tableStart } = this;
+    const afterLeft = text.read(this.opensPair.after(from));
+    const next =
+      afterLeft < 0 ? this.joinedMerge(from) : this.closesPair.after(right.read(this.opensRight.after(afterLeft)));
+    if (next < 0) return next;
+    const { pool } = rows;
+    const first = pool.lookUp(text.source, text.start, text.end, LookUp.InternQuickly);
+    const second = pool.lookUp(right.source, right.start, right.end, LookUp.InternQuickly);
+    this.lastResult = pool.internJoined(text, right, this.lastResult);
+    rows.push(
+      from - tableStart,
+      next - tableStart,
+      afterLeft < 0 ? RowKind.Joined : RowKind.Plain,
+      first,
+      second,
+      this.lastResult,
+    );
     return next;
   }
 
+  /** Finds the parts of `"a b"`. */
   private joinedMerge(from: number): number {
-    const next = this.past(this.text(this.opensText.after(from)), Byte.Comma);
+    const { text, right } = this;
+    const next = pastMark(this.bytes, text.read(this.opensText.after(from)), Byte.Comma);
     if (next < 0) return next;
-    const { source, start, end } = this;
-    const { pool } = this.rows;
+    const { source, start, end } = text;
     let split = -1;
     for (let at = start; at < end; at++) {
       if (source.getUint8(at) !== Byte.Space) continue;
@@ -111,53 +174,16 @@ export class RowScanner extends ByteScanner {
     }
     // It may be the `#version` line.
     if (split < 0 || (source.getUint8(start) === Byte.Hash && split - start > 7)) return Scan.Irregular;
-    const left = pool.internWords(source, start, split);
-    this.pushMerge(from, next, RowKind.Joined, left, pool.internWords(source, split + 1, end));
-    return next;
-  }
-
-  private pushMerge(from: number, next: number, kind: RowKind, left: number, right: number): void {
-    const { rows, tableStart } = this;
-    this.lastResult = rows.pool.internJoined(left, right, this.lastResult);
-    rows.push(from - tableStart, next - tableStart, kind, left, right, this.lastResult);
-  }
-
-  private symbol(): number {
-    return this.rows.pool.internWords(this.source, this.start, this.end);
-  }
-
-  /** Reads a string from just past its opening quote. */
-  private text(start: number): number {
-    const { words, bytes } = this;
-    const last = bytes.length - 8;
-    for (let at = start; at >= 0 && at <= last; at += 4) {
-      const stops = stopsIn(words.getInt32(at, true));
-      if (stops === 0) continue;
-      const end = at + beforeMark(stops);
-      if (bytes[end] !== Byte.Quote) return this.escapedText(start);
-      this.source = words;
-      this.start = start;
-      this.end = end;
-      return end + 1;
-    }
-    return Scan.Irregular;
-  }
-
-  private escapedText(start: number): number {
-    const { unescaper } = this;
-    unescaper.length = 0;
-    const next = unescaper.string(start - 1);
-    this.source = unescaper.textWords;
-    this.start = 0;
-    this.end = unescaper.length;
+    text.found(source, start, split);
+    right.found(source, split + 1, end);
     return next;
   }
 
   private number(start: number): number {
     const { bytes } = this;
-    let at = this.integer(bytes[start] === Byte.Minus ? start + 1 : start);
-    if (at >= 0 && bytes[at] === Byte.Dot) at = this.digits(at + 1);
+    let at = pastInteger(this.bytes, bytes[start] === Byte.Minus ? start + 1 : start);
+    if (at >= 0 && bytes[at] === Byte.Dot) at = pastDigits(this.bytes, at + 1);
     if (at < 0 || ((bytes[at] ?? 0) | 0x20) !== Byte.LowerE) return at;
-    return this.digits(bytes[at + 1] === Byte.Minus || bytes[at + 1] === Byte.Plus ? at + 2 : at + 1);
+    return pastDigits(this.bytes, bytes[at + 1] === Byte.Minus || bytes[at + 1] === Byte.Plus ? at + 2 : at + 1);
   }
 }

@@ -1,12 +1,37 @@
 import { decode, unitsOf, wordsOf } from '../../text/utf8';
-import { areSame, copyWords, hashOf } from './words';
+import { areSame, copyWords, firstBytes, mixed } from './words';
 
 export const NO_SYMBOL = -1;
 
-/** A slot holds a symbol plus one in its low bits, and the top bits of the text's hash, which spare most comparisons. */
+/** A text in a buffer, which has four more bytes after it. */
+export interface Piece {
+  source: DataView;
+  start: number;
+  end: number;
+}
+
+/** A slot of the hash table. One hash of a text chooses the slot, and another is its fingerprint. */
 const enum Slot {
-  Empty = 0,
-  SymbolMask = 0x07ffffff,
+  Fingerprint,
+  /** The symbol plus one, so that 0 is an empty slot. */
+  Symbol,
+  Width,
+}
+
+export const enum LookUp {
+  Find,
+  /** Adds the text if it is new. */
+  Intern,
+  /**
+   * The same by the fingerprint alone, for the parts of merges: comparing their bytes takes a third of their time. A text
+   * that is here still gets its own symbol. Of a billion new ones, one may pass for known.
+   */
+  InternQuickly,
+}
+
+const enum Factor {
+  Place = 0x9e3779b1 | 0,
+  Fingerprint = 0x85ebca6b | 0,
 }
 
 const MOST_REMEMBERED = 50_000;
@@ -22,6 +47,8 @@ export class StringPool {
   starts: Uint32Array;
   private words: DataView;
   private slots: Int32Array;
+  /** Two texts compete for a slot and have one fingerprint, so fingerprints alone do not tell. */
+  private hasLookalikes = false;
   /** The added tokens are looked up again after every keystroke. */
   private readonly found = new Map<string, number>();
 
@@ -29,8 +56,8 @@ export class StringPool {
 
   /** The size of the file tells how much room to start with. */
   constructor(fileSize = 0) {
-    const slots = 2 ** Math.floor(Math.log2(Math.max(256, fileSize / 32)));
-    this.slots = new Int32Array(slots);
+    const slots = 2 ** Math.floor(Math.log2(Math.max(256, fileSize / 48)));
+    this.slots = new Int32Array(slots * Slot.Width);
     this.starts = new Uint32Array(slots);
     this.bytes = new Uint8Array(8 * slots);
     this.words = wordsOf(this.bytes);
@@ -39,48 +66,76 @@ export class StringPool {
   intern(source: Uint8Array, start: number, end: number): number {
     const { bytes, words } = roomFor(end - start);
     for (let offset = start; offset < end; offset++) bytes[offset - start] = source[offset]!;
-    return this.internWords(words, 0, end - start);
+    return this.lookUp(words, 0, end - start, LookUp.Intern);
   }
 
   internText(text: string): number {
     const { bytes, words } = roomFor(3 * text.length);
-    return this.internWords(words, 0, encoder.encodeInto(text, bytes).written);
+    return this.lookUp(words, 0, encoder.encodeInto(text, bytes).written, LookUp.Intern);
   }
 
-  /** Reads up to four bytes past `end`. */
-  internWords(source: DataView, start: number, end: number): number {
-    const hash = hashOf(source, start, end);
-    const slot = this.probe(source, start, end, hash);
-    const known = this.slots[slot]!;
-    return known === Slot.Empty ? this.add(slot, hash, source, start, end) : (known & Slot.SymbolMask) - 1;
+  /** A text's symbol. It reads up to four bytes past `end`. This is one function, as V8 then compiles it only once. */
+  lookUp(source: DataView, start: number, end: number, mode: LookUp): number {
+    let place = 0;
+    let fingerprint = end - start;
+    for (let at = start; at <= end; at += 4) {
+      const word = at + 4 <= end ? source.getInt32(at, true) : firstBytes(source.getInt32(at, true), end - at);
+      place = mixed(place, word, Factor.Place);
+      fingerprint = mixed(fingerprint, word, Factor.Fingerprint);
+    }
+    const { slots, starts, words } = this;
+    const mask = slots.length - Slot.Width;
+    const trustsFingerprint = mode === LookUp.InternQuickly && !this.hasLookalikes;
+    let slot = mixed(place, 0, Factor.Place) & mask;
+    for (; slots[slot + Slot.Symbol] !== 0; slot = (slot + Slot.Width) & mask) {
+      const symbol = slots[slot + Slot.Symbol]! - 1;
+      if (slots[slot + Slot.Fingerprint] !== fingerprint) continue;
+      if (trustsFingerprint) return symbol;
+      const stored = starts[symbol]!;
+      if (starts[symbol + 1]! - stored === end - start && areSame(words, stored, source, start, end - start))
+        return symbol;
+      this.hasLookalikes = true;
+    }
+    if (mode === LookUp.Find) return NO_SYMBOL;
+    const symbol = this.size++;
+    const stored = starts[symbol]!;
+    const storedEnd = stored + end - start;
+    if (storedEnd + 4 > this.bytes.length) {
+      this.bytes = copyInto(new Uint8Array(2 * storedEnd), this.bytes);
+      this.words = wordsOf(this.bytes);
+    }
+    copyWords(source, start, this.words, stored, end - start);
+    starts[symbol + 1] = storedEnd;
+    slots[slot + Slot.Fingerprint] = fingerprint;
+    slots[slot + Slot.Symbol] = symbol + 1;
+    if (5 * this.size > 3 * starts.length) this.spread();
+    return symbol;
   }
 
   /** Two texts as one. Merges mostly make their results in the vocabulary's order, so a guess saves the look-up. */
-  internJoined(left: number, right: number, guess: number): number {
+  internJoined(left: Piece, right: Piece, guess: number): number {
     const { starts, words } = this;
-    const leftStart = starts[left]!;
-    const rightStart = starts[right]!;
-    const leftLength = starts[left + 1]! - leftStart;
-    const rightLength = starts[right + 1]! - rightStart;
+    const leftLength = left.end - left.start;
+    const rightLength = right.end - right.start;
     for (let symbol = guess; symbol <= guess + 1 && symbol < this.size; symbol++) {
       const start = starts[symbol]!;
       const isJoined =
         starts[symbol + 1] === start + leftLength + rightLength &&
-        areSame(words, start, words, leftStart, leftLength) &&
-        areSame(words, start + leftLength, words, rightStart, rightLength);
+        areSame(words, start, left.source, left.start, leftLength) &&
+        areSame(words, start + leftLength, right.source, right.start, rightLength);
       if (isJoined) return symbol;
     }
     const joined = roomFor(leftLength + rightLength).words;
-    copyWords(words, leftStart, joined, 0, leftLength);
-    copyWords(words, rightStart, joined, leftLength, rightLength);
-    return this.internWords(joined, 0, leftLength + rightLength);
+    copyWords(left.source, left.start, joined, 0, leftLength);
+    copyWords(right.source, right.start, joined, leftLength, rightLength);
+    return this.lookUp(joined, 0, leftLength + rightLength, LookUp.Intern);
   }
 
   findText(text: string): number {
     let symbol = this.found.get(text);
     if (symbol !== undefined) return symbol;
     const { bytes, words } = roomFor(3 * text.length);
-    symbol = this.find(words, 0, encoder.encodeInto(text, bytes).written);
+    symbol = this.lookUp(words, 0, encoder.encodeInto(text, bytes).written, LookUp.Find);
     if (symbol !== NO_SYMBOL && this.found.size < MOST_REMEMBERED) this.found.set(text, symbol);
     return symbol;
   }
@@ -90,7 +145,8 @@ export class StringPool {
     const { words, starts } = this;
     const symbols = new Int32Array(this.size);
     for (let symbol = 0; symbol < this.size; symbol++)
-      symbols[symbol] = other === this ? symbol : other.find(words, starts[symbol]!, starts[symbol + 1]!);
+      symbols[symbol] =
+        other === this ? symbol : other.lookUp(words, starts[symbol]!, starts[symbol + 1]!, LookUp.Find);
     return symbols;
   }
 
@@ -111,47 +167,13 @@ export class StringPool {
     return decoded;
   }
 
-  private find(source: DataView, start: number, end: number): number {
-    return (this.slots[this.probe(source, start, end, hashOf(source, start, end))]! & Slot.SymbolMask) - 1;
-  }
-
-  /** The slot that has this text, or the empty one where it belongs. */
-  private probe(source: DataView, start: number, end: number, hash: number): number {
-    const { slots, starts } = this;
-    const mask = slots.length - 1;
-    for (let slot = hash & mask; ; slot = (slot + 1) & mask) {
-      const known = slots[slot]!;
-      if (known === Slot.Empty) return slot;
-      if (((known ^ hash) & ~Slot.SymbolMask) !== 0) continue;
-      const storedEnd = starts[known & Slot.SymbolMask]!;
-      const stored = starts[(known & Slot.SymbolMask) - 1]!;
-      if (storedEnd - stored === end - start && areSame(this.words, stored, source, start, end - start)) return slot;
-    }
-  }
-
-  private add(slot: number, hash: number, source: DataView, start: number, end: number): number {
-    const symbol = this.size++;
-    const stored = this.starts[symbol]!;
-    const storedEnd = stored + end - start;
-    if (storedEnd + 4 > this.bytes.length) {
-      this.bytes = copyInto(new Uint8Array(2 * storedEnd), this.bytes);
-      this.words = wordsOf(this.bytes);
-    }
-    copyWords(source, start, this.words, stored, end - start);
-    this.starts[symbol + 1] = storedEnd;
-    this.slots[slot] = (hash & ~Slot.SymbolMask) | (symbol + 1);
-    if (5 * this.size > 3 * this.slots.length) this.spread();
-    return symbol;
-  }
-
   private spread(): void {
+    const { size, starts, words } = this;
     this.slots = new Int32Array(4 * this.slots.length);
-    this.starts = copyInto(new Uint32Array(this.slots.length), this.starts);
-    const { slots, starts, words } = this;
-    for (let symbol = 0; symbol < this.size; symbol++) {
-      const hash = hashOf(words, starts[symbol]!, starts[symbol + 1]!);
-      slots[this.probe(words, starts[symbol]!, starts[symbol + 1]!, hash)] = (hash & ~Slot.SymbolMask) | (symbol + 1);
-    }
+    this.starts = new Uint32Array(4 * starts.length);
+    this.size = 0;
+    for (let symbol = 0; symbol < size; symbol++)
+      this.lookUp(words, starts[symbol]!, starts[symbol + 1]!, LookUp.Intern);
   }
 }
 

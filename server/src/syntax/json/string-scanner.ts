@@ -1,5 +1,5 @@
 import { wordsOf } from '../../text/utf8';
-import { Byte, ByteScanner, isDigit, Scan } from './byte-scanner';
+import { Byte, isDigit, pastMark, Scan } from './scanning';
 import { beforeMark, stopsIn } from './words';
 
 /** V8 compiles a function that is called often better than one that stays in its loop. */
@@ -10,22 +10,23 @@ for (const [index, letter] of [...'"\\/bfnrt'].entries())
   UNESCAPED[letter.charCodeAt(0)] = '"\\/\b\f\n\r\t'.charCodeAt(index);
 
 /** Decodes JSON strings from bytes to bytes. One that does not fit, or that holds half a surrogate pair, is irregular. */
-export class StringScanner extends ByteScanner {
+export class StringScanner {
   /** How much of `text` is filled. */
   length = 0;
   readonly textWords: DataView;
+  private readonly words: DataView;
 
   constructor(
-    bytes: Uint8Array,
+    private readonly bytes: Uint8Array,
     /** Takes the decoded strings, end to end. */
     private readonly text: Uint8Array,
   ) {
-    super(bytes);
+    this.words = wordsOf(bytes);
     this.textWords = wordsOf(text);
   }
 
   string(from: number): number {
-    let at = this.past(from, Byte.Quote);
+    let at = pastMark(this.bytes, from, Byte.Quote);
     while (at >= 0 && this.bytes[at] !== Byte.Quote) at = this.stretch(at);
     return at < 0 ? Scan.Irregular : at + 1;
   }

@@ -1,20 +1,25 @@
-import { decode } from '../../text/utf8';
-import { Byte, ByteScanner, Scan } from './byte-scanner';
+import { decode, skipSpace, wordsOf } from '../../text/utf8';
+import { Byte, pastInteger, pastMark, pastRepetition, Scan, valueOfDigits } from './scanning';
 import type { JsonNode, JsonNumber, JsonString, Member } from './nodes';
 import { type Pattern, patternOf, Twin } from './twin';
-import { areSame } from './words';
 
 /**
  * Reads the entries of an object or a list that are twins of the entry before them, as in a table of added tokens.
  * Anything else is left to the general parser, which alone reports problems.
  */
-export class TwinScanner extends ByteScanner {
+export class TwinScanner {
+  private readonly words: DataView;
+
+  constructor(private readonly bytes: Uint8Array) {
+    this.words = wordsOf(bytes);
+  }
+
   /** Appends twins of the last item, each with its comma, and returns where they stop. */
   items(from: number, items: JsonNode[]): number {
     const pattern = patternOf(items.at(-1));
     while (pattern) {
-      const twin = this.twin(this.skip(from), pattern);
-      const next = this.past(twin?.end ?? Scan.Irregular, Byte.Comma);
+      const twin = this.twin(skipSpace(this.bytes, from), pattern);
+      const next = pastMark(this.bytes, twin?.end ?? Scan.Irregular, Byte.Comma);
       if (!twin || next < 0) break;
       items.push(twin);
       from = next;
@@ -26,10 +31,10 @@ export class TwinScanner extends ByteScanner {
   members(from: number, members: Member[]): number {
     const pattern = patternOf(members.at(-1)?.value);
     while (pattern) {
-      const key = this.plainString(this.skip(from));
-      const colon = this.past(key?.end ?? Scan.Irregular, Byte.Colon);
-      const twin = colon < 0 ? undefined : this.twin(this.skip(colon), pattern);
-      const next = this.past(twin?.end ?? Scan.Irregular, Byte.Comma);
+      const key = this.plainString(skipSpace(this.bytes, from));
+      const colon = pastMark(this.bytes, key?.end ?? Scan.Irregular, Byte.Colon);
+      const twin = colon < 0 ? undefined : this.twin(skipSpace(this.bytes, colon), pattern);
+      const next = pastMark(this.bytes, twin?.end ?? Scan.Irregular, Byte.Comma);
       if (!key || !twin || next < 0) break;
       members.push({ key, value: twin, start: key.start, end: twin.end });
       from = next;
@@ -44,29 +49,21 @@ export class TwinScanner extends ByteScanner {
     let inModel = model.start;
     for (let index = 0; index < variables.length; index++) {
       const like = variables[index]!.value;
-      at = this.repetition(at, inModel, like.start);
+      at = pastRepetition(this.bytes, this.words, at, inModel, like.start);
       const value = at < 0 ? undefined : like.type === 'string' ? this.plainString(at) : this.wholeNumber(at);
       if (!value) return undefined;
       values[index] = value;
       at = value.end;
       inModel = like.end;
     }
-    const end = this.repetition(at, inModel, model.end);
+    const end = pastRepetition(this.bytes, this.words, at, inModel, model.end);
     return end < 0 ? undefined : new Twin(pattern, values, start, end);
   }
 
-  /** Reads the same bytes as stand from `start` to `end`. */
-  private repetition(at: number, start: number, end: number): number {
-    const next = at + end - start;
-    return next + 4 <= this.bytes.length && areSame(this.words, at, this.words, start, end - start)
-      ? next
-      : Scan.Irregular;
-  }
-
   private wholeNumber(start: number): JsonNumber | undefined {
-    const end = this.integer(start);
+    const end = pastInteger(this.bytes, start);
     if (end < 0 || end - start > 15) return undefined;
-    return { type: 'number', value: this.valueOfDigits(start, end), integer: true, start, end };
+    return { type: 'number', value: valueOfDigits(this.bytes, start, end), integer: true, start, end };
   }
 
   /** A string without escapes. */

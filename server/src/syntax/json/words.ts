@@ -20,7 +20,7 @@ export const stopsIn = (word: number): number =>
 export const beforeMark = (marks: number): number => (31 - Math.clz32(marks & -marks)) >> 3;
 
 /** Keeps up to three bytes. */
-const firstBytes = (word: number, count: number): number => word & ~(-1 << (count << 3));
+export const firstBytes = (word: number, count: number): number => word & ~(-1 << (count << 3));
 
 export function areSame(a: DataView, atA: number, b: DataView, atB: number, length: number): boolean {
   for (; length >= 4; length -= 4, atA += 4, atB += 4)
@@ -32,14 +32,8 @@ export function copyWords(source: DataView, from: number, target: DataView, to: 
   for (let done = 0; done < length; done += 4) target.setInt32(to + done, source.getInt32(from + done, true), true);
 }
 
-/** Folded, so that the low bits depend on all the others. */
-function mixed(hash: number, word: number): number {
-  const product = Math.imul(hash ^ word, 0x9e3779b1 | 0);
+/** One step of a hash. It is folded, so that the low bits depend on all the others. */
+export function mixed(hash: number, word: number, factor: number): number {
+  const product = Math.imul(hash ^ word, factor);
   return product ^ (product >>> 15);
-}
-
-export function hashOf(source: DataView, at: number, end: number): number {
-  let hash = 0;
-  for (; at + 4 <= end; at += 4) hash = mixed(hash, source.getInt32(at, true));
-  return mixed(mixed(hash, firstBytes(source.getInt32(at, true), end - at)), 0);
 }

@@ -1,0 +1,67 @@
+// What the scanners share. A function takes an offset, and returns the one past what it read, or `Irregular`.
+import { skipSpace } from '../../text/utf8';
+import { areSame } from './words';
+
+// The bundler inlines an enum's values, which these loops depend on for their speed.
+export const enum Byte {
+  Tab = 0x09,
+  LineFeed = 0x0a,
+  Return = 0x0d,
+  Space = 0x20,
+  Quote = 0x22,
+  Hash = 0x23,
+  Plus = 0x2b,
+  Comma = 0x2c,
+  Minus = 0x2d,
+  Dot = 0x2e,
+  Zero = 0x30,
+  Colon = 0x3a,
+  Open = 0x5b,
+  Backslash = 0x5c,
+  Close = 0x5d,
+  LowerE = 0x65,
+  LowerU = 0x75,
+  CloseBrace = 0x7d,
+}
+
+export const enum Scan {
+  /** Not a well-formed entry. */
+  Irregular = -1,
+}
+
+export function pastMark(bytes: Uint8Array, at: number, mark: Byte): number {
+  if (at < 0) return at;
+  const found = skipSpace(bytes, at);
+  return bytes[found] === mark ? found + 1 : Scan.Irregular;
+}
+
+/** Reads once more what stands from `start` to `end`. */
+export function pastRepetition(bytes: Uint8Array, words: DataView, at: number, start: number, end: number): number {
+  const next = at + end - start;
+  if (at < 0 || next + 4 > bytes.length) return Scan.Irregular;
+  if (end - start < 8) return areSame(words, at, words, start, end - start) ? next : Scan.Irregular;
+  // Eight bytes at a time, as numbers. Only zeros are equal with other bytes, and what was read as JSON has none.
+  for (; start + 8 < end; start += 8, at += 8)
+    if (words.getFloat64(at, true) !== words.getFloat64(start, true)) return Scan.Irregular;
+  return words.getFloat64(next - 8, true) === words.getFloat64(end - 8, true) ? next : Scan.Irregular;
+}
+
+export function pastDigits(bytes: Uint8Array, at: number): number {
+  if (!isDigit(bytes[at])) return Scan.Irregular;
+  while (isDigit(bytes[at])) at++;
+  return at;
+}
+
+export function pastInteger(bytes: Uint8Array, at: number): number {
+  return bytes[at] === Byte.Zero ? at + 1 : pastDigits(bytes, at);
+}
+
+export function valueOfDigits(bytes: Uint8Array, start: number, end: number): number {
+  let value = 0;
+  for (let digit = start; digit < end; digit++) value = value * 10 + bytes[digit]! - Byte.Zero;
+  return value;
+}
+
+export function isDigit(byte: number | undefined): boolean {
+  return byte !== undefined && byte >= Byte.Zero && byte <= Byte.Zero + 9;
+}
