@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import v8 from 'node:v8';
 import vm from 'node:vm';
 
-const PROGRAMS = ['cli', 'server', 'child'];
+const PROGRAMS = ['cli', 'server', 'child', 'library'];
 
 const shared = {
   bundle: true,
@@ -55,7 +55,11 @@ const bundles = await Promise.all([
   }),
   build({ ...launched, entryPoints: { cli: 'server/src/cli/main.ts' }, plugins: [tablesAsJson, serverApart] }),
   build({ ...launched, entryPoints: ['server/src/lsp/server.ts'] }),
-  build({ ...launched, entryPoints: { child: 'server/src/workspace/child-main.ts' }, external: ['tokenizers'] }),
+  build({
+    ...launched,
+    entryPoints: { child: 'server/src/workspace/child-main.ts', library: 'server/src/host/library-main.ts' },
+    external: ['tokenizers'],
+  }),
   build({ ...node, entryPoints: ['client/src/extension.ts'], external: ['vscode'] }),
   build({
     ...shared,

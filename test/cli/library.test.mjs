@@ -29,7 +29,7 @@ afterAll(() => judge?.kill());
 
 /** The whole file, in a process that a panic may end. */
 function raises(json) {
-  judge ??= fork('dist/child.js', { execArgv: [], stdio: ['ignore', 'ignore', 'ignore', 'ipc'] });
+  judge ??= fork('dist/library.js', { execArgv: [], stdio: ['ignore', 'ignore', 'ignore', 'ipc'] });
   return new Promise((resolve) => {
     judge.removeAllListeners('message').on('message', (reply) => reply.result && resolve('error' in reply.result));
     judge.removeAllListeners('close').on('close', () => resolve(!(judge = undefined)));

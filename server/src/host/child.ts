@@ -47,6 +47,8 @@ export class Child<Jobs extends Record<string, Job>> {
   private log = '';
   private queue: Promise<unknown> = Promise.resolve();
 
+  constructor(private readonly program: 'child.js' | 'library.js' = 'child.js') {}
+
   /** A job whose process dies is tried once more: the system may have killed it for lack of memory. */
   run<Name extends keyof Jobs & string>(
     job: Name,
@@ -64,10 +66,12 @@ export class Child<Jobs extends Record<string, Job>> {
   /** Lets the process start up while the caller does something else. */
   start(): ChildProcess {
     if (this.process) return this.process;
-    const started = fork(path.join(__dirname, 'child.js'), {
+    const started = fork(path.join(__dirname, this.program), {
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
       execArgv: [],
+      // A child uses no network, and reading these certificates is half of Node's start.
+      env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
     });
     const note = (text: unknown) => (this.log = (this.log + String(text)).slice(0, LONGEST_LOG));
     this.log = '';

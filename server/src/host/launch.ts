@@ -1,4 +1,4 @@
-// What cli.js, server.js and child.js consist of. Each runs the bundle of its name, with the bytecode that the build
+// What each of our programs in dist consists of. Each runs the bundle of its name, with the bytecode that the build
 // left for this very runtime if there is any: compiling is otherwise half the time of checking a small folder.
 import fs from 'node:fs';
 import path from 'node:path';

@@ -7,7 +7,7 @@ const TIME_LIMIT_SECONDS = 60;
 
 /** The Rust library, in a child that keeps the last whole tokenizer loaded. */
 export class NativeLibrary {
-  readonly child = new Child<typeof LIBRARY_JOBS>();
+  readonly child = new Child<typeof LIBRARY_JOBS>('library.js');
 
   trial(question: ProbeKinds['trial']['question']): Promise<ProbeKinds['trial']['answer']> {
     return answerOf((options) => this.child.run('trial', question, options));

@@ -1,0 +1,5 @@
+// The child that only asks the Rust library. It holds none of the core, so it starts sooner.
+import { LIBRARY_JOBS } from './library-jobs';
+import { serveJobs } from './serve-jobs';
+
+serveJobs(LIBRARY_JOBS);
