@@ -74,7 +74,7 @@ fs.chmodSync('dist/cli.js', 0o755);
 for (const stem of PROGRAMS.map((name) => `dist/bundles/${name}`)) {
   // V8 compiles every function only with this flag, and takes bytecode only from a run with the flags that it has.
   v8.setFlagsFromString('--no-lazy');
-  const script = new vm.Script(fs.readFileSync(`${stem}.js`, 'utf8'));
+  const script = new vm.Script(fs.readFileSync(`${stem}.js`, 'utf8'), { filename: `${stem}.js` });
   v8.setFlagsFromString('--lazy');
   fs.writeFileSync(`${stem}.${process.versions.v8}-${process.platform}-${process.arch}.bin`, script.createCachedData());
 }

@@ -129,21 +129,14 @@ export class Merges {
 
 /** What does not depend on the vocabulary, and so outlasts a keystroke there. `used` marks each symbol that a merge takes or makes. */
 const surveyOf = memoize((rows: Rows) => {
-  const used = new Uint8Array(rows.pool.size);
-  const malformed: number[] = [];
-  let pairs = 0;
-  let strings = 0;
-  for (let row = 0; row < rows.count; row++) {
-    const kind = rows.kind(row);
-    if (kind === RowKind.Plain) pairs++;
-    else if (kind === RowKind.Joined) strings++;
-    else if (kind === RowKind.Malformed) malformed.push(row);
-    if (kind < RowKind.Header) used[rows.first(row)] = used[rows.second(row)] = used[rows.third(row)] = 1;
-  }
-  const rarer = pairs < strings ? RowKind.Plain : RowKind.Joined;
-  const otherForm: number[] = [];
-  for (let row = 0; pairs && strings && row < rows.count; row++) if (rows.kind(row) === rarer) otherForm.push(row);
-  return { used, malformed, otherForm };
+  const { ofKind, used } = rows.surveyMerges();
+  const rowsOf = (kind: RowKind): number[] => {
+    const found: number[] = [];
+    for (let row = 0; found.length < itemAt(ofKind, kind); row++) if (rows.kind(row) === kind) found.push(row);
+    return found;
+  };
+  const rarer = itemAt(ofKind, RowKind.Plain) < itemAt(ofKind, RowKind.Joined) ? RowKind.Plain : RowKind.Joined;
+  return { used, malformed: rowsOf(RowKind.Malformed), otherForm: rowsOf(rarer) };
 });
 
 /** The two parts of `["a", "b"]`, of `"a b"`, or of a line of merges.txt. */

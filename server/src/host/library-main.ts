@@ -3,3 +3,5 @@ import { LIBRARY_JOBS } from './library-jobs';
 import { serveJobs } from './serve-jobs';
 
 serveJobs(LIBRARY_JOBS);
+// Ahead of the first job, which tells why if this fails.
+void Promise.allSettled([import('tokenizers')]);

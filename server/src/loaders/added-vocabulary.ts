@@ -1,14 +1,13 @@
 import {
   type Declaration,
   type Flag,
-  FLAGS,
   type Flags,
   type NameMention,
   type TokenTable,
   withDefaults,
 } from '../formats/mention';
 import { type Named, Vocabulary } from '../formats/vocabulary';
-import { groupBy, itemAt, memoize, once, present, valueAt } from '../text/collections';
+import { itemAt, memoize, once, present, valueAt } from '../text/collections';
 
 export interface AddedToken {
   content: string;
@@ -42,26 +41,24 @@ const NO_TOKENS: TokenOrder = { positions: new Map(), tokens: [], fresh: [] };
 /** A text keeps its first position, and takes its last flags. */
 const orderAfter = memoize((before: TokenOrder) =>
   memoize((batch: readonly AddedToken[]): TokenOrder => {
-    const positions = new Map(before.positions);
     const tokens = [...before.tokens];
+    // The config mostly repeats the tokens of tokenizer.json, and then the positions are shared.
+    let copy: Map<string, number> | undefined;
     for (const token of batch) {
-      const position = positions.get(token.content) ?? tokens.length;
+      const position = (copy ?? before.positions).get(token.content);
       if (token.content === '') continue;
-      positions.set(token.content, position);
-      tokens[position] = token;
+      if (position === undefined) (copy ??= new Map(before.positions)).set(token.content, tokens.length);
+      tokens[position ?? tokens.length] = token;
     }
-    return { positions, tokens, fresh: tokens.slice(before.tokens.length) };
+    return { positions: copy ?? before.positions, tokens, fresh: tokens.slice(before.tokens.length) };
   }),
 );
 
-const positionsIn = memoize(({ positions }: TokenOrder) =>
+const positionsIn = memoize((positions: TokenOrder['positions']) =>
   memoize((tokens: readonly Named[]) => tokens.map(({ content }) => positions.get(content))),
 );
 
-const byFlag = memoize(
-  ({ tokens }: TokenOrder) =>
-    new Map(FLAGS.map((flag) => [flag, once(() => groupBy(tokens, ({ flags }) => flags[flag]))])),
-);
+const byFlag = memoize<TokenOrder, Map<string, readonly AddedToken[]>>(() => new Map());
 
 /** The added tokens by their text, in the order in which they came. */
 class LoadedTokens {
@@ -90,11 +87,20 @@ class LoadedTokens {
   }
 
   idsOf(tokens: readonly Named[]): (number | undefined)[] {
-    return positionsIn(this.order)(tokens).map((position) => (position === undefined ? undefined : this.ids[position]));
+    return positionsIn(this.order.positions)(tokens).map((position) =>
+      position === undefined ? undefined : this.ids[position],
+    );
   }
 
   withFlag(flag: Flag, value: boolean): readonly AddedToken[] {
-    return valueAt(byFlag(this.order), flag)().get(value) ?? [];
+    const known = byFlag(this.order);
+    const key = `${flag} ${value}`;
+    if (!known.has(key))
+      known.set(
+        key,
+        this.order.tokens.filter(({ flags }) => flags[flag] === value),
+      );
+    return valueAt(known, key);
   }
 
   private at(position: number): LoadedToken {

@@ -22,7 +22,10 @@ const pairs = <T extends NameMention>(label: string, groups: Iterable<[T, ...T[]
     .flatMap(([first, ...rest]) => rest.map((again) => ({ label, first, again })));
 
 const repeatedTexts = memoize((table: TokenTable) => pairs(table.label, entriesByContent(table).values()));
-const repeatedIds = memoize((table: TokenTable) => pairs(table.label, entriesById(table).values()));
+const repeatedIds = memoize((table: TokenTable) => {
+  const ascends = table.entries.every(({ id }, line, all) => id < (all[line + 1]?.id ?? Infinity));
+  return ascends ? [] : pairs(table.label, entriesById(table).values());
+});
 
 function inVocabulary(vocabulary: Vocabulary | undefined, field: 'repeatedTexts' | 'repeatedIds'): Duplicate[] {
   if (!vocabulary || vocabulary.format === 'sentencepiece') return [];

@@ -1,5 +1,5 @@
 import { skipSpace, wordsOf } from '../../text/utf8';
-import { Byte, pastDigits, pastInteger, pastMark, pastRepetition, Scan, valueOfDigits } from './scanning';
+import { Byte, pastDigits, pastInteger, pastMark, pastRepetition, Scan } from './scanning';
 import { RowKind, type Rows } from './rows';
 import { LookUp, type Piece } from './string-pool';
 import { StringScanner } from './string-scanner';
@@ -117,12 +117,13 @@ export class RowScanner {
 
   private textWithId(from: number): number {
     const { bytes, text, rows, tableStart } = this;
-    const colon = pastMark(bytes, text.read(this.opensText.after(from)), Byte.Colon);
-    if (colon < 0) return Scan.Irregular;
-    const first = skipSpace(bytes, colon);
-    const end = pastInteger(bytes, first);
-    const id = valueOfDigits(bytes, first, end);
-    const next = id > LARGEST_ID ? Scan.Irregular : pastMark(bytes, end, Byte.Comma);
+    let at = pastMark(bytes, text.read(this.opensText.after(from)), Byte.Colon);
+    if (at < 0) return at;
+    const first = (at = skipSpace(bytes, at));
+    let id = 0;
+    for (let digit; (digit = bytes[at]! - Byte.Zero) >= 0 && digit <= 9; at++) id = id * 10 + digit;
+    const isId = at > first && id <= LARGEST_ID && (bytes[first] !== Byte.Zero || at === first + 1);
+    const next = isId ? pastMark(bytes, at, Byte.Comma) : Scan.Irregular;
     if (next < 0) return next;
     const symbol = rows.pool.lookUp(text.source, text.start, text.end, LookUp.Intern);
     rows.push(from - tableStart, next - tableStart, RowKind.Plain, symbol, id, 0);

@@ -132,6 +132,21 @@ export class Rows {
     return changed.length > most ? undefined : changed;
   }
 
+  /** How many rows there are of each kind, and a 1 for each symbol that a merge among them takes or makes. */
+  surveyMerges(): { ofKind: Uint32Array; used: Uint8Array } {
+    const ofKind = new Uint32Array(RowKind.Malformed + 1);
+    const used = new Uint8Array(this.pool.size);
+    this.blocks.forEach(({ cells }, block) => {
+      const end = Math.min(Blocks.Rows, this.count - block * Blocks.Rows) * Cell.Width;
+      for (let at = 0; at < end; at += Cell.Width) {
+        ofKind[cells[at + Cell.Kind]!]!++;
+        if (cells[at + Cell.Kind]! < RowKind.Header)
+          used[cells[at + Cell.First]!] = used[cells[at + Cell.Second]!] = used[cells[at + Cell.Third]!] = 1;
+      }
+    });
+    return { ofKind, used };
+  }
+
   /** A copy in which some rows have another text and ID. */
   with(changes: { row: number; first: number; second: number }[]): Rows {
     const touched = new Set(changes.map(({ row }) => this.blockOf(row)));

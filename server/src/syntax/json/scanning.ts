@@ -31,7 +31,7 @@ export const enum Scan {
 
 export function pastMark(bytes: Uint8Array, at: number, mark: Byte): number {
   if (at < 0) return at;
-  const found = skipSpace(bytes, at);
+  const found = bytes[at] === mark ? at : skipSpace(bytes, at);
   return bytes[found] === mark ? found + 1 : Scan.Irregular;
 }
 

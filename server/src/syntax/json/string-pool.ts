@@ -57,7 +57,8 @@ export class StringPool {
   /** The size of the file tells how much room to start with. */
   constructor(fileSize = 0) {
     const slots = 2 ** Math.floor(Math.log2(Math.max(256, fileSize / 48)));
-    this.slots = new Int32Array(slots * Slot.Width);
+    // A page that is read before it is written faults twice.
+    this.slots = new Int32Array(slots * Slot.Width).fill(0);
     this.starts = new Uint32Array(slots);
     this.bytes = new Uint8Array(8 * slots);
     this.words = wordsOf(this.bytes);
@@ -78,15 +79,20 @@ export class StringPool {
   lookUp(source: DataView, start: number, end: number, mode: LookUp): number {
     let place = 0;
     let fingerprint = end - start;
-    for (let at = start; at <= end; at += 4) {
-      const word = at + 4 <= end ? source.getInt32(at, true) : firstBytes(source.getInt32(at, true), end - at);
+    let at = start;
+    for (; at + 4 <= end; at += 4) {
+      const word = source.getInt32(at, true);
       place = mixed(place, word, Factor.Place);
       fingerprint = mixed(fingerprint, word, Factor.Fingerprint);
     }
+    const rest = firstBytes(source.getInt32(at, true), end - at);
+    place = mixed(mixed(place, rest, Factor.Place), 0, Factor.Place);
+    fingerprint = mixed(fingerprint, rest, Factor.Fingerprint);
+
     const { slots, starts, words } = this;
     const mask = slots.length - Slot.Width;
     const trustsFingerprint = mode === LookUp.InternQuickly && !this.hasLookalikes;
-    let slot = mixed(place, 0, Factor.Place) & mask;
+    let slot = place & mask;
     for (; slots[slot + Slot.Symbol] !== 0; slot = (slot + Slot.Width) & mask) {
       const symbol = slots[slot + Slot.Symbol]! - 1;
       if (slots[slot + Slot.Fingerprint] !== fingerprint) continue;
