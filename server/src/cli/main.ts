@@ -1,14 +1,11 @@
 import { CommanderError } from 'commander';
 import { Refusal } from '../edits/plan';
-import { optimizeLessEagerly } from '../host/tuning';
 import { stackOf } from '../text/errors';
 import { explain } from './editing';
 import { createProgram } from './program';
 import { warn } from './terminal';
 
 const COULD_NOT_RUN = 2;
-
-optimizeLessEagerly();
 
 // A reader that has seen enough, such as `head`, closes the pipe.
 for (const stream of [process.stdout, process.stderr]) {

@@ -7,6 +7,7 @@ import { isSerious } from '../engine/check';
 import type { TargetName } from '../folder/configuration';
 import type { Folder } from '../folder/folder';
 import { FLAGS } from '../formats/mention';
+import { optimizeLessEagerly } from '../host/tuning';
 import { compare } from '../inspect/compare';
 import { sectionsOf } from '../inspect/compare-sections';
 import { differs, type Verdict, VERDICTS } from '../inspect/comparison';
@@ -43,6 +44,7 @@ export async function runCheck(paths: string[], { format, target, changed, stric
   const workspace = new Workspace({ targets: target });
   const reports: FolderReport[] = [];
   workspace.probes.library.child.start();
+  optimizeLessEagerly();
   try {
     for (const site of sites) {
       const model = new ModelFolder(workspace, site);

@@ -29,7 +29,7 @@ export const slotsByContent = fromTables((folder): Map<string, Slot[]> => {
     declarations,
   });
   for (const [content, all] of groupBy(
-    folder.tables.flatMap(({ entries }) => entries),
+    new Array<Declaration>().concat(...folder.tables.map(({ entries }) => entries)),
     (entry) => entry.content,
   )) {
     const agree = all.every(({ id }) => id === all[0].id);

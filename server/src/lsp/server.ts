@@ -8,6 +8,7 @@ import {
 } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
 import { version } from '../../../package.json';
+import { optimizeLessEagerly } from '../host/tuning';
 import { CHECK_FOLDERS_COMMAND, LANGUAGE_ID, method, type Notifications } from '../protocol/messages';
 import { capabilitiesFor } from './capabilities';
 import { Client } from './client';
@@ -112,4 +113,5 @@ export function serve(): void {
     roots: () => workspaceCheck.roots,
   });
   connection.listen();
+  optimizeLessEagerly();
 }
