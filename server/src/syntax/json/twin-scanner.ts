@@ -3,6 +3,8 @@ import { Byte, pastInteger, pastMark, pastRepetition, Scan, valueOfDigits } from
 import type { JsonNode, JsonNumber, JsonString, Member } from './nodes';
 import { type Pattern, patternOf, Twin } from './twin';
 
+const NOT_PLAIN = /[^ -[\]-\uffff]/;
+
 /**
  * Reads the entries of an object or a list that are twins of the entry before them, as in a table of added tokens.
  * Anything else is left to the general parser, which alone reports problems.
@@ -70,15 +72,8 @@ export class TwinScanner {
   private plainString(start: number): JsonString | undefined {
     const { bytes } = this;
     if (bytes[start] !== Byte.Quote) return undefined;
-    let end = start + 1;
-    while (
-      end < bytes.length &&
-      bytes[end] !== Byte.Quote &&
-      bytes[end] !== Byte.Backslash &&
-      bytes[end]! >= Byte.Space
-    )
-      end++;
-    if (bytes[end] !== Byte.Quote) return undefined;
-    return { type: 'string', value: decode(bytes, start + 1, end), start, end: end + 1 };
+    const end = bytes.indexOf(Byte.Quote, start + 1);
+    const value = end < 0 ? undefined : decode(bytes, start + 1, end);
+    return value === undefined || NOT_PLAIN.test(value) ? undefined : { type: 'string', value, start, end: end + 1 };
   }
 }
