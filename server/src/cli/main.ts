@@ -14,8 +14,14 @@ for (const stream of [process.stdout, process.stderr]) {
   );
 }
 
+/** Left alone, Node would first finish compiling and collecting, and then free the heap. */
+function exitOnceWritten(status: number): void {
+  process.exitCode = status;
+  process.stderr.write('', () => process.stdout.write('', () => process.exit()));
+}
+
 // Without the arguments, commander reads them as an Electron app's when desktop VS Code runs the server.
-createProgram((status) => (process.exitCode = status))
+createProgram(exitOnceWritten)
   .parseAsync(process.argv)
   .catch((error: unknown) => {
     if (error instanceof Refusal) warn(explain(error), error.crash);

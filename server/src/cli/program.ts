@@ -34,8 +34,8 @@ function wholeNumber(value: string): number {
 }
 const orHere = (paths: string[]) => (paths.length ? paths : ['.']);
 
-export function createProgram(setStatus: (status: number) => void): Command {
-  const finish = async (status: number | Promise<number>) => setStatus(await status);
+export function createProgram(exit: (status: number) => void): Command {
+  const finish = async (status: number | Promise<number>) => exit(await status);
   const program = new Command('tokenizer-lens')
     .description('Checks and edits Hugging Face tokenizer folders, by what will really load.')
     .version(version)
