@@ -21,20 +21,25 @@ export function fromTables<V>(compute: (folder: Folder) => V): (folder: Folder) 
   return (folder) => keep(keyOfTables(folder), [], () => compute(folder));
 }
 
+const slotOf = (declarations: Slot['declarations']): Slot => ({
+  content: declarations[0].content,
+  id: declarations[0].id,
+  declarations,
+});
+
 export const slotsByContent = fromTables((folder): Map<string, Slot[]> => {
   const byContent = new Map<string, Slot[]>();
-  const slotOf = (declarations: Slot['declarations']): Slot => ({
-    content: declarations[0].content,
-    id: declarations[0].id,
-    declarations,
-  });
-  for (const [content, all] of groupBy(
-    new Array<Declaration>().concat(...folder.tables.map(({ entries }) => entries)),
-    (entry) => entry.content,
-  )) {
-    const agree = all.every(({ id }) => id === all[0].id);
-    byContent.set(content, agree ? [slotOf(all)] : [...groupBy(all, ({ id }) => id).values()].map(slotOf));
-  }
+  // A text that has several IDs is first put in one slot, and then split.
+  const atOdds = new Set<Slot>();
+  for (const { entries } of folder.tables)
+    entries.forEach((entry) => {
+      const slot = byContent.get(entry.content)?.[0];
+      if (slot) slot.declarations.push(entry);
+      else byContent.set(entry.content, [slotOf([entry])]);
+      if (slot && slot.id !== entry.id) atOdds.add(slot);
+    });
+  for (const { content, declarations } of atOdds)
+    byContent.set(content, [...groupBy(declarations, ({ id }) => id).values()].map(slotOf));
   return byContent;
 });
 

@@ -60,7 +60,7 @@ export class Merges {
 
   /** Tells whether any merge takes or makes a text. */
   usage(): (content: string) => boolean {
-    const { used } = surveyOf(this.rows);
+    const used = symbolsUsed(this.rows);
     return (content) => used[this.rows.pool.findText(content)] === 1;
   }
 
@@ -110,12 +110,13 @@ export class Merges {
 
   private checkAgainst(vocabulary: Vocabulary): MergeCheck {
     const { rows } = this;
-    const { used, malformed, otherForm } = surveyOf(rows);
     const there = rows.pool === vocabulary.rows.pool ? undefined : rows.pool.symbolsIn(vocabulary.rows.pool);
     const isKnown = (symbol: number) => vocabulary.hasSymbol(there ? (there[symbol] ?? -1) : symbol);
     const plainJoin = this.prefix === '';
     const hasAll = () =>
-      there ? used.every((isUsed, symbol) => !isUsed || isKnown(symbol)) : vocabulary.hasSymbols(used);
+      there
+        ? symbolsUsed(rows).every((isUsed, symbol) => !isUsed || isKnown(symbol))
+        : vocabulary.hasWholePool || vocabulary.hasSymbols(symbolsUsed(rows));
 
     const stranded: number[] = [];
     for (let row = plainJoin && hasAll() ? rows.count : 0; row < rows.count; row++) {
@@ -123,20 +124,25 @@ export class Merges {
       const made = plainJoin ? isKnown(rows.third(row)) : vocabulary.idOf(itemAt(this.partsOf(row), 2)) !== undefined;
       if (!made || !isKnown(rows.first(row)) || !isKnown(rows.second(row))) stranded.push(row);
     }
-    return { malformed, stranded, otherForm };
+    return { ...oddRows(rows), stranded };
   }
 }
 
-/** What does not depend on the vocabulary, and so outlasts a keystroke there. `used` marks each symbol that a merge takes or makes. */
-const surveyOf = memoize((rows: Rows) => {
-  const { ofKind, used } = rows.surveyMerges();
-  const rowsOf = (kind: RowKind): number[] => {
-    const found: number[] = [];
-    for (let row = 0; found.length < itemAt(ofKind, kind); row++) if (rows.kind(row) === kind) found.push(row);
-    return found;
-  };
-  const rarer = itemAt(ofKind, RowKind.Plain) < itemAt(ofKind, RowKind.Joined) ? RowKind.Plain : RowKind.Joined;
-  return { used, malformed: rowsOf(RowKind.Malformed), otherForm: rowsOf(rarer) };
+// These two do not depend on the vocabulary, and so outlast a keystroke there.
+
+/** Marks each symbol that a merge takes or makes. */
+const symbolsUsed = memoize((rows: Rows) => {
+  const used = new Uint8Array(rows.pool.size);
+  for (let row = 0; row < rows.count; row++)
+    if (rows.kind(row) < RowKind.Header) used[rows.first(row)] = used[rows.second(row)] = used[rows.third(row)] = 1;
+  return used;
+});
+
+const oddRows = memoize((rows: Rows) => {
+  const forms = [RowKind.Joined, RowKind.Plain];
+  const inEach = forms.every((form) => rows.mayHave(form)) ? forms.map((form) => rows.rowsOf(form)) : [];
+  const [otherForm = []] = inEach.sort((a, b) => a.length - b.length);
+  return { malformed: rows.rowsOf(RowKind.Malformed), otherForm };
 });
 
 /** The two parts of `["a", "b"]`, of `"a b"`, or of a line of merges.txt. */

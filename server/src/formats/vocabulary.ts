@@ -122,6 +122,11 @@ export class Vocabulary {
     return symbol >= 0 && symbol < this.rowOfSymbol.length && this.rowOfSymbol[symbol] !== NO_ROW;
   }
 
+  /** As in a sound file that was just read, whose merges then need nothing else. */
+  get hasWholePool(): boolean {
+    return this.rowOfSymbol.length === this.rows.pool.size && !this.rowOfSymbol.includes(NO_ROW);
+  }
+
   /** Whether it has every symbol that is marked. */
   hasSymbols(marked: Uint8Array): boolean {
     const { rowOfSymbol } = this;

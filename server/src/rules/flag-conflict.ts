@@ -2,21 +2,29 @@ import { groupKey } from '../analysis/placeholders/families';
 import { flagPlace } from '../analysis/tokens/flags';
 import { flagEdits } from '../edits/flags';
 import { entriesByContent } from '../folder/table-index';
-import { FLAGS, type TokenTable, withDefaults } from '../formats/mention';
-import { firstOf, groupBy, memoize, present } from '../text/collections';
+import { type Flags, FLAGS, type TokenTable, withDefaults } from '../formats/mention';
+import { firstOf, groupBy, isDefined, memoize, present } from '../text/collections';
 import { likewise, list, quote } from '../text/wording';
 import type { Rule } from './rule';
 
+const NO_FLAGS = {};
+
+/** Entries that are spelled alike share their flags, so thousands of them make a few pairs. */
+const differingFlags = memoize((inConfig: Partial<Flags>) =>
+  memoize((inTokenizer: Partial<Flags>) => FLAGS.filter((flag) => inTokenizer[flag] === !withDefaults(inConfig)[flag])),
+);
+
 const differences = memoize((tokenizer: TokenTable) =>
-  memoize((config: TokenTable) =>
-    config.entries.flatMap((entry) => {
-      const other = entriesByContent(tokenizer).get(entry.content)?.at(-1);
-      const flags = withDefaults(entry.flags);
-      if (!other) return [];
-      const differing = FLAGS.filter((flag) => other.flags?.[flag] === !flags[flag]);
-      return differing.length ? [{ entry, other, differing }] : [];
-    }),
-  ),
+  memoize((config: TokenTable) => {
+    const byContent = entriesByContent(tokenizer);
+    return config.entries
+      .map((entry) => {
+        const other = byContent.get(entry.content)?.at(-1);
+        const differing = differingFlags(present(entry.flags))(other?.flags ?? NO_FLAGS);
+        return other && differing.length > 0 ? { entry, other, differing } : undefined;
+      })
+      .filter(isDefined);
+  }),
 );
 
 export const flagConflict: Rule = {

@@ -2,15 +2,13 @@ import type { Folder } from '../../folder/folder';
 import { fromTables, type Slot, slotsByContent, slotsById, slotsOf } from '../../folder/slots';
 import type { Declaration, TokenTable } from '../../formats/mention';
 import type { Vocabulary } from '../../formats/vocabulary';
-import { isDefined, itemAt, memoize, present, valueAt } from '../../text/collections';
+import { firstIndex, isDefined, itemAt, memoize, present, valueAt } from '../../text/collections';
 import { slotsNotIn } from '../tokens/conflicts';
 import { vocabularyOf } from '../tokens/ids';
 import { baseEnd } from '../tokens/shifts';
 
 /** Past this many repeats, tables are not searched for slips. */
 export const MOST_REPEATS = 100;
-
-const lineNumbers = memoize(({ entries }: TokenTable) => new Map(entries.map((entry, index) => [entry, index])));
 
 /** transformers saves added_tokens.json so, and then a line says nothing of its neighbours' IDs. */
 const isSortedByName = memoize(
@@ -122,7 +120,7 @@ export class Ledger {
     }
     const table = present(this.folder.existing(entry.file).facts.table);
     if (isSortedByName(table)) return [];
-    const line = valueAt(lineNumbers(table), entry);
+    const line = firstIndex(table.entries.length, (at) => itemAt(table.entries, at).nameAt.start >= entry.nameAt.start);
     return [table.entries[line - 1], table.entries[line + 1]].map(
       (other) => other && (this.correctedIds.get(other) ?? other.id),
     );

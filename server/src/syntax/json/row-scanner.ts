@@ -1,5 +1,6 @@
 import { skipSpace, wordsOf } from '../../text/utf8';
-import { Byte, pastDigits, pastInteger, pastMark, pastRepetition, Scan } from './scanning';
+import { Byte, pastDigits, pastInteger, pastMark, Scan } from './scanning';
+import { Punctuation } from './punctuation';
 import { RowKind, type Rows } from './rows';
 import { LookUp, type Piece } from './string-pool';
 import { StringScanner } from './string-scanner';
@@ -7,33 +8,6 @@ import { beforeMark, stopsIn } from './words';
 
 export const LARGEST_ID = 2 ** 32 - 1;
 const LONGEST_ROW = 4096;
-
-/** Marks with white space before each, such as `, "`. A table spells them alike in every entry, so the last spelling is tried first. */
-class Punctuation {
-  private readonly words: DataView;
-  private lastStart = 0;
-  private lastEnd = 0;
-
-  constructor(
-    private readonly bytes: Uint8Array,
-    private readonly marks: Byte[],
-  ) {
-    this.words = wordsOf(bytes);
-  }
-
-  after(at: number): number {
-    const next = pastRepetition(this.bytes, this.words, at, this.lastStart, this.lastEnd);
-    return next > at ? next : this.learn(at);
-  }
-
-  private learn(at: number): number {
-    const end = this.marks.reduce((offset, mark) => pastMark(this.bytes, offset, mark), at);
-    if (end < 0) return end;
-    this.lastStart = at;
-    this.lastEnd = end;
-    return end;
-  }
-}
 
 /** Reads a string, and then tells where its text is: in the file, or if it has escapes, in a buffer of its own. */
 class TextScanner implements Piece {

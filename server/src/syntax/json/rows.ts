@@ -35,6 +35,8 @@ interface Block {
   shift: number;
   /** Each row is well-formed, and begins where the one before ends. */
   isRun: boolean;
+  /** A bit for each kind that a row here may be of. */
+  kinds: number;
 }
 
 const cellAt = (row: number, cell: Cell): number => (row & Blocks.Mask) * Cell.Width + cell;
@@ -89,10 +91,12 @@ export class Rows {
 
   push(from: number, next: number, kind: RowKind, first: number, second: number, third: number): void {
     const at = cellAt(this.count, Cell.From);
-    if (at === 0) this.blocks.push({ cells: new Uint32Array(Blocks.Rows * Cell.Width), shift: 0, isRun: true });
+    if (at === 0)
+      this.blocks.push({ cells: new Uint32Array(Blocks.Rows * Cell.Width), shift: 0, isRun: true, kinds: 0 });
     const block = this.blockOf(this.count++);
     const { cells } = block;
     if (next === 0 || (at > 0 && cells[at - Cell.Width + Cell.Next] !== from)) block.isRun = false;
+    block.kinds |= 1 << kind;
     cells[at + Cell.From] = from;
     cells[at + Cell.Next] = next;
     cells[at + Cell.Kind] = kind;
@@ -132,19 +136,18 @@ export class Rows {
     return changed.length > most ? undefined : changed;
   }
 
-  /** How many rows there are of each kind, and a 1 for each symbol that a merge among them takes or makes. */
-  surveyMerges(): { ofKind: Uint32Array; used: Uint8Array } {
-    const ofKind = new Uint32Array(RowKind.Malformed + 1);
-    const used = new Uint8Array(this.pool.size);
-    this.blocks.forEach(({ cells }, block) => {
-      const end = Math.min(Blocks.Rows, this.count - block * Blocks.Rows) * Cell.Width;
-      for (let at = 0; at < end; at += Cell.Width) {
-        ofKind[cells[at + Cell.Kind]!]!++;
-        if (cells[at + Cell.Kind]! < RowKind.Header)
-          used[cells[at + Cell.First]!] = used[cells[at + Cell.Second]!] = used[cells[at + Cell.Third]!] = 1;
-      }
+  /** In order. */
+  rowsOf(kind: RowKind): number[] {
+    const rows: number[] = [];
+    this.blocks.forEach(({ kinds }, block) => {
+      const end = kinds & (1 << kind) ? Math.min(this.count, (block + 1) * Blocks.Rows) : 0;
+      for (let row = block * Blocks.Rows; row < end; row++) if (this.kind(row) === kind) rows.push(row);
     });
-    return { ofKind, used };
+    return rows;
+  }
+
+  mayHave(kind: RowKind): boolean {
+    return this.blocks.some(({ kinds }) => kinds & (1 << kind));
   }
 
   /** A copy in which some rows have another text and ID. */
@@ -165,7 +168,8 @@ export class Rows {
     if (count === Blocks.Rows) this.blocks.push({ ...block, shift: moved });
     else {
       // This opens a block if one is needed, and notes whether the run goes on.
-      this.push(source.from(row) + shift, source.next(row) + shift, RowKind.Plain, 0, 0, 0);
+      this.push(source.from(row) + shift, source.next(row) + shift, source.kind(row), 0, 0, 0);
+      this.blockOf(first).kinds |= block.kinds;
       const copy = this.blockOf(first).cells.subarray(cellAt(first, Cell.From));
       copy.set(block.cells.subarray(cellAt(row, Cell.From)).subarray(0, count * Cell.Width));
       for (let at = 0; at < count * Cell.Width; at += Cell.Width) {

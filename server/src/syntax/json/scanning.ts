@@ -1,6 +1,5 @@
 // What the scanners share. A function takes an offset, and returns the one past what it read, or `Irregular`.
 import { skipSpace } from '../../text/utf8';
-import { areSame } from './words';
 
 // The bundler inlines an enum's values, which these loops depend on for their speed.
 export const enum Byte {
@@ -35,17 +34,6 @@ export function pastMark(bytes: Uint8Array, at: number, mark: Byte): number {
   return bytes[found] === mark ? found + 1 : Scan.Irregular;
 }
 
-/** Reads once more what stands from `start` to `end`. */
-export function pastRepetition(bytes: Uint8Array, words: DataView, at: number, start: number, end: number): number {
-  const next = at + end - start;
-  if (at < 0 || next + 4 > bytes.length) return Scan.Irregular;
-  if (end - start < 8) return areSame(words, at, words, start, end - start) ? next : Scan.Irregular;
-  // Eight bytes at a time, as numbers. Only zeros are equal with other bytes, and what was read as JSON has none.
-  for (; start + 8 < end; start += 8, at += 8)
-    if (words.getFloat64(at, true) !== words.getFloat64(start, true)) return Scan.Irregular;
-  return words.getFloat64(next - 8, true) === words.getFloat64(end - 8, true) ? next : Scan.Irregular;
-}
-
 export function pastDigits(bytes: Uint8Array, at: number): number {
   if (!isDigit(bytes[at])) return Scan.Irregular;
   while (isDigit(bytes[at])) at++;
@@ -54,12 +42,6 @@ export function pastDigits(bytes: Uint8Array, at: number): number {
 
 export function pastInteger(bytes: Uint8Array, at: number): number {
   return bytes[at] === Byte.Zero ? at + 1 : pastDigits(bytes, at);
-}
-
-export function valueOfDigits(bytes: Uint8Array, start: number, end: number): number {
-  let value = 0;
-  for (let digit = start; digit < end; digit++) value = value * 10 + bytes[digit]! - Byte.Zero;
-  return value;
 }
 
 export function isDigit(byte: number | undefined): boolean {

@@ -1,5 +1,5 @@
 import { decode, skipSpace, wordsOf } from '../../text/utf8';
-import { Byte, pastInteger, pastMark, pastRepetition, Scan, valueOfDigits } from './scanning';
+import { Byte, pastInteger, pastMark, Scan } from './scanning';
 import type { JsonNode, JsonNumber, JsonString, Member } from './nodes';
 import { type Pattern, patternOf, Twin } from './twin';
 
@@ -51,21 +51,34 @@ export class TwinScanner {
     let inModel = model.start;
     for (let index = 0; index < variables.length; index++) {
       const like = variables[index]!.value;
-      at = pastRepetition(this.bytes, this.words, at, inModel, like.start);
+      at = this.repetition(at, inModel, like.start);
       const value = at < 0 ? undefined : like.type === 'string' ? this.plainString(at) : this.wholeNumber(at);
       if (!value) return undefined;
       values[index] = value;
       at = value.end;
       inModel = like.end;
     }
-    const end = pastRepetition(this.bytes, this.words, at, inModel, model.end);
+    const end = this.repetition(at, inModel, model.end);
     return end < 0 ? undefined : new Twin(pattern, values, start, end);
+  }
+
+  /** Reads once more what stands from `start` to `end`, eight bytes at a time as far as that goes. */
+  private repetition(at: number, start: number, end: number): number {
+    const { bytes, words } = this;
+    if (at + end - start > bytes.length) return Scan.Irregular;
+    // Only zeros are equal numbers with other bytes, and a sound object has no such bytes.
+    for (; start + 8 <= end; start += 8, at += 8)
+      if (words.getFloat64(at, true) !== words.getFloat64(start, true)) return Scan.Irregular;
+    for (; start < end; start++, at++) if (bytes[at] !== bytes[start]) return Scan.Irregular;
+    return at;
   }
 
   private wholeNumber(start: number): JsonNumber | undefined {
     const end = pastInteger(this.bytes, start);
     if (end < 0 || end - start > 15) return undefined;
-    return { type: 'number', value: valueOfDigits(this.bytes, start, end), integer: true, start, end };
+    let value = 0;
+    for (let at = start; at < end; at++) value = value * 10 + this.bytes[at]! - Byte.Zero;
+    return { type: 'number', value, integer: true, start, end };
   }
 
   /** A string without escapes. */
