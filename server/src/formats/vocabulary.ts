@@ -124,7 +124,7 @@ export class Vocabulary {
 
   /** As in a sound file that was just read, whose merges then need nothing else. */
   get hasWholePool(): boolean {
-    return this.rowOfSymbol.length === this.rows.pool.size && !this.rowOfSymbol.includes(NO_ROW);
+    return this.rows.count - this.malformed.length - this.repeatedTexts.length / 2 === this.rows.pool.size;
   }
 
   /** Whether it has every symbol that is marked. */

@@ -1,5 +1,5 @@
 import type { Folder } from '../../folder/folder';
-import { slotsByContent } from '../../folder/slots';
+import { fromTables, slotsByContent } from '../../folder/slots';
 import type { NameMention } from '../../formats/mention';
 import type { Literal, Template } from '../../formats/template';
 import { loadsOf } from '../../loaders/loads';
@@ -17,15 +17,9 @@ const isWord = (content: string): boolean =>
   /^[\p{L}\d][\p{L}\d_]*$/u.test(content) && !/^\p{Lu}[\p{Lu}\d_]{2,}$/u.test(content);
 const WORD_CHARACTER = /[\p{L}\d_]/u;
 
-/** Finds the folder's added tokens in a text: leftmost, then longest. Those of white space alone are left out. */
-export const tokenFinder = memoize((folder: Folder): ((text: string) => Match[]) => {
-  const load = loadsOf(folder).main;
-  const declared = slotsByContent(folder);
-  const others = new Set(
-    [...allRoles(load).map(([, role]) => role), ...load.specials.listed].map(({ content }) => content),
-  );
-  const lengths = new Map<string, number[]>();
-  for (const content of [...declared.keys(), ...others]) {
+/** By first character, the lengths that these texts have, longest first. */
+function lengthsOf(contents: Iterable<string>, lengths = new Map<string, number[]>()): Map<string, number[]> {
+  for (const content of contents) {
     const known = lengths.get(content.charAt(0));
     if (known?.includes(content.length) || content.trim() === '') continue;
     lengths.set(
@@ -33,6 +27,19 @@ export const tokenFinder = memoize((folder: Folder): ((text: string) => Match[])
       [...(known ?? []), content.length].sort((a, b) => b - a),
     );
   }
+  return lengths;
+}
+
+const declaredLengths = fromTables((folder) => lengthsOf(slotsByContent(folder).keys()));
+
+/** Finds the folder's added tokens in a text: leftmost, then longest. Those of white space alone are left out. */
+export const tokenFinder = memoize((folder: Folder): ((text: string) => Match[]) => {
+  const load = loadsOf(folder).main;
+  const declared = slotsByContent(folder);
+  const others = new Set(
+    [...allRoles(load).map(([, role]) => role), ...load.specials.listed].map(({ content }) => content),
+  );
+  const lengths = lengthsOf(others, new Map(declaredLengths(folder)));
   return (text) => {
     const matches: Match[] = [];
     for (let start = 0; start < text.length; start++) {

@@ -10,9 +10,9 @@ import type { StringPool } from '../../syntax/json/string-pool';
 import { firstOf, groupBy, isDefined, itemAt, keeper, memoize, present } from '../../text/collections';
 import { isDelimited } from '../../text/token-shape';
 import { encode } from '../../text/utf8';
-import { templateMentions } from '../chat/template-mentions';
 import { conflictsOf } from '../tokens/conflicts';
 import { bestContent, vocabularyOf } from '../tokens/ids';
+import { usesIn } from '../tokens/mentions';
 import type { Numbered } from './numbering';
 import {
   looksLikePlaceholder,
@@ -42,11 +42,9 @@ type Candidate = { name: NumberedName } & Pick<FamilyMember, 'content' | 'id' | 
 
 /** The tokens that a role, a template, the pipeline or a model config relies on. */
 export const tokensInUse = memoize((folder: Folder): Set<string> => {
-  const mentions = folder.documents.flatMap(({ facts }) =>
-    facts.mentions.filter(({ kind }) => kind !== 'declaration' && kind !== 'list'),
-  );
   return new Set([
-    ...[...mentions, ...templateMentions(folder)]
+    ...usesIn(folder)
+      .filter(({ kind }) => kind !== 'list')
       .map((mention) => (hasName(mention) ? mention.content : bestContent(folder, present(mention.id))))
       .filter(isDefined),
     ...allRoles(loadsOf(folder).v5).map(([, { content }]) => content),

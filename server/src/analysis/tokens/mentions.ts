@@ -1,4 +1,5 @@
 import type { Folder } from '../../folder/folder';
+import type { Facts } from '../../formats/facts';
 import { entriesByContent } from '../../folder/table-index';
 import { type Declaration, hasName, type Mention, type NameMention } from '../../formats/mention';
 import type { Vocabulary } from '../../formats/vocabulary';
@@ -13,9 +14,11 @@ export const mentionsIn = memoize((folder: Folder): Mention[] => [
   ...templateMentions(folder),
 ]);
 
+const usesInFile = memoize(({ mentions }: Facts) => mentions.filter(({ kind }) => kind !== 'declaration'));
+
 /** Every mention but the entries of tables and vocabularies. */
 export const usesIn = memoize((folder: Folder): Mention[] => [
-  ...folder.documents.flatMap(({ facts }) => facts.mentions.filter(({ kind }) => kind !== 'declaration')),
+  ...folder.documents.flatMap(({ facts }) => usesInFile(facts)),
   ...templateMentions(folder),
 ]);
 

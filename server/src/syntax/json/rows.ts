@@ -33,8 +33,8 @@ interface Block {
   cells: Uint32Array;
   /** What to add to the offsets in `cells`. */
   shift: number;
-  /** Each row is well-formed, and begins where the one before ends. */
-  isRun: boolean;
+  /** So many of its first rows are well-formed, and each begins where the one before ends. */
+  run: number;
   /** A bit for each kind that a row here may be of. */
   kinds: number;
 }
@@ -91,11 +91,11 @@ export class Rows {
 
   push(from: number, next: number, kind: RowKind, first: number, second: number, third: number): void {
     const at = cellAt(this.count, Cell.From);
-    if (at === 0)
-      this.blocks.push({ cells: new Uint32Array(Blocks.Rows * Cell.Width), shift: 0, isRun: true, kinds: 0 });
+    if (at === 0) this.blocks.push({ cells: new Uint32Array(Blocks.Rows * Cell.Width), shift: 0, run: 0, kinds: 0 });
     const block = this.blockOf(this.count++);
     const { cells } = block;
-    if (next === 0 || (at > 0 && cells[at - Cell.Width + Cell.Next] !== from)) block.isRun = false;
+    if (next > 0 && block.run * Cell.Width === at && (at === 0 || cells[at - Cell.Width + Cell.Next] === from))
+      block.run++;
     block.kinds |= 1 << kind;
     cells[at + Cell.From] = from;
     cells[at + Cell.Next] = next;
@@ -111,10 +111,10 @@ export class Rows {
    */
   appendRun(source: Rows, from: number, limit: number, shift: number): number {
     let row = source.rowAt(from);
+    const atLimit = source.rowAt(limit);
     while (row >= 0 && row < source.count && source.from(row) === from) {
       const most = Blocks.Rows - Math.max(row & Blocks.Mask, this.count & Blocks.Mask);
-      const takesMost = source.blockOf(row).isRun && row + most <= source.count && source.next(row + most - 1) <= limit;
-      const count = takesMost ? most : 1;
+      const count = Math.max(1, Math.min(most, atLimit - row, source.blockOf(row).run - (row & Blocks.Mask)));
       const next = source.next(row + count - 1);
       if (next === 0 || next > limit) break;
       this.append(source, row, count, shift);
@@ -165,13 +165,16 @@ export class Rows {
     const block = source.blockOf(row);
     const moved = block.shift + shift;
     const first = this.count;
-    if (count === Blocks.Rows) this.blocks.push({ ...block, shift: moved });
+    const { cells, run, kinds } = block;
+    if (count === Blocks.Rows) this.blocks.push({ cells, shift: moved, run, kinds });
     else {
       // This opens a block if one is needed, and notes whether the run goes on.
       this.push(source.from(row) + shift, source.next(row) + shift, source.kind(row), 0, 0, 0);
-      this.blockOf(first).kinds |= block.kinds;
-      const copy = this.blockOf(first).cells.subarray(cellAt(first, Cell.From));
-      copy.set(block.cells.subarray(cellAt(row, Cell.From)).subarray(0, count * Cell.Width));
+      const target = this.blockOf(first);
+      target.kinds |= kinds;
+      if (target.run > (first & Blocks.Mask)) target.run += count - 1;
+      const copy = target.cells.subarray(cellAt(first, Cell.From));
+      copy.set(cells.subarray(cellAt(row, Cell.From)).subarray(0, count * Cell.Width));
       for (let at = 0; at < count * Cell.Width; at += Cell.Width) {
         copy[at + Cell.From]! += moved;
         copy[at + Cell.Next]! += moved;
