@@ -24,14 +24,17 @@ export const faults = [
     underlined: '',
     says: 'is empty',
   },
-  {
-    name: 'a merges.txt with nothing but its header',
-    files: withMerges('#version: 0.2\n'),
+  ...[
+    ['its header', '#version: 0.2\n'],
+    ['its name', ''],
+  ].map(([left, text]) => ({
+    name: `a merges.txt with nothing but ${left}`,
+    files: withMerges(text),
     level: 'error',
     file: 'merges.txt',
     underlined: '',
     says: 'single characters',
-  },
+  })),
   {
     name: 'a vocabulary that was pruned without its embedding',
     files: beside(rows(1001)),

@@ -37,10 +37,10 @@ export class Merges {
     return new Merges(file, table.rows, table, spanOf, (rows) => removeRuns(text, rows, spanOf), prefix);
   }
 
-  /** The left part, the right part and the result; nothing for a row that is no merge. */
+  /** The left part, the right part and the result; nothing for a row that is no merge, or is not there. */
   partsOf(row: number): string[] {
     const { rows, prefix } = this;
-    if (rows.kind(row) >= RowKind.Header) return [];
+    if (row >= rows.count || rows.kind(row) >= RowKind.Header) return [];
     const left = rows.pool.text(rows.first(row));
     const right = rows.pool.text(rows.second(row));
     return [left, right, left + right.slice(prefix.length)];
