@@ -14,12 +14,21 @@ test.each([
   ['a large document', JSON.stringify(opening(LARGE)), 'object'],
   ['one with spaces and escapes, as Python writes it', asAscii(JSON.stringify(opening(LARGE), null, 1)), 'object'],
   ['one with an escape at the end of a stretch', JSON.stringify(opening('a\n"'.repeat(2 ** 18))), 'object'],
-  ['one with half a surrogate pair', JSON.stringify(opening(`${LARGE}\ud800`)), 'string'],
+  ['one that ends in half a surrogate pair', JSON.stringify(opening(`${LARGE}\ud800`)), 'object'],
+  ['one that has such a half early on', JSON.stringify(opening(`a\n\udc00é${LARGE}`)), 'object'],
   ['a small one', JSON.stringify(opening('{}')), 'string'],
 ])('%s is decoded as JSON.parse would', (_, json, type) => {
   const message = decodeMessage(new TextEncoder().encode(json));
   const { textDocument } = message.params;
   expect(typeof textDocument.text).toBe(type);
   textDocument.text = String(textDocument.text);
-  expect(message).toEqual(JSON.parse(json));
+  expect(message).toEqual(opening(JSON.parse(json).params.textDocument.text.toWellFormed()));
+});
+
+test.each([
+  ['is cut off', (json) => json.slice(0, -100)],
+  ['has a raw line break in its text', (json) => json.replace('xx', 'x\n')],
+  ['has an unknown escape', (json) => json.replace('xx', 'x\\x')],
+])('a large message that %s is refused', (_, spoil) => {
+  expect(() => decodeMessage(new TextEncoder().encode(spoil(JSON.stringify(opening(LARGE)))))).toThrow(SyntaxError);
 });

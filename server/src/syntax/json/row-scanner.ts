@@ -46,7 +46,7 @@ class TextScanner implements Piece {
   private unescape(start: number): number {
     const { unescaper } = this;
     unescaper.length = 0;
-    const next = unescaper.string(start - 1);
+    const next = unescaper.string(start);
     this.found(unescaper.textWords, 0, unescaper.length);
     return next;
   }

@@ -1,5 +1,5 @@
 import { wordsOf } from '../../text/utf8';
-import { Byte, isDigit, pastMark, Scan } from './scanning';
+import { Byte, isDigit, Scan } from './scanning';
 import { beforeMark, stopsIn } from './words';
 
 /** V8 compiles a function that is called often better than one that stays in its loop. */
@@ -25,18 +25,22 @@ export class StringScanner {
     this.textWords = wordsOf(text);
   }
 
-  string(from: number): number {
-    let at = pastMark(this.bytes, from, Byte.Quote);
-    while (at >= 0 && this.bytes[at] !== Byte.Quote) at = this.stretch(at);
-    return at < 0 ? Scan.Irregular : at + 1;
+  /** Reads a whole string, from just past its opening quote. */
+  string(start: number): number {
+    const stop = this.decodeFrom(start);
+    return this.bytes[stop] === Byte.Quote ? stop + 1 : Scan.Irregular;
   }
 
-  /** Decodes up to the closing quote, a `\u` escape, or the end of a stretch. */
+  /** Returns where it stops: at the closing quote, or before what is irregular. */
+  decodeFrom(at: number): number {
+    for (let next; (next = this.stretch(at)) > at;) at = next;
+    return at;
+  }
+
   private stretch(at: number): number {
     const { bytes, words, text, textWords } = this;
     let filled = this.length;
     const end = Math.min(bytes.length - 3, at + Math.min(STRETCH, text.length - 12 - filled));
-    if (at >= end) return Scan.Irregular;
     while (at < end) {
       const word = words.getInt32(at, true);
       const stops = stopsIn(word);
@@ -45,32 +49,27 @@ export class StringScanner {
       filled += plain;
       at += plain;
       if (stops === 0) continue;
-      if (bytes[at] === Byte.Quote) break;
-      if (bytes[at] !== Byte.Backslash) return Scan.Irregular;
-      const byte = UNESCAPED[bytes[++at] ?? 0]!;
-      if (byte === 0) {
-        this.length = filled;
-        return bytes[at] === Byte.LowerU ? this.codeEscape(at) : Scan.Irregular;
-      }
+      const byte = bytes[at] === Byte.Backslash ? UNESCAPED[bytes[at + 1] ?? 0]! : 0;
+      if (byte === 0) break;
       text[filled++] = byte;
-      at++;
+      at += 2;
     }
     this.length = filled;
-    return at;
+    return at < end && bytes[at] === Byte.Backslash && bytes[at + 1] === Byte.LowerU ? this.codeEscape(at) : at;
   }
 
   private codeEscape(at: number): number {
     const { bytes, text } = this;
-    let code = this.hex(at + 1);
+    let code = this.hex(at + 2);
     if (code >= 0xd800 && code <= 0xdfff) {
-      const low = bytes[at + 5] === Byte.Backslash && bytes[at + 6] === Byte.LowerU ? this.hex(at + 7) : -1;
+      const low = bytes[at + 6] === Byte.Backslash && bytes[at + 7] === Byte.LowerU ? this.hex(at + 8) : -1;
       code = code < 0xdc00 && low >= 0xdc00 && low <= 0xdfff ? 0x10000 + ((code - 0xd800) << 10) + low - 0xdc00 : -1;
     }
-    if (code < 0) return Scan.Irregular;
+    if (code < 0) return at;
     const trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
     text[this.length++] = trailing ? (0xff80 >> trailing) | (code >> (6 * trailing)) : code;
     for (let rest = trailing - 1; rest >= 0; rest--) text[this.length++] = 0x80 | ((code >> (6 * rest)) & 0x3f);
-    return at + (trailing === 3 ? 11 : 5);
+    return at + (trailing === 3 ? 12 : 6);
   }
 
   /** The value of four hexadecimal digits, or -1. */
