@@ -23,8 +23,8 @@ export const enum LookUp {
   /** Adds the text if it is new. */
   Intern,
   /**
-   * The same by the fingerprint alone, for the parts of merges: comparing their bytes takes a third of their time. A text
-   * that is here still gets its own symbol. Of a billion new ones, one may pass for known.
+   * The same by the fingerprint alone, for the parts of merges: comparing their bytes misses the cache twice more.
+   * A text that is here still gets its own symbol. Of a billion new ones, one may pass for known.
    */
   InternQuickly,
 }
