@@ -184,12 +184,27 @@ test.each([
   expect(readFolder(cwd)).toEqual(before);
 });
 
-test('a closed pipe is no crash', async () => {
-  const folder = writeFolder({ [ADDED_TOKENS]: indexed(Array.from({ length: 20_000 }, (_, index) => `<${index}>`)) });
-  const child = spawn(process.execPath, [CLI, 'tokens', folder, '--format', 'json']);
-  child.stdout.once('data', () => child.stdout.destroy());
-  const [[status], stderr] = await Promise.all([once(child, 'close'), child.stderr.toArray()]);
-  expect([status, stderr.join()]).toEqual([0, '']);
+describe('a long output', () => {
+  const tokens = Array.from({ length: 20_000 }, (_, index) => `<${index}>`);
+  const listing = () => ['tokens', writeFolder({ [ADDED_TOKENS]: indexed(tokens) })];
+
+  test('is written whole before the command ends', () => {
+    expect(run(listing()).stdout.match(/<\d+>(?=")/g)).toEqual(tokens);
+  });
+
+  test('may meet a closed pipe', async () => {
+    const child = spawn(process.execPath, [CLI, ...listing(), '--format', 'json']);
+    child.stdout.once('data', () => child.stdout.destroy());
+    const [[status], stderr] = await Promise.all([once(child, 'close'), child.stderr.toArray()]);
+    expect([status, stderr.join()]).toEqual([0, '']);
+  });
+});
+
+test('a report that cannot be written does not pass for a clean one', () => {
+  const readOnly = fs.openSync(path.join(writeFolder({ 'report.txt': '' }), 'report.txt'));
+  const { status } = run(['check', writeFolder(chatFolder())], { stdio: ['ignore', readOnly, 'ignore'] });
+  fs.closeSync(readOnly);
+  expect(status).toBe(2);
 });
 
 test('every rule is explained, and a misspelt one is guessed', () => {
