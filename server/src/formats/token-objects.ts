@@ -1,4 +1,4 @@
-import { type JsonNode, type JsonObject, type JsonString } from '../syntax/json/nodes';
+import type { JsonNode, JsonObject, JsonString } from '../syntax/json/nodes';
 import { type Pattern, Twin } from '../syntax/json/twin';
 import { isDefined } from '../text/collections';
 import { nearMatch } from '../text/near-match';

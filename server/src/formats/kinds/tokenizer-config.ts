@@ -60,6 +60,7 @@ function readConfigTable(reading: Reading, table: JsonNode): void {
         }),
       );
     } else if (!content && !memberOf(value, 'content') && value.sound) {
+      // `content` is asked first, as `memberOf` makes a twin's members.
       skipped++;
       facts.valueProblems.push(lacksContent(reading, member));
     } else if (content) {

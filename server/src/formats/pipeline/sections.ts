@@ -92,6 +92,7 @@ export function canonicalSteps(section: string, value: unknown): PlainStep[] {
   const fields = Object.entries(known?.modernize?.(written) ?? written).filter(
     ([key, field]) => !saysNothing(known?.fields[key], field),
   );
+  // Any fixed order serves, and `localeCompare` would first load a collator.
   return [Object.fromEntries(fields.sort(([a], [b]) => (a < b ? -1 : 1)))];
 }
 

@@ -3,9 +3,6 @@ import { skipSpace } from '../../text/utf8';
 
 // The bundler inlines an enum's values, which these loops depend on for their speed.
 export const enum Byte {
-  Tab = 0x09,
-  LineFeed = 0x0a,
-  Return = 0x0d,
   Space = 0x20,
   Quote = 0x22,
   Hash = 0x23,
@@ -20,7 +17,6 @@ export const enum Byte {
   Close = 0x5d,
   LowerE = 0x65,
   LowerU = 0x75,
-  CloseBrace = 0x7d,
 }
 
 export const enum Scan {

@@ -107,8 +107,10 @@ export class StringPool {
     const stored = starts[symbol]!;
     const storedEnd = stored + end - start;
     if (storedEnd + 4 > this.bytes.length) {
-      this.bytes = copyInto(new Uint8Array(2 * storedEnd), this.bytes);
-      this.words = wordsOf(this.bytes);
+      const larger = new Uint8Array(2 * storedEnd);
+      larger.set(this.bytes);
+      this.bytes = larger;
+      this.words = wordsOf(larger);
     }
     copyWords(source, start, this.words, stored, end - start);
     starts[symbol + 1] = storedEnd;
@@ -190,8 +192,3 @@ const scratch = bufferOf(new Uint8Array(4096));
 /** Where a text is put to be looked up. */
 const roomFor = (length: number) =>
   length + 4 <= scratch.bytes.length ? scratch : bufferOf(new Uint8Array(length + 4));
-
-function copyInto<T extends Uint8Array | Uint32Array>(larger: T, old: T): T {
-  larger.set(old);
-  return larger;
-}
