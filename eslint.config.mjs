@@ -11,6 +11,11 @@ const HABITS = [
     message: NAME_THE_ERROR,
   },
   {
+    selector: ":matches(ExpressionStatement, UnaryExpression) > CallExpression[callee.name='codeOf']",
+    message: NAME_THE_ERROR,
+  },
+  { selector: "CallExpression[callee.property.name='allSettled'] > ArrayExpression", message: NAME_THE_ERROR },
+  {
     selector: "VariableDeclarator[id.type='ArrayPattern'] > ArrayExpression.init:not(:has(> SpreadElement))",
     message: 'Give each value its own line.',
   },
@@ -40,16 +45,21 @@ export default defineConfig(
     files: ['server/src/loaders/*/**', 'server/src/folder/configuration.ts'],
     rules: { 'no-restricted-syntax': ['error', ...HABITS] },
   },
-  // These loops run for every byte of a large file, and their conditions prove their indexes.
+  // These loops run for every byte of a large file or every token of a data set, and their conditions prove their indexes.
   {
     files: [
-      'server/src/syntax/json/{*-scanner,scanning,rows,string-pool,table-reader}.ts',
+      'server/src/syntax/json/{*-scanner,scanning,entries,string-pool,table-reader}.ts',
       'server/src/text/text-buffer.ts',
+      'server/src/analysis/dataset/signs.ts',
+      'server/src/host/sources/arrow.ts',
     ],
     rules: { '@typescript-eslint/no-non-null-assertion': 'off' },
   },
   // The scanners' enums name bytes, and are compared with bytes.
-  { files: ['server/src/syntax/json/**'], rules: { '@typescript-eslint/no-unsafe-enum-comparison': 'off' } },
+  {
+    files: ['server/src/syntax/json/**', 'server/src/analysis/dataset/signs.ts'],
+    rules: { '@typescript-eslint/no-unsafe-enum-comparison': 'off' },
+  },
   // The import rules are in .dependency-cruiser.cjs. These are the ways around them that need no import.
   {
     files: ['server/src/**'],

@@ -4,6 +4,7 @@ import v8 from 'node:v8';
 import vm from 'node:vm';
 
 const PROGRAMS = ['cli', 'server', 'child', 'library'];
+const DATA_READERS = ['apache-arrow', 'csv-parse', 'hyparquet', 'hyparquet-compressors'];
 
 const shared = {
   bundle: true,
@@ -31,19 +32,21 @@ const node = {
   supported: { 'dynamic-import': false },
 };
 
+// These are bundles of their own, loaded when they are needed, so that `check` does not pay for reading them.
+const APART = new Map([['../lsp/server', './server.js'], ...DATA_READERS.map((name) => [name, `./${name}.bundle.js`])]);
+const bundlesApart = {
+  name: 'bundles-apart',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /./ }, ({ path }) =>
+      APART.has(path) ? { path: APART.get(path), external: true } : null,
+    ),
+};
+
 // The form in which host/launch.ts runs a bundle.
 const launched = {
   ...node,
-  outdir: 'dist/bundles',
-  banner: { js: '(function (require, module, __dirname) {' },
-  footer: { js: '})' },
-  plugins: [tablesAsJson],
-};
-
-// The server is a bundle of its own, so that `check` does not pay for parsing it.
-const serverApart = {
-  name: 'server-apart',
-  setup: (bundler) => bundler.onResolve({ filter: /\/lsp\/server$/ }, () => ({ path: './server.js', external: true })),
+  entryNames: '[name].bundle',
+  plugins: [tablesAsJson, bundlesApart],
 };
 
 fs.rmSync('dist', { recursive: true, force: true });
@@ -53,13 +56,17 @@ const bundles = await Promise.all([
     entryPoints: PROGRAMS.map((out) => ({ in: 'server/src/host/launch.ts', out })),
     banner: { js: '#!/usr/bin/env node' },
   }),
-  build({ ...launched, entryPoints: { cli: 'server/src/cli/main.ts' }, plugins: [tablesAsJson, serverApart] }),
-  build({ ...launched, entryPoints: ['server/src/lsp/server.ts'] }),
   build({
     ...launched,
-    entryPoints: { child: 'server/src/workspace/child-main.ts', library: 'server/src/host/library-main.ts' },
+    entryPoints: {
+      cli: 'server/src/cli/main.ts',
+      server: 'server/src/lsp/server.ts',
+      child: 'server/src/workspace/child-main.ts',
+      library: 'server/src/host/library-main.ts',
+    },
     external: ['tokenizers'],
   }),
+  build({ ...node, entryPoints: DATA_READERS.map((name) => ({ in: name, out: `${name}.bundle` })) }),
   build({ ...node, entryPoints: ['client/src/extension.ts'], external: ['vscode'] }),
   build({
     ...shared,
@@ -71,10 +78,11 @@ const bundles = await Promise.all([
 ]);
 fs.chmodSync('dist/cli.js', 0o755);
 
-for (const stem of PROGRAMS.map((name) => `dist/bundles/${name}`)) {
+for (const stem of PROGRAMS.map((name) => `dist/${name}.bundle`)) {
   // V8 compiles every function only with this flag, and takes bytecode only from a run with the flags that it has.
   v8.setFlagsFromString('--no-lazy');
-  const script = new vm.Script(fs.readFileSync(`${stem}.js`, 'utf8'), { filename: `${stem}.js` });
+  const source = `(function (require, module, __dirname) {${fs.readFileSync(`${stem}.js`, 'utf8')}\n})`;
+  const script = new vm.Script(source, { filename: `${stem}.js` });
   v8.setFlagsFromString('--lazy');
   fs.writeFileSync(`${stem}.${process.versions.v8}-${process.platform}-${process.arch}.bin`, script.createCachedData());
 }

@@ -24,9 +24,15 @@ export function thisPlatform() {
   return target in NATIVE_LIBRARIES ? target : 'universal';
 }
 
+export function nativeFiles(target = thisPlatform()) {
+  const library = NATIVE_LIBRARIES[target];
+  const names = library ? ['package.json', 'index.js', 'LICENSE', `tokenizers.${library}.node`] : [];
+  return names.map((name) => `node_modules/tokenizers/${name}`);
+}
+
 export function stageExtension(stage, target = thisPlatform()) {
   // The editor has a runtime of its own, which would not take our bytecode.
-  const filter = (file) => !/^dist.bundles.*\.bin$/.test(file);
+  const filter = (file) => !/^dist.*\.bin$/.test(file);
   const copy = (from, to = from) => fs.cpSync(from, path.join(stage, to), { recursive: true, filter });
   for (const name of [
     'dist',
@@ -40,10 +46,7 @@ export function stageExtension(stage, target = thisPlatform()) {
   ])
     copy(name);
   copy('media/listing.md', 'README.md');
-  const library = NATIVE_LIBRARIES[target];
-  for (const name of library ? ['package.json', 'index.js', 'LICENSE', `tokenizers.${library}.node`] : []) {
-    copy(`node_modules/tokenizers/${name}`, `dist/node_modules/tokenizers/${name}`);
-  }
+  for (const file of nativeFiles(target)) copy(file, `dist/${file}`);
   const forNpmOnly = { bin: undefined, scripts: undefined, dependencies: undefined, devDependencies: undefined };
   fs.writeFileSync(
     path.join(stage, 'package.json'),

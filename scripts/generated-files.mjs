@@ -1,3 +1,4 @@
+import { COLUMNS } from '../server/src/analysis/dataset/columns';
 import { check } from '../server/src/engine/check';
 import { CONFIGURATION_FILE, globsOf } from '../server/src/formats/file-kinds';
 import { TARGET_NAMES } from '../server/src/loaders/targets';
@@ -81,6 +82,12 @@ function configurationSchema() {
           model: { type: 'string', description: "The model's folder." },
           maxLength: { type: ['integer', 'null'], minimum: 1, description: 'Rows are cut after this many tokens.' },
           assistantOnly: { type: 'boolean', description: 'Only the replies are trained.' },
+          columns: {
+            type: 'object',
+            propertyNames: { enum: COLUMNS },
+            additionalProperties: { type: 'string' },
+            description: 'The name in your file of each column that has another one, as in {"prompt": "question"}.',
+          },
         }),
       }),
     }),

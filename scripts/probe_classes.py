@@ -5,7 +5,19 @@ import json
 import re
 import sys
 
-from probe_support import BY_TYPE, FAST, ROLES, TEXT_SETTINGS, V5, auto, class_names, find_class, load, train_sentencepiece, transformers
+from probe_support import (
+    BY_TYPE,
+    FAST,
+    ROLES,
+    TEXT_SETTINGS,
+    V5,
+    auto,
+    class_names,
+    find_class,
+    load,
+    train_sentencepiece,
+    transformers,
+)
 from tokenizers import AddedToken, Tokenizer, models, normalizers, pre_tokenizers
 
 WORDS = ["a", "b", "c", "d", "ab", "e", "[CLS]", "[SEP]"]  # ALBERT needs the last two
@@ -64,7 +76,11 @@ def own_tokens(tokenizer, ids):
     for token in default_roles(tokenizer).values():
         expected.setdefault(token, len(expected))
     vocab = tokenizer.get_vocab()
-    return None if vocab == expected else sorted(token for token in vocab.keys() - expected.keys() if "<extra_id_" not in token)
+    return (
+        None
+        if vocab == expected
+        else sorted(token for token in vocab.keys() - expected.keys() if "<extra_id_" not in token)
+    )
 
 
 def names_in_code(cls):
@@ -144,7 +160,11 @@ def describe(cls):
     with_role = load(cls, files, eos_token="<one>")
     facts["resetsFlags"] = bool(with_role) and not with_role.added_tokens_decoder[len(WORDS)].rstrip
     masked = load(cls, files, mask_token="<three>")
-    facts["wrapsMask"] = not masked or any(token.lstrip or token.rstrip or token.normalized for token in masked.added_tokens_decoder.values() if token.content == "<three>")
+    facts["wrapsMask"] = not masked or any(
+        token.lstrip or token.rstrip or token.normalized
+        for token in masked.added_tokens_decoder.values()
+        if token.content == "<three>"
+    )
     on, off = (wraps(load(cls, files, bos_token="<one>", add_bos_token=value)) for value in (True, False))
     if off:
         facts["wraps"] = "own"

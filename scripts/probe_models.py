@@ -46,11 +46,21 @@ def describe(model):
     extra = embedding.weight.shape[0] - VOCAB_SIZE
     if not 0 <= extra < 1000:
         return None
-    tables = [module for module in model.modules() if type(module).__name__.endswith("Embedding") and hasattr(module, "num_embeddings")]
+    tables = [
+        module
+        for module in model.modules()
+        if type(module).__name__.endswith("Embedding") and hasattr(module, "num_embeddings")
+    ]
     is_learnt = lambda table: table.weight.requires_grad and 0 <= table.num_embeddings - POSITIONS <= 2
     positions = next((table for table in tables if is_learnt(table) and "Sinusoidal" not in type(table).__name__), None)
     facts = {
-        "embedding": sorted({name.split(".")[-2] for name, weight in model.named_parameters(remove_duplicate=False) if weight is embedding.weight and "." in name and is_input(model, name)}),
+        "embedding": sorted(
+            {
+                name.split(".")[-2]
+                for name, weight in model.named_parameters(remove_duplicate=False)
+                if weight is embedding.weight and "." in name and is_input(model, name)
+            }
+        ),
         "output": output_of(model),
         "extraRows": extra,
         "padsEmbedding": getattr(embedding, "padding_idx", None) == PAD_ID,
@@ -88,7 +98,9 @@ def markers_in(node, constants):
 def looked_up(cls):
     """The names that a processor has in its code, each with the settings that would take its place."""
     module = ast.parse(inspect.getsource(inspect.getmodule(cls)))
-    assignments = [node for node in module.body if isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant)]
+    assignments = [
+        node for node in module.body if isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant)
+    ]
     constants = {getattr(node.targets[0], "id", ""): node.value.value for node in assignments}
     definition = next(node for node in module.body if getattr(node, "name", "") == cls.__name__)
     init = next((node for node in definition.body if getattr(node, "name", "") == "__init__"), None)
@@ -109,7 +121,12 @@ def looked_up(cls):
 
 
 def processors():
-    for name in sorted(name for name in dir(transformers) if name.endswith("Processor") and "Image" not in name and "Video" not in name or name.endswith("VideoProcessor")):
+    for name in sorted(
+        name
+        for name in dir(transformers)
+        if (name.endswith("Processor") and "Image" not in name and "Video" not in name)
+        or name.endswith("VideoProcessor")
+    ):
         try:
             cls = getattr(transformers, name)
             if issubclass(cls, transformers.ProcessorMixin):

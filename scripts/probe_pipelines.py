@@ -16,13 +16,39 @@ from tokenizers import Regex, Tokenizer, decoders, models, normalizers, pre_toke
 # Some classes look these up by name.
 NAMED = ["[CLS]", "[SEP]", "<s>", "</s>", "<|startoftranscript|>", "<|notimestamps|>"]
 ROLE_TOKENS = {f"{role}_token": f"<${role}>" for role in ROLES}
-WORDS = ["<unk>", "a", "b", "ab", "▁", "▁a", "Ġ", "Ġa", "a</w>", "a<file>", "b<file>", "<file>", *NAMED, *ROLE_TOKENS.values()]
+WORDS = [
+    "<unk>",
+    "a",
+    "b",
+    "ab",
+    "▁",
+    "▁a",
+    "Ġ",
+    "Ġa",
+    "a</w>",
+    "a<file>",
+    "b<file>",
+    "<file>",
+    *NAMED,
+    *ROLE_TOKENS.values(),
+]
 VOCAB = {word: index for index, word in enumerate(WORDS)}
 SETTINGS = [*TEXT_SETTINGS, "add_bos_token", "add_eos_token", "split_special_tokens"]
 MISSING = "-"
 WRONG_VALUES = {"string": "false", "number": 1, "null": None}
 # Other parameters of a class may change its pipeline in ways that are not probed.
-HARMLESS = {"self", "args", "kwargs", "errors", "clean_up_tokenization_spaces", "use_default_system_prompt", "trim_offsets", "extra_ids", "vocab", "merges"}
+HARMLESS = {
+    "self",
+    "args",
+    "kwargs",
+    "errors",
+    "clean_up_tokenization_spaces",
+    "use_default_system_prompt",
+    "trim_offsets",
+    "extra_ids",
+    "vocab",
+    "merges",
+}
 SECTIONS = ["normalizer", "pre_tokenizer", "decoder"]
 MODELS = {
     "BPE": lambda: models.BPE(VOCAB, [], end_of_word_suffix="<file>"),
@@ -42,17 +68,27 @@ def saved(model, on, wrapped=True, nested=False):
     if V5:
         tokenizer.normalizer = normalizers.Sequence([normalizers.Precompiled(CHARSMAP), tokenizer.normalizer])
     byte_level = pre_tokenizers.ByteLevel(add_prefix_space=on, trim_offsets=False, use_regex=False)
-    tokenizer.pre_tokenizer = pre_tokenizers.Sequence([pre_tokenizers.Split(Regex("<file>"), "isolated"), byte_level]) if nested else byte_level
+    tokenizer.pre_tokenizer = (
+        pre_tokenizers.Sequence([pre_tokenizers.Split(Regex("<file>"), "isolated"), byte_level])
+        if nested
+        else byte_level
+    )
     tokenizer.decoder = decoders.BPEDecoder("<file>")
     if wrapped:
-        tokenizer.post_processor = processors.TemplateProcessing("<file> $A", special_tokens=[("<file>", VOCAB["<file>"])])
+        tokenizer.post_processor = processors.TemplateProcessing(
+            "<file> $A", special_tokens=[("<file>", VOCAB["<file>"])]
+        )
     return {"tokenizer.json": tokenizer.to_str()}
 
 
 def without_charsmap(value):
     if isinstance(value, list):
         return [without_charsmap(item) for item in value]
-    return {key: "" if key == "precompiled_charsmap" else without_charsmap(item) for key, item in value.items()} if isinstance(value, dict) else value
+    return (
+        {key: "" if key == "precompiled_charsmap" else without_charsmap(item) for key, item in value.items()}
+        if isinstance(value, dict)
+        else value
+    )
 
 
 def observe(cls, files, config):
@@ -64,14 +100,19 @@ def observe(cls, files, config):
         tokens = [backend.id_to_token(id) for id in encoded.ids]
         own = [index for index, sequence in enumerate(encoded.sequence_ids) if sequence is not None]
         wrapping = {"before": tokens[: own[0]], "after": tokens[own[-1] + 1 :]}
-        if "<$unk>" in wrapping["before"] + wrapping["after"] or tokenizer("a b")["input_ids"] != backend.encode("a b").ids:
+        if (
+            "<$unk>" in wrapping["before"] + wrapping["after"]
+            or tokenizer("a b")["input_ids"] != backend.encode("a b").ids
+        ):
             return None
     except BaseException:
         return None
     model = {key: value for key, value in built["model"].items() if key not in ["vocab", "merges"]}
     return {
         **{section: without_charsmap(built[section]) for section in SECTIONS},
-        "model": "file" if "<file>" in model.values() or ("tokenizer.json" in files and model.get("unk_id") == VOCAB["<file>"]) else model,
+        "model": "file"
+        if "<file>" in model.values() or ("tokenizer.json" in files and model.get("unk_id") == VOCAB["<file>"])
+        else model,
         "wrapping": "file" if wrapping == {"before": ["<file>"], "after": []} else wrapping,
     }
 
@@ -88,14 +129,22 @@ def parts_of(cls, variants, config):
         if built == own:
             parts[section] = "file"
         elif not V5 and built[0] and "<file>" not in json.dumps(own[0]) and built[0]["type"] == own[0]["type"]:
-            parts[section] = {"patch": {key: value for key, value in built[0].items() if key == "type" or (own[0][key] != own[1][key] and value == built[1][key])}}
+            parts[section] = {
+                "patch": {
+                    key: value
+                    for key, value in built[0].items()
+                    if key == "type" or (own[0][key] != own[1][key] and value == built[1][key])
+                }
+            }
         elif not V5 or "<file>" in json.dumps(built):
             return None
     return parts
 
 
 def refusals(cls, files):
-    refused = {key: [name for name, value in WRONG_VALUES.items() if not load(cls, files, **{key: value})] for key in SETTINGS}
+    refused = {
+        key: [name for name, value in WRONG_VALUES.items() if not load(cls, files, **{key: value})] for key in SETTINGS
+    }
     # A setting that fails whatever it is needs another file, and is not of the wrong type.
     return {key: kinds for key, kinds in refused.items() if kinds and load(cls, files, **{key: False})}
 
@@ -125,13 +174,17 @@ def describe_source(cls, variants):
         return None
     choices = {}
     for part in usual:
-        of = lambda values: (parts(values) or {}).get(part, "unknown")
-        matters = lambda key: any(of({key: value}) not in [usual[part], "unknown"] for value in [True, False, None])
+        of = lambda values, part=part: (parts(values) or {}).get(part, "unknown")
+        matters = lambda key, of=of, part=part: any(
+            of({key: value}) not in [usual[part], "unknown"] for value in [True, False, None]
+        )
         by = [key for key in SETTINGS[:-1] if matters(key)]
         combinations = itertools.product([MISSING, True, False, None], repeat=len(by))
         label = lambda values: " ".join(value if value == MISSING else json.dumps(value) for value in values)
         choices[part] = {"by": by, "then": {label(values): of(dict(zip(by, values))) for values in combinations}}
-    return {"parts": choices, "refuses": refusals(cls, variants[0])} | ({"needsCharsmap": True} if needs_charsmap(cls, variants[0]) else {})
+    return {"parts": choices, "refuses": refusals(cls, variants[0])} | (
+        {"needsCharsmap": True} if needs_charsmap(cls, variants[0]) else {}
+    )
 
 
 def sources(cls):
@@ -151,7 +204,12 @@ def sources(cls):
 
 def describe(cls):
     parameters = inspect.signature(cls.__init__).parameters
-    is_harmless = lambda name: name in HARMLESS or name in SETTINGS or name.endswith(("_file", "_token", "special_tokens")) or name.startswith("_")
+    is_harmless = lambda name: (
+        name in HARMLESS
+        or name in SETTINGS
+        or name.endswith(("_file", "_token", "special_tokens"))
+        or name.startswith("_")
+    )
     others = {name: parameter.default for name, parameter in parameters.items() if not is_harmless(name)}
     found = {kind: facts for kind, variants in sources(cls) if (facts := describe_source(cls, variants))}
     return {"sources": found, "otherSettings": json.loads(json.dumps(others, default=str))}

@@ -17,7 +17,14 @@ from transformers.models.auto import tokenization_auto as auto
 V5 = transformers.__version__.startswith("5")
 FAST = transformers.PreTrainedTokenizerFast
 ROLES = ["bos", "eos", "unk", "sep", "pad", "cls", "mask"]
-TEXT_SETTINGS = ["add_prefix_space", "do_lower_case", "keep_accents", "legacy", "strip_accents", "tokenize_chinese_chars"]
+TEXT_SETTINGS = [
+    "add_prefix_space",
+    "do_lower_case",
+    "keep_accents",
+    "legacy",
+    "strip_accents",
+    "tokenize_chinese_chars",
+]
 
 
 def load(cls, files, **config):
@@ -63,6 +70,8 @@ BY_TYPE = {key: name for key, entry in sorted(auto.TOKENIZER_MAPPING_NAMES.items
 
 
 def class_names():
-    exported = {name.removesuffix("Fast") for name in dir(transformers) if name.removesuffix("Fast").endswith("Tokenizer")}
+    exported = {
+        name.removesuffix("Fast") for name in dir(transformers) if name.removesuffix("Fast").endswith("Tokenizer")
+    }
     # Version 5 answers to old names that it does not list, so these come as arguments.
     return sorted({*exported, *BY_TYPE.values(), *sys.argv[2:]} - {"AutoTokenizer"})

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { CONFIGURATION_FILE, isDataFile } from '../../server/src/protocol/files';
-import { PREVIEW_ROW_COMMAND, type Requests, type ShownRow } from '../../server/src/protocol/messages';
+import { PREVIEW_RECORD_COMMAND, type RecordOfModel, type Requests } from '../../server/src/protocol/messages';
 import { Inspector } from './inspector';
 import { askModel } from './model-picker';
 import { activeFile } from './open-files';
@@ -9,7 +9,7 @@ import { tellOfFailure } from './server-failure';
 import { ServerLink } from './server-link';
 
 const TITLE = 'Check Training Data';
-const LAST_ANSWERS = 'checkData';
+const LAST_MODEL = 'checkedModel';
 
 type Answers = Omit<Requests['checkData']['params'], 'keep'>;
 
@@ -23,13 +23,15 @@ async function askEither(
   return picked === undefined ? undefined : picked === labels.yes;
 }
 
+/** `last` are the file's own settings, or only the model that was last chosen. */
 async function askSettings(last: Partial<Answers>): Promise<Requests['checkData']['params'] | undefined> {
   const model = await askModel(TITLE, 'The model that is trained', last.model);
   if (model === undefined) return undefined;
   const length = await vscode.window.showInputBox({
     title: TITLE,
-    prompt: "Rows are cut after this many tokens: TRL's max_length. Leave it empty if nothing is cut.",
-    value: String(last.maxLength ?? 1024),
+    prompt:
+      "Rows are cut after this many tokens: TRL's max_length. Leave it empty for TRL's default, or for token IDs that are cut already.",
+    value: String(last.maxLength ?? ''),
     validateInput: (value) =>
       /^\s*([1-9]\d{0,8})?\s*$/.test(value) ? undefined : 'Give a whole number, such as 2048.',
   });
@@ -49,24 +51,25 @@ export function registerDataCommands(
 ): vscode.Disposable {
   async function checkData(given?: unknown): Promise<unknown> {
     const file = given instanceof vscode.Uri ? given : activeFile();
-    if (file?.scheme !== 'file' || !isDataFile(path.basename(file.fsPath)))
+    const isFolder =
+      file?.scheme === 'file' && ((await vscode.workspace.fs.stat(file)).type & vscode.FileType.Directory) > 0;
+    if (file?.scheme !== 'file' || !(isFolder || isDataFile(path.basename(file.fsPath))))
       return void vscode.window.showInformationMessage(
-        'Open a file of training rows first, such as train.jsonl, or right-click one in the Explorer.',
+        'Open a file of training rows first, such as train.jsonl, or right-click one or a saved data set in the Explorer.',
       );
-    const [settings] = await Promise.all([
-      askSettings(workspaceState.get<Answers>(LAST_ANSWERS) ?? {}),
-      server.start(),
-    ]);
-    if (!settings) return undefined;
+    await server.start();
     if (server.state === 'failed') return void tellOfFailure();
-    await workspaceState.update(LAST_ANSWERS, settings);
+    const own = await server.ask('dataSettings', file, {});
+    const settings = await askSettings(own ?? { model: workspaceState.get<string>(LAST_MODEL) });
+    if (!settings) return undefined;
+    await workspaceState.update(LAST_MODEL, settings.model);
     return server.ask('checkData', file, settings);
   }
 
   return vscode.Disposable.from(
     vscode.commands.registerCommand('tokenizerLens.checkData', checkData),
-    vscode.commands.registerCommand(PREVIEW_ROW_COMMAND, ({ model, ...row }: ShownRow & { model: string }) =>
-      inspector.show(vscode.Uri.parse(model), { preview: row }),
+    vscode.commands.registerCommand(PREVIEW_RECORD_COMMAND, ({ model, ...record }: RecordOfModel) =>
+      inspector.show(vscode.Uri.parse(model), { preview: record }),
     ),
   );
 }

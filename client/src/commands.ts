@@ -9,6 +9,7 @@ import type { Inspector } from './inspector';
 import { GGUF_EDITOR } from './inspector-panels';
 import { askNewToken } from './new-token';
 import { activeFile } from './open-files';
+import { askReservation } from './reservation';
 import { tellOfFailure } from './server-failure';
 import type { ServerLink } from './server-link';
 import { pickToken } from './token-picker';
@@ -92,14 +93,17 @@ export function registerCommands(server: ServerLink, inspector: Inspector): vsco
       const flags = Object.fromEntries(toggled.map(({ label, picked: was }) => [label, !was]));
       return token && toggled.length > 0 ? { kind: 'set-flag', token: token.content, flags } : undefined;
     }),
-    editing('setTemplate', async (uri) => {
+    command('setTemplate', async (uri) => {
       const [file] =
         (await vscode.window.showOpenDialog({
           title: 'The file with the new chat template',
           defaultUri: vscode.Uri.joinPath(uri, '..'),
         })) ?? [];
-      return file && { kind: 'set-template', source: (await vscode.workspace.openTextDocument(file)).getText() };
+      if (!file) return undefined;
+      const source = (await vscode.workspace.openTextDocument(file)).getText();
+      return server.ask('edit', uri, { request: { kind: 'set-template', source }, from: file.toString() });
     }),
+    editing('reserve', (uri) => askReservation(server, uri)),
     editing('renumber', () => ({ kind: 'renumber' })),
   );
 }

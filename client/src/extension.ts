@@ -12,6 +12,7 @@ import { watchForFailure } from './server-failure';
 import { ServerLink, storageOf } from './server-link';
 import { startOnDemand } from './start-on-demand';
 import { showStatus } from './status-item';
+import { registerUndo } from './undo';
 
 let server: ServerLink | undefined;
 
@@ -24,6 +25,7 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     waiting,
     saving,
+    registerUndo(saving),
     registerExplain(context),
     vscode.commands.registerCommand('tokenizerLens.openExample', examples.open.bind(examples)),
     inspector,

@@ -1,5 +1,5 @@
 import type { Place } from '../../server/src/protocol/data';
-import type { Requests, ShownRow } from '../../server/src/protocol/messages';
+import type { Requests, ShownRecord } from '../../server/src/protocol/messages';
 
 /** The server's requests that the page may make. None of them changes a file. */
 export const READING = ['overview', 'tokens', 'rowOfId', 'play', 'row', 'compare'] as const;
@@ -7,6 +7,7 @@ export const READING = ['overview', 'tokens', 'rowOfId', 'play', 'row', 'compare
 /** The folder that the page shows, by one of its files. */
 export interface Shown {
   file: string;
+  folder: string;
   isPinned: boolean;
 }
 
@@ -30,6 +31,6 @@ export type FromPage = {
 }[keyof PageRequests];
 
 /** True opens the playground on a conversation. */
-export type WantedPreview = boolean | ShownRow;
+export type WantedPreview = boolean | ShownRecord;
 
 export type ToPage = { id: number; result: unknown } | { shown: Shown; preview: WantedPreview };

@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
 import type { Place } from '../../server/src/protocol/data';
-import { present } from '../../server/src/protocol/display';
 import { CLAIM_COMMAND } from '../../server/src/protocol/messages';
 import {
   type FromPage,
@@ -64,11 +63,16 @@ export class Inspector {
   }
 
   /** Takes over a panel that VS Code has made. */
-  async restore(panel: vscode.WebviewPanel, { file, isPinned = false }: Partial<Shown> = {}): Promise<void> {
+  async restore(
+    panel: vscode.WebviewPanel,
+    { file, isPinned = false }: Partial<Shown> = {},
+    preview: WantedPreview = false,
+  ): Promise<void> {
     if (this.panel || file === undefined) return void panel.dispose();
 
     await this.server.start();
     this.isPinned = isPinned;
+    this.wantsPreview = preview;
     await this.turnTo(vscode.Uri.parse(file));
     this.adopt(panel);
   }
@@ -106,7 +110,10 @@ export class Inspector {
   /** Has the page show the folder anew. */
   private tell(): void {
     if (this.file)
-      this.post({ shown: { file: this.file.toString(), isPinned: this.isPinned }, preview: this.wantsPreview });
+      this.post({
+        shown: { file: this.file.toString(), folder: directoryOf(this.file), isPinned: this.isPinned },
+        preview: this.wantsPreview,
+      });
     if (this.isReady) this.wantsPreview = false;
   }
 
@@ -118,7 +125,7 @@ export class Inspector {
     panel.webview.options = { enableScripts: true, localResourceRoots: [inDist('')] };
     panel.webview.html = pageOf(panel.webview, inDist);
     panel.webview.onDidReceiveMessage(async (message: FromPage) =>
-      this.post({ id: message.id, result: await this.answer(message, present(this.file)).catch(showError) }),
+      this.post({ id: message.id, result: this.file && (await this.answer(message, this.file).catch(showError)) }),
     );
     panel.onDidDispose(() => {
       this.old?.watcher.dispose();

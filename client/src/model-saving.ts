@@ -14,6 +14,7 @@ const sizeOf = (file: string): number => fs.statSync(file, { throwIfNoEntry: fal
 export class ModelSaving implements vscode.Disposable {
   /** The version of each document when its save began. */
   private readonly saving = new WeakMap<vscode.TextDocument, number>();
+  private readonly savedByEdit = new WeakMap<vscode.TextDocument, number>();
   private readonly subscriptions = vscode.Disposable.from(
     vscode.workspace.onWillSaveTextDocument((event) => {
       const { document } = event;
@@ -28,9 +29,13 @@ export class ModelSaving implements vscode.Disposable {
 
   constructor(private readonly storage: string) {}
 
-  async saveEdited({ save: uris, show }: Notifications['edited']): Promise<void> {
-    await save(vscode.workspace.textDocuments.filter(({ uri }) => uris.includes(uri.toString())));
+  /** An edit saves its own files and no others. It tells whether all were saved. */
+  async saveEdited({ save: uris, show }: Notifications['edited']): Promise<boolean> {
+    const documents = vscode.workspace.textDocuments.filter(({ uri }) => uris.includes(uri.toString()));
+    for (const document of documents) this.savedByEdit.set(document, document.version);
+    const areSaved = await save(documents);
     if (show) await vscode.window.showTextDocument(vscode.Uri.parse(show), { preview: false });
+    return areSaved;
   }
 
   dispose(): void {
@@ -55,16 +60,33 @@ export class ModelSaving implements vscode.Disposable {
       await vscode.workspace.save(uri);
     }
     const isWanted = vscode.workspace.getConfiguration('tokenizerLens', uri).get('saveTogether', true);
-    if (!isWanted || !(await isInModelFolder(uri))) return;
+    if (!isWanted || this.savedByEdit.get(document) === version || !(await isInModelFolder(uri))) return;
     // Each text is tried once. If a save fails several times in a row, VS Code hides its message as noise.
     const isUntried = (other: vscode.TextDocument) => other !== document && this.saving.get(other) !== other.version;
-    await save((await unsavedFiles(directoryOf(uri))).filter(isUntried));
+    const others = (await unsavedFiles(directoryOf(uri))).filter(isUntried);
+    const drafts = others.filter(hasSyntaxError);
+    await save(others.filter((other) => !drafts.includes(other)));
+    for (const { fileName } of drafts)
+      void vscode.window.showWarningMessage(
+        `${path.basename(fileName)} was not saved with the model's other files, as it has a syntax error. Mend that, and save it.`,
+      );
   }
 }
 
+const SYNTAX_RULES: unknown[] = ['json-syntax', 'template-syntax', 'merge-conflict'];
+
+const hasSyntaxError = ({ uri }: vscode.TextDocument): boolean =>
+  vscode.languages
+    .getDiagnostics(uri)
+    .some(({ code }) => SYNTAX_RULES.includes(typeof code === 'object' ? code.value : code));
+
 /** VS Code itself tells of a save that fails. */
-const save = (documents: vscode.TextDocument[]): Promise<unknown> =>
-  Promise.all(documents.filter(({ isDirty }) => isDirty).map(async (document) => document.save()));
+async function save(documents: vscode.TextDocument[]): Promise<boolean> {
+  const results = await Promise.all(
+    documents.filter(({ isDirty }) => isDirty).map(async (document) => document.save()),
+  );
+  return results.every(Boolean);
+}
 
 /** Those of the model in front, or of every model if none is. */
 function unsavedInFront(): Promise<vscode.TextDocument[]> {

@@ -1,12 +1,8 @@
 import * as vscode from 'vscode';
 import type { EditRequest } from '../../server/src/protocol/data';
-import { bare } from '../../server/src/protocol/display';
+import { bare, unescaped } from '../../server/src/protocol/display';
 import { literal } from './messages';
 import type { ServerLink } from './server-link';
-
-/** An input box cannot hold a line break. */
-const unescaped = (typed: string): string =>
-  typed.replace(/\\[nt\\]/g, (escape) => JSON.parse(`"${escape}"`) as string);
 
 export async function askNewToken(
   server: ServerLink,

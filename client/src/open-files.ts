@@ -11,6 +11,9 @@ const allTabs = (): vscode.Tab[] => vscode.window.tabGroups.all.flatMap(({ tabs 
 
 export const filesInTabs = (): vscode.Uri[] => allTabs().flatMap((tab) => uriOf(tab) ?? []);
 
+export const closeTabsOf = (uris: string[]): Thenable<boolean> =>
+  vscode.window.tabGroups.close(allTabs().filter((tab) => uris.includes(uriOf(tab)?.toString() ?? '')));
+
 /** The file in front. A very large one has a tab but no text editor. */
 export const activeFile = (): vscode.Uri | undefined =>
   vscode.window.activeTextEditor?.document.uri ?? uriOf(vscode.window.tabGroups.activeTabGroup.activeTab);

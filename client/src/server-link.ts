@@ -6,9 +6,10 @@ import {
   ErrorAction,
   ErrorCodes,
   LanguageClient,
+  type Location,
   ResponseError,
   TransportKind,
-  type Location,
+  WorkDoneProgressCancelNotification,
 } from 'vscode-languageclient/node';
 import { CONFIGURATION_FILE, globsOf, isDataFile } from '../../server/src/protocol/files';
 import {
@@ -16,9 +17,10 @@ import {
   LANGUAGE_ID,
   method,
   type Notifications,
-  PREVIEW_ROW_COMMAND,
+  PREVIEW_RECORD_COMMAND,
   type Requests,
 } from '../../server/src/protocol/messages';
+import { withCancelShown } from './cancellable-progress';
 
 /** The files of ours that keep the language that VS Code gives them. */
 const SIBLINGS = [...globsOf(({ content, marksFolder }) => content !== 'binary' && !marksFolder), CONFIGURATION_FILE];
@@ -86,7 +88,7 @@ export class ServerLink {
     const { client } = this;
     this.client = undefined;
     // A server that hangs does not answer in time, and is then killed.
-    if (client?.isRunning()) await Promise.allSettled([client.stop()]);
+    if (client?.isRunning()) await client.stop().catch((error: unknown) => this.log.warn(String(error)));
   }
 
   on<Name extends Heard>(wanted: Name, listener: (params: Notifications[Name]) => void): vscode.Disposable {
@@ -140,11 +142,15 @@ export class ServerLink {
       documentSelector: [
         { language: LANGUAGE_ID, scheme: 'file' },
         { language: LANGUAGE_ID, scheme: 'untitled' },
+        { scheme: 'file', pattern: '**/*.{jinja,jinja2,j2}' },
         ...SIBLINGS.map((glob) => ({ scheme: 'file', pattern: `**/${glob}` })),
       ],
       initializationOptions: { ownClient: true, storage: storageOf(this.context) } satisfies InitializationOptions,
       outputChannel: this.log,
       middleware: {
+        handleWorkDoneProgress: withCancelShown(
+          (token) => void client.sendNotification(WorkDoneProgressCancelNotification.type, { token }),
+        ),
         async provideRenameEdits(document, position, name, cancellation, next) {
           const edit = await next(document, position, name, cancellation);
           await holdOpen(edit?.entries().map(([uri]) => uri) ?? []);
@@ -157,7 +163,7 @@ export class ServerLink {
             ? (hover?.contents ?? [])
             : [])
             if (content instanceof vscode.MarkdownString)
-              content.isTrusted = { enabledCommands: [PREVIEW_ROW_COMMAND] };
+              content.isTrusted = { enabledCommands: [PREVIEW_RECORD_COMMAND] };
           return hover;
         },
         workspace: {
@@ -182,8 +188,7 @@ export class ServerLink {
 
     this.client = client;
     this.turn('starting');
-    // The client has logged why it did not start.
-    await Promise.allSettled([client.start()]);
+    await client.start().catch((error: unknown) => this.log.error(`The server did not start: ${String(error)}`));
     if (!client.isRunning()) return void failed();
     await this.sendKept();
     this.turn('running');

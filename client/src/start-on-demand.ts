@@ -1,6 +1,13 @@
 import * as vscode from 'vscode';
-import { BARE_VOCABULARIES, CONFIGURATION_FILE, FILE, globsOf } from '../../server/src/protocol/files';
-import { LANGUAGE_ID } from '../../server/src/protocol/messages';
+import {
+  BARE_VOCABULARIES,
+  CONFIGURATION_FILE,
+  FILE,
+  globsOf,
+  isJinja,
+  readsChat,
+} from '../../server/src/protocol/files';
+import { LANGUAGE_ID, TEMPLATE_LANGUAGE_ID } from '../../server/src/protocol/messages';
 import { filesInTabs, isInModelFolder } from './open-files';
 
 const MARKING_FILES = `**/{${[...globsOf(({ marksFolder }) => marksFolder === true), ...BARE_VOCABULARIES, FILE.adapterConfig, CONFIGURATION_FILE].join(',')}}`;
@@ -13,12 +20,16 @@ export async function modelFilesInWorkspace(): Promise<vscode.Uri[]> {
   return files.filter((_, index) => inModels[index]);
 }
 
-/** Calls `start` when a tokenizer or a configuration file is in the workspace or in an editor. Until then no server runs. */
+const isOursAlone = (document: vscode.TextDocument): boolean =>
+  [LANGUAGE_ID, TEMPLATE_LANGUAGE_ID].includes(document.languageId) ||
+  (isJinja(document.fileName) && readsChat(document.getText()));
+
+/** Calls `start` when a tokenizer, a chat template or a configuration file is in the workspace or in an editor. Until then no server runs. */
 export function startOnDemand(start: () => void): vscode.Disposable {
   const consider = async (uri: vscode.Uri) =>
     (uri.path.endsWith(`/${CONFIGURATION_FILE}`) || (await isInModelFolder(uri))) && start();
-  const considerDocument = ({ uri, languageId }: vscode.TextDocument) =>
-    void (languageId === LANGUAGE_ID ? start() : consider(uri));
+  const considerDocument = (document: vscode.TextDocument) =>
+    void (isOursAlone(document) ? start() : consider(document.uri));
   const search = async () => {
     for (const uri of await markingFiles()) await consider(uri);
   };

@@ -1,13 +1,16 @@
-// Usage: npm run bench:data [-- FOLDER [MEGABYTES]]. Rows beside the Rust library alone, and beside a tenth of the rows.
+// Usage: npm run bench:data [-- FOLDER [MEGABYTES]]. Rows beside the library that reads them alone, and beside a tenth of the rows.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { tableFromIPC, tableToIPC } from 'apache-arrow';
 import { textOf } from '../support/fixtures.mjs';
 import { CLI } from '../support/lsp-client.mjs';
+import { watchPeak } from '../support/memory.mjs';
 import { randomSource } from '../support/random.mjs';
 import { chat, jsonl, markedFolder } from '../support/rows.mjs';
+import { arrowOf, EOS, idsOf, promptOf, supervised, writeSaved } from '../support/token-rows.mjs';
 
 const WORDS = 'a model learns from the rows that it is given, über 你好 2048 times.\n'.split(' ');
 const ALONE = `const [folder, file] = process.argv.slice(1);
@@ -15,6 +18,10 @@ const ALONE = `const [folder, file] = process.argv.slice(1);
   const texts = fs.readFileSync(file, 'utf8').trim().split('\\n').map((line) =>
     JSON.parse(line).messages.map(({ role, content }) => '<|im_start|>' + role + '\\n' + content + '<|im_end|>\\n').join(''));
   (async () => { while (texts.length) for (const one of await tokenizer.encodeBatch(texts.splice(0, 1000))) one.getIds(); })();`;
+
+const ARROW_ALONE = `const folder = process.argv[1];
+  (async () => { for (const { filename } of require(folder + '/state.json')._data_files)
+    for await (const batch of await require('apache-arrow').RecordBatchReader.from(await fs.promises.open(folder + '/' + filename))) batch.numRows; })();`;
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'tokenizer-lens-bench-'));
 const [folder = scratch, megabytes = 100] = process.argv.slice(2);
@@ -30,23 +37,30 @@ function writeRows(size) {
   return file;
 }
 
-/** The peaks of a process and its children, on Linux. */
-function peakOf(pid) {
-  const read = (name) => (fs.existsSync(`/proc/${pid}/cwd`) ? fs.readFileSync(`/proc/${pid}/${name}`, 'utf8') : '');
-  const children = read(`task/${pid}/children`).match(/\d+/g) ?? [];
-  return children.reduce(
-    (sum, child) => sum + peakOf(child),
-    Number(/VmHWM:\s+(\d+)/.exec(read('status'))?.[1] ?? 0) / 1024,
+/** One shard of 5 million tokens, in batches of 1,000 rows, is listed as often as it takes. */
+async function writeTokens(...millions) {
+  const prompt = await promptOf(WORDS.join(' '));
+  const reply = await idsOf(WORDS.join(' ').repeat(12));
+  const rows = Array.from({ length: 1000 }, (_, index) =>
+    supervised(prompt, [...reply.slice(0, -1 - (index % 50)), EOS]),
   );
+  const batch = tableFromIPC(arrowOf(rows.map((row) => ({ ...row, attention_mask: row.labels.map(() => 1) }))));
+  const batches = Math.round(5e6 / rows.reduce((sum, { labels }) => sum + labels.length, 0));
+  const shard = tableToIPC(batch.concat(...Array(batches - 1).fill(batch)));
+  return millions.map((size) => {
+    const saved = writeSaved([shard], path.join(scratch, `tokens-${size}`));
+    const _data_files = Array(size / 5).fill({ filename: 'data-00000-of-00001.arrow' });
+    fs.writeFileSync(path.join(saved, 'state.json'), JSON.stringify({ _data_files }));
+    return saved;
+  });
 }
 
 async function measure(...args) {
   const start = performance.now();
   const command = spawn(process.execPath, args, { stdio: ['ignore', 'ignore', 'inherit'] });
-  let memory = 0;
-  const sampling = setInterval(() => (memory = Math.max(memory, peakOf(command.pid))), 200);
+  const peak = watchPeak(command.pid);
   const [status] = await once(command, 'close');
-  clearInterval(sampling);
+  const memory = peak();
   if (status !== 0 && status !== 1) throw new Error(`It ended with ${status}.`);
   return { seconds: (performance.now() - start) / 1000, memory };
 }
@@ -56,6 +70,12 @@ try {
   const checking = (file) => measure(CLI, 'check-data', folder, file, '--max-length', '1024', '--assistant-only');
   const [alone, few, many] = [await measure('-e', ALONE, folder, small), await checking(small), await checking(large)];
   const encoding = await measure(CLI, 'encode', folder, '--jsonl', small, '--format', 'json');
+  const [tokens, moreTokens] = await writeTokens(50, 500);
+  const reading = await measure('-e', ARROW_ALONE, tokens);
+  const [judging, judgingMore] = [
+    await measure(CLI, 'check-data', scratch, tokens),
+    await measure(CLI, 'check-data', scratch, moreTokens),
+  ];
   const line = (ours, baseline) => ({
     ours: Number(ours.toFixed(1)),
     baseline: Number(baseline.toFixed(1)),
@@ -66,6 +86,8 @@ try {
     'encode --jsonl, beside the library (s)': line(encoding.seconds, alone.seconds),
     'ten times the rows (s)': line(many.seconds, few.seconds),
     'ten times the rows (MB)': line(many.memory, few.memory),
+    '50 million tokens, beside reading them (s)': line(judging.seconds, reading.seconds),
+    'ten times the tokens (MB)': line(judgingMore.memory, judging.memory),
   });
 } finally {
   fs.rmSync(scratch, { recursive: true });

@@ -3,7 +3,8 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { run, runJson } from '../support/cli.mjs';
+import { run } from '../support/cli.mjs';
+import { cli, cliJson } from '../support/command.mjs';
 import {
   ADDED_TOKENS,
   bosProcessor,
@@ -27,9 +28,9 @@ import {
 import { CLI } from '../support/lsp-client.mjs';
 import { llamaFolder } from '../support/other-models.mjs';
 
-const inFolder = (files, ...args) => run(args, { cwd: writeFolder(files) });
-const jsonIn = (files, ...args) => runJson(args, { cwd: writeFolder(files) });
-const REPEATED = { [ADDED_TOKENS]: '{\n  "<😀>": 5, "<b>": 5\n}\n' };
+const inFolder = async (files, ...args) => await cli(args, { cwd: writeFolder(files) });
+const jsonIn = async (files, ...args) => await cliJson(args, { cwd: writeFolder(files) });
+const REPEATED = { [ADDED_TOKENS]: '{\n  "<😀>": 5, "<b>": 5, "<c>": 7\n}\n' };
 
 function expectRefusal({ status, stdout, stderr }, reason) {
   expect([status, stdout]).toEqual([2, '']);
@@ -38,12 +39,12 @@ function expectRefusal({ status, stdout, stderr }, reason) {
 }
 
 describe('check', () => {
-  test('prints the source line, and exits 1', () => {
-    const { status, stdout } = inFolder(REPEATED, 'check');
+  test('prints the source line, and exits 1', async () => {
+    const { status, stdout } = await inFolder(REPEATED, 'check');
     expect(status).toBe(1);
     expect(stdout).toMatchInlineSnapshot(`
       "added_tokens.json:2:21: error [duplicate-id] ID 5 is given to both "<😀>" and "<b>" in added_tokens.json, though the entries around it call for ID 6. Loaders drop one of the two, or give it another ID. Write 6.
-        2 |   "<😀>": 5, "<b>": 5
+        2 |   "<😀>": 5, "<b>": 5, "<c>": 7
           |                     ^
         added_tokens.json:2:11: Here "<😀>" is ID 5.
         fix: Write 6
@@ -54,9 +55,9 @@ describe('check', () => {
     `);
   });
 
-  test('prints JSON with 1-based positions', () => {
+  test('prints JSON with 1-based positions', async () => {
     const position = { file: ADDED_TOKENS, line: 2, endLine: 2 };
-    expect(jsonIn(retyped(ADDED_TOKENS, '5\n', '5,\n', REPEATED), 'check').findings).toEqual([
+    expect((await jsonIn(retyped(ADDED_TOKENS, '7\n', '7,\n', REPEATED), 'check')).findings).toEqual([
       {
         rule: 'duplicate-id',
         severity: 'error',
@@ -72,15 +73,18 @@ describe('check', () => {
     ]);
   });
 
-  test('info does not fail a run, and --target overrules the configuration', () => {
+  test('info does not fail a run, and --target overrules the configuration', async () => {
     const files = {
       ...retyped(TOKENIZER_CONFIG, 'PreTrainedTokenizerFast', 'TokenizersBackend'),
       '.tokenizer-lens.json': { targets: ['v4'] },
     };
-    expect([inFolder(files, 'check').status, inFolder(files, 'check', '--target', 'v5').status]).toEqual([1, 0]);
+    expect([
+      (await inFolder(files, 'check')).status,
+      (await inFolder(files, 'check', '--target', 'v5')).status,
+    ]).toEqual([1, 0]);
   });
 
-  test('searches folders, passing over hidden ones and links that loop; the nearest configuration counts', () => {
+  test('searches folders, passing over hidden ones and links that loop; the nearest configuration counts', async () => {
     const root = writeFolder({
       'a b/é/added_tokens.json': REPEATED[ADDED_TOKENS],
       '.cache/added_tokens.json': '',
@@ -88,24 +92,24 @@ describe('check', () => {
       'c/.tokenizer-lens.json': { rules: { 'duplicate-id': 'off' } },
     });
     fs.symlinkSync(root, path.join(root, 'a b', 'loop'));
-    expect(runJson(['check'], { cwd: root }).findings.map(({ file }) => file)).toEqual([
+    expect((await cliJson(['check'], { cwd: root })).findings.map(({ file }) => file)).toEqual([
       path.join('a b', 'é', ADDED_TOKENS),
     ]);
   });
 
-  test('knows a file of another name by its shape', () => {
-    expect(jsonIn({ 'download (1).txt': REPEATED[ADDED_TOKENS] }, 'check', 'download (1).txt').findings).toMatchObject([
-      { rule: 'duplicate-id' },
-    ]);
+  test('knows a file of another name by its shape', async () => {
+    expect(
+      (await jsonIn({ 'download (1).txt': REPEATED[ADDED_TOKENS] }, 'check', 'download (1).txt')).findings,
+    ).toMatchObject([{ rule: 'duplicate-id' }]);
   });
 
-  test('token text can neither end an annotation nor reach the terminal raw', () => {
-    const files = { 'a,b/added_tokens.json': { '\n::error::%0A##[error]\x1b[31m\x9b': 5, '<b>': 5 } };
-    expect(inFolder(files, 'check', '--format', 'github').stdout).toMatch(
-      /^::error file=a%2Cb\/added_tokens.json,line=3,.*title=duplicate-id::.*\\n::error::%250A## \[.*\nNot checked.*\n1 error in 1 folder.*\n$/,
+  test('token text can neither end an annotation nor reach the terminal raw', async () => {
+    const files = { 'a,b/added_tokens.json': { '\n::error::%0A##[error]\x1b[31m\x9b': 5, '<b>': 5, '<c>': 7 } };
+    expect((await inFolder(files, 'check', '--format', 'github')).stdout).toMatch(
+      /^::error file=a%2Cb\/added_tokens.json,line=2,.*title=duplicate-id::.*\\n::error::%250A## \[.*\nNot checked.*\n1 error in 1 folder.*\n$/,
     );
     for (const args of [['check'], ['check', '--format', 'json'], ['tokens', 'a,b']])
-      expect(inFolder(files, ...args).stdout).not.toMatch(/[^\P{Cc}\n]/u);
+      expect((await inFolder(files, ...args)).stdout).not.toMatch(/[^\P{Cc}\n]/u);
   });
 
   test('colour follows FORCE_COLOR, and NO_COLOR wins', () => {
@@ -123,14 +127,16 @@ describe('check', () => {
     ['a link that loops', (file) => fs.symlinkSync(file, file), 'unreadable-file', 'loops'],
     ['a link to nothing', (file) => fs.symlinkSync('nothing', file), 'unreadable-file', 'nowhere'],
     ['a folder', (file) => fs.mkdirSync(file), 'unreadable-file', 'not a regular file'],
-  ])('names the cause for %s', (_, make, rule, cause) => {
+  ])('names the cause for %s', async (_, make, rule, cause) => {
     const folder = writeFolder(without(chatFolder(), TOKENIZER));
     make(path.join(folder, TOKENIZER));
-    expect(runJson(['check', folder]).findings).toMatchObject([{ rule, message: expect.stringContaining(cause) }]);
+    expect((await cliJson(['check', folder])).findings).toMatchObject([
+      { rule, message: expect.stringContaining(cause) },
+    ]);
   });
 
-  test('the examples have the faults that their README says', () => {
-    const found = runJson(['check'], { cwd: 'examples' }).findings.map(
+  test('the examples have the faults that their README says', async () => {
+    const found = (await cliJson(['check'], { cwd: 'examples' })).findings.map(
       ({ file, rule }) => `${path.dirname(file)} ${rule}`,
     );
     expect([...new Set(found)].sort()).toEqual([
@@ -177,10 +183,10 @@ test.each([
     ['encode', '.', '--messages', 'chat'],
     /Range too big/,
   ],
-])('%s is one line on standard error, and changes nothing', (_, files, args, reason) => {
+])('%s is one line on standard error, and changes nothing', async (_, files, args, reason) => {
   const cwd = writeFolder(files);
   const before = readFolder(cwd);
-  expectRefusal(run(args, { cwd }), reason);
+  expectRefusal(await cli(args, { cwd }), reason);
   expect(readFolder(cwd)).toEqual(before);
 });
 
@@ -188,8 +194,8 @@ describe('a long output', () => {
   const tokens = Array.from({ length: 20_000 }, (_, index) => `<${index}>`);
   const listing = () => ['tokens', writeFolder({ [ADDED_TOKENS]: indexed(tokens) })];
 
-  test('is written whole before the command ends', () => {
-    expect(run(listing()).stdout.match(/<\d+>(?=")/g)).toEqual(tokens);
+  test('is written whole before the command ends', async () => {
+    expect((await cli(listing())).stdout.match(/<\d+>(?=")/g)).toEqual(tokens);
   });
 
   test('may meet a closed pipe', async () => {
@@ -207,22 +213,27 @@ test('a report that cannot be written does not pass for a clean one', () => {
   expect(status).toBe(2);
 });
 
-test('every rule is explained, and a misspelt one is guessed', () => {
-  const { rules } = runJson(['explain']);
+test('every rule is explained, and a misspelt one is guessed', async () => {
+  const { rules } = await cliJson(['explain']);
   expect(rules.filter(({ explanation }) => !/\n- Level: /.test(explanation))).toEqual([]);
-  expect(run(['explain', 'id-gap']).stdout).toContain(rules.find(({ name }) => name === 'id-gap').explanation);
-  expect(run(['explain', 'id-gab'])).toMatchObject({ status: 2, stderr: expect.stringContaining('"id-gap"') });
+  expect((await cli(['explain', 'id-gap'])).stdout).toContain(rules.find(({ name }) => name === 'id-gap').explanation);
+  expect(await cli(['explain', 'id-gab'])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('"id-gap"'),
+  });
 });
 
-test('the help of every command has examples', () => {
-  const commands = [...run(['--help']).stdout.matchAll(/^ {2}([a-z-]+) \[options\]/gm)].map((match) => match[1]);
-  expect(commands).toHaveLength(16);
+test('the help of every command has examples', async () => {
+  const commands = [...(await cli(['--help'])).stdout.matchAll(/^ {2}([a-z-]+) \[options\]/gm)].map(
+    (match) => match[1],
+  );
+  expect(commands).toHaveLength(17);
   for (const command of commands)
-    expect(run([command, '--help']).stdout).toContain(`Examples:\n  tokenizer-lens ${command}`);
+    expect((await cli([command, '--help'])).stdout).toContain(`Examples:\n  tokenizer-lens ${command}`);
 });
 
 describe('editing', () => {
-  test('each command writes its files', () => {
+  test('each command writes its files', async () => {
     const cwd = writeFolder({ ...chatFolder(), 'new.jinja': '{{ messages[0].content }}' });
     for (const args of [
       ['add', '.', '<a>', '--slot', '268', '--no-special'],
@@ -233,9 +244,9 @@ describe('editing', () => {
       ['renumber', '.', '--consecutive'],
       ['set-template', '.', 'new.jinja'],
     ]) {
-      expect(run(args, { cwd })).toMatchObject({ status: 0, stdout: expect.stringContaining('Wrote') });
+      expect(await cli(args, { cwd })).toMatchObject({ status: 0, stdout: expect.stringContaining('Wrote') });
     }
-    const { tokens } = runJson(['tokens', '.'], { cwd });
+    const { tokens } = await cliJson(['tokens', '.'], { cwd });
     expect(tokens[6]).toMatchObject({
       content: '<b>',
       id: 268,
@@ -252,29 +263,31 @@ describe('editing', () => {
     expect(JSON.parse(readFolder(cwd)[GENERATION_CONFIG]).eos_token_id).toContain(268);
   });
 
-  test('--diff prints a patch and writes nothing', () => {
+  test('--diff prints a patch and writes nothing', async () => {
     const cwd = writeFolder({ [TOKENS_MAP]: { eos_token: '<a>' } });
-    expect(run(['rename', '.', '<a>', '<b>', '--diff'], { cwd }).stdout).toBe(
+    expect((await cli(['rename', '.', '<a>', '<b>', '--diff'], { cwd })).stdout).toBe(
       `--- ${TOKENS_MAP}\n+++ ${TOKENS_MAP}\n@@ -1,3 +1,3 @@\n {\n-  "eos_token": "<a>"\n+  "eos_token": "<b>"\n }\n`,
     );
     expect(readFolder(cwd)[TOKENS_MAP]).toContain('<a>');
   });
 
-  test('fix exits 1 while something remains, and 0 once it is clean', () => {
+  test('fix exits 1 while something remains, and 0 once it is clean', async () => {
     const cwd = writeFolder(
       retyped(TOKENIZER_CONFIG, /^/, '\uFEFF', chatFolder(tokensWith({ '<|im_start|>': { single_word: true } }))),
     );
-    expect([run(['fix'], { cwd }).status, run(['fix', '--unsafe'], { cwd }).status]).toEqual([1, 0]);
+    expect([(await cli(['fix'], { cwd })).status, (await cli(['fix', '--unsafe'], { cwd })).status]).toEqual([1, 0]);
     expect(readFolder(cwd)).toEqual(readFolder(writeFolder(chatFolder())));
   });
 });
 
-test('tokens tells what the loader appends, looks up by ID, and gives null where it cannot know', () => {
+test('tokens tells what the loader appends, looks up by ID, and gives null where it cannot know', async () => {
   expect(
-    jsonIn(retyped(TOKENIZER_CONFIG, '"pad_token": "<|pad|>"', '"pad_token": "[PAD]"'), 'tokens', '.').tokens.at(-1),
+    (
+      await jsonIn(retyped(TOKENIZER_CONFIG, '"pad_token": "<|pad|>"', '"pad_token": "[PAD]"'), 'tokens', '.')
+    ).tokens.at(-1),
   ).toMatchObject({ content: '[PAD]', id: 273, writtenId: null });
-  expect(jsonIn(chatFolder(), 'tokens', '.', '258').tokens).toMatchObject([{ content: 'Ġthe', id: 258 }]);
-  expect(jsonIn(only(chatFolder(), TOKENIZER_CONFIG), 'tokens', '.').tokens[0]).toMatchObject({
+  expect((await jsonIn(chatFolder(), 'tokens', '.', '258')).tokens).toMatchObject([{ content: 'Ġthe', id: 258 }]);
+  expect((await jsonIn(only(chatFolder(), TOKENIZER_CONFIG), 'tokens', '.')).tokens[0]).toMatchObject({
     id: null,
     writtenId: 262,
   });
@@ -285,14 +298,12 @@ describe('encode', () => {
     files[TOKENIZER].post_processor = bosProcessor('<|endoftext|>', 262);
     files[TOKENIZER].truncation = { direction: 'Right', max_length: 1, strategy: 'LongestFirst', stride: 0 };
   });
-  const notesOn = (files, text) =>
-    jsonIn(files, 'encode', '.', text)
-      .notes.map(({ message }) => message)
-      .join('\n');
+  const notesOn = async (files, text) =>
+    (await jsonIn(files, 'encode', '.', text)).notes.map(({ message }) => message).join('\n');
   const chat = [{ role: 'user', content: 'Hi' }];
 
-  test('gives IDs, tokens and offsets in characters, with saved truncation off', () => {
-    expect(jsonIn(withBos, 'encode', '.', 'é the')).toEqual({
+  test('gives IDs, tokens and offsets in characters, with saved truncation off', async () => {
+    expect(await jsonIn(withBos, 'encode', '.', 'é the')).toEqual({
       text: 'é the',
       ids: [262, 127, 102, 258],
       tokens: ['<|endoftext|>', 'Ã', '©', 'Ġthe'],
@@ -306,25 +317,36 @@ describe('encode', () => {
       mask: null,
       notes: [],
     });
-    expect(runJson(['encode', writeFolder(withBos), '--no-special-tokens'], { input: 'user' }).ids).toEqual([261]);
+    expect((await cliJson(['encode', writeFolder(withBos), '--no-special-tokens'], { input: 'user' })).ids).toEqual([
+      261,
+    ]);
   });
 
-  test('renders a conversation, even without tokenizer.json', () => {
+  test('renders a conversation, even without tokenizer.json', async () => {
     const text = '<|im_start|>user\nHi<|im_end|>\n<|im_start|>assistant\n';
-    expect(jsonIn({ ...withBos, chat }, 'encode', '.', '--messages', 'chat', '--generation-prompt')).toMatchObject({
+    expect(
+      await jsonIn({ ...withBos, chat }, 'encode', '.', '--messages', 'chat', '--generation-prompt'),
+    ).toMatchObject({
       text,
       ids: expect.not.arrayContaining([262]),
     });
     expect(
-      jsonIn({ ...without(chatFolder(), TOKENIZER), chat }, 'encode', '.', '--messages', 'chat', '--generation-prompt'),
+      await jsonIn(
+        { ...without(chatFolder(), TOKENIZER), chat },
+        'encode',
+        '.',
+        '--messages',
+        'chat',
+        '--generation-prompt',
+      ),
     ).toMatchObject({ text, ids: null });
   });
 
-  test('points out a broken marker, a doubled BOS, lost text, and where transformers differs', () => {
-    expect(notesOn(chatFolder(), '😀<|tool|>')).toContain('"<|tool|>" fell apart');
-    expect(notesOn(withBos, '<|endoftext|>a')).toContain('twice');
+  test('points out a broken marker, a doubled BOS, lost text, and where transformers differs', async () => {
+    expect(await notesOn(chatFolder(), '😀<|tool|>')).toContain('"<|tool|>" fell apart');
+    expect(await notesOn(withBos, '<|endoftext|>a')).toContain('twice');
     expect(
-      notesOn(
+      await notesOn(
         changed((files) => delete files[TOKENIZER_CONFIG].legacy, llamaFolder()),
         'ax',
       ),
@@ -340,19 +362,21 @@ describe('encode', () => {
   });
 });
 
-test('diff leads with the verdict, and exits 1 if the folders differ', () => {
+test('diff leads with the verdict, and exits 1 if the folders differ', async () => {
   const [old, now] = [chatFolder(), chatFolder(tokensWith({ '<|reserved_5|>': null }))].map((files) =>
     writeFolder(files),
   );
-  expect(run(['diff', old, now])).toMatchObject({
+  expect(await cli(['diff', old, now])).toMatchObject({
     status: 1,
     stdout: expect.stringMatching(/^The old weights cannot be used\. 1 token moved/),
   });
   expect(
-    run([
-      'diff',
-      old,
-      writeFolder({ ...chatFolder(), [TOKENIZER]: textOf(chatFolder()[TOKENIZER]).replaceAll('\n', '\r\n') }),
-    ]).status,
+    (
+      await cli([
+        'diff',
+        old,
+        writeFolder({ ...chatFolder(), [TOKENIZER]: textOf(chatFolder()[TOKENIZER]).replaceAll('\n', '\r\n') }),
+      ])
+    ).status,
   ).toBe(0);
 });

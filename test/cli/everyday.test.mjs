@@ -3,9 +3,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { run, runJson } from '../support/cli.mjs';
+import { cli, cliJson } from '../support/command.mjs';
 import {
   ADDED_TOKENS,
   CHATML,
@@ -27,7 +26,7 @@ test('edits that run at once all land, each in its own slot', async () => {
   expect(await Promise.all(names.map((name) => statusOf(start(['add', folder, name]))))).toEqual([0, 0, 0]);
   const files = readFolder(folder);
   expect(names.map((name) => JSON.parse(files[ADDED_TOKENS])[name]).sort()).toEqual([266, 267, 268]);
-  expect([Object.keys(files), run(['check', folder]).status]).toEqual([Object.keys(chatFolder()).sort(), 0]);
+  expect([Object.keys(files), (await cli(['check', folder])).status]).toEqual([Object.keys(chatFolder()).sort(), 0]);
 });
 
 test.each(['writeFileSync', 'renameSync'])('Ctrl-C during %s leaves the whole edit and nothing else', async (step) => {
@@ -42,7 +41,7 @@ test.each(['writeFileSync', 'renameSync'])('Ctrl-C during %s leaves the whole ed
   expect(JSON.stringify(readFolder(folder))).toBe(before.replaceAll('<|im_end|>', '<|eot|>'));
 });
 
-test('what a killed command left is cleared by the next', () => {
+test('what a killed command left is cleared by the next', async () => {
   const folder = writeFolder({
     ...chatFolder(),
     [`.${TOKENIZER}.7.new`]: 'x',
@@ -51,29 +50,30 @@ test('what a killed command left is cleared by the next', () => {
   });
   fs.mkdirSync(path.join(folder, '.tokenizer-lens.lock'));
   for (const name of fs.readdirSync(folder)) fs.utimesSync(path.join(folder, name), 0, 0);
-  expect(run(['add', folder, '<|a|>']).status).toBe(0);
+  expect((await cli(['add', folder, '<|a|>'])).status).toBe(0);
   expect(fs.readdirSync(folder).filter((name) => name.startsWith('.'))).toEqual(['.notes.7.new']);
 });
 
-test.runIf(process.getuid?.() === 0)('root leaves the files to their owner', () => {
+test.runIf(process.getuid?.() === 0)('root leaves the files to their owner', async () => {
   const folder = writeFolder(chatFolder());
   fs.chownSync(path.join(folder, ADDED_TOKENS), 1234, 1235);
-  run(['add', folder, '<|a|>']);
+  await cli(['add', folder, '<|a|>']);
   expect(fs.statSync(path.join(folder, ADDED_TOKENS))).toMatchObject({ uid: 1234, gid: 1235 });
 });
 
 test('encode waits for a pipe that is slow to fill', async () => {
-  const child = start(['encode', writeFolder(chatFolder())]);
-  await sleep(500);
+  const tellOfReading = "process.stdin.once('newListener', () => console.error('reading'))";
+  const child = start(['encode', writeFolder(chatFolder())], ['--import', `data:text/javascript,${tellOfReading}`]);
+  await once(child.stderr, 'data');
   child.stdin.end('user');
   expect(String((await once(child.stdout, 'data'))[0])).toMatch(/^261/);
 });
 
-test('encode answers each line of a file, also one that fails', () => {
+test('encode answers each line of a file, also one that fails', async () => {
   const cwd = writeFolder(chatFolder());
-  run(['mark-replies', '.'], { cwd });
+  await cli(['mark-replies', '.'], { cwd });
   const input = '{"text": "user"}\r\n\r\n{"messages": [{"role": "assistant", "content": "😀"}]}\r\n{"messages": 1}\r\n';
-  const { status, stdout } = run(['encode', '.', '--jsonl', '-', '--format', 'json'], { cwd, input });
+  const { status, stdout } = await cli(['encode', '.', '--jsonl', '-', '--format', 'json'], { cwd, input });
   const [text, chat, broken] = stdout
     .trim()
     .split('\n')
@@ -87,47 +87,49 @@ test('encode answers each line of a file, also one that fails', () => {
   ]);
 });
 
-test('repeats at the end of a vocabulary are removed', () => {
+test('repeats at the end of a vocabulary are removed', async () => {
   const folder = writeFolder(retyped(TOKENIZER, '"user": 261', '"user": 261,\n      "user": 261,\n      "user": 261'));
-  expect(run(['fix', folder, '--unsafe']).status).toBe(0);
+  expect((await cli(['fix', folder, '--unsafe'])).status).toBe(0);
   expect(readFolder(folder)).toEqual(readFolder(writeFolder(chatFolder())));
 });
 
-test('a list of tokens is added, summed up, and skipped the second time', () => {
+test('a list of tokens is added, summed up, and skipped the second time', async () => {
   const folder = writeFolder(chatFolder());
   const input = `${[...'abcdefghijkl'].map((letter) => `<|${letter}|>\r\n`).join('')}\r\n<|im_end|>\r\n`;
   const args = ['add', folder, '--from', '-', '--skip-existing', '--append'];
-  expect(run(args, { input }).stdout).toMatch(
+  expect((await cli(args, { input })).stdout).toMatch(
     /7 more tokens get the next IDs, up to 284[^]*has "<\|im_end\|>" already/,
   );
-  expect(run(args, { input }).stdout).toContain('Nothing changed.');
+  expect((await cli(args, { input })).stdout).toContain('Nothing changed.');
 });
 
-test('an edit tells in JSON what changed', () => {
-  const { written, files, tokens } = runJson(['add', writeFolder(chatFolder()), '<|tool|>']);
+test('an edit tells in JSON what changed', async () => {
+  const { written, files, tokens } = await cliJson(['add', writeFolder(chatFolder()), '<|tool|>']);
   expect([written, files.sort()]).toEqual([true, [ADDED_TOKENS, TOKENIZER, TOKENIZER_CONFIG]]);
   expect(tokens).toMatchObject([
     { id: 266, content: '<|tool|>', previous: '<|reserved_0|>', flags: { special: true } },
   ]);
 });
 
-test('add warns of a special word and of white space at an edge', () => {
-  const { stdout } = run(['add', writeFolder(chatFolder()), 'hello', '<|a|> ']);
+test('add warns of a special word and of white space at an edge', async () => {
+  const { stdout } = await cli(['add', writeFolder(chatFolder()), 'hello', '<|a|> ']);
   expect(stdout).toMatch(/^Decoding will drop "hello"[^]*edge of "<\|a\|> "/);
 });
 
-test('removing the last appended token takes it out', () => {
+test('removing the last appended token takes it out', async () => {
   const folder = writeFolder(chatFolder());
   const before = readFolder(folder);
-  run(['add', folder, '<|a|>', '<|b|>', '--append']);
-  run(['remove', folder, '<|a|>', '<|b|>']);
+  await cli(['add', folder, '<|a|>', '<|b|>', '--append']);
+  await cli(['remove', folder, '<|a|>', '<|b|>']);
   expect(readFolder(folder)).toEqual(before);
 });
 
-test('set-template takes the template out of a JSON file', () => {
+test('set-template takes the template out of a JSON file', async () => {
   const folder = writeFolder(chatFolder());
   const source = CHATML.replace('message.content', 'message.content | trim');
-  run(['set-template', folder, '-'], { input: JSON.stringify({ chat_template: source }) });
+  await cli(['set-template', folder, '-'], { input: JSON.stringify({ chat_template: source }) });
   expect(readFolder(folder)[JINJA]).toBe(source);
-  expect(run(['set-template', folder, '-'], { input: '{"a": 1}' }).stderr).toContain('without a default chat_template');
+  expect((await cli(['set-template', folder, '-'], { input: '{"a": 1}' })).stderr).toContain(
+    'without a default chat_template',
+  );
 });

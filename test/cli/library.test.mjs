@@ -5,6 +5,7 @@ import { Tokenizer } from 'tokenizers';
 import { afterAll, expect, test } from 'vitest';
 import { compare } from '../../server/src/inspect/compare';
 import { run, runJson } from '../support/cli.mjs';
+import { cli, cliJson } from '../support/command.mjs';
 import {
   changed,
   chatFolder,
@@ -41,7 +42,7 @@ test('a damaged tokenizer.json has an error if the library raises, and else no i
   const root = scratchFolder();
   const files = seeds(300).map((seed) => JSON.stringify(spoiltPipeline(seed), null, 1));
   files.forEach((json, seed) => writeFolder({ [TOKENIZER]: json }, path.join(root, String(seed))));
-  const errors = runJson(['check', '--target', 'tokenizers'], { cwd: root }).findings.filter(
+  const errors = (await cliJson(['check', '--target', 'tokenizers'], { cwd: root })).findings.filter(
     ({ severity }) => severity === 'error',
   );
   const wrong = [];
@@ -82,8 +83,8 @@ test('whenever two folders are called the same, they encode alike', async () => 
 
 const diff = (old, now, ...flags) => ['diff', writeFolder(old), writeFolder(now), ...flags];
 
-test('a change that gives ordinary text other IDs is shown with such a text', () => {
-  const { verdict, reason } = runJson(
+test('a change that gives ordinary text other IDs is shown with such a text', async () => {
+  const { verdict, reason } = await cliJson(
     diff(
       chatFolder(),
       withTokenizer((json) => json.model.merges.pop()),
@@ -99,14 +100,14 @@ test.each([
   [{ kind: 'remove', tokens: ['aspirin'] }, 'retokenized'],
   [{ kind: 'rename', token: 'aspirin', name: 'ibuprofen' }, 'retokenized'],
   [{ kind: 'remove', tokens: ['<tag>'] }, 'as-is'],
-])('ordinary text holds an added word, but no tag: %o is %s', (request, verdict) => {
+])('ordinary text holds an added word, but no tag: %o is %s', async (request, verdict) => {
   const files = chatFolder([...TOKENS, ['aspirin', { special: false }], ['<tag>', { special: false }]]);
-  expect(runJson(diff(files, textsOf(edited(files, request)))).verdict).toBe(verdict);
+  expect((await cliJson(diff(files, textsOf(edited(files, request))))).verdict).toBe(verdict);
 });
 
-test('encode says that dropout makes its IDs vary', () => {
+test('encode says that dropout makes its IDs vary', async () => {
   const folder = writeFolder(withTokenizer((json) => (json.model.dropout = 0.1)));
-  expect(run(['encode', folder, 'the user']).stdout).toContain('dropout');
+  expect((await cli(['encode', folder, 'the user'])).stdout).toContain('dropout');
 });
 
 test('a row with another name and another use does not fit, and one that is only renamed does', () => {
@@ -116,26 +117,28 @@ test('a row with another name and another use does not fit, and one that is only
   expect(compare(asEos, edited(asEos, { kind: 'rename', token: '<|eot|>', name: '<|done|>' })).verdict).toBe('as-is');
 });
 
-test('--fail-on accepts the verdicts that are milder', () => {
+test('--fail-on accepts the verdicts that are milder', async () => {
   const claimed = textsOf(edited(chatFolder(), { kind: 'add', tokens: ['<|tool|>'] }));
   expect(['as-is', 'resize'].map((verdict) => run(diff(chatFolder(), claimed, '--fail-on', verdict)).status)).toEqual([
     1, 0,
   ]);
   expect(
-    runJson(
-      diff(
-        chatFolder(),
-        changed((files) => (files[MODEL_CONFIG].vocab_size = 320)),
-      ),
+    (
+      await cliJson(
+        diff(
+          chatFolder(),
+          changed((files) => (files[MODEL_CONFIG].vocab_size = 320)),
+        ),
+      )
     ).settings,
   ).toMatchObject([{ name: 'vocab_size' }]);
 });
 
-test('encode builds what each loader builds, also without tokenizer.json, or says why it cannot', () => {
+test('encode builds what each loader builds, also without tokenizer.json, or says why it cannot', async () => {
   const ids = (files, ...args) => runJson(['encode', writeFolder(files), ...args]).ids;
   expect(['tokenizers', 'v5'].map((target) => ids(llamaFolder(), ' a', '--target', target))).toEqual([[5, 8], [8]]);
   expect(ids(slowFolder(), 'user<|im_end|>')).toEqual([261, 264]);
-  const { ids: unknown, notes } = runJson([
+  const { ids: unknown, notes } = await cliJson([
     'encode',
     writeFolder(withSettings({ auto_map: { AutoTokenizer: ['a.B'] } })),
     'a',
@@ -145,14 +148,14 @@ test('encode builds what each loader builds, also without tokenizer.json, or say
   expect([unknown, notes[0].message]).toEqual([null, expect.stringContaining('Python code')]);
 });
 
-test('what could not be checked is said in one line', () => {
-  expect(run(['check', writeFolder(withWeights())]).stdout).toBe('No findings in 1 folder.\n');
-  expect(run(['check', writeFolder(without(chatFolder(), TOKENIZER, MODEL_CONFIG))]).stdout).toMatch(
+test('what could not be checked is said in one line', async () => {
+  expect((await cli(['check', writeFolder(withWeights())])).stdout).toBe('No findings in 1 folder.\n');
+  expect((await cli(['check', writeFolder(without(chatFolder(), TOKENIZER, MODEL_CONFIG))])).stdout).toMatch(
     /^Not checked: which IDs really load, as .*; .*no config.json\.\nNo findings/,
   );
 });
 
-test('a table with an ID that is no number is named as the reason for unchecked IDs', () => {
-  const { stdout } = run(['check', writeFolder(retyped(TOKENIZER_CONFIG, '"264"', '"26o"'))]);
+test('a table with an ID that is no number is named as the reason for unchecked IDs', async () => {
+  const { stdout } = await cli(['check', writeFolder(retyped(TOKENIZER_CONFIG, '"264"', '"26o"'))]);
   expect(stdout).toContain(`the IDs in transformers 5, as ${TOKENIZER_CONFIG} cannot be read`);
 });

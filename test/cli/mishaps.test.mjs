@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { run, runJson } from '../support/cli.mjs';
+import { cli } from '../support/command.mjs';
 import {
   ADDED_TOKENS,
   chatFolder,
@@ -42,17 +43,17 @@ test.each([
   ['renameSync', 2, AFTER],
   ['renameSync', 5, AFTER],
   ['rmSync', 2, AFTER],
-])('an edit that is killed at %s %i is one error, and fix makes it whole', (step, call, whole) => {
+])('an edit that is killed at %s %i is one error, and fix makes it whole', async (step, call, whole) => {
   const folder = killedAt(step, call);
   expect(rulesIn(folder)).toEqual(['interrupted-edit']);
-  expect([run(['fix', folder]).status, readFolder(folder)]).toEqual([0, whole]);
+  expect([(await cli(['fix', folder])).status, readFolder(folder)]).toEqual([0, whole]);
 });
 
-test('half an edit refuses the next one, and is not finished over a later change', () => {
+test('half an edit refuses the next one, and is not finished over a later change', async () => {
   const folder = killedAt('renameSync', 2);
-  expect(run(['add', folder, '<|a|>']).stderr).toContain('an earlier edit was interrupted');
+  expect((await cli(['add', folder, '<|a|>'])).stderr).toContain('an earlier edit was interrupted');
   writeFolder({ [ADDED_TOKENS]: `${BEFORE[ADDED_TOKENS]}\n` }, folder);
-  expect(run(['fix', folder]).stdout).toContain('Take the edit back');
+  expect((await cli(['fix', folder])).stdout).toContain('Take the edit back');
   expect(readFolder(folder)).toEqual({ ...BEFORE, [ADDED_TOKENS]: `${BEFORE[ADDED_TOKENS]}\n` });
 });
 
@@ -94,40 +95,51 @@ test.each([
   });
 });
 
-test("an adapter's weights that are a pointer or a dead link are not checked, and --strict fails on that", () => {
+test("an adapter's weights that are a pointer or a dead link are not checked, and --strict fails on that", async () => {
   const folder = writeFolder(adapter(withWeights()));
   const file = path.join(folder, ADAPTER_WEIGHTS);
-  const results = () => [run(['check', folder]), run(['check', folder, '--strict']).status];
-  expect(results()).toMatchObject([{ stdout: 'No findings in 1 folder.\n' }, 0]);
+  const results = async () => [await cli(['check', folder]), (await cli(['check', folder, '--strict'])).status];
+  expect(await results()).toMatchObject([{ stdout: 'No findings in 1 folder.\n' }, 0]);
   fs.writeFileSync(file, POINTER);
-  expect(results()).toMatchObject([{ status: 0, stdout: expect.stringMatching(/adapter's weights.*pointer/) }, 1]);
+  expect(await results()).toMatchObject([
+    { status: 0, stdout: expect.stringMatching(/adapter's weights.*pointer/) },
+    1,
+  ]);
   fs.rmSync(file);
   fs.symlinkSync('nowhere', file);
-  expect(results()).toMatchObject([{ status: 0, stdout: expect.stringMatching(/adapter's weights.*nowhere/) }, 1]);
+  expect(await results()).toMatchObject([
+    { status: 0, stdout: expect.stringMatching(/adapter's weights.*nowhere/) },
+    1,
+  ]);
 });
 
-test('--strict accepts that a file is missing', () => {
-  expect(run(['check', writeFolder(without(chatFolder(), TOKENIZER)), '--strict']).status).toBe(0);
+test('--strict accepts that a file is missing', async () => {
+  expect((await cli(['check', writeFolder(without(chatFolder(), TOKENIZER)), '--strict'])).status).toBe(0);
 });
 
 test.each([
   ['empty', ''],
   ['in a Markdown fence', `\`\`\`json\n${textOf(chatFolder()[ADDED_TOKENS])}\`\`\`\n`],
-])('tokens refuses a file that is %s', (_, text) => {
+])('tokens refuses a file that is %s', async (_, text) => {
   for (const name of [ADDED_TOKENS, TOKENIZER_CONFIG, TOKENIZER, 'download.txt']) {
-    const { status, stdout } = run(['tokens', path.join(writeFolder({ [name]: text }), name), '--format', 'json']);
+    const { status, stdout } = await cli([
+      'tokens',
+      path.join(writeFolder({ [name]: text }), name),
+      '--format',
+      'json',
+    ]);
     expect([name, status, stdout]).toEqual([name, 2, '']);
   }
 });
 
-test('fix says why it leaves a finding, and advises only what it has not tried', () => {
+test('fix says why it leaves a finding, and advises only what it has not tried', async () => {
   const folder = writeFolder(retyped(TOKENIZER_CONFIG, '"eos_token"', '"bos_token": "<|start|>", "eos_token"'));
-  const { stdout, stderr } = run(['fix', folder, '--unsafe']);
+  const { stdout, stderr } = await cli(['fix', folder, '--unsafe']);
   expect(stderr).toContain('Add "--rule undefined-token"');
   expect(stdout).toContain('"fix --unsafe --rule undefined-token" has a fix for 1.');
 
   const blocked = writeFolder({ ...retyped(ADDED_TOKENS, '268', '2688'), 'config.json': '{ "a": }' });
-  const refused = run(['fix', blocked, '--unsafe']);
+  const refused = await cli(['fix', blocked, '--unsafe']);
   expect([refused.stderr, refused.stdout]).toEqual([
     expect.stringContaining('config.json cannot be read'),
     expect.not.stringContaining('"fix'),

@@ -2,8 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { run, runJson } from '../support/cli.mjs';
+import { cli, cliJson } from '../support/command.mjs';
 import { chatFolder, MODEL_CONFIG, only, scratchFolder, without, writeFolder } from '../support/fixtures.mjs';
 import { pieceFolder } from '../support/other-models.mjs';
+import { chat, writeData } from '../support/rows.mjs';
 import { adapter, DECAYED, rows, WEIGHTS, withWeights } from '../support/weights.mjs';
 
 const BASE = only(withWeights(rows(280, { 263: DECAYED })), MODEL_CONFIG, WEIGHTS);
@@ -27,14 +29,19 @@ test("an adapter's base is found in the Hugging Face cache, or said to be missin
   const repository = writeFolder({ 'refs/main': 'abc123' }, path.join(home, 'hub/models--org--base'));
   writeFolder(BASE, path.join(repository, 'snapshots/abc123'));
   expect(rulesIn(folder, env)).toEqual(['untrained-token']);
+
+  const ofPullRequest = adapterOf('org/base');
+  ofPullRequest['adapter_config.json'].revision = 'refs/pr/1';
+  writeFolder({ 'refs/refs/pr/1': 'abc123' }, repository);
+  expect(rulesIn(writeFolder(ofPullRequest), env)).toEqual(['untrained-token']);
 });
 
-test('a SentencePiece model is written with the text files, and a patch says that it cannot hold it', () => {
+test('a SentencePiece model is written with the text files, and a patch says that it cannot hold it', async () => {
   const folder = writeFolder(pieceFolder());
   const holdsName = () => fs.readFileSync(path.join(folder, 'tokenizer.model')).includes('<think>');
-  expect(run(['add', folder, '<think>', '--diff']).stderr).toContain('tokenizer.model would change too');
+  expect((await cli(['add', folder, '<think>', '--diff'])).stderr).toContain('tokenizer.model would change too');
   expect(holdsName()).toBe(false);
-  expect(runJson(['add', folder, '<think>']).files).toContain('tokenizer.model');
+  expect((await cliJson(['add', folder, '<think>'])).files).toContain('tokenizer.model');
   expect(holdsName()).toBe(true);
 });
 
@@ -49,7 +56,7 @@ test.each([
   expect(rulesIn(writeFolder(adapterOf('org/base')), env)).toEqual(['untrained-token']);
 });
 
-test('an edit in the cache says what it changes, and a link to a read-only blob can be edited twice', () => {
+test('an edit in the cache needs --force, and a link to a read-only blob can be edited twice', async () => {
   const repository = path.join(scratchFolder(), 'models--org--name');
   const blobs = writeFolder(chatFolder(), path.join(repository, 'blobs'));
   const snapshot = path.join(repository, 'snapshots', 'abc');
@@ -58,6 +65,14 @@ test('an edit in the cache says what it changes, and a link to a read-only blob 
     fs.chmodSync(path.join(blobs, name), 0o444);
     fs.symlinkSync(path.join('../../blobs', name), path.join(snapshot, name));
   }
-  expect(run(['add', snapshot, '<|a|>']).stderr).toContain('from_pretrained("org/name")');
-  expect(run(['add', snapshot, '<|b|>']).status).toBe(0);
+  expect((await cli(['add', snapshot, '<|a|>'])).stderr).toContain('from_pretrained("org/name")');
+  for (const token of ['<|a|>', '<|b|>']) expect((await cli(['add', snapshot, token, '--force'])).status).toBe(0);
+});
+
+test('a finding on two tokens underlines both, and every advice lists all untrained rows', async () => {
+  const folder = writeFolder(withWeights(rows(280, { 263: DECAYED, 264: DECAYED, 272: DECAYED })));
+  const [markers] = (await cliJson(['check', folder])).findings;
+  expect(markers.related.at(-1)).toMatchObject({ file: markers.file, message: '"<|im_end|>" too.' });
+  const [ofRows] = runJson(['check-data', folder, writeData([chat('Hi', 'Ho')])]).findings;
+  for (const { message } of [markers, ofRows]) expect(message).toContain('"embed_tokens": [263, 264, 272]');
 });

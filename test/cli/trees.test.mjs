@@ -2,7 +2,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { run, runJson } from '../support/cli.mjs';
+import { run } from '../support/cli.mjs';
+import { cli, cliJson } from '../support/command.mjs';
 import {
   ADDED_TOKENS,
   chatFolder,
@@ -28,50 +29,52 @@ function tree(folders) {
 }
 
 const checkpoints = (...all) => tree(Object.fromEntries(all.map((files, index) => [`checkpoint-${index}`, files])));
-const rulesOf = (args, cwd) => runJson(['check', ...args], { cwd }).findings.map(({ rule }) => rule);
+const rulesOf = async (args, cwd) => (await cliJson(['check', ...args], { cwd })).findings.map(({ rule }) => rule);
 
-test('a finding that checkpoints share is printed once, and JSON has every one', () => {
+test('a finding that checkpoints share is printed once, and JSON has every one', async () => {
   const cwd = checkpoints(...Array(4).fill(TRAILING_COMMA));
-  const { stdout } = run(['check'], { cwd });
+  const { stdout } = await cli(['check'], { cwd });
   expect(stdout.match(/\[json-syntax\]/g)).toHaveLength(1);
   expect(stdout).toContain('The same in 3 more folders: checkpoint-1, checkpoint-2 and checkpoint-3');
-  expect(rulesOf([], cwd)).toHaveLength(4);
+  expect(await rulesOf([], cwd)).toHaveLength(4);
 });
 
-test("the checkpoint whose tokens differ from most of its siblings' is pointed out", () => {
+test("the checkpoint whose tokens differ from most of its siblings' is pointed out", async () => {
   const other = folderWith({ '<|note|>': '<|tool|>' });
-  const { findings } = runJson(['check'], { cwd: checkpoints(chatFolder(), other, chatFolder()) });
+  const { findings } = await cliJson(['check'], { cwd: checkpoints(chatFolder(), other, chatFolder()) });
   expect(findings).toMatchObject([{ rule: 'odd-checkpoint', file: expect.stringMatching(/^checkpoint-1/) }]);
   expect(findings[0].message).toContain('"<|tool|>" is ID 272 (special) here, but no token in 2 other checkpoints');
-  expect(rulesOf([], checkpoints(chatFolder(), other))).toEqual([]);
-  expect(rulesOf([], tree({ a: chatFolder(), b: other, c: chatFolder() }))).toEqual([]);
+  expect(await rulesOf([], checkpoints(chatFolder(), other))).toEqual([]);
+  expect(await rulesOf([], tree({ a: chatFolder(), b: other, c: chatFolder() }))).toEqual([]);
 });
 
-test('an ignore entry is unused only if every folder that it covers was checked', () => {
+test('an ignore entry is unused only if every folder that it covers was checked', async () => {
   const cwd = tree({ a: chatFolder(), b: PAD_IS_EOS });
   writeFolder({ '.tokenizer-lens.json': { ignore: [{ rule: 'pad-is-eos' }, { rule: 'double-bos' }] } }, cwd);
-  expect(runJson(['check'], { cwd }).findings).toMatchObject([
+  expect((await cliJson(['check'], { cwd })).findings).toMatchObject([
     { rule: 'unused-ignore', file: '.tokenizer-lens.json', line: 6 },
   ]);
-  expect(rulesOf(['a'], cwd)).toEqual([]);
+  expect(await rulesOf(['a'], cwd)).toEqual([]);
 });
 
-test('ignoring one token hides no other that shared its finding', () => {
+test('ignoring one token hides no other that shared its finding', async () => {
   const files = withTemplate(
     '{% for m in messages %}<|im_start|> {{ m.content }}<|im_end|> {% endfor %}{{ "<|im_start|> " if add_generation_prompt }}',
     folderWith({ '<|im_start|>': { rstrip: true }, '<|im_end|>': { rstrip: true } }),
   );
   const cwd = writeFolder({ ...files, '.tokenizer-lens.json': { ignore: [{ token: '<|im_start|>' }] } });
-  expect(runJson(['check'], { cwd }).findings).toMatchObject([{ rule: 'marker-eats-space', token: '<|im_end|>' }]);
+  expect((await cliJson(['check'], { cwd })).findings).toMatchObject([
+    { rule: 'marker-eats-space', token: '<|im_end|>' },
+  ]);
 });
 
-test('a vocabulary is ours beside a config.json, and not alone', () => {
+test('a vocabulary is ours beside a config.json, and not alone', async () => {
   const vocabulary = { 'vocab.txt': '[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\na\nb\n' };
   const cwd = tree({
     bert: { ...vocabulary, [MODEL_CONFIG]: { model_type: 'bert', vocab_size: 6 } },
     words: vocabulary,
   });
-  expect(run(['check'], { cwd }).stdout).toMatch(/beyond-vocab-size[^]*in 1 folder\./);
+  expect((await cli(['check'], { cwd })).stdout).toMatch(/beyond-vocab-size[^]*in 1 folder\./);
 });
 
 test('--changed checks only the folders of the files, and passes over what is no model', () => {
@@ -101,10 +104,10 @@ test("annotations and SARIF give paths from the repository's root", () => {
   ]);
 });
 
-test('SARIF has what code scanning asks for, no link into the manual, and fingerprints that outlast a new line', () => {
+test('SARIF has what code scanning asks for, no link into the manual, and fingerprints that outlast a new line', async () => {
   const cwd = writeFolder(TRAILING_COMMA);
-  const sarif = () => JSON.parse(run(['check', '--format', 'sarif'], { cwd }).stdout);
-  const { $schema, runs } = sarif();
+  const sarif = async () => JSON.parse((await cli(['check', '--format', 'sarif'], { cwd })).stdout);
+  const { $schema, runs } = await sarif();
   const { rules } = runs[0].tool.driver;
   expect($schema).toContain('sarif-2.1.0');
   expect(rules.filter(({ shortDescription, help }) => !shortDescription.text || !help.text)).toEqual([]);
@@ -112,13 +115,13 @@ test('SARIF has what code scanning asks for, no link into the manual, and finger
 
   writeFolder({ [ADDED_TOKENS]: `\n${TRAILING_COMMA[ADDED_TOKENS]}` }, cwd);
   expect(Object.keys(runs[0].results[0].partialFingerprints)).toHaveLength(1);
-  expect(sarif().runs[0].results[0].partialFingerprints).toEqual(runs[0].results[0].partialFingerprints);
+  expect((await sarif()).runs[0].results[0].partialFingerprints).toEqual(runs[0].results[0].partialFingerprints);
 });
 
-test('fix goes on past a folder that it cannot write, and says which', () => {
+test('fix goes on past a folder that it cannot write, and says which', async () => {
   const cwd = tree({ a: TRAILING_COMMA, b: TRAILING_COMMA, c: TRAILING_COMMA });
   fs.chmodSync(path.join(cwd, 'b', ADDED_TOKENS), 0o444);
-  const { status, stderr } = run(['fix'], { cwd });
+  const { status, stderr } = await cli(['fix'], { cwd });
   expect([
     status,
     ...['a', 'b', 'c'].map((name) => readFolder(path.join(cwd, name))[ADDED_TOKENS].includes('272,')),

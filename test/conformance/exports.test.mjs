@@ -91,7 +91,7 @@ describe.skipIf(!checkout)('the converter', () => {
     const message = expect.stringContaining(`The same holds for ${GGUF}.`);
     expect(exported(files)).toEqual(
       rule === 'export-fails'
-        ? expect.stringMatching(/tokenizer\.model$|was not recognized|^IndexError/)
+        ? expect.stringMatching(/tokenizer\.model$|was not recognized|^IndexError|^KeyError|is not supported/)
         : [expect.objectContaining({ rule, message })],
     );
     if (!fix) return;

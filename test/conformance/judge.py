@@ -8,7 +8,7 @@ import warnings
 os.environ.update(HF_HUB_OFFLINE="1", TRANSFORMERS_VERBOSITY="critical", TOKENIZERS_PARALLELISM="false")
 warnings.simplefilter("ignore")
 
-from transformers import AutoTokenizer
+from transformers import AutoConfig, AutoTokenizer, GenerationConfig
 from transformers.utils.chat_template_utils import _compile_jinja_template, render_jinja_template
 
 FLAGS = ["single_word", "lstrip", "rstrip", "normalized", "special"]
@@ -41,6 +41,17 @@ def load(folder, text):
     }
 
 
+def use(folder):
+    """What any script does first with a model's folder."""
+    tokenizer = AutoTokenizer.from_pretrained(folder)
+    tokenizer.decode(tokenizer("Hello world", truncation=True)["input_ids"])
+    if tokenizer.chat_template is not None:
+        tokenizer.apply_chat_template(CHAT)
+    AutoConfig.from_pretrained(folder)
+    GenerationConfig.from_pretrained(folder)
+    return {}
+
+
 def render(template, chat):
     texts, spans = render_jinja_template(
         [chat["messages"]],
@@ -61,7 +72,7 @@ def mask(folder, messages):
 
 def encode(folder, texts):
     tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-    return {"encoded": [attempt(lambda: tokenizer(text)["input_ids"]) for text in texts]}
+    return {"encoded": [attempt(lambda text=text: tokenizer(text)["input_ids"]) for text in texts]}
 
 
 def trained(folder, rows, length):
@@ -88,9 +99,21 @@ def trained(folder, rows, length):
     return [{"ids": ids[:length], "mask": mask[:length]} for ids, mask in map(example, rows)]
 
 
+def prompted(folder, messages):
+    return {
+        "ids": AutoTokenizer.from_pretrained(folder).apply_chat_template(messages, add_generation_prompt=True)[
+            "input_ids"
+        ]
+    }
+
+
 def judge(job):
+    if "prompted" in job:
+        return prompted(job["prompted"], job["messages"])
     if "rows" in job:
         return trained(job["folder"], job["rows"], job["length"])
+    if "used" in job:
+        return attempt(lambda: use(job["used"]))
     if "texts" in job:
         return attempt(lambda: encode(job["folder"], job["texts"]))
     if "conversation" in job:

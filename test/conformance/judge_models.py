@@ -45,7 +45,9 @@ def train(folder, lora, output):
     base = class_for(AutoConfig.from_pretrained(folder)).from_pretrained(folder)
     model = peft.get_peft_model(base, eval(f"peft.LoraConfig(target_modules='all-linear', {lora})"))
     ids = torch.tensor([[1, 263, 2, 264, 3]])
-    embed = lambda: (base.get_encoder().embed_tokens if base.config.is_encoder_decoder else base.get_input_embeddings())(ids)
+    embed = lambda: (
+        base.get_encoder().embed_tokens if base.config.is_encoder_decoder else base.get_input_embeddings()
+    )(ids)
     # After a layer norm, a row's gradient sums to zero, so a probe of ones would not see it.
     score = lambda: base.get_output_embeddings()(torch.arange(float(embed().shape[-1]))[None])[0, ids]
     before, scored = embed().detach().clone(), score().detach().clone()
@@ -62,7 +64,11 @@ def chat(folder):
 
 def pieces(file, text):
     model = sentencepiece.SentencePieceProcessor(model_file=file)
-    return {"pieces": [model.id_to_piece(id) for id in range(len(model))], "eos": model.eos_id(), "ids": model.encode(text)}
+    return {
+        "pieces": [model.id_to_piece(id) for id in range(len(model))],
+        "eos": model.eos_id(),
+        "ids": model.encode(text),
+    }
 
 
 def judge(action, **arguments):

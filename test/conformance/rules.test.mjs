@@ -2,7 +2,7 @@
 import { Tokenizer } from 'tokenizers';
 import { beforeAll, expect, test } from 'vitest';
 import { check } from '../../server/src/engine/check';
-import { ROW_RULES, RULE_GROUPS, RULES } from '../../server/src/rules';
+import { RECORD_ONLY_RULES, RULE_GROUPS, RULES } from '../../server/src/rules';
 import { GENERATION_CONFIG, JINJA, TOKENIZER, writeFolder } from '../support/fixtures.mjs';
 import { fixed, folderOf, textsOf } from '../support/harness.mjs';
 import { WITH_LIBRARY } from '../support/library.mjs';
@@ -16,7 +16,7 @@ const ABOUT_US = ['too-large', 'unreadable-file', 'interrupted-edit'];
 const ELSEWHERE = [
   'broken-weights',
   'embedding-size',
-  ...[...RULE_GROUPS.Exports, ...ROW_RULES].map(({ name }) => name),
+  ...[...RULE_GROUPS.Exports, ...RECORD_ONLY_RULES].map(({ name }) => name),
 ];
 
 const errors = Object.entries(RULE_CASES).flatMap(([rule, { faults }]) =>
@@ -68,15 +68,21 @@ const CLAIMS = {
   encoding: raises,
   'lfs-pointer': raises,
   'pasted-page': raises,
+  'merge-conflict': (found) =>
+    found.message.includes('prints the marks')
+      ? expect(JSON.stringify(found.v5.chat)).toContain('<<<<<<<')
+      : raises(found),
   'invalid-value': (found) => {
     const { v4, v5, message } = found;
     if (message.includes('encodes no text')) expect([v4.raises, v5.decoded]).toEqual([expect.any(String), '']);
     else if (message.includes('passes over')) expect([v4.raises, v5.raises]).toEqual([undefined, undefined]);
-    else if (message.includes('first use')) expect(v5.encoded.raises ?? v5.lookedUp.raises).toBeDefined();
+    else if (message.includes('first use'))
+      expect(v5.encoded.raises ?? v5.lookedUp.raises ?? v5.chat.raises).toBeDefined();
     else raises(found);
   },
   'broken-merge': raises,
-  'cut-off-vocabulary': ({ v5 }) => expect(v5.merges).toBe(0),
+  'cut-off-vocabulary': ({ v5, message }) =>
+    message.startsWith('vocab.json') ? expect(v5.raises).toBeDefined() : expect(v5.merges).toBe(0),
   'duplicate-token': ({ v5, message }) =>
     expect(Object.keys(v5.ids)).toHaveLength(/move down|is lost/.test(message) ? 272 : 273),
   'duplicate-id': ({ files, message }) => {

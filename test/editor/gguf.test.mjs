@@ -1,4 +1,4 @@
-import { test } from 'vitest';
+import { expect, test } from 'vitest';
 import { chatFolder, CHATML, writeFolder } from '../support/fixtures.mjs';
 import { chatGguf, GGUF } from '../support/gguf.mjs';
 import { eventually, openProject, useEditor } from './editor.mjs';
@@ -12,6 +12,12 @@ test('a GGUF file opens in the inspector, and its findings follow the disk', asy
   await workbench.page.locator('.explorer-item', { hasText: GGUF }).click();
   await eventually(() => user.inspector.locator('.heading').innerText()).toMatch(/model\.gguf\s*273 tokens/);
   await eventually(() => user.problemCount()).toBe(1);
+
+  await user.inspector.getByRole('searchbox').fill(' the');
+  await eventually(() => user.inspector.locator('.row .token code').allInnerTexts()).toContain('" the"');
+  await user.inspector.getByRole('searchbox').fill('reserved');
+  await user.inspector.locator('.row', { hasText: '266' }).waitFor();
+  expect(await user.inspector.getByRole('button', { name: 'Claim' }).count()).toBe(0);
 
   writeFolder({ [GGUF]: chatGguf() }, folder);
   await eventually(() => user.problemCount()).toBe(0);

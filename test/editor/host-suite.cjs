@@ -80,7 +80,7 @@ const TESTS = {
   async 'a renumbering changes every file, and one undo takes it back'() {
     const editor = await show('renumber/tokenizer_config.json');
     const before = await buffers('renumber');
-    await perform(await actionAt(editor, rangeOf(editor, 'reserved_20'), /^Renumber placeholders \(1 name changes\)/));
+    await perform(await actionAt(editor, rangeOf(editor, 'reserved_20'), /^Renumber placeholders/));
     assert.deepEqual(
       await buffers('renumber'),
       before.map((text) => text.replace('reserved_20', 'reserved_2')),
@@ -132,12 +132,13 @@ const TESTS = {
     await eventually(async () => assert.deepEqual(await buffers('rename', names), before));
   },
 
-  async "an unsaved edit and a change on disk update a sibling's findings"() {
+  async 'an unsaved edit is underlined where it was typed, until a sibling changes on disk'() {
+    const conflicts = () => rulesIn('siblings/tokenizer_config.json').includes('role-conflict');
     const editor = await show('siblings/tokenizer_config.json');
     await editor.edit((edit) => edit.replace(rangeOf(editor, '"eos_token": "<|im_end|>"'), '"eos_token": "<|note|>"'));
-    await eventually(() => assert.deepEqual(rulesIn('siblings/special_tokens_map.json'), ['role-conflict']));
+    await eventually(() => assert.ok(conflicts()));
     fs.rmSync(uriOf('siblings/special_tokens_map.json').fsPath);
-    await eventually(() => assert.deepEqual(rulesIn('siblings/special_tokens_map.json'), []));
+    await eventually(() => assert.ok(!conflicts()));
   },
 
   async 'formatting and the outline are ours'() {

@@ -191,7 +191,7 @@ test('a comparison leads with its verdict, follows the old folder, and outlasts 
 
   writeFolder(chatFolder(tokensWith({ '<|reserved_2|>': null })), base);
   await user.inspector.locator('.verdict.same').waitFor();
-  await page.waitForTimeout(STATE_SAVED_MS);
+  await page.clock.runFor(STATE_SAVED_MS);
   await page.reload();
   await user.inspector.locator('.verdict.same').waitFor();
   fs.renameSync(base, `${base}-moved`);
@@ -213,7 +213,7 @@ test('the inspector follows the editor unless it is pinned, and keeps its text o
 
   await user.inspector.getByRole('checkbox', { name: 'Pin' }).check();
   await openBeside('third');
-  await page.waitForTimeout(STATE_SAVED_MS);
+  await page.clock.runFor(STATE_SAVED_MS);
   await page.reload();
   await eventually(() =>
     user.inspector

@@ -80,6 +80,7 @@ test('a SentencePiece model is saved with its edit; after an undo, one error tak
   await user.undo();
   await page.locator('.squiggly-error').waitFor();
   await user.save();
+  await page.locator('.tab.dirty').waitFor({ state: 'detached' });
   await user.quickFix('"<unused0>"');
   await eventually(() => holding(folder, '<think>')).toEqual([]);
   await page.locator('.squiggly-error').waitFor({ state: 'detached' });

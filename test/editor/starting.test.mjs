@@ -16,10 +16,14 @@ import { useEditor } from './editor.mjs';
 
 let workbench, page, user;
 
-useEditor((...started) => {
-  [workbench, user] = started;
-  ({ page } = workbench);
-});
+// Under a test's clock, VS Code draws neither the Explorer's marks nor a log.
+useEditor(
+  (...started) => {
+    [workbench, user] = started;
+    ({ page } = workbench);
+  },
+  { realClock: true },
+);
 
 const underline = () => page.locator('.squiggly-error').first();
 const stoppedItem = () => page.locator('.statusbar-item', { hasText: 'Tokenizer Lens stopped' });

@@ -18,7 +18,8 @@ export class User {
     const statusBar = this.page.locator('.statusbar');
     await statusBar.waitFor();
     if ((await this.page.evaluate('document.activeElement.tagName')) !== 'IFRAME') return;
-    await this.page.waitForTimeout(FOCUS_SETTLED_MS);
+    await this.page.clock.runFor(FOCUS_SETTLED_MS);
+    await this.inspector.locator('body').first().waitFor({ state: 'attached' });
     await statusBar.focus();
   }
 
@@ -61,8 +62,8 @@ export class User {
 
   /** Takes a code action, and returns the titles of all that were listed. */
   async quickFix(title) {
-    const row = this.page.locator('.action-widget .monaco-list-row', { hasText: title }).first();
-    await this.page.evaluate((delay) => new Promise((resolve) => setTimeout(resolve, delay)), LIGHTBULB_SETTLED_MS);
+    const row = this.page.locator('.action-widget .monaco-list-row.action', { hasText: title }).first();
+    await this.page.clock.runFor(LIGHTBULB_SETTLED_MS);
     await this.keyboard.press('Control+.');
     await row.waitFor();
     const titles = await this.page.locator('.action-widget .monaco-list-row.action .title').allInnerTexts();

@@ -51,6 +51,7 @@ export const packedExtension = () =>
 
 /** Starts an editor with an empty profile. With `restricted`, its folders are not trusted. */
 export async function startWorkbench({
+  realClock = false,
   vsix,
   restricted = false,
   settings = {},
@@ -96,6 +97,8 @@ export async function startWorkbench({
     server.on('error', reject).on('exit', () => reject(new Error('code-server ended before it listened.')));
   });
   const page = await browser.newPage({ viewport, deviceScaleFactor });
+  // It runs as the real one does, but a test can let VS Code's own delays pass at once.
+  if (!realClock) await page.clock.install();
   return {
     page,
     host,

@@ -51,11 +51,12 @@ test('a model that is not there is said, on the first line', async () => {
 });
 
 test('a file that the editor does not hold is checked from disk, and can be cancelled', async () => {
-  const cancelAtOnce = ({ token }) =>
-    void setImmediate(() => client.connection.sendNotification('window/workDoneProgress/cancel', { token }));
+  // On a busy machine even the small file lasts long enough to show progress.
+  let isCancelling = false;
+  const cancel = (token) => client.connection.sendNotification('window/workDoneProgress/cancel', { token });
   const { root, model } = await start({
     capabilities: { window: { workDoneProgress: true } },
-    requests: { 'window/workDoneProgress/create': cancelAtOnce },
+    requests: { 'window/workDoneProgress/create': ({ token }) => void (isCancelling && setImmediate(cancel, token)) },
   });
   const ask = (file) =>
     client.connection.sendRequest('tokenizerLens/checkData', {
@@ -69,7 +70,26 @@ test('a file that the editor does not hold is checked from disk, and can be canc
   expect(codes(await client.diagnostics(zipped))).toEqual(['empty-reply 2', 'reply-cut 3']);
 
   const large = writeData(jsonl(ROWS).repeat(20_000), 'large.jsonl', root);
+  isCancelling = true;
   await ask(large);
   expect(await client.diagnostics(large)).toMatchObject([{ message: expect.stringContaining('cancelled') }]);
   expect(fs.readFileSync(large, 'utf8')).toBe(jsonl(ROWS).repeat(20_000));
+});
+
+test('a folder with no tokenizer is not kept, and a deleted file loses its findings', async () => {
+  const { root, model } = await start({ capabilities: { workspace: { applyEdit: true } } }, []);
+  const file = writeData(ROWS, 'other.jsonl', root);
+  const ask = (folder, keep) =>
+    client.connection.sendRequest('tokenizerLens/checkData', { uri: uriOf(file), model: uriOf(folder), keep });
+  fs.rmSync(path.join(root, CONFIGURATION));
+  await ask(scratchFolder('empty'), true);
+  expect(fs.existsSync(path.join(root, CONFIGURATION))).toBe(false);
+
+  await ask(model, false);
+  await client.diagnostics(file, (all) => codes(all).includes('empty-reply 2'));
+  fs.rmSync(file);
+  await client.connection.sendNotification('workspace/didChangeWatchedFiles', {
+    changes: [{ uri: uriOf(file), type: 3 }],
+  });
+  await client.diagnostics(file, (all) => all.length === 0);
 });

@@ -87,10 +87,10 @@ test.each([
 
 test("an unsaved edit updates a sibling's findings, and closing takes it back", async () => {
   const { file, sibling } = await start(chatFolder(), TOKENIZER_CONFIG);
-  await client.open(sibling(GENERATION_CONFIG));
+  await client.open(sibling(TOKENS_MAP));
   await client.replace(file, '"eos_token": "<|im_end|>"', '"eos_token": "<|note|>"');
   const [{ relatedInformation }] = await client.diagnostics(sibling(TOKENS_MAP), reports('role-conflict'));
-  expect(relatedInformation[0].location.uri).toBe(uriOf(file));
+  expect(relatedInformation.map(({ location }) => location.uri)).toContain(uriOf(file));
   await client.close(file);
   await client.diagnostics(sibling(TOKENS_MAP), reports());
 });
@@ -141,7 +141,7 @@ test('an unrelated config.json is left alone, and a file of another name counts 
   );
   await client.open(sibling('a.json'));
   await client.open(sibling('b.txt'), { languageId: 'tokenizer-json' });
-  await client.diagnostics(sibling('b.txt'), reports('duplicate-id'));
+  await client.diagnostics(sibling('b.txt'), reports('duplicate-id', 'duplicate-id'));
   expect(await client.at('hover', file, '"eos')).toBeNull();
   expect([...client.published.keys()]).toEqual([sibling('b.txt')]);
 });
@@ -173,7 +173,8 @@ test('a quick fix ignores a finding', async () => {
   const { file } = await start(MISNUMBERED, TOKENIZER_CONFIG, { capabilities: RESOLVING });
   await client.diagnostics(file, reports('placeholder-numbering'));
   const action = (await actionsAt(file, 'reserved_20')).find(({ title }) => title.startsWith('Ignore'));
-  applyOnDisk((await client.connection.sendRequest('codeAction/resolve', action)).edit);
+  const { command } = await client.connection.sendRequest('codeAction/resolve', action);
+  await client.connection.sendRequest('workspace/executeCommand', command);
   await client.diagnostics(file, reports());
 });
 

@@ -22,6 +22,24 @@ export const faults = [
     fix: /Stop on/,
   },
   {
+    name: 'a stop ID that is ordinary text',
+    files: changed((files) => (files[GENERATION_CONFIG].eos_token_id = [264, 261])),
+    level: 'warning',
+    file: GENERATION_CONFIG,
+    underlined: '261',
+    says: 'ordinary text "user"',
+    fix: /Remove 261/,
+  },
+  {
+    name: 'a stop ID that is one byte',
+    files: changed((files) => (files[GENERATION_CONFIG].eos_token_id = [264, 226])),
+    level: 'warning',
+    file: GENERATION_CONFIG,
+    underlined: '226',
+    fix: /Write 262/,
+    gives: SOUND,
+  },
+  {
     name: 'a model that does not generate',
     files: changed(
       (files) => Object.assign(files[MODEL_CONFIG], { eos_token_id: 2, architectures: ['CLIPTextModel'] }),
@@ -42,6 +60,7 @@ export const faults = [
 ];
 
 export const quiet = [
+  { name: 'a stop at the end of a line', files: changed((files) => files[GENERATION_CONFIG].eos_token_id.push(198)) },
   { name: "the template's end of turn", files: withRole('eos_token', '<|endoftext|>') },
   { name: 'a role that is unset', files: changed((files) => (files[MODEL_CONFIG].bos_token_id = 1)) },
 ];

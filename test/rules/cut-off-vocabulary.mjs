@@ -1,5 +1,5 @@
 import { changed, MODEL_CONFIG, TOKENIZER, WORDS, without } from '../support/fixtures.mjs';
-import { bertFolder } from '../support/other-models.mjs';
+import { bertFolder, mergesText } from '../support/other-models.mjs';
 import { SOUND, withSettings } from '../support/variations.mjs';
 import { DECAYED, rows, withWeights } from '../support/weights.mjs';
 
@@ -21,6 +21,14 @@ export const faults = [
     files: { ...without(bertFolder(), TOKENIZER), 'vocab.txt': '' },
     level: 'error',
     file: 'vocab.txt',
+    underlined: '',
+    says: 'is empty',
+  },
+  {
+    name: 'a vocab.json with no entry',
+    files: { ...withMerges(mergesText()), 'vocab.json': {} },
+    level: 'error',
+    file: 'vocab.json',
     underlined: '',
     says: 'is empty',
   },

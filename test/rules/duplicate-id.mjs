@@ -8,7 +8,7 @@ export const faults = [
     level: 'error',
     file: TOKENIZER,
     underlined: '268',
-    fix: /IDs \(1 ID changes/,
+    fix: /Write 269/,
     gives: only(SOUND, TOKENIZER),
   },
   {
@@ -17,7 +17,7 @@ export const faults = [
     level: 'error',
     file: TOKENIZER_CONFIG,
     underlined: '268',
-    fix: /IDs/,
+    fix: /Renumber/,
     gives: only(SOUND, TOKENIZER_CONFIG),
   },
   {

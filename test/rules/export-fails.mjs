@@ -5,6 +5,22 @@ const error = { level: 'error', file: TOKENIZER_CONFIG };
 
 export const faults = forLlamaCpp([
   {
+    name: 'a class of your own',
+    files: withArchitecture('MyLlama', piecesChat()),
+    level: 'error',
+    file: 'config.json',
+    underlined: '[\n    "MyLlama"\n  ]',
+    says: 'does not know the architecture',
+  },
+  {
+    name: 'GLM without a token that the converter looks up',
+    files: withArchitecture('Glm4MoeForCausalLM', chatFolder()),
+    level: 'error',
+    file: 'config.json',
+    underlined: '"llama"',
+    says: 'looks "[gMASK]" up',
+  },
+  {
     ...error,
     name: 'Gemma without tokenizer.model',
     files: withArchitecture('Gemma2ForCausalLM', without(piecesChat(), 'tokenizer.model')),
@@ -42,6 +58,6 @@ export const faults = forLlamaCpp([
 export const quiet = [
   { name: 'a folder for which nobody asked', files: withArchitecture('LlamaForCausalLM', chatFolder()) },
   ...forLlamaCpp([
-    { name: 'an architecture that we do not model', files: withArchitecture('RwkvForCausalLM', chatFolder()) },
+    { name: 'an architecture that we do not model', files: withArchitecture('Rwkv7ForCausalLM', chatFolder()) },
   ]),
 ];

@@ -18,8 +18,8 @@ export const faults = [
     level: 'warning',
     file: TOKENIZER_CONFIG,
     underlined: '270',
-    fix: /Renumber placeholder IDs/,
-    leaves: ['placeholder-numbering'],
+    fix: /Renumber placeholders to close/,
+    gives: only(folderWith({ '<|reserved_5|>': null, '<|note|>': null }), TOKENIZER_CONFIG),
   },
   {
     name: 'an ID that is far too high',
@@ -27,7 +27,7 @@ export const faults = [
     level: 'warning',
     file: ADDED_TOKENS,
     underlined: '2710000',
-    fix: /IDs \(1 ID/,
+    fix: /Renumber/,
   },
 ];
 

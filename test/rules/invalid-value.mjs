@@ -251,6 +251,22 @@ export const faults = [
     underlined: '"268"',
     says: 'content',
   },
+  ...['"id": 262', '"!": 0'].map((entry) => ({
+    name: `minus zero in ${entry}`,
+    files: retyped(TOKENIZER, entry, entry.replace(/\d+/, '-0')),
+    level: 'error',
+    file: TOKENIZER,
+    underlined: '-0',
+    also: ['error duplicate-id', 'error id-conflict'],
+  })),
+  {
+    name: 'a config that is no object',
+    files: { ...SOUND, [MODEL_CONFIG]: [] },
+    level: 'error',
+    file: MODEL_CONFIG,
+    underlined: '[',
+    inModel: true,
+  },
 ];
 
 export const quiet = [

@@ -100,12 +100,22 @@ export const faults = [
     says: 'empty',
   },
   {
-    name: 'conflict markers',
-    files: retyped(TOKENS_MAP, '{', '{\n<<<<<<< HEAD'),
+    name: 'a lost quote',
+    files: retyped(ADDED_TOKENS, '"<|pad|>"', '"<|pad|>'),
+    level: 'error',
+    file: ADDED_TOKENS,
+    underlined: '"<|pad|>: 265,',
+    fix: /Put the quote back/,
+    gives: SOUND,
+  },
+  {
+    name: 'a lost colon',
+    files: retyped(TOKENS_MAP, '"pad_token":', '"pad_token"'),
     level: 'error',
     file: TOKENS_MAP,
-    underlined: '<<<<<<<',
-    says: 'merge conflict',
+    underlined: '"pad_token"',
+    fix: /Put the colon back/,
+    gives: SOUND,
   },
   {
     name: 'a half-typed entry',
@@ -114,6 +124,16 @@ export const faults = [
     file: ADDED_TOKENS,
     underlined: '"<|reser',
     says: 'never closed',
+  },
+  {
+    name: 'a score that is too large',
+    files: {
+      [TOKENIZER]:
+        '{"added_tokens":[],"model":{"type":"Unigram","unk_id":0,"vocab":[["<unk>",0.0],["a",1e400],["b",-1e-3]]}}',
+    },
+    level: 'error',
+    file: TOKENIZER,
+    underlined: '1e400',
   },
   {
     name: 'NaN where Rust reads',

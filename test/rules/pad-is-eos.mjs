@@ -12,4 +12,13 @@ export const faults = [
   },
 ];
 
-export const quiet = [{ name: 'pad is bos', files: withRole('bos_token', '<|pad|>') }];
+export const quiet = [
+  { name: 'pad is bos', files: withRole('bos_token', '<|pad|>') },
+  {
+    name: 'a model that writes down speech',
+    files: {
+      ...without(withRole('pad_token', '<|im_end|>'), GENERATION_CONFIG),
+      [MODEL_CONFIG]: { model_type: 'whisper' },
+    },
+  },
+];

@@ -8,7 +8,7 @@ export const faults = [
     level: 'info',
     file: TOKENIZER,
     underlined: '<|reserved_3|>',
-    fix: /2 names/,
+    fix: /Renumber/,
     gives: SOUND,
   },
   {
@@ -17,7 +17,7 @@ export const faults = [
     level: 'info',
     file: ADDED_TOKENS,
     underlined: '<|reserved_08|>',
-    fix: /1 name/,
+    fix: /Renumber/,
   },
 ];
 

@@ -12,6 +12,17 @@ export const faults = [
     says: '{"embed_tokens": [263, 264], "lm_head": [263, 264]}',
   },
   {
+    name: "a merged model's output row for the end of a reply",
+    files: {
+      ...withWeights(),
+      [WEIGHTS]: safetensors({ [EMBEDDING]: rows(), 'lm_head.weight': rows(280, { 264: DECAYED }) }),
+    },
+    level: 'warning',
+    file: 'config.json',
+    underlined: '"llama"',
+    says: 'never stops',
+  },
+  {
     name: 'a marker that is the twin of a spare row',
     files: withWeights(rows(280, { 263: MEAN, 279: MEAN })),
     ...onStart,
@@ -56,7 +67,7 @@ export const faults = [
     level: 'warning',
     file: 'adapter_config.json',
     underlined: '"base"',
-    says: 'does not learn to write it',
+    says: 'has not learnt to write it',
   },
 ];
 

@@ -28,28 +28,36 @@ const string = (text) => Buffer.concat([large(Buffer.byteLength(text)), Buffer.f
 function typed(value) {
   if (typeof value === 'string') return [small(8), string(value)];
   if (typeof value === 'boolean') return [small(7), Buffer.of(Number(value))];
-  if (typeof value === 'number') return [small(4), small(value)];
+  if (Number.isInteger(value)) return [small(4), small(value)];
+  if (typeof value === 'number') return [small(6), Buffer.from(Float32Array.of(value).buffer)];
   const [type, items] = Array.isArray(value)
     ? [8, Buffer.concat(value.map(string))]
     : [value instanceof Float32Array ? 6 : 5, Buffer.from(value.buffer)];
   return [small(9), small(type), large(value.length), items];
 }
 
-/** With `values`, it lists one tensor of so many 32-bit floats, which is left to the caller. */
-export function ggufHeader(fields, values = 0) {
+const bytesOf = (shape) => shape.reduce((all, size) => all * size, 4);
+
+/** `shapes` are those of its tensors of 32-bit floats, by name. Their bytes are left to the caller. */
+export function ggufHeader(fields, shapes = {}) {
   const given = Object.entries(fields).filter(([, value]) => value !== undefined);
-  const tensor = values ? [string('token_embd.weight'), small(1), large(values), small(0), large(0)] : [];
-  const parts = [Buffer.from('GGUF'), small(3), large(Number(values > 0)), large(given.length)];
+  let end = 0;
+  const tensors = Object.entries(shapes).map(([name, shape]) => {
+    const start = end;
+    end += bytesOf(shape);
+    return [string(name), small(shape.length), ...shape.map(large), small(0), large(start)];
+  });
+  const parts = [Buffer.from('GGUF'), small(3), large(tensors.length), large(given.length)];
   const header = Buffer.concat([
     ...parts,
     ...given.flatMap(([key, value]) => [string(key), ...typed(value)]),
-    ...tensor,
+    ...tensors.flat(),
   ]);
   return Buffer.concat([header, Buffer.alloc(-header.length & 31)]);
 }
 
 /** The export of `chatFolder(tokens)`. */
-export function chatGguf({ tokens = TOKENS, ...changes } = {}, values = 0) {
+export function chatGguf({ tokens = TOKENS, ...changes } = {}, shapes = {}) {
   const all = [...WORDS, ...tokens];
   const fields = {
     'general.architecture': 'llama',
@@ -61,7 +69,31 @@ export function chatGguf({ tokens = TOKENS, ...changes } = {}, values = 0) {
     'tokenizer.ggml.eos_token_id': all.indexOf(chatFolder(tokens)[TOKENIZER_CONFIG].eos_token),
     'tokenizer.chat_template': CHATML,
   };
-  return ggufHeader({ ...fields, ...changes }, values);
+  return ggufHeader({ ...fields, ...changes }, shapes);
+}
+
+/** The same with the weights of one tiny layer, so that llama.cpp runs it. */
+export function runnableGguf({ rows = WORDS.length + TOKENS.length, ...changes } = {}) {
+  const sizes = {
+    context_length: 2048,
+    embedding_length: 32,
+    block_count: 1,
+    feed_forward_length: 32,
+    'attention.head_count': 1,
+    'attention.layer_norm_rms_epsilon': 1e-5,
+  };
+  const shapes = Object.fromEntries([
+    ['token_embd.weight', [32, rows]],
+    ...['output_norm', 'blk.0.attn_norm', 'blk.0.ffn_norm'].map((name) => [`${name}.weight`, [32]]),
+    ...'attn_q attn_k attn_v attn_output ffn_gate ffn_up ffn_down'
+      .split(' ')
+      .map((name) => [`blk.0.${name}.weight`, [32, 32]]),
+  ]);
+  const fields = Object.fromEntries(Object.entries(sizes).map(([key, size]) => [`llama.${key}`, size]));
+  return Buffer.concat([
+    chatGguf({ ...fields, ...changes }, shapes),
+    ...Object.values(shapes).map((shape) => Buffer.alloc(bytesOf(shape))),
+  ]);
 }
 
 const SIZES = {

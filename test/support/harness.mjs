@@ -1,4 +1,5 @@
 // The core on folders that are held in memory.
+import { soundTokensOf } from '../../server/src/analysis/slips/sound-tokens';
 import { planRequest } from '../../server/src/edits/requests';
 import { check, planFix } from '../../server/src/engine/check';
 import { vet } from '../../server/src/engine/gate';
@@ -21,14 +22,21 @@ function fileOf(name, content) {
   return new BinaryFile(name, bytesInMemory(typeof content === 'string' ? Buffer.from(content) : content));
 }
 
+/** The folder of `files`, which were `earlier` before a hand's work. */
+export function folderSince(earlier, files) {
+  const record = soundTokensOf(folderOf(earlier));
+  if (!record) throw new Error('The earlier files are not sound.');
+  return folderOf(files, {}, WITHOUT_LIBRARY, { read: () => record });
+}
+
 /** Files under `base/` are an adapter's base. */
-export function folderOf(files, configuration = {}, probes = WITHOUT_LIBRARY) {
+export function folderOf(files, configuration = {}, probes = WITHOUT_LIBRARY, history = undefined) {
   if (files instanceof Folder) return files;
   const folderAt = (prefix, base) => {
     const names = Object.keys(files)
       .filter((name) => name.startsWith('base/') === (prefix !== ''))
       .map((name) => name.slice(prefix.length));
-    const surroundings = { configuration: { ...DEFAULT_CONFIGURATION, ...configuration }, probes, base };
+    const surroundings = { configuration: { ...DEFAULT_CONFIGURATION, ...configuration }, probes, base, history };
     return new Folder(names.sort(), (name) => fileOf(name, files[prefix + name]), surroundings);
   };
   return folderAt('', 'base/config.json' in files ? folderAt('base/') : undefined);

@@ -3,9 +3,9 @@ import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 
 const ASK = `
-  const child = require('child_process').fork('dist/library.js', { execArgv: [], stdio: ['ignore', 'ignore', 'ignore', 'ipc'] });
-  child.on('message', (reply) => reply.result && (console.log(JSON.stringify(reply.result)), child.kill()));
-  child.send({ ...JSON.parse(require('fs').readFileSync(0, 'utf8')) });`;
+  process.send = (reply, sent) => (reply.result && console.log(JSON.stringify(reply.result)), sent());
+  require('./dist/library.js');
+  process.emit('message', JSON.parse(require('fs').readFileSync(0, 'utf8')));`;
 const NOW = new Date();
 const answers = new Map();
 

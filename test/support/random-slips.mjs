@@ -22,7 +22,7 @@ const MARKERS = ['<|endoftext|>', '<|im_start|>', '<|im_end|>', '<|pad|>'];
 const OTHERS = ['<|note|>', '<|tool_call|>', '<|vision|>', '<|fim_middle|>'];
 
 const sortedAsText = (table) => Object.fromEntries(Object.entries(table).sort(([a], [b]) => (a < b ? -1 : 1)));
-const lifted = (table) => Object.fromEntries(Object.entries(table).map(([name, id]) => [name, id + 32000]));
+const lifted = (table, lift) => Object.fromEntries(Object.entries(table).map(([name, id]) => [name, id + lift]));
 
 const LAYOUTS = {
   'every file': (tokens) => chatFolder(tokens),
@@ -40,14 +40,14 @@ const LAYOUTS = {
   },
   'tokenizer.json alone': (tokens) => only(chatFolder(tokens), TOKENIZER),
   'the config alone': (tokens) => only(chatFolder(tokens), TOKENIZER_CONFIG),
-  'added_tokens.json alone': (tokens) => ({ [ADDED_TOKENS]: lifted(chatFolder(tokens)[ADDED_TOKENS]) }),
-  'added_tokens.json sorted as text': (tokens) => ({
-    [ADDED_TOKENS]: sortedAsText(lifted(chatFolder(tokens)[ADDED_TOKENS])),
+  'added_tokens.json alone': (tokens, lift) => ({ [ADDED_TOKENS]: lifted(chatFolder(tokens)[ADDED_TOKENS], lift) }),
+  'added_tokens.json sorted as text': (tokens, lift) => ({
+    [ADDED_TOKENS]: sortedAsText(lifted(chatFolder(tokens)[ADDED_TOKENS], lift)),
   }),
 };
 
 /** Named tokens stand before, among and after a family, which counts or skips them. */
-export function soundFolder(random) {
+export function soundFolder(random, { layout: turn, lift = 32000 } = {}) {
   const nameOf = random.pick(FAMILIES);
   const [counts, others] = [random.chance(0.5), [...OTHERS]];
   const tokens = [...MARKERS];
@@ -58,8 +58,11 @@ export function soundFolder(random) {
     tokens.push(others.pop());
     if (counts) number++;
   }
-  const layout = random.pick(Object.keys(LAYOUTS));
-  const values = LAYOUTS[layout](tokens);
+  // Folders that are asked for in turn have each layout, and some end in a named token.
+  const layouts = Object.keys(LAYOUTS);
+  if (turn % 3 === 0) tokens.push('<|last|>');
+  const layout = turn === undefined ? random.pick(layouts) : layouts[turn % layouts.length];
+  const values = LAYOUTS[layout](tokens, lift);
   if (MODEL_CONFIG in values) values[MODEL_CONFIG].vocab_size = 320;
   const files = Object.entries(values).map(([name, content]) => [name, textOf(content)]);
   return { layout, files: Object.fromEntries(files), isPlaceholder: (name) => name.startsWith(nameOf(0).slice(0, 6)) };

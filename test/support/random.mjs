@@ -12,7 +12,11 @@ export function randomSource(seed) {
   return { next, below, chance: (odds) => next() < odds, pick: (items) => items[below(items.length)] };
 }
 
-/** `PROPERTY_RUNS=100 npm test` runs each property a hundred times as often. */
+/** `npm test` takes a fifth of the cases, CI takes all, and `PROPERTY_RUNS=100` a hundred times as many. */
 export const runs = (usual) => Math.ceil(usual * Number(process.env.PROPERTY_RUNS ?? 1));
 
 export const seeds = (usual) => Array.from({ length: runs(usual) }, (_, seed) => seed);
+
+/** That share of a fixed list of cases, from all over it. */
+export const someOf = (cases, offset = 0) =>
+  cases.filter((_, index) => (index + offset) % Math.ceil(cases.length / runs(cases.length)) === 0);

@@ -249,7 +249,7 @@ describe('roles, flags and templates', () => {
   });
 
   test('a template replaces every copy, or becomes a new file; a broken one is refused', () => {
-    const set = (files, source) => edited(files, { kind: 'set-template', source });
+    const set = (files, source) => edited(files, { kind: 'set-template', source, force: true });
     const after = set(config({ chat_template: 'old' }), 'a\n"b"');
     expect([textsOf(after)[JINJA], jsonOf(after, TOKENIZER_CONFIG).chat_template]).toEqual(['a\n"b"', 'a\n"b"']);
     expect(textsOf(set(without(chatFolder(), JINJA), CHATML))).toEqual(textsOf(chatFolder()));

@@ -7,7 +7,7 @@ import { changed, chatFolder, textOf, TOKENIZER, TOKENIZER_CONFIG, TOKENS } from
 import { folderOf, textsOf } from '../support/harness.mjs';
 import { randomSource, seeds } from '../support/random.mjs';
 
-/** Enough entries for several blocks of rows. */
+/** Enough entries for several blocks of entries. */
 const withLongVocabulary = (files) => {
   const { vocab, merges } = files[TOKENIZER].model;
   const size = Object.keys(vocab).length;
@@ -37,12 +37,12 @@ function randomChange(random, { bytes }) {
 
 function view(folder) {
   const { vocabulary } = folder.facts('tokenizer');
-  const rows = Array.from({ length: vocabulary?.rows.count ?? 0 }, (_, row) => row);
+  const entries = Array.from({ length: vocabulary?.entries.count ?? 0 }, (_, at) => at);
   return [
     check(folder).map(({ rule, at, message }) => [rule, at, message]),
     vocabulary && [vocabulary.size, vocabulary.highestId, vocabulary.repeatedIds, vocabulary.repeatedTexts],
-    rows
-      .map((row) => [vocabulary.rows.from(row), vocabulary.idOf(vocabulary.contentAt(row)), vocabulary.contentOf(row)])
+    entries
+      .map((at) => [vocabulary.entries.from(at), vocabulary.idOf(vocabulary.contentAt(at)), vocabulary.contentOf(at)])
       .join(),
   ];
 }

@@ -12,7 +12,7 @@ test('typing in a small file never reads its sibling again, and closing it lets 
   const workspace = new OpenFolders({ changed() {}, closed });
   workspace.open({ uri, languageId: 'json', version: 1, text: textOf(chatFolder()[TOKENS_MAP]) });
   const before = workspace.fileAt(uri).folder;
-  check(before);
+  workspace.fileAt(uri).openFolder.model.remember(before, check(before));
 
   const reads = vi.spyOn(fs, 'readFileSync');
   workspace.change(uri, 2, [{ text: '{"eos_token": "<|note|>"}' }]);

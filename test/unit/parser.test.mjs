@@ -3,19 +3,19 @@ import { isDeepStrictEqual } from 'node:util';
 import { expect, test } from 'vitest';
 import { TextFile } from '../../server/src/formats/text-file';
 import { parseJson } from '../../server/src/syntax/json/parser';
-import { RowKind } from '../../server/src/syntax/json/rows';
+import { EntryKind } from '../../server/src/syntax/json/entries';
 import { TextBuffer } from '../../server/src/text/text-buffer';
 import { randomDocument, randomKeystroke } from '../support/damaged-json.mjs';
 import { randomSource, seeds } from '../support/random.mjs';
 
 const bytesOf = (text) => new TextEncoder().encode(text);
 
-function rowsOf({ rows }) {
-  const text = (symbol) => rows.pool.text(symbol);
-  return Array.from({ length: rows.count }, (_, row) => {
-    if (rows.kind(row) >= RowKind.Header) return 'no entry';
-    if (rows.shape === 'merges') return [text(rows.first(row)), text(rows.second(row)), text(rows.third(row))];
-    return rows.shape === 'ids' ? [text(rows.first(row)), rows.second(row)] : text(rows.first(row));
+function rowsOf({ entries }) {
+  const text = (symbol) => entries.pool.text(symbol);
+  return Array.from({ length: entries.count }, (_, at) => {
+    if (entries.kind(at) >= EntryKind.Header) return 'no entry';
+    if (entries.shape === 'merges') return [text(entries.first(at)), text(entries.second(at)), text(entries.third(at))];
+    return entries.shape === 'ids' ? [text(entries.first(at)), entries.second(at)] : text(entries.first(at));
   });
 }
 
@@ -31,7 +31,7 @@ function flatten(node, spans) {
           ? rowsOf(node)
           : (node?.value ?? null);
   const starts =
-    node?.type === 'table' && spans ? Array.from({ length: node.rows.count }, (_, row) => node.rows.from(row)) : [];
+    node?.type === 'table' && spans ? Array.from({ length: node.entries.count }, (_, at) => node.entries.from(at)) : [];
   return spans ? [node?.type, node?.start, node?.end, node?.sound, starts, value] : value;
 }
 
@@ -121,7 +121,7 @@ test('a keystroke in the vocabulary rereads neither the added tokens nor the mer
   const after = before.next(buffer, buffer.patch({ start: 43, end: 43, text: 'x' })).facts;
   expect(after.vocabulary.idOf('ax')).toBe(0);
   expect(after.table).toBe(table);
-  expect(after.merges.rows).toBe(merges.rows);
+  expect(after.merges.entries).toBe(merges.entries);
 });
 
 test.each([

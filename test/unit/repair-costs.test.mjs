@@ -33,7 +33,7 @@ test('a named token that may be lost is spoken of, and renumbering stays on offe
   expect(check(folderOf(files))[0].message).toContain('If a named token stood between "<|c|>" and "<|dummy_3|>"');
   expect(titles(files).slice(0, 2)).toEqual([
     'Fill the gap with 1 placeholder',
-    expect.stringContaining('and renumber'),
+    'Renumber placeholders to close the gap',
   ]);
 });
 
@@ -49,7 +49,9 @@ test.each([1, 2, 3, 5])('a repeat of line %i of a list is removed', (number) => 
 
 test('a placeholder that was put in between gets a name or an ID of its own', () => {
   const named = retyped(ADDED_TOKENS, '<|c|>', '<|dummy_2|>', { [ADDED_TOKENS]: indexed(NAMES.toSpliced(6, 1), 1256) });
-  expect(titles(named)[0]).toBe('Rename the repeat to "<|dummy_9|>"');
+  expect(Object.keys(jsonOf(mended(named), ADDED_TOKENS)).filter((name) => /\d/.test(name))).toEqual(
+    slots(0, 1, 2, 3, 4, 5, 6, 7, 8, 9),
+  );
   const sharing = retyped(ADDED_TOKENS, '"<|c|>"', '"<|dummy_9|>": 1261, "<|c|>"', { [ADDED_TOKENS]: TABLE });
   expect(jsonOf(mended(sharing), ADDED_TOKENS)).toEqual({ ...TABLE, '<|dummy_9|>': 1269 });
 });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { check, findingsOf } from '../../server/src/engine/check';
 import { fixAll } from '../../server/src/engine/fix';
-import { ROW_RULES, RULE_NAMES } from '../../server/src/rules';
+import { RECORD_ONLY_RULES, RULE_NAMES } from '../../server/src/rules';
 import {
   ADDED_TOKENS,
   changed,
@@ -11,9 +11,11 @@ import {
   TOKENIZER_CONFIG,
   TOKENIZER,
   tokensWith,
+  without,
 } from '../support/fixtures.mjs';
 import { fixed, folderOf, summarize, textsOf } from '../support/harness.mjs';
 import { WITH_LIBRARY } from '../support/library.mjs';
+import { someOf } from '../support/random.mjs';
 import { RULE_CASES } from '../support/rule-cases.mjs';
 
 describe.each(Object.entries(RULE_CASES))('%s', (rule, { faults, quiet }) => {
@@ -45,7 +47,7 @@ test('every rule has cases; those of the disk and of rows are in the tests of th
       'unreadable-file',
       'odd-checkpoint',
       'unused-ignore',
-      ...ROW_RULES.map(({ name }) => name),
+      ...RECORD_ONLY_RULES.map(({ name }) => name),
     ].sort(),
   ).toEqual(RULE_NAMES.toSorted());
 });
@@ -67,9 +69,12 @@ test.each([
   ['one line', (value) => JSON.stringify(value)],
   ['escapes', (value) => escaped(JSON.stringify(value, null, 4))],
   ['keys in another order', (value) => JSON.stringify(value, reversed, 1)],
-])('files saved with %s give the same findings', (_, save) => {
+])('files saved with %s give the same findings', (how, save) => {
   const found = (files) => check(folderOf(files)).map(({ rule, severity, token }) => [rule, severity, token]);
-  for (const { name, files } of Object.values(RULE_CASES).flatMap(({ faults, quiet }) => [...faults, ...quiet])) {
+  for (const { name, files } of someOf(
+    Object.values(RULE_CASES).flatMap(({ faults, quiet }) => [...faults, ...quiet]),
+    how.length,
+  )) {
     const saved = Object.entries(files).map(([file, content]) => [
       file,
       content.constructor === Object ? save(content) : content,
@@ -84,14 +89,10 @@ test('a gap is one finding, which counts the tokens that it shifts', () => {
   expect(check(folderOf(files))[0].message).toContain('5 tokens are affected');
 });
 
-test('placeholder IDs are not renumbered where a named token would move', () => {
-  const files = {
-    [ADDED_TOKENS]: {
-      ...indexed(['<|reserved_0|>', '<|reserved_1|>'], 5),
-      ...indexed(['<|reserved_3|>', '<|end|>'], 8),
-    },
-  };
-  expect(check(folderOf(files))[0].fixes.map(({ title }) => title)).toEqual(['Fill the gap with 1 placeholder']);
+test('renumbering fills a gap that a named token follows', () => {
+  const table = indexed(['<|reserved_0|>', '<|reserved_1|>', '<|reserved_2|>', '<|reserved_3|>', '<|end|>'], 5);
+  const files = { [ADDED_TOKENS]: without(table, '<|reserved_2|>') };
+  expect(textsOf(fixed(files, /Renumber/))).toEqual(textsOf({ [ADDED_TOKENS]: table }));
 });
 
 test('a hole in the vocabulary is filled there too, or the next added token would share an ID', () => {

@@ -3,9 +3,10 @@ import { parseTree } from 'jsonc-parser';
 import { expect, test } from 'vitest';
 import { TextFile } from '../../server/src/formats/text-file';
 import { parseJson } from '../../server/src/syntax/json/parser';
+import { StringPool } from '../../server/src/syntax/json/string-pool';
 import { Twin } from '../../server/src/syntax/json/twin';
 import { TextBuffer } from '../../server/src/text/text-buffer';
-import { randomSource, seeds } from '../support/random.mjs';
+import { randomSource, runs, seeds } from '../support/random.mjs';
 
 const factsOf = (name, text) => new TextFile(name, TextBuffer.from(text)).facts;
 const withModel = (model, indent) =>
@@ -64,7 +65,7 @@ test.each([
     expect(twinsIn(apart)).toBe(0);
     twins += twinsIn(alike);
   }
-  expect(twins).toBeGreaterThan(500);
+  expect(twins).toBeGreaterThan(runs(500));
 });
 
 test('a vocabulary that is spelled like the object before it is still a table', () => {
@@ -82,17 +83,40 @@ test.each([0, 1, 2, 3, 4, 5, '\t'])('with an indent of %j, each wrong byte betwe
       expect(problemsIn(`${text.slice(0, at)}!${text.slice(at + 1)}`), `at ${at}`).not.toEqual([]);
 });
 
-// These two have one fingerprint, and one place in a small pool.
-const LOOKALIKES = ['1yfrqmix', 'akm2cwxx'];
+test('the pool tells texts of every length apart by any one byte, and by zeros at their end', () => {
+  const texts = Array.from({ length: 26 }, (_, length) => [
+    '\0'.repeat(length),
+    ...Array.from({ length }, (__, at) => 'x'.padStart(at + 1, '\0').padEnd(length, '\0')),
+  ]).flat();
+  const pool = new StringPool();
+  const symbols = texts.map((_, index) => index);
+  expect(texts.map((text) => pool.internText(text))).toEqual(symbols);
+  expect(texts.toReversed().map((text) => pool.findText(text))).toEqual(symbols.toReversed());
+});
 
-test('a merge takes the part that it spells, though another text has its fingerprint', () => {
+test('a text may end anywhere near the end of its file or of a buffer', () => {
+  const lengths = [...Array(20).keys(), ...Array.from({ length: 40 }, (_, index) => 4060 + index)];
+  for (const left of lengths.map((length) => `\n${'a'.repeat(length)}`)) {
+    const vocab = { [left]: 0, b: 1, [`${left}b`]: 2 };
+    for (const merge of [[left, 'b'], `${left} b`]) {
+      const facts = factsOf('tokenizer.json', withModel({ vocab, merges: [merge, merge] }));
+      expect(facts.merges.partsOf(0)).toEqual([left, 'b', `${left}b`]);
+      expect(facts.merges.check(facts.vocabulary).stranded).toEqual([]);
+    }
+  }
+});
+
+// These two have one key in the pool's table.
+const LOOKALIKES = ['prefixeda3r2d1ua', 'prefixeda8y15n6d'];
+
+test('a merge takes the part that it spells, though another text has its key', () => {
   const texts = ['!', ...LOOKALIKES, ...LOOKALIKES.map((text) => `${text}!`)];
   const pairs = [...LOOKALIKES, ...LOOKALIKES].map((text) => [text, '!']);
   const vocab = Object.fromEntries(texts.map((text, id) => [text, id]));
   const { vocabulary, merges } = factsOf('tokenizer.json', withModel({ vocab, merges: pairs }));
-  expect(vocabulary.rows.pool.hasLookalikes, 'the hash has changed, so find another pair').toBe(true);
+
   expect(texts.map((text) => vocabulary.idOf(text))).toEqual([0, 1, 2, 3, 4]);
-  expect(pairs.map((_, row) => merges.partsOf(row).slice(0, 2))).toEqual(pairs);
+  expect(pairs.map((_, entry) => merges.partsOf(entry).slice(0, 2))).toEqual(pairs);
 });
 
 test('odd merges are still found after a keystroke has moved them to another block', () => {
@@ -106,4 +130,12 @@ test('odd merges are still found after a keystroke has moved them to another blo
   const start = text.indexOf('["a","b"]');
   const after = before.next(buffer, buffer.patch({ start, end: start, text: '["a","b"],["b","a"],' }));
   expect(oddIn(after)).toEqual({ otherForm: [1025], malformed: [2049], stranded: [1] });
+});
+
+test('a merge is broken though its missing part has the key of a token', () => {
+  const [present, missing] = LOOKALIKES;
+  const vocab = { '!': 0, [present]: 1, [`${present}!`]: 2, [`${missing}!`]: 3 };
+  const merges = [present, missing, present].map((text) => [text, '!']);
+  const facts = factsOf('tokenizer.json', withModel({ vocab, merges }));
+  expect(facts.merges.check(facts.vocabulary).stranded).toEqual([1]);
 });

@@ -18,7 +18,7 @@ import {
   tokensWith,
   without,
 } from '../support/fixtures.mjs';
-import { edited, fixesOf, folderOf, jsonOf, textsOf } from '../support/harness.mjs';
+import { edited, fixed, fixesOf, folderOf, jsonOf, textsOf } from '../support/harness.mjs';
 import { bertFolder, v5Folder } from '../support/other-models.mjs';
 import { mistyped, soundFolder, typedValues } from '../support/random-slips.mjs';
 import { randomSource, seeds } from '../support/random.mjs';
@@ -119,9 +119,7 @@ test('a slip hides no other fault', () => {
 });
 
 test('an ID below the first is written anew, and nothing is invented', () =>
-  expect(titlesOf(retyped(ADDED_TOKENS, '284', '248', LONE))).toEqual([
-    ['Write 284', 'Renumber placeholder IDs (1 ID changes)'],
-  ]));
+  expect(titlesOf(retyped(ADDED_TOKENS, '284', '248', LONE))).toEqual([['Write 284', 'Renumber placeholders']]));
 
 test('two repairs of one size are both offered, and neither is taken unasked', () => {
   const files = retyped(TOKENIZER_CONFIG, '<|note|>', '<|nose|>', without(SOUND, ADDED_TOKENS));
@@ -202,7 +200,7 @@ describe('a block', () => {
     const files = entries((all) => all.push(...all.slice(-2)));
     const { first, finding } = theFinding(files);
     expect(finding.fixes.map(({ title }) => title)).toEqual([
-      'Continue the numbering: "<|reserved_30|>" to "<|reserved_31|>", IDs 296 to 297',
+      'Renumber as 2 more placeholders, up to "<|reserved_31|>", ID 297',
       'Remove the 2 repeats',
     ]);
     expect(JSON.parse(first[ADDED_TOKENS])).toMatchObject(indexed(reserved(29, 30, 31), 295));
@@ -211,8 +209,15 @@ describe('a block', () => {
   });
 
   test.each([
-    ['pasted below its original', (all) => all.splice(12, 0, ...all.slice(2, 6)), '<|im_end|>'],
-    ['pasted above its original', (all) => all.splice(2, 0, ...all.slice(10, 13)), '<|reserved_6|>'],
+    ['below its original', (all) => all.splice(12, 0, ...all.slice(2, 6)), '<|im_end|>', reserved(30, 31)],
+    ['above its original', (all) => all.splice(2, 0, ...all.slice(10, 13)), '<|reserved_6|>', reserved(30, 31, 32)],
+  ])('pasted %s is one finding, there, and makes more placeholders', (_, change, place, more) => {
+    const { on, first } = theFinding(entries(change));
+    expect([on, JSON.parse(first[ADDED_TOKENS])]).toEqual([place, { ...LONE[ADDED_TOKENS], ...indexed(more, 296) }]);
+    expect(textsOf(fixed(entries(change), /Remove the \d repeats/))).toEqual(textsOf(FAMILY));
+  });
+
+  test.each([
     ['deleted from one table', (all) => all.splice(2, 5), '269'],
     ['moved down', (all) => all.splice(20, 0, ...all.splice(2, 3)), '264'],
     ['moved up', (all) => all.splice(2, 0, ...all.splice(20, 3)), '282'],
@@ -234,8 +239,15 @@ describe('a block', () => {
   });
 });
 
-test('renumbering names refuses to build on a mistyped ID, and renumbering IDs changes that one alone', () => {
-  const files = retyped(TOKENIZER, '"id": 280', '"id": 270', FAMILY);
-  expect(() => edited(files, { kind: 'renumber' })).toThrow(/mistyped ID 270, for 280/);
-  expect(jsonOf(edited(files, { kind: 'renumber', ids: true }), TOKENIZER)).toEqual(FAMILY[TOKENIZER]);
+test.each([{}, { ids: true }])(
+  "renumbering takes a placeholder's mistyped ID back, and changes no other: %o",
+  (options) => {
+    const files = retyped(TOKENIZER, '"id": 280', '"id": 270', FAMILY);
+    expect(jsonOf(edited(files, { kind: 'renumber', ...options }), TOKENIZER)).toEqual(FAMILY[TOKENIZER]);
+  },
+);
+
+test("renumbering refuses to build on a named token's mistyped ID", () => {
+  const files = retyped(TOKENIZER, '"id": 263', '"id": 273', FAMILY);
+  expect(() => edited(files, { kind: 'renumber' })).toThrow(/"<\|im_start\|>" has ID 273, which may be a typo for 263/);
 });

@@ -1,11 +1,11 @@
-import type { ShownRow, TokenFilter } from '../../../server/src/protocol/messages';
+import type { ShownRecord, TokenFilter } from '../../../server/src/protocol/messages';
 import type { OldFolder, PageRequests, Shown, ToPage, WantedPreview } from '../inspector-messages';
 
 /** What outlasts a reload. */
 interface Kept extends Partial<Shown> {
   tab?: string;
   old?: OldFolder;
-  row?: ShownRow;
+  row?: ShownRecord;
   search?: { query: string; filter: TokenFilter };
   playground?: {
     mode: string;

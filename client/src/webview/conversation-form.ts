@@ -1,4 +1,3 @@
-import { firstOf } from '../../../server/src/protocol/display';
 import type { Overview } from '../../../server/src/protocol/messages';
 import { button, checkbox, div, element, select, textBox } from './dom';
 import { type Fields, fieldsOf, indented, isJson, jsonItems, objectOf } from './json-fields';
@@ -28,7 +27,7 @@ export class ConversationForm {
 
   constructor() {
     const names = Object.keys(presetsFor(''));
-    const presets = select('Example', Object.fromEntries(names.map((name) => [name, name])), firstOf(names));
+    const presets = select('Example', Object.fromEntries(names.map((name) => [name, name])));
     // An arrow key changes a closed list at once, so only the button replaces what was typed.
     const load = () => {
       this.write(JSON.stringify(presetsFor(this.template.reasoningField)[presets.value]));
@@ -56,7 +55,7 @@ export class ConversationForm {
       this.form,
       this.json,
     );
-    this.write(JSON.stringify(presetsFor('')[firstOf(names)]));
+    this.write(JSON.stringify(presetsFor('')[presets.value]));
   }
 
   adapt(template: NonNullable<Overview['template']>): void {

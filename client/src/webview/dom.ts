@@ -1,5 +1,3 @@
-import { itemAt } from '../../../server/src/protocol/display';
-
 type Child = Node | string | false | undefined;
 
 /** Builds an element. Strings become text nodes, so a token's text is never read as markup. */
@@ -21,7 +19,7 @@ export const div = (className: string, ...children: Child[]): HTMLElement => ele
 export const button = (label: string, onclick: (event: MouseEvent) => void, className = ''): HTMLButtonElement =>
   element('button', { type: 'button', className, onclick }, label);
 
-export function select(ariaLabel: string, options: Record<string, string>, value: string): HTMLSelectElement {
+export function select(ariaLabel: string, options: Record<string, string>, value?: string): HTMLSelectElement {
   return element(
     'select',
     { ariaLabel },
@@ -38,10 +36,11 @@ export const textBox = (ariaLabel: string, value: string, placeholder = ''): HTM
   element('textarea', { rows: 1, ariaLabel, value, placeholder, spellcheck: false });
 
 /** The item that an arrow key leads to. Up and down go by lines, where there are several. */
-function neighbour(items: HTMLElement[], index: number, key: string): HTMLElement | undefined {
+function neighbour(items: HTMLElement[], from: HTMLElement, key: string): HTMLElement | undefined {
+  const index = items.indexOf(from);
   const step = key === 'ArrowLeft' || key === 'ArrowUp' ? -1 : 1;
   const ahead = step > 0 ? items.slice(index + 1) : items.slice(0, index).reverse();
-  const { offsetTop, offsetLeft } = itemAt(items, index);
+  const { offsetTop, offsetLeft } = from;
   const lineTop = /Up|Down/.test(key) ? ahead.find((item) => item.offsetTop !== offsetTop)?.offsetTop : undefined;
   const distance = (item: HTMLElement) => Math.abs(item.offsetLeft - offsetLeft);
   const [nearest] = ahead.filter((item) => item.offsetTop === lineTop).sort((a, b) => distance(a) - distance(b));
@@ -54,7 +53,13 @@ export function rove(items: HTMLElement[], moved?: (item: HTMLElement) => void):
     item.tabIndex = index === 0 ? 0 : -1;
     item.addEventListener('focus', () => items.forEach((other) => (other.tabIndex = other === item ? 0 : -1)));
     item.addEventListener('keydown', (event) => {
-      const next = event.key.startsWith('Arrow') ? neighbour(items, index, event.key) : undefined;
+      const next = event.key.startsWith('Arrow')
+        ? neighbour(
+            items.filter(({ hidden }) => !hidden),
+            item,
+            event.key,
+          )
+        : undefined;
       if (!next) return;
       event.preventDefault();
       next.focus();

@@ -1,5 +1,5 @@
 import type { IdKind, IdRun } from '../../../server/src/protocol/data';
-import { bare, capitalized, grouped, lastOf } from '../../../server/src/protocol/display';
+import { bare, capitalized, endsOf, grouped, hasItems, type NonEmpty } from '../../../server/src/protocol/display';
 import type { Overview } from '../../../server/src/protocol/messages';
 import { ask, coalesced } from './bridge';
 import { div, element, rove, span } from './dom';
@@ -27,7 +27,7 @@ const rangeOf = ({ first, last }: IdRun): string => (first === last ? `ID ${firs
 export function drawMap({ runs, vocabSize: configured, rows }: Overview, choose: (id: number) => void): HTMLElement[] {
   const limit = rows ?? configured;
   const limitLabel = rows === undefined ? `vocab_size ${configured ?? 0}` : `${rows} embedding rows`;
-  if (runs.length === 0) return [element('p', { className: 'muted' }, 'These files give no token an ID.')];
+  if (!hasItems(runs)) return [element('p', { className: 'muted' }, 'These files give no token an ID.')];
   const readout = element(
     'p',
     { className: 'readout muted', ariaLive: 'polite' },
@@ -36,8 +36,8 @@ export function drawMap({ runs, vocabSize: configured, rows }: Overview, choose:
   return [toScale(runs, limit), detail(runs, { id: limit, label: limitLabel }, readout, choose), readout, legend(runs)];
 }
 
-function toScale(runs: IdRun[], limit: number | undefined): HTMLElement {
-  const total = lastOf(runs).last + 1;
+function toScale(runs: NonEmpty<IdRun>, limit: number | undefined): HTMLElement {
+  const total = endsOf(runs).last.last + 1;
   const bar = div('scale');
   const put = (node: HTMLElement, first: number, size: number) => {
     Object.assign(node.style, {

@@ -1,4 +1,4 @@
-import { count, itemAt, present, tokenCounts, visible } from '../../../server/src/protocol/display';
+import { count, tokenCounts, visible, zip } from '../../../server/src/protocol/display';
 import type { Overview } from '../../../server/src/protocol/messages';
 import { ask, coalesced, keep, kept, listen } from './bridge';
 import { Comparison } from './comparison';
@@ -6,24 +6,24 @@ import { button, checkbox, div, element, rove, span, type View } from './dom';
 import { drawMap } from './id-map';
 import { Playground } from './playground';
 import { TokenTable } from './token-table';
-import { TrainingRowView } from './training-row';
+import { TrainingRecordView } from './training-record';
 
 const heading = div('heading');
 const pin = checkbox('Pin', false);
 const map = div('map');
 const table = new TokenTable();
 const playground = new Playground();
+let current: View = {
+  root: div('', map, table.root),
+  refresh: table.refresh,
+  outdate: (isOther) => isOther && (map.replaceChildren(), table.reset()),
+};
 const views: Record<string, View> = {
-  Map: {
-    root: div('', map, table.root),
-    refresh: table.refresh,
-    outdate: (isOther) => isOther && (map.replaceChildren(), table.reset()),
-  },
+  Map: current,
   Playground: playground,
   Compare: new Comparison(),
-  Row: new TrainingRowView(),
+  Row: new TrainingRecordView(),
 };
-let current = present(views.Map);
 
 const tabs = Object.entries(views).map(([name, view]) => {
   view.root.role = 'tabpanel';
@@ -37,12 +37,12 @@ const tabs = Object.entries(views).map(([name, view]) => {
 function open(tab: string): void {
   current = views[tab] ?? current;
   keep({ tab });
-  Object.values(views).forEach((view, index) => {
+  for (const [view, label] of zip(Object.values(views), tabs)) {
     view.root.hidden = view !== current;
     // There is no row to show until one is clicked.
-    itemAt(tabs, index).hidden = view === views.Row && view !== current;
-    itemAt(tabs, index).ariaSelected = String(view === current);
-  });
+    label.hidden = view === views.Row && view !== current;
+    label.ariaSelected = String(view === current);
+  }
 }
 
 function describe(overview: Overview): Node[] {
@@ -86,9 +86,10 @@ document.body.append(
 
 listen((shown, preview) => {
   const isOther = shown.file !== kept.file;
+  const isOtherModel = shown.folder !== kept.folder;
   keep(shown);
   pin.input.checked = shown.isPinned;
-  if (isOther && current === views.Row) open('Map');
+  if (isOtherModel && current === views.Row) open('Map');
   if (isOther) heading.replaceChildren(span('muted', 'Reading the folder…'));
   for (const view of Object.values(views)) view.outdate(isOther);
   if (typeof preview === 'object') {

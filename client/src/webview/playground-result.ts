@@ -1,5 +1,5 @@
-import type { ChatPart, Note, Piece, Place, PlaygroundResult, Stage } from '../../../server/src/protocol/data';
-import { count, grouped, present, visible } from '../../../server/src/protocol/display';
+import type { Note, Piece, Place, PlaygroundResult, PreviewedChat, Stage } from '../../../server/src/protocol/data';
+import { count, grouped, visible } from '../../../server/src/protocol/display';
 import { ask } from './bridge';
 import { button, div, element, rove, span } from './dom';
 
@@ -19,7 +19,10 @@ function traced(node: HTMLElement, at: Place | undefined): HTMLElement {
   return node;
 }
 
-function drawPiece({ id, token, text, kind, isTrained, isCut, at, partOf }: Piece, index: number): HTMLElement[] {
+function drawPiece(
+  { id, token, text, kind, isTrained, isCut, isPadding, at, partOf }: Piece,
+  index: number,
+): HTMLElement[] {
   const label = element(
     'code',
     {},
@@ -27,7 +30,7 @@ function drawPiece({ id, token, text, kind, isTrained, isCut, at, partOf }: Piec
       ? [spelled(partOf), span('muted', ` ${text.replace(/[^]*?(\\x|<0x)(..)>?|[^]+/g, '$2')}`)]
       : [spelled(text)]),
   );
-  const className = `piece ${kind} tint-${index % TINTS}${isTrained ? ' trained' : ''}${isCut ? ' cut' : ''}`;
+  const className = `piece ${kind} tint-${index % TINTS}${isTrained ? ' trained' : ''}${isCut ? ' cut' : ''}${isPadding ? ' padding' : ''}`;
   const piece = traced(element('span', { className, title: visible(token) }, label, span('piece-id', String(id))), at);
   return text.endsWith('\n') ? [piece, div('line-break')] : [piece];
 }
@@ -42,7 +45,7 @@ export const drawPieces = (pieces: Piece[]): HTMLElement[] => [
 export const drawNote = ({ level, message }: Note): HTMLElement =>
   element('p', { className: `note ${level}`, role: 'note' }, message);
 
-function drawChat(text: string, parts: ChatPart[]): HTMLElement {
+function drawChat({ text, parts }: PreviewedChat): HTMLElement {
   const nodes = parts.map(({ start, end, at, isTrained }) =>
     traced(span(isTrained ? 'trained' : '', withBreaks(text.slice(start, end))), at),
   );
@@ -65,7 +68,6 @@ function drawStages(stages: Stage[]): HTMLElement {
 export function drawResult({
   loader,
   stages,
-  text,
   chat,
   pieces,
   notes,
@@ -87,7 +89,7 @@ export function drawResult({
     !error && element('h2', { role: 'status' }, count(pieces.length, 'token'), span('muted', detail)),
     ...notes.map(drawNote),
     stages !== undefined && drawStages(stages),
-    chat !== undefined && drawChat(present(text), chat.parts),
+    chat !== undefined && drawChat(chat),
     ...(error ? [] : drawPieces(pieces)),
   ];
   return parts.filter((part) => part !== false);

@@ -1,6 +1,6 @@
 import type { TokenRow } from '../../../server/src/protocol/data';
-import { count, present } from '../../../server/src/protocol/display';
-import type { TokenFilter } from '../../../server/src/protocol/messages';
+import { count } from '../../../server/src/protocol/display';
+import type { Requests, TokenFilter } from '../../../server/src/protocol/messages';
 import { ask, coalesced, keep, kept } from './bridge';
 import { button, div, element, select } from './dom';
 import { describeRow, drawCells } from './token-row';
@@ -28,7 +28,7 @@ export class TokenTable {
   private readonly counter = element('span', { className: 'muted', role: 'status' });
   private readonly body = element('div', { className: 'rows', role: 'rowgroup' });
   private readonly scroller = element('div', { className: 'scroller', role: 'grid', tabIndex: 0, ariaLabel: 'Tokens' });
-  private shown = { start: 0, total: 0, rows: [] as TokenRow[] };
+  private shown: Requests['tokens']['result'] & { start: number } = { start: 0, total: 0, rows: [] };
   private readonly detail = element('p', { className: 'detail muted' });
   private active = 0;
   private rowHeight = ROW_HEIGHTS.wide;
@@ -142,7 +142,7 @@ export class TokenTable {
         ariaSelected: String(index === this.active),
         title: describeRow(token),
       },
-      ...drawCells(token, token.free && claim),
+      ...drawCells(token, token.free && !this.shown.isReadOnly && claim),
     );
     Object.assign(row.style, { top: `${index * this.rowHeight}px`, height: `${this.rowHeight}px` });
     row.onclick = () => this.activate(index, true);
@@ -176,8 +176,9 @@ export class TokenTable {
       End: Infinity,
       Enter: 0,
     };
-    if (!(event.key in steps) || (event.key === 'Enter' && event.target !== this.scroller)) return;
+    const step = steps[event.key];
+    if (step === undefined || (event.key === 'Enter' && event.target !== this.scroller)) return;
     event.preventDefault();
-    this.activate(this.active + present(steps[event.key]), event.key === 'Enter');
+    this.activate(this.active + step, event.key === 'Enter');
   }
 }

@@ -1,7 +1,4 @@
 import path from 'node:path';
-import { templateFor } from '../analysis/chat/chat';
-import type { AddOptions } from '../edits/add';
-import { isBareWord, isPlainWord } from '../edits/caveats';
 import { type NextStep, Refusal } from '../edits/plan';
 import { type EditRequest, planRequest } from '../edits/requests';
 import { withAnswers } from '../engine/answers';
@@ -10,27 +7,26 @@ import { vet } from '../engine/gate';
 import type { Folder } from '../folder/folder';
 import { isHalfWritten, type Recovery } from '../folder/interruption';
 import { BinaryFile } from '../formats/binary-file';
-import { isGguf } from '../formats/file-kinds';
-import { type Flags, FLAGS } from '../formats/mention';
-import { isDirectory } from '../host/disk';
 import { nameInCache } from '../host/hub-cache';
 import { recover } from '../host/interrupted';
 import { allowInterrupt, withLock } from '../host/lock';
-import { changesBetween, writeChanges } from '../host/write';
+import { linkedFolderOf } from '../host/paths';
+import { changesBetween, type FileChange, writeChanges } from '../host/write';
 import { changedTokens } from '../inspect/token-changes';
-import { present } from '../text/collections';
+import { isDefined } from '../text/collections';
 import type { Edit } from '../text/span';
-import { list, quote, visible } from '../text/wording';
+import { list, visible } from '../text/wording';
 import { readFolderNow } from '../workspace/model-folder';
-import { withCache } from '../workspace/model-names';
 import { type FolderSite, siteOf } from '../workspace/sites';
 import { Workspace } from '../workspace/workspace';
-import { readInput } from './input';
 import { patchOf } from './patch';
-import { paintDiffLine, print, printJson, warn } from './terminal';
+import { useEarlier } from './since';
+import { paintDiffLine, print, printExactly, printJson, warn } from './terminal';
 
 export interface EditOptions {
   diff?: boolean;
+  force?: boolean;
+  since?: string;
   format: 'text' | 'json';
 }
 
@@ -41,7 +37,7 @@ interface Edited {
 
 const NEXT_STEPS: Record<NextStep, string> = {
   append: "Use --append, then resize the model's embedding.",
-  'renumber-ids': 'Use --ids.',
+  force: 'If you do mean it, use --force.',
 };
 
 export const explain = ({ message, next }: Refusal): string => (next ? `${message} ${NEXT_STEPS[next]}` : message);
@@ -50,7 +46,7 @@ export const explain = ({ message, next }: Refusal): string => (next ? `${messag
 export function editFolder<T extends Edited>(
   workspace: Workspace,
   site: FolderSite,
-  { diff, asksLibrary }: EditOptions & { asksLibrary?: boolean },
+  { diff, force, asksLibrary }: EditOptions & { asksLibrary?: boolean },
   recoveryOf: (folder: Folder) => Recovery | undefined,
   edit: (folder: Folder) => T,
 ): Promise<T & { before: Folder; files: string[]; patch: string[] }> {
@@ -70,13 +66,9 @@ export function editFolder<T extends Edited>(
     const changes = changesBetween(before, result.after);
     for (const { after } of diff ? changes : [])
       if (after instanceof BinaryFile) warn(`${after.name} would change too, and a patch cannot hold that.`);
+    if (!diff && !force) requireOwn(site.directory, changes);
     await allowInterrupt();
     if (!diff) writeChanges(site.directory, changes);
-    const cached = changes.length > 0 && nameInCache(site.directory);
-    if (cached)
-      warn(
-        `This folder is in the Hugging Face cache, so the edit changes what from_pretrained("${cached}") returns on this machine. To keep the original, edit a copy of the folder.`,
-      );
     const patch = (diff ? changes : []).flatMap((change) => {
       const { name } = change.after;
       const rounds = result.rounds.map((edits) => edits.filter(({ file }) => file === name));
@@ -87,9 +79,25 @@ export function editFolder<T extends Edited>(
   return diff ? run() : withLock(site.directory, run);
 }
 
+/** Other programs and models read the cache's files, and those behind a linked folder. */
+function requireOwn(directory: string, changes: FileChange[]): void {
+  const cached = changes.length > 0 && nameInCache(directory);
+  if (cached)
+    throw new Refusal(
+      `Refused: this folder is in the Hugging Face cache, so the edit would change what from_pretrained("${cached}") returns on this machine. Edit a copy, such as that from: hf download ${cached} --local-dir my-model.`,
+      { next: 'force' },
+    );
+  const linked = changes.map(({ after }) => linkedFolderOf(directory, after.name)).find(isDefined);
+  if (linked)
+    throw new Refusal(
+      `Refused: ${linked} is a link to another folder, which other models may share. Put a copy of that folder in its place.`,
+      { next: 'force' },
+    );
+}
+
 /** For a pipe, the patch stays exact so that it applies. */
 export function printPatch(lines: string[]): void {
-  if (lines.length) print((process.stdout.isTTY ? lines.map(forTerminal) : lines).join('\n'));
+  if (lines.length) printExactly((process.stdout.isTTY ? lines.map(forTerminal) : lines).join('\n'));
 }
 
 const forTerminal = (line: string): string =>
@@ -99,13 +107,22 @@ const forTerminal = (line: string): string =>
 const harmlessRecovery = ({ interruption }: Folder): Recovery | undefined =>
   isHalfWritten(interruption) ? undefined : interruption?.leave;
 
+interface Advice {
+  /** They follow the plan's cautions, if it has any. */
+  hints?: string[];
+  /** More notes, from the folder as it will be. */
+  advise?: (after: Folder) => string[];
+}
+
 export async function runEdit(
   given: string,
   request: EditRequest,
   options: EditOptions,
-  hints: string[] = [],
+  { hints = [], advise }: Advice = {},
 ): Promise<number> {
   const workspace = new Workspace();
+  const site = siteOf(given);
+  useEarlier(workspace, [site], options.since);
   const {
     before,
     after,
@@ -113,9 +130,9 @@ export async function runEdit(
     cautions = [],
     files,
     patch,
-  } = await editFolder(workspace, siteOf(given), options, harmlessRecovery, (folder) => {
-    const vetted = vet(folder, () => planRequest(folder, request));
-    return { ...vetted, rounds: [vetted.edits] };
+  } = await editFolder(workspace, site, options, harmlessRecovery, (folder) => {
+    const vetted = vet(folder, () => planRequest(folder, { ...request, force: options.force }));
+    return { ...vetted, notes: [...vetted.notes, ...(advise?.(vetted.after) ?? [])], rounds: [vetted.edits] };
   }).finally(() => workspace.release());
 
   const lead = cautions.length ? [...cautions, ...hints] : [];
@@ -137,70 +154,4 @@ export async function runEdit(
         .join('\n'),
     );
   return 0;
-}
-
-const inShell = (text: string): string => (/^[\w./\\:-]+$/.test(text) ? text : `"${text}"`);
-
-/** The commands that answer the cautions about words. */
-function wordHints(folder: string, tokens: string[], { from, special, leadingSpace, diff }: AddingOptions): string[] {
-  const words = tokens.filter(isPlainWord);
-  const hasFile = from !== undefined && from !== '-' && !leadingSpace;
-  const mending = `tokenizer-lens set-flag ${inShell(folder)} ${hasFile ? `--from ${inShell(from)}` : 'TOKEN'} special=false`;
-  return [
-    special &&
-      words.length > 0 &&
-      (diff ? 'To keep them in decoded text, use --no-special.' : `To keep them in decoded text, run: ${mending}`),
-    !leadingSpace && words.some(isBareWord) && '--leading-space adds words with the space before them.',
-  ].flatMap((hint) => hint || []);
-}
-
-export type AddingOptions = AddOptions & EditOptions & { from?: string };
-
-export async function runAdd(folder: string, given: string[], options: AddingOptions): Promise<number> {
-  const tokens = await tokensNamedIn(given, options.from);
-  return runEdit(folder, { kind: 'add', tokens, ...options }, options, wordHints(folder, tokens, options));
-}
-
-export async function runSetFlag(
-  folder: string,
-  given: string[],
-  options: EditOptions & { from?: string; family?: boolean },
-): Promise<number> {
-  const named = options.from === undefined ? given.slice(0, 1) : [];
-  const settings = given.slice(named.length);
-  if (settings.length === 0) throw new Refusal('Give a token and a flag, such as special=false.');
-  const [token = '', ...more] = await tokensNamedIn(named, options.from);
-  return runEdit(
-    folder,
-    { kind: 'set-flag', token, more, flags: parseFlags(settings), family: options.family },
-    options,
-  );
-}
-
-/** A file's text, or the template of another model. */
-export async function templateIn(given: string): Promise<string> {
-  const source = withCache(given);
-  if (!isDirectory(source) && !isGguf(path.basename(source))) return readInput(given);
-  const template = templateFor(readFolderNow(new Workspace(), siteOf(source)));
-  if (!template) throw new Refusal(`${given} has no chat template. Name a model that has one, or a file.`);
-  return template.source;
-}
-
-/** The tokens on the command line, and those of a file with one on each line. */
-async function tokensNamedIn(given: string[], from: string | undefined): Promise<string[]> {
-  const listed = from === undefined ? [] : (await readInput(from)).split(/\r\n|\r|\n/).filter((line) => line.trim());
-  if (given.length + listed.length === 0)
-    throw new Refusal(from === undefined ? 'Name a token to add, or use --from.' : `${from} holds no token.`);
-  return [...given, ...listed];
-}
-
-function parseFlags(settings: string[]): Partial<Flags> {
-  const entries = settings.map((setting) => {
-    const [name, value] = setting.split('=');
-    if (!FLAGS.some((flag) => flag === name) || (value !== 'true' && value !== 'false')) {
-      throw new Refusal(`${quote(setting)} is not FLAG=true or FLAG=false. The flags are ${list(FLAGS, 5)}.`);
-    }
-    return [present(name), value === 'true'] as const;
-  });
-  return Object.fromEntries(entries);
 }

@@ -1,19 +1,21 @@
-import { once } from 'node:events';
 import { Refusal } from '../edits/plan';
 import { withAnswers } from '../engine/answers';
 import { Child } from '../host/child';
-import { readRows } from '../host/row-reader';
+import { lineSource } from '../host/sources/json';
+import { readRecords } from '../host/sources/read-records';
+
 import type { ChatPart } from '../inspect/chat-preview';
+import { type PreviewedChat } from '../inspect/chat-preview';
 import { chatInput, encodingAsJson, type LineOptions, textInput } from '../inspect/encode-lines';
 import { play, type PlaygroundInput, type PlaygroundResult } from '../inspect/playground';
 import { describeLibraryFailure } from '../phrases/results';
-import { flawInFile } from '../rules/rows/unreadable-row';
-import { isDefined, itemAt, present } from '../text/collections';
+import { flawInFile } from '../rules/records/unreadable-row';
+import { isDefined, zip } from '../text/collections';
 import { count, grouped, quote, visible } from '../text/wording';
 import { JOBS } from '../workspace/jobs';
 import { readFolderNow } from '../workspace/model-folder';
-import type { EncodedLine } from '../workspace/row-jobs';
-import { answered, survivingDeaths } from '../workspace/row-stream';
+import type { EncodedLine } from '../workspace/record-jobs';
+import { answered, survivingDeaths } from '../workspace/record-stream';
 import { type FolderSite, siteOf } from '../workspace/sites';
 import { Workspace } from '../workspace/workspace';
 import { readInput } from './input';
@@ -32,12 +34,16 @@ async function singleInput(text: string | undefined, options: EncodeOptions): Pr
   return textInput(text ?? (await readInput('-')), options);
 }
 
-function printResult({ text, chat, encoding, pieces, notes }: PlaygroundResult): void {
+function printChat({ text, parts }: PreviewedChat): void {
   const shown = ({ start, end, isTrained }: ChatPart) => {
-    const part = present(text).slice(start, end).split('\n').map(visible).join('\n');
+    const part = text.slice(start, end).split('\n').map(visible).join('\n');
     return isTrained ? paint('green', part) : part;
   };
-  if (chat) print(`${chat.parts.map(shown).join('')}\n`);
+  print(`${parts.map(shown).join('')}\n`);
+}
+
+function printResult({ chat, encoding, pieces, notes }: PlaygroundResult): void {
+  if (chat) printChat(chat);
   const rows = pieces.map(({ id, token, text: stands, partOf, kind, isTrained }) => [
     String(id),
     partOf ? `part of ${quote(partOf)}` : quote(stands),
@@ -69,17 +75,19 @@ async function encodeFile(site: FolderSite, file: string, options: EncodeOptions
   );
   const sums = { lines: 0, tokens: 0, failed: 0 };
   try {
-    const batches = answered(readRows({ file, asLines: true }), (rows) => encode(rows.map(({ json }) => json)));
-    for await (const { rows, answers } of batches) {
-      for (const [index, { line, problem }] of rows.entries()) {
-        const answer = problem ? { error: flawInFile(problem).fact, tokens: 0 } : itemAt(answers, index);
+    const batches = answered(readRecords({ file, sources: [lineSource] }), (records) =>
+      encode(records.map(({ json }) => json)),
+    );
+    for await (const { records, answers } of batches) {
+      for (const [{ line, problem }, encoded] of zip(records, answers)) {
+        const answer = problem ? { error: flawInFile(problem).fact, tokens: 0 } : encoded;
         printLine(line + 1, answer, asJson);
         sums.lines++;
         sums.tokens += answer.tokens;
         sums.failed += Number(answer.error !== undefined);
       }
-      // A slow reader must not make the output pile up in memory.
-      if (process.stdout.writableNeedDrain) await once(process.stdout, 'drain');
+      // A slow reader must not make the output pile up in memory, and one that has gone needs no more.
+      if (await new Promise((written) => process.stdout.write('', written))) break;
     }
   } finally {
     child.release();

@@ -2,7 +2,6 @@ import { Refusal } from '../edits/plan';
 import { sectionOnRule } from '../host/manual';
 import { plainText } from '../ide/markdown';
 import { RULE_GROUPS, RULE_NAMES, RULES } from '../rules/index';
-import { present } from '../text/collections';
 import { nearMatch } from '../text/near-match';
 import { quote } from '../text/wording';
 import { paint, print, printJson, table } from './terminal';
@@ -10,10 +9,10 @@ import { paint, print, printJson, table } from './terminal';
 /** Prints what a rule finds; without a name, lists the rules. */
 export function runExplain(name: string | undefined, { format }: { format: 'text' | 'json' }): number {
   const rules = RULES.filter((rule) => (name ?? rule.name) === rule.name);
-  if (rules.length === 0) {
-    const near = nearMatch(present(name), RULE_NAMES);
+  if (name !== undefined && rules.length === 0) {
+    const near = nearMatch(name, RULE_NAMES);
     throw new Refusal(
-      `There is no rule ${quote(present(name))}. ${near ? `Did you mean "${near}"?` : '"explain" alone lists them.'}`,
+      `There is no rule ${quote(name)}. ${near ? `Did you mean "${near}"?` : '"explain" alone lists them.'}`,
     );
   }
 

@@ -1,21 +1,20 @@
 import path from 'node:path';
 import { isSerious } from '../engine/check';
 import type { Severity } from '../folder/configuration';
-import { isGguf } from '../formats/file-kinds';
 import { describeUnchecked } from '../phrases/unchecked';
-import { groupBy } from '../text/collections';
+import { groupBy, type NonEmpty } from '../text/collections';
 import { count, list, visible } from '../text/wording';
 import { type Listed, type Located, tally } from '../workspace/listing';
 import type { FolderReport } from '../workspace/survey';
 import { asSarif, fromRepository } from './sarif';
-import { paint, print, printJson, stackLines, type Style, widthOf } from './terminal';
+import { forLog, paint, print, printExactly, printJson, stackLines, type Style, widthOf } from './terminal';
 
 const STYLES: Record<Severity, Style> = { error: 'red', warning: 'yellow', info: 'blue' };
 
 const position = ({ file, line, column }: Located): string => `${visible(file)}:${line}:${column}`;
 
 /** A finding, and the other folders that have the very same. */
-export function asParagraph([finding, ...repeats]: [Listed, ...Listed[]]): string {
+export function asParagraph([finding, ...repeats]: NonEmpty<Listed>): string {
   const folders = repeats.map(({ file }) => visible(path.dirname(file)));
   const { rule, severity, message, line, related, fixes } = finding;
   const [before, marked, after] = finding.excerpt;
@@ -37,9 +36,6 @@ export function asParagraph([finding, ...repeats]: [Listed, ...Listed[]]): strin
   ].join('\n');
 }
 
-/** `##[` starts a command of the runner's older syntax anywhere in a line, and `::` one of the newer at its start. */
-export const forLog = (line: string): string => line.replaceAll('##[', '## [').replace(/^(\s*):(?=:)/, '$1: ');
-
 export function asAnnotation({ rule, severity, message, file, line, column, endLine, endColumn }: Listed): string {
   const data = (text: string) => forLog(visible(text).replaceAll('%', '%25'));
   const property = (text: string) => data(text).replaceAll(':', '%3A').replaceAll(',', '%2C');
@@ -55,14 +51,16 @@ function commandFor({ rule, fixes }: Listed): string {
 }
 
 function summary(findings: Listed[], reports: FolderReport[], isWorthFixing: (finding: Listed) => boolean): string {
-  const noun = reports.length > 0 && reports.every(({ site }) => isGguf(site.loneName ?? '')) ? 'file' : 'folder';
+  const files = reports.filter(({ kind }) => kind !== 'folder').length;
+  const folders = reports.length - files;
+  const checked = [...(folders || !files ? [count(folders, 'folder')] : []), ...(files ? [count(files, 'file')] : [])];
   const fixable = findings.filter((finding) => isSerious(finding) && finding.fixes.length && isWorthFixing(finding));
   const hints = [...groupBy(fixable, commandFor)]
     .sort(([a], [b]) => a.length - b.length)
     .map(([command, { length }], index) =>
       command === 'fix' ? `"fix" mends ${length}` : `"${command}" has a fix for ${length}${index ? ' more' : ''}`,
     );
-  return `${tally(findings)} in ${count(reports.length, noun)}.${hints.length ? ` ${hints.join('; ')}.` : ''}`;
+  return `${tally(findings)} in ${list(checked)}.${hints.length ? ` ${hints.join('; ')}.` : ''}`;
 }
 
 export type FindingsFormat = 'text' | 'json' | 'github' | 'sarif';
@@ -102,9 +100,8 @@ export function printFindings(
       ({ file, line, column, message }) => `${path.basename(file)}:${line}:${column} ${message}`,
     ).values(),
   ];
-  const [lines, listed] =
-    format === 'github'
-      ? [findings.map(asAnnotation), findings]
-      : [shared.map(asParagraph), shared.map(([first]) => first)];
-  print([...lines, ...uncheckedLine(reports), summary(listed, reports, isWorthFixing)].join('\n'));
+  const listed = format === 'github' ? findings : shared.map(([first]) => first);
+  const ending = [...uncheckedLine(reports), summary(listed, reports, isWorthFixing)];
+  if (format === 'github') printExactly([...findings.map(asAnnotation), ...ending.map(forLog)].join('\n'));
+  else print([...shared.map(asParagraph), ...ending].join('\n'));
 }

@@ -5,14 +5,16 @@ import { type Finding, isSerious } from '../engine/check';
 import { chosenRecovery, fixAll, type FixResult } from '../engine/fix';
 import type { TargetName } from '../folder/configuration';
 import type { Folder } from '../folder/folder';
+import { isGguf } from '../formats/file-kinds';
 import { isDirectory } from '../host/disk';
 import { groupBy } from '../text/collections';
 import { count, summedUp, visible } from '../text/wording';
 import { findSites, type FolderSite } from '../workspace/sites';
 import { type FolderReport, reportOn } from '../workspace/survey';
 import { Workspace } from '../workspace/workspace';
-import { editFolder, type EditOptions, printPatch } from './editing';
+import { editFolder, type EditOptions, explain, printPatch } from './editing';
 import { forJson, printFindings } from './findings-output';
+import { useEarlier } from './since';
 import { paint, print, printJson, warn } from './terminal';
 
 /** More fixes of one rule in one file than this are counted. */
@@ -42,8 +44,12 @@ export async function runFix(
   paths: string[],
   options: EditOptions & { unsafe?: boolean; rule?: string[]; target?: TargetName[] },
 ): Promise<number> {
-  const sites = findSites(paths, warn);
+  const found = findSites(paths, warn);
+  // A GGUF file is never written. Only where there is nothing else is that worth a refusal.
+  const editable = found.filter(({ loneName = '' }) => !isGguf(loneName));
+  const sites = editable.length ? editable : found;
   const workspace = new Workspace({ targets: options.target });
+  useEarlier(workspace, sites, options.since);
   const isText = options.format === 'text';
   const fixed: Done[] = [];
   const reports: FolderReport[] = [];
@@ -96,7 +102,7 @@ export async function runFix(
       await fixFolder(site).catch((error: unknown) => {
         if (!(error instanceof Refusal) || sites.length === 1) throw error;
         if (!isDirectory(site.directory)) return warn(`Passed over ${site.directory}: it was deleted meanwhile.`);
-        warn(`${site.directory}: ${error.message.replace(/(?<=Nothing was changed)\.$/, ' in this folder.')}`);
+        warn(`${site.directory}: ${explain(error)}`);
         failed.push(site.directory);
       });
     }

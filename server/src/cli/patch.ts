@@ -1,13 +1,12 @@
-import { diffArrays } from 'diff';
+import { FILE_HEADERS_ONLY, formatPatch, structuredPatch } from 'diff';
 import { BinaryFile } from '../formats/binary-file';
 import type { TextFile } from '../formats/text-file';
 import { bytesOnDisk, type FileChange } from '../host/write';
-import { itemAt, lastOf } from '../text/collections';
+import { endsOf, runsIn } from '../text/collections';
 import { byStart, type Span, type Splice } from '../text/span';
 
 const CONTEXT = 3;
-/** Past this many lines, a changed stretch is shown as removed and added, whole. */
-const LONGEST_COMPARED = 2000;
+
 const LF = 0x0a;
 
 /** Bytes that no edit has touched: where they stood at first, and where they stand now. */
@@ -33,8 +32,8 @@ function keptAfter(kept: Kept[], splices: Splice[]): Kept[] {
       const start = Math.max(now, cutUntil);
       if (end > start) result.push({ old: old + start - now, now: start + shift, length: end - start });
     };
-    for (; next < ordered.length && itemAt(ordered, next).start < now + length; next++) {
-      const { start, end, text } = itemAt(ordered, next);
+    for (let splice; (splice = ordered[next]) && splice.start < now + length; next++) {
+      const { start, end, text } = splice;
       keepUntil(start);
       shift += Buffer.byteLength(text) - (end - start);
       cutUntil = end;
@@ -44,7 +43,7 @@ function keptAfter(kept: Kept[], splices: Splice[]): Kept[] {
   return result;
 }
 
-/** The whole lines that differ. The edits say where, so the time does not depend on the rest of the file. */
+/** The whole lines that differ. The edits say where: comparing all lines of a large file would take ten seconds. */
 function changedStretches(old: Buffer, now: Buffer, rounds: Splice[][], bom: Stretch): Stretch[] {
   const kept = rounds
     .reduce(keptAfter, [{ old: bom.old.end, now: 0, length: old.length - bom.old.end }])
@@ -66,16 +65,11 @@ function changedStretches(old: Buffer, now: Buffer, rounds: Splice[][], bom: Str
 }
 
 const slice = (bytes: Buffer, { start, end }: Span): Buffer => bytes.subarray(start, end);
-const linesOf = (bytes: Buffer, span: Span): string[] =>
-  slice(bytes, span)
-    .toString()
-    .match(/[^\n]*\n|[^\n]+/g) ?? [];
-const marked = (mark: string, lines: string[]): string[] => lines.map((line) => mark + line);
+/** The lines of a stretch, each marked as kept, removed or added. */
+const compared = (old: string, now: string): string[] =>
+  structuredPatch('', '', old, now, '', '', { context: Infinity }).hunks.flatMap(({ lines }) => lines);
 
-function compared(removed: string[], added: string[]): string[] {
-  if (removed.length + added.length > LONGEST_COMPARED) return [...marked('-', removed), ...marked('+', added)];
-  return diffArrays(removed, added).flatMap((part) => marked(part.added ? '+' : part.removed ? '-' : ' ', part.value));
-}
+const unchanged = (text: string): string[] => compared(text, '').map((line) => line.replace(/^-/, ' '));
 
 function withContext(bytes: Buffer, { start, end }: Span): Span {
   for (let line = 0; line < CONTEXT; line++) {
@@ -91,39 +85,41 @@ export function patchOf(file: string, { before, after }: FileChange, rounds: Spl
 
   const [old, now] = [before, after].map((side) => Buffer.from(side ? bytesOnDisk(side) : [])) as [Buffer, Buffer];
   const bomOf = (bytes: Buffer, side?: TextFile) => ({ start: 0, end: bytes.length - (side?.text.bytes.length ?? 0) });
-  const hunks: { span: Span; stretches: Stretch[] }[] = [];
-  for (const stretch of changedStretches(old, now, rounds, { old: bomOf(old, before), now: bomOf(now, after) })) {
-    const span = withContext(old, stretch.old);
-    const last = hunks.at(-1);
-    if (!last || last.span.end < span.start) hunks.push({ span, stretches: [] });
-    lastOf(hunks).span.end = span.end;
-    lastOf(hunks).stretches.push(stretch);
-  }
-
+  const stretches = changedStretches(old, now, rounds, { old: bomOf(old, before), now: bomOf(now, after) });
+  const oldText = (start: number, end: number) => old.toString('utf8', start, end);
+  const touch = (a: Stretch, b: Stretch) => withContext(old, a.old).end >= withContext(old, b.old).start;
   let counted = 0;
-  let oldLine = 1;
+  let oldStart = 1;
   let growth = 0;
-  const body = hunks.flatMap(({ span, stretches }) => {
-    const unchanged = (start: number, end: number) => marked(' ', linesOf(old, { start, end }));
+  const hunks = runsIn(stretches, touch).map((run) => {
+    const { first, last } = endsOf(run);
+    const { start, end } = withContext(old, { start: first.old.start, end: last.old.end });
     const lines = [
-      ...stretches.flatMap((stretch, index) => [
-        ...unchanged(stretches[index - 1]?.old.end ?? span.start, stretch.old.start),
-        ...compared(linesOf(old, stretch.old), linesOf(now, stretch.now)),
+      ...run.flatMap((stretch, index) => [
+        ...unchanged(oldText(run[index - 1]?.old.end ?? start, stretch.old.start)),
+        ...compared(slice(old, stretch.old).toString(), slice(now, stretch.now).toString()),
       ]),
-      ...unchanged(lastOf(stretches).old.end, span.end),
+      ...unchanged(oldText(last.old.end, end)),
     ];
-    for (; counted < span.start; counted++) if (old[counted] === LF) oldLine++;
-    const [oldCount, newCount] = ['+', '-'].map((other) => lines.filter((line) => line[0] !== other).length) as [
-      number,
-      number,
-    ];
-    const range = (first: number, count: number) => `${count ? first : first - 1},${count}`;
-    const header = `@@ -${range(oldLine, oldCount)} +${range(oldLine + growth, newCount)} @@`;
-    growth += newCount - oldCount;
-    return [
-      header,
-      ...lines.flatMap((line) => (line.endsWith('\n') ? line.slice(0, -1) : [line, '\\ No newline at end of file'])),
-    ];
+    for (; counted < start; counted++) if (old[counted] === LF) oldStart++;
+    const countOf = (marks: RegExp) => lines.filter((line) => marks.test(line)).length;
+    const hunk = {
+      oldStart,
+      oldLines: countOf(/^[ -]/),
+      newStart: oldStart + growth,
+      newLines: countOf(/^[ +]/),
+      lines,
+    };
+    growth += hunk.newLines - hunk.oldLines;
+    return hunk;
   });
-  return [`--- ${before ? file : '/dev/null'}`, `+++ ${file}`, ...body];
+  const names = {
+    oldFileName: before ? file : '/dev/null',
+    newFileName: file,
+    oldHeader: undefined,
+    newHeader: undefined,
+  };
+  return formatPatch({ ...names, hunks }, FILE_HEADERS_ONLY)
+    .split('\n')
+    .slice(0, -1);
 }

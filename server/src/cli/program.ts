@@ -1,23 +1,29 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../../package.json';
+import { type ColumnNames, COLUMNS } from '../analysis/dataset/columns';
 import type { RenumberOptions } from '../edits/renumber';
 import { VERDICTS } from '../inspect/comparison';
 import { LIBRARY_TARGETS, TARGET_NAMES } from '../loaders/targets';
 import { RULE_NAMES } from '../rules';
-import { present } from '../text/collections';
+import { type NonEmpty } from '../text/collections';
+import { list } from '../text/wording';
 import { withCache } from '../workspace/model-names';
 import { type DataOptions, runCheckData } from './check-data';
-import { type AddingOptions, type EditOptions, runAdd, runEdit, runSetFlag, templateIn } from './editing';
+import { type AddingOptions, runAdd, runReserve, runSetFlag, runSetTemplate } from './edit-commands';
+import { type EditOptions, runEdit } from './editing';
 import { runEncode } from './encoding';
 import { runExplain } from './explain';
 import { runFix } from './fixing';
 import { runCheck, runDiff, runTokens } from './reading';
+import { warn } from './terminal';
 
 /** An option that takes one of `choices` each time that it is given. */
 function repeatable(flags: string, description: string, choices: readonly string[]): Option {
   const option = new Option(flags, description).choices(choices);
-  const checked = present(option.parseArg).bind(option);
-  return option.argParser((value: string, previous: string[] | undefined) => [...(previous ?? []), checked(value, '')]);
+  return option.argParser((value: string, previous: string[] = []) => {
+    if (!choices.includes(value)) throw new InvalidArgumentError(`Allowed choices are ${choices.join(', ')}.`);
+    return [...previous, value];
+  });
 }
 
 const target = () =>
@@ -28,10 +34,20 @@ const target = () =>
   );
 const format = (...more: string[]) =>
   new Option('--format <format>', 'how to print').choices(['text', 'json', ...more]).default('text');
+const since = () =>
+  new Option('--since <rev|path>', "the version to compare edits by hand with, in place of git's HEAD");
 function wholeNumber(value: string): number {
   if (/^[1-9]\d{0,11}$/.test(value)) return Number(value);
   throw new InvalidArgumentError('Give a whole number, from 1.');
 }
+function withColumn(value: string, previous: ColumnNames | undefined): ColumnNames {
+  const [, ours = '', theirs] = /^([^=]*)=(.+)$/s.exec(value) ?? [];
+  if (theirs && COLUMNS.includes(ours)) return { ...previous, [ours]: theirs };
+  throw new InvalidArgumentError(
+    `Give our name first and then the file's, as in prompt=question. Ours are ${list(COLUMNS, 17)}.`,
+  );
+}
+
 const orHere = (paths: string[]) => (paths.length ? paths : ['.']);
 
 export function createProgram(exit: (status: number) => void): Command {
@@ -41,12 +57,12 @@ export function createProgram(exit: (status: number) => void): Command {
     .version(version)
     .exitOverride()
     .configureOutput({
-      outputError: (message, write) =>
-        write(
-          `tokenizer-lens: ${message
+      outputError: (message) =>
+        warn(
+          message
             .replace(/^error: /, '')
             .trim()
-            .replaceAll('\n', ' ')}\n`,
+            .replaceAll('\n', ' '),
         ),
     })
     .addHelpText(
@@ -61,6 +77,7 @@ export function createProgram(exit: (status: number) => void): Command {
   const editing = (usage: string, description: string, ...shown: string[]) =>
     command(usage, description, ...shown)
       .option('--diff', 'print the changes and write nothing')
+      .option('--force', 'make an edit that is refused only because it is rarely meant')
       .addOption(format());
 
   command(
@@ -76,20 +93,25 @@ export function createProgram(exit: (status: number) => void): Command {
     .option('--strict', 'exit with 1 also when a file is there but could not be checked')
     .addOption(format('github', 'sarif'))
     .addOption(target())
+    .addOption(since())
     .action((paths: string[], options: Parameters<typeof runCheck>[1]) =>
       finish(runCheck(orHere(paths).map(withCache), options)),
     );
   command(
     'check-data <model> <files...>',
-    'check training rows against a model: what is trained, cut and dropped',
+    'check training rows against a model: texts as TRL would train them, or the token IDs that any trainer made',
     'check-data my-model train.jsonl --max-length 1024 --assistant-only',
     'check-data my-model train.parquet --max-length 1024 --row 7',
+    'check-data my-model qa.csv --column prompt=question --column completion=answer',
+    'check-data my-model last_run_prepared',
   )
     .option('--max-length <tokens>', "cut rows after this many tokens, as TRL's max_length does", wholeNumber)
     .option('--assistant-only', "train on the replies alone, as TRL's assistant_only_loss does")
+    .option('--column <ours=theirs>', 'read a column that has another name in the file; may be repeated', withColumn)
+    .option('--strict', 'exit with 1 also when some rows could not be checked')
     .option('--row <number>', 'show this row as the model sees it; the first is 1', wholeNumber)
     .addOption(format('github', 'sarif'))
-    .action((model: string, files: string[], options: DataOptions) =>
+    .action((model: string, files: NonEmpty<string>, options: DataOptions) =>
       finish(runCheckData(withCache(model), files, options)),
     );
 
@@ -102,6 +124,7 @@ export function createProgram(exit: (status: number) => void): Command {
     .option('--unsafe', 'also take the first fix of each error and warning')
     .addOption(repeatable('--rule <name>', 'fix only this rule, info findings too; may be repeated', RULE_NAMES))
     .addOption(target())
+    .addOption(since())
     .action((paths: string[], options: Parameters<typeof runFix>[1]) => finish(runFix(orHere(paths), options)));
   command(
     'tokens <path> [query]',
@@ -117,13 +140,14 @@ export function createProgram(exit: (status: number) => void): Command {
 
   editing(
     'renumber <path>',
-    'put placeholders in order; their IDs stay',
+    'lay placeholders out after an insert, a deletion or a paste; named tokens keep their IDs',
     'renumber my-model',
     'renumber my-model --family reserved --consecutive',
   )
     .option('--family <name>', 'only the placeholders that are numbered like this one, or have this in their name')
     .option('--consecutive', 'number them first, first + 1, and so on')
     .addOption(new Option('--ids', 'keep the names, and give them the free IDs of their run').conflicts('consecutive'))
+    .addOption(since())
     .action((path: string, options: RenumberOptions & EditOptions) =>
       finish(runEdit(path, { kind: 'renumber', ...options }, options)),
     );
@@ -140,8 +164,13 @@ export function createProgram(exit: (status: number) => void): Command {
     'add my-model "<|tool|>" "<|/tool|>"',
     'add my-model "<think>" --slot 128013 --no-special',
     'add my-model --from tokens.txt --skip-existing',
+    'add my-model --from other-model --in-template',
   )
-    .option('--from <file>', 'also add the tokens of this file, one on each line; - is standard input')
+    .option(
+      '--from <file|model>',
+      "also add the tokens of this file, one on each line (- is standard input), or another model's named tokens with their flags",
+    )
+    .option('--in-template', "of that model's tokens, only those that this folder's chat template prints")
     .option('--skip-existing', 'pass over tokens that the folder has already')
     .option('--slot <name|id>', 'the placeholder to claim')
     .addOption(new Option('--append', 'take the next ID, even if the embedding must grow').conflicts('slot'))
@@ -150,8 +179,21 @@ export function createProgram(exit: (status: number) => void): Command {
     .action((path: string, given: string[], options: AddingOptions) => finish(runAdd(path, given, options)));
 
   editing(
+    'reserve <path>',
+    'add placeholders after the last token, for tokens that are yet to come',
+    'reserve my-model --count 64',
+    'reserve my-model --multiple-of 128 --append',
+    'reserve my-model --fill --name "<|unused_0|>"',
+  )
+    .option('--count <number>', 'add this many', wholeNumber)
+    .option('--multiple-of <number>', 'add as many as make the number of tokens a multiple of this', wholeNumber)
+    .option('--fill', "add one for each of the embedding's spare rows")
+    .option('--name <first>', 'the name of the first; by default the last placeholders go on')
+    .option('--append', 'add them even if the embedding must grow')
+    .action((path: string, options: Parameters<typeof runReserve>[1]) => finish(runReserve(path, options)));
+  editing(
     'remove <path> <tokens...>',
-    'turn tokens into placeholders, so that no other moves; the last appended ones are taken out',
+    'turn tokens into placeholders, so that no other moves; the last ones, placeholders too, are taken out',
     'remove my-model "<|tool|>"',
   ).action((path: string, tokens: string[], options: EditOptions) =>
     finish(runEdit(path, { kind: 'remove', tokens }, options)),
@@ -181,9 +223,7 @@ export function createProgram(exit: (status: number) => void): Command {
     'replace the chat template in all its places',
     'set-template my-model chatml.jinja',
     'set-template my-model other-model',
-  ).action(async (path: string, file: string, options: EditOptions) =>
-    finish(runEdit(path, { kind: 'set-template', source: await templateIn(file) }, options)),
-  );
+  ).action((path: string, file: string, options: EditOptions) => finish(runSetTemplate(path, file, options)));
 
   editing(
     'mark-replies <path>',

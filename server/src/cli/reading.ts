@@ -7,7 +7,7 @@ import { isSerious } from '../engine/check';
 import type { TargetName } from '../folder/configuration';
 import type { Folder } from '../folder/folder';
 import { FLAGS } from '../formats/mention';
-import { optimizeLessEagerly } from '../host/tuning';
+import { tuneForOnePass } from '../host/tuning';
 import { compare } from '../inspect/compare';
 import { sectionsOf } from '../inspect/compare-sections';
 import { differs, type Verdict, VERDICTS } from '../inspect/comparison';
@@ -15,7 +15,6 @@ import { requireTokenizer } from '../inspect/packed';
 import { loadsOf } from '../loaders/loads';
 import { TARGET_NAMES, titleOf } from '../loaders/targets';
 import { unreadableTokenFile } from '../phrases/unchecked';
-import { present } from '../text/collections';
 import { grouped, quote, visible } from '../text/wording';
 import { ModelFolder, readFolderNow, requireUsable } from '../workspace/model-folder';
 import { withRevisions } from '../workspace/model-names';
@@ -23,6 +22,7 @@ import { findSites, siteOf, sitesOfChanged } from '../workspace/sites';
 import { findingsAcross, type FolderReport, reportFromDisk } from '../workspace/survey';
 import { Workspace } from '../workspace/workspace';
 import { type FindingsFormat, printFindings } from './findings-output';
+import { useEarlier } from './since';
 import { paint, paintDiffLine, print, printJson, table, warn } from './terminal';
 
 type Format = 'text' | 'json';
@@ -32,9 +32,13 @@ interface CheckOptions {
   target?: TargetName[];
   changed?: boolean;
   strict?: boolean;
+  since?: string;
 }
 
-export async function runCheck(paths: string[], { format, target, changed, strict }: CheckOptions): Promise<number> {
+export async function runCheck(
+  paths: string[],
+  { format, target, changed, strict, since }: CheckOptions,
+): Promise<number> {
   let isIncomplete = false;
   const passOver = (message: string) => {
     isIncomplete = true;
@@ -42,9 +46,10 @@ export async function runCheck(paths: string[], { format, target, changed, stric
   };
   const sites = changed ? sitesOfChanged(paths) : findSites(paths, passOver);
   const workspace = new Workspace({ targets: target });
+  useEarlier(workspace, sites, since);
   const reports: FolderReport[] = [];
   workspace.probes.library.child.start();
-  optimizeLessEagerly();
+  tuneForOnePass();
   try {
     for (const site of sites) {
       const model = new ModelFolder(workspace, site);
@@ -73,9 +78,8 @@ export function runTokens(
 ): number {
   const folder = readFolderNow(new Workspace({ targets: target }), siteOf(given));
   requireTokenizer(folder);
-  const chosen =
-    (folder.packedIn ? undefined : target?.[0]) ??
-    present(TARGET_NAMES.find((candidate) => folder.configuration.targets.includes(candidate)));
+  const { targets } = folder.configuration;
+  const chosen = [...(target ?? []), ...TARGET_NAMES].find((name) => targets.includes(name));
   const load = loadsOf(folder).every.find((other) => other.target === chosen);
   if (!load) throw new Refusal('The tokenizers library loads only tokenizer.json, and this folder has none.');
   const matches = query === undefined ? undefined : searchTokens(folder, query);
@@ -98,13 +102,10 @@ export function runTokens(
     });
     return 0;
   }
-  const [head, ...lines] = table([
-    ['ID', 'TOKEN', 'FLAGS', 'NOTES'],
-    ...tokens.map((token) => tokenRow(folder, token)),
-  ]);
+  const lines = table([['ID', 'TOKEN', 'FLAGS', 'NOTES'], ...tokens.map((token) => tokenRow(folder, token))]);
   print(
-    lines.length
-      ? [paint('bold', present(head)), ...lines].join('\n')
+    tokens.length
+      ? lines.map((line, index) => (index ? line : paint('bold', line))).join('\n')
       : query === undefined
         ? 'There are no added tokens.'
         : `No token matches ${quote(query)}.`,
@@ -112,8 +113,9 @@ export function runTokens(
   if (matches && matches.length > tokens.length)
     print(`… and ${grouped(matches.length - tokens.length)} more; --format json lists them all.`);
   if (unreadable) return 0;
-  if (load.verdict === 'raises') warn(`${titleOf(chosen)} does not load this folder, so IDs are unknown. ${advice}`);
-  else if (!load.known) warn(`The IDs that ${titleOf(chosen)} loads cannot be told from these files.`);
+  if (load.verdict === 'raises')
+    warn(`${titleOf(load.target)} does not load this folder, so IDs are unknown. ${advice}`);
+  else if (!load.known) warn(`The IDs that ${titleOf(load.target)} loads cannot be told from these files.`);
   return 0;
 }
 

@@ -1,24 +1,35 @@
+import { styleText } from 'node:util';
 import type * as StringWidth from 'string-width';
-import { itemAt } from '../text/collections';
+import { zip } from '../text/collections';
 import { visible } from '../text/wording';
 
-const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, blue: 34, cyan: 36 };
-export type Style = keyof typeof CODES;
+export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'blue' | 'cyan';
 
-const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+const { NO_COLOR, FORCE_COLOR, TERM, GITHUB_ACTIONS } = process.env;
+// Node 20 would style a text wherever it goes.
 const coloured = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : process.stdout.isTTY && TERM !== 'dumb');
 
-export const paint = (style: Style, text: string): string => (coloured ? `\x1b[${CODES[style]}m${text}\x1b[0m` : text);
+export const paint = (style: Style, text: string): string =>
+  coloured ? styleText(style, text, { validateStream: false }) : text;
 
 export const paintDiffLine = (line: string): string =>
   line.startsWith('+') ? paint('green', line) : line.startsWith('-') ? paint('red', line) : line;
-export const print = (text: string): void => void process.stdout.write(`${text}\n`);
+
+/** `##[` starts a command of GitHub's runner anywhere in a line, and `::` one of its newer syntax at the start. */
+export const forLog = (text: string): string => text.replaceAll('##[', '## [').replace(/^(\s*):(?=:)/gm, '$1: ');
+
+/** The runner obeys whatever is printed, in any format. */
+const guarded = (text: string): string => (GITHUB_ACTIONS ? forLog(text) : text);
+
+/** For what a program reads: annotations, JSON and patches. */
+export const printExactly = (text: string): void => void process.stdout.write(`${text}\n`);
+export const print = (text: string): void => printExactly(guarded(text));
 
 export const stackLines = (stack: string | undefined): string[] =>
   stack?.split('\n').map((line) => `  ${visible(line)}`) ?? [];
 
 export function warn(message: string, stack?: string): void {
-  process.stderr.write([`tokenizer-lens: ${visible(message)}`, ...stackLines(stack), ''].join('\n'));
+  process.stderr.write(forLog([`tokenizer-lens: ${visible(message)}`, ...stackLines(stack), ''].join('\n')));
 }
 
 /** One line that the next one replaces, on a terminal only. An empty text takes it away. */
@@ -26,11 +37,11 @@ export function showProgress(text: string): void {
   if (process.stderr.isTTY && TERM !== 'dumb') process.stderr.write(`\r\x1b[K${visible(text).slice(-70)}`);
 }
 
-/** JSON leaves the C1 controls and the bidirectional marks raw, and terminals obey them. */
+/** JSON leaves the C1 controls and the bidirectional marks raw, and terminals obey them, as GitHub's log does `##[`. */
 export const printJsonText = (json: string): void =>
-  print(
+  printExactly(
     json.replace(
-      /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g,
+      /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]|(?<=#)#(?=\[)/g,
       (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
     ),
   );
@@ -46,13 +57,12 @@ export function widthOf(text: string): number {
 
 /** Lines of cells, each column as wide as its widest cell. */
 export function table(rows: string[][]): string[] {
-  const widths =
-    rows[0]?.map((_, column) =>
-      rows.reduce((most, row) => Math.max(most, Math.min(48, widthOf(itemAt(row, column)))), 0),
-    ) ?? [];
+  const widths: number[] = [];
+  for (const row of rows)
+    row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, Math.min(48, widthOf(cell)))));
   return rows.map((row) =>
-    row
-      .map((cell, column) => cell + ' '.repeat(Math.max(0, itemAt(widths, column) - widthOf(cell))))
+    zip(row, widths)
+      .map(([cell, width]) => cell + ' '.repeat(Math.max(0, width - widthOf(cell))))
       .join('  ')
       .trimEnd(),
   );

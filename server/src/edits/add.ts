@@ -1,18 +1,21 @@
-import { freePlaceholders, isFree, tokensInUse } from '../analysis/placeholders/families';
-import { bestContent, bestId, isDefinedToken, vocabularyFileOf } from '../analysis/tokens/ids';
+import { claimable, type FreeSlot, tokensInUse } from '../analysis/placeholders/families';
+import { looksLikePlaceholder } from '../analysis/placeholders/placeholder-names';
+import { entryFor } from '../analysis/tokens/decoded-text';
+import { bestContent, bestId, isDefinedToken, vocabularyFileOf, vocabularyOf } from '../analysis/tokens/ids';
 import { nextId } from '../analysis/tokens/shifts';
 import { embeddingOf, rowCount } from '../analysis/weights/embedding';
 import type { Folder } from '../folder/folder';
-import { slotsByContent, slotsOf } from '../folder/slots';
-import { ADDITIONAL_LIST, EXTRA_LIST } from '../formats/mention';
+import { slotsByContent } from '../folder/slots';
+import { ADDITIONAL_LIST, EXTRA_LIST, MARKER_FLAGS, type TableToken } from '../formats/mention';
 import { loadsOf } from '../loaders/loads';
 import { whyUnknown } from '../phrases/unchecked';
-import { insertEntries, layoutOf } from '../syntax/json/splices';
-import { firstOf, itemAt, lastOf, memoize, valueAt } from '../text/collections';
+import { insertEntries, spacingOf } from '../syntax/json/splices';
+import { groupBy, hasItems, type NonEmpty, zip } from '../text/collections';
 import { type Edit, inFile } from '../text/span';
-import { count, grouped, list, quote, summedUp } from '../text/wording';
+import { count, grouped, likewise, list, quote, summedUp } from '../text/wording';
+import type { Borrowed } from './borrowing';
 import { flagCaveats, isBareWord, nameCaveats, specialWordCaveats, splitWordCaveats } from './caveats';
-import { declareTokens, MARKER_FLAGS, type NewToken, removeMentions } from './entries';
+import { declareTokens, removeMentions } from './entries';
 import { flagEdits, listMentions, outsideOf } from './flags';
 import { claimingPieces } from './pieces';
 import { type Plan, Refusal } from './plan';
@@ -29,17 +32,9 @@ export interface AddOptions {
   leadingSpace?: boolean;
   /** Tokens that the folder has already are passed over, and not refused. */
   skipExisting?: boolean;
+  /** Another model's tokens, to add with their flags. Those that the folder has are passed over. */
+  borrowed?: Borrowed[];
 }
-
-type FreeSlot = { content: string; id: number | undefined };
-
-/** The free members of families, and then the lone placeholders. */
-export const claimable = memoize((folder: Folder): FreeSlot[] => {
-  const members = freePlaceholders(folder);
-  const inFamily = new Set(members.map(({ content }) => content));
-  const lone = slotsOf(folder).filter(({ content }) => !inFamily.has(content) && isFree(folder, content));
-  return [...members, ...lone];
-});
 
 function slotsFor(folder: Folder, { slot, append }: AddOptions): FreeSlot[] {
   if (append) return [];
@@ -55,45 +50,55 @@ function slotsFor(folder: Folder, { slot, append }: AddOptions): FreeSlot[] {
   throw new Refusal(`${quote(content)} cannot be claimed: ${reason}.`);
 }
 
-function requireNextId(folder: Folder): number {
+export function requireNextId(folder: Folder, lead = ''): number {
   const next = nextId(folder);
   if (next !== undefined) return next;
-  throw new Refusal(
-    vocabularyFileOf(folder)
-      ? `No free placeholder is known, nor the next ID, as ${whyUnknown(folder, loadsOf(folder).main).why}.`
-      : 'There is no free placeholder, and without the vocabulary the next ID is unknown. Put tokenizer.json in this folder.',
-  );
+  const reason = vocabularyFileOf(folder)
+    ? `The next ID is unknown, as ${whyUnknown(folder, loadsOf(folder).main).why}.`
+    : 'Without the vocabulary the next ID is unknown. Put tokenizer.json in this folder.';
+  throw new Refusal(lead + reason);
 }
 
 export function add(folder: Folder, given: string[], options: AddOptions): Plan {
-  const contents = given.map((content) => (options.leadingSpace && isBareWord(content) ? ` ${content}` : content));
-  if (!options.skipExisting) return addNew(folder, contents, options);
-  const fresh = [...new Set(contents)].filter((content) => !isDefinedToken(folder, content));
-  const existing = contents.filter((content) => isDefinedToken(folder, content));
-  const plan = fresh.length ? addNew(folder, fresh, options) : { edits: [] };
+  const typed = given.map((content) => (options.leadingSpace && isBareWord(content) ? ` ${content}` : content));
+  const borrowed = options.borrowed?.map(({ content }) => content).filter((content) => !typed.includes(content)) ?? [];
+  const isNew = (content: string) => !isDefinedToken(folder, content) && entryFor(folder, content) === undefined;
+  const fresh = [...(options.skipExisting ? [...new Set(typed)].filter(isNew) : typed), ...borrowed.filter(isNew)];
+  const existing = [...(options.skipExisting ? typed : []), ...borrowed].filter((content) => !isNew(content));
+  const plan = hasItems(fresh) ? addNew(folder, fresh, options) : { edits: [] };
   const skipped = existing.length ? [`The folder has ${list(existing.map(quote))} already.`] : [];
   return { ...plan, notes: [...(plan.notes ?? []), ...skipped] };
 }
 
-function addNew(folder: Folder, contents: string[], options: AddOptions): Plan {
-  if (new Set(contents).size < contents.length) throw new Refusal('A token is named twice.');
+function addNew(folder: Folder, contents: NonEmpty<string>, options: AddOptions): Plan {
+  const [repeated] = [...groupBy(contents, (content) => content)].filter(([, same]) => same.length > 1);
+  if (repeated) throw new Refusal(`${quote(repeated[0])} is named twice. Give each token once.`);
   for (const content of contents) requireUnusedName(folder, content);
-  const flags = { ...MARKER_FLAGS, special: options.special ?? true };
-  const slots = slotsFor(folder, options).slice(0, contents.length);
-  const renames = new Map(slots.map(({ content }, index) => [content, itemAt(contents, index)]));
-  const rest = contents.slice(slots.length);
-  const first = rest.length ? requireNextId(folder) : 0;
-  const appended = rest.map((content, index) => ({ content, id: first + index, flags }));
+  const borrowedFlags = new Map(options.borrowed?.map(({ content, flags }) => [content, flags]));
+  const flagsOf = (content: string) =>
+    borrowedFlags.get(content) ?? { ...MARKER_FLAGS, special: options.special ?? true };
+  const special = new Set(contents.filter((content) => flagsOf(content).special));
+  const claims = zip(slotsFor(folder, options), contents).map(([{ content: placeholder, id }, content]) => ({
+    placeholder,
+    id,
+    content,
+  }));
+  const renames = new Map(claims.map(({ placeholder, content }) => [placeholder, content]));
+  const rest = contents.slice(claims.length);
+  const first = rest.length ? requireNextId(folder, 'There is no free placeholder. ') : 0;
+  const appended = rest.map((content, index) => ({ content, id: first + index, flags: flagsOf(content) }));
   const rows = rowCount(folder);
-  if (rest.length && !options.append && first + rest.length > (rows ?? 0)) {
+  const room = claims.length + Math.max(0, (rows ?? 0) - first);
+  const unfitted = contents[room];
+  if (unfitted !== undefined && !options.append) {
     const spare =
       rows === undefined
         ? 'no vocab_size in a config.json that shows a spare row'
         : embeddingOf(folder)
           ? `no spare row among the embedding's ${rows}`
           : `no spare row below vocab_size ${rows}`;
-    const room = slots.length + Math.max(0, (rows ?? 0) - first);
-    const lack = `There is no free placeholder for ${quote(itemAt(contents, room))}, and ${spare}.`;
+
+    const lack = `There is no free placeholder for ${quote(unfitted)}, and ${spare}.`;
     const fitting =
       room > 0
         ? `Only ${grouped(room)} of the ${count(contents.length, 'token')} ${room > 1 ? 'fit' : 'fits'} without a resize. `
@@ -101,47 +106,73 @@ function addNew(folder: Folder, contents: string[], options: AddOptions): Plan {
     throw new Refusal(fitting + lack, { next: 'append' });
   }
 
-  const undeclared = slots.flatMap(({ content, id }): NewToken[] =>
-    id === undefined || slotsByContent(folder).has(content) ? [] : [{ content: valueAt(renames, content), id, flags }],
+  const undeclared = claims.flatMap(({ placeholder, id, content }): TableToken[] =>
+    id === undefined || slotsByContent(folder).has(placeholder) ? [] : [{ content, id, flags: flagsOf(content) }],
   );
-  const unlisted = flags.special ? [] : listMentions(folder, [...renames.keys()]);
+  const unlisted = listMentions(
+    folder,
+    claims.flatMap(({ placeholder, content }) => (special.has(content) ? [] : placeholder)),
+  );
   const edits = [
     ...[
       ...claimingPieces(folder, renameEverywhere(folder, renames)),
-      ...slots.flatMap(({ content }) => flagEdits(folder, content, flags)),
+      ...claims.flatMap(({ placeholder, content }) => flagEdits(folder, placeholder, flagsOf(content))),
     ].filter(outsideOf(unlisted)),
     ...removeMentions(folder, unlisted),
     ...declareTokens(folder, [...undeclared, ...appended]),
-    ...(flags.special
-      ? listWhereFlagless(
-          folder,
-          contents.filter((_, index) => listMentions(folder, [slots[index]?.content ?? '']).length === 0),
-        )
-      : []),
+    ...listWhereFlagless(
+      folder,
+      contents.filter(
+        (content, index) =>
+          special.has(content) && listMentions(folder, [claims[index]?.placeholder ?? '']).length === 0,
+      ),
+    ),
   ];
   const notes = [
     ...summedUp(
-      slots,
-      ({ content, id }) =>
-        `${quote(valueAt(renames, content))} takes the place of ${quote(content)}${id === undefined ? '' : `, ID ${bestId(folder, content) ?? id}`}.`,
-      (more) =>
-        `${count(more, 'more token')} take the next free places, up to that of ${quote(lastOf(slots).content)}.`,
+      claims,
+      ({ placeholder, content, id }) =>
+        `${quote(content)} takes the place of ${quote(placeholder)}${id === undefined ? '' : `, ID ${bestId(folder, placeholder) ?? id}`}.`,
+      (more, last) =>
+        `${count(more, 'more token')} take the next free places, up to that of ${quote(last.placeholder)}.`,
     ),
     ...summedUp(
       appended,
       ({ content, id }) => `${quote(content)} gets the new ID ${id}.`,
-      (more) => `${count(more, 'more token')} get the next IDs, up to ${lastOf(appended).id}.`,
+      (more, last) => `${count(more, 'more token')} get the next IDs, up to ${last.id}.`,
     ),
     rowNote(folder, [
-      ...slots.map(({ content, id }) => ({ content: valueAt(renames, content), id: bestId(folder, content) ?? id })),
+      ...claims.map(({ placeholder, content, id }) => ({ content, id: bestId(folder, placeholder) ?? id })),
       ...appended,
     ]),
   ];
   // Defining a token that a role already names lets the other undefined ones move up.
   const realigns = contents.some((content) => loadsOf(folder).known?.added.tokens.has(content));
-  const cautions = [...(flags.special ? specialWordCaveats(contents) : []), ...splitWordCaveats(folder, contents)];
-  const review = (after: Folder) => [...flagCaveats(after, firstOf(contents), flags), ...nameCaveats(after, contents)];
-  return { edits, intent: { renames, frees: contents, realigns }, notes, review, cautions };
+  const typed = contents.filter((content) => !borrowedFlags.has(content));
+  const cautions = [
+    ...specialWordCaveats(typed.filter((content) => special.has(content))),
+    ...splitWordCaveats(folder, typed),
+  ];
+  const review = (after: Folder) => [
+    ...flagCaveats(after, contents[0], flagsOf(contents[0])),
+    ...nameCaveats(after, contents),
+  ];
+  const objection = objectionTo(folder, typed, options.slot === undefined ? renames : new Map());
+  return { edits, intent: { renames, frees: contents, realigns }, notes, review, cautions, objection };
+}
+
+function objectionTo(folder: Folder, contents: string[], renames: ReadonlyMap<string, string>): string | undefined {
+  const [known, ...more] = contents.filter((content) => entryFor(folder, content) !== undefined);
+  if (known !== undefined) {
+    const id = vocabularyOf(folder)?.idOf(entryFor(folder, known) ?? '');
+    return `The vocabulary has ${quote(known)} already, as ID ${id}, so adding it would put an untrained ID in the place of a trained one.${likewise(more.length, 'token')} Leave ${more.length ? 'them' : 'it'} out, or skip the existing tokens.`;
+  }
+  const [slot, name] = [...renames].find(([, content]) => looksLikePlaceholder(content, folder.configuration)) ?? [];
+  return (
+    slot &&
+    name &&
+    `${quote(name)} is itself a placeholder's name, and would only overwrite ${quote(slot)}. For more placeholders, use ${folder.commands.reserve}.`
+  );
 }
 
 /** added_tokens.json holds no flags, so where it is the only table, a token is made special by a list. */
@@ -159,7 +190,7 @@ function listWhereFlagless(folder: Folder, contents: string[]): Edit[] {
       insertEntries(
         text,
         value,
-        contents.map((content) => ({ index: Infinity, text: layoutOf(text, value).value(content) })),
+        contents.map((content) => ({ index: Infinity, text: spacingOf(text, value).value(content) })),
       ),
     );
   });

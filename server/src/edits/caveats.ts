@@ -6,7 +6,6 @@ import { type Flags, FLAGS } from '../formats/mention';
 import { loadsOf } from '../loaders/loads';
 import { nameTargets } from '../loaders/targets';
 import { decodeByteLevel } from '../text/byte-level';
-import { present } from '../text/collections';
 import { list, quote } from '../text/wording';
 
 /** Where a loader will not, or may not, give a token the flags that were asked for. */
@@ -17,7 +16,9 @@ export function flagCaveats(after: Folder, content: string, wanted: Partial<Flag
   const missed = loads
     .map(({ target, added }) => ({
       target,
-      flags: FLAGS.filter((flag) => wanted[flag] === !present(added.tokens.get(content)).flags[flag]),
+      flags: FLAGS.filter(
+        (flag) => wanted[flag] !== undefined && added.tokens.get(content)?.flags[flag] === !wanted[flag],
+      ),
     }))
     .filter(({ flags }) => flags.length);
   const doubtful = loads

@@ -1,31 +1,18 @@
-import { bestContent } from '../analysis/tokens/ids';
+import { idPlaceOf } from '../analysis/tokens/mentions';
+import { isTypoFor } from '../analysis/tokens/stops';
 import type { Folder } from '../folder/folder';
 import { type IdSetting, stopFile, stopIds, stopSetting } from '../folder/generation';
-import { slotsByContent } from '../folder/slots';
+import { FILE } from '../formats/file-kinds';
 import { textSections } from '../formats/kinds/model-config';
-import { loadsOf } from '../loaders/loads';
-import { get, integerOf, type JsonArray, type JsonNode } from '../syntax/json/nodes';
-import { insertEntries, layoutOf, replaceValue } from '../syntax/json/splices';
-import { firstOf, present } from '../text/collections';
-import { isOneKeystroke } from '../text/near-match';
-import { type Edit, inFile } from '../text/span';
-import { isDelimited } from '../text/token-shape';
+import { get } from '../syntax/json/nodes';
+import { insertEntries, replaceValue, Spacing } from '../syntax/json/splices';
+import { type Edit, inFile, replace } from '../text/span';
 import { setSettings } from './settings';
 
-/** An ID in a list of stops that is one keystroke from the missing one, and belongs to ordinary text or to nothing. */
-const mistypedAs = (folder: Folder, { items }: JsonArray, id: number): JsonNode | undefined =>
-  items.find((item) => {
-    const other = integerOf(item);
-    const content = other === undefined ? undefined : bestContent(folder, other);
-    const isMarker =
-      content === undefined ? !loadsOf(folder).known : slotsByContent(folder).has(content) || isDelimited(content);
-    return other !== undefined && !isMarker && isOneKeystroke(String(other), String(id));
-  });
-
 /** Writes an ID that is missing from a setting: over the one that was mistyped for it, or else as `writeId` does. */
-export function mendId(folder: Folder, setting: Pick<IdSetting, 'file' | 'node'>, id: number): Edit[] {
-  const mistyped = setting.node.type === 'array' ? mistypedAs(folder, setting.node, id) : undefined;
-  return writeId(folder, mistyped ? { ...setting, node: mistyped } : setting, id);
+export function mendId(folder: Folder, setting: IdSetting, id: number): Edit[] {
+  const mistyped = setting.mentions.find((mention) => isTypoFor(folder, mention, id));
+  return mistyped ? [replace(idPlaceOf(mistyped), String(id))] : writeId(folder, setting, id);
 }
 
 /** Writes an ID over a single one; a list gains it and keeps its entries. */
@@ -40,14 +27,10 @@ function writeId(folder: Folder, { file, node }: Pick<IdSetting, 'file' | 'node'
 /** Makes `generate()` stop on one more ID. */
 export function addStop(folder: Folder, id: number): Edit[] {
   const setting = stopSetting(folder);
-  if (!setting) return setSettings(folder, present(stopFile(folder)), [['eos_token_id', id]]);
+  if (!setting) return setSettings(folder, stopFile(folder) ?? FILE.generationConfig, [['eos_token_id', id]]);
   if (setting.node.type === 'array') return mendId(folder, setting, id);
-  const separator = layoutOf(
-    folder.textOf(setting.file),
-    firstOf(textSections(folder.existing(setting.file).facts.root)),
-  ).colon.endsWith(' ')
-    ? ', '
-    : ',';
+  const text = folder.textOf(setting.file);
+  const separator = new Spacing(text, setting.node, undefined).colon.endsWith(' ') ? ', ' : ',';
   return inFile(setting.file, [replaceValue(setting.node, `[${[...stopIds(folder), id].join(separator)}]`)]);
 }
 
@@ -55,14 +38,15 @@ export function addStop(folder: Folder, id: number): Edit[] {
 export function roleIdEdits(folder: Folder, role: string, id: number, oldId: number | undefined): Edit[] {
   return (['modelConfig', 'generationConfig'] as const).flatMap((kind) => {
     const source = folder.ofKind(kind);
-    const sections = textSections(source?.facts.root).slice(0, kind === 'modelConfig' ? undefined : 1);
+    if (!source) return [];
+    const sections = textSections(source.facts.root).slice(0, kind === 'modelConfig' ? undefined : 1);
     const nodes = sections.flatMap((section) => get(section, `${role}_token_id`) ?? []);
     const forced = sections
       .flatMap((section) => get(section, `forced_${role}_token_id`) ?? [])
       .filter((node) => node.type === 'number' && node.value === oldId);
-    const mustStop = role === 'eos' && nodes.length === 0 && source && source.name === stopFile(folder);
+    const mustStop = role === 'eos' && nodes.length === 0 && source.name === stopFile(folder);
     return mustStop
       ? addStop(folder, id)
-      : [...nodes, ...forced].flatMap((node) => writeId(folder, { file: present(source).name, node }, id));
+      : [...nodes, ...forced].flatMap((node) => writeId(folder, { file: source.name, node }, id));
   });
 }

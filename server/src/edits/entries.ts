@@ -2,32 +2,17 @@ import { vocabularyOf } from '../analysis/tokens/ids';
 import { writableVocabularies } from '../analysis/tokens/mentions';
 import type { Folder } from '../folder/folder';
 import { FILE } from '../formats/file-kinds';
-import { type Declaration, type Flags, FLAGS, type Mention, type TokenTable } from '../formats/mention';
+import { type Declaration, FLAGS, type Mention, type TableToken, type TokenTable } from '../formats/mention';
 import type { Vocabulary } from '../formats/vocabulary';
 import { membersOf } from '../syntax/json/nodes';
-import { entriesOf, insertEntries, Layout, layoutOf, removeSpans, reorderEntries } from '../syntax/json/splices';
-import { firstIndex, groupBy, itemAt, present } from '../text/collections';
+import { entriesOf, insertEntries, removeSpans, reorderEntries, Spacing, spacingOf } from '../syntax/json/splices';
+import { firstReaching, groupBy, neighbours, uniqueBy } from '../text/collections';
 import { type Edit, inFile } from '../text/span';
 import { Refusal } from './plan';
 import { removeFrom, setSettings } from './settings';
 
-export interface NewToken {
-  content: string;
-  id: number;
-  flags: Flags;
-}
-
-export const MARKER_FLAGS: Flags = {
-  single_word: false,
-  lstrip: false,
-  rstrip: false,
-  normalized: false,
-  special: true,
-};
-
 /** Declares tokens in every table that should have them and does not. */
-export function declareTokens(folder: Folder, tokens: NewToken[]): Edit[] {
-  const vocabulary = vocabularyOf(folder);
+export function declareTokens(folder: Folder, tokens: TableToken[]): Edit[] {
   const { tables } = folder;
   if (tables.length === 0)
     return setSettings(
@@ -35,26 +20,27 @@ export function declareTokens(folder: Folder, tokens: NewToken[]): Edit[] {
       FILE.addedTokens,
       tokens.map(({ content, id }) => [content, id]),
     );
-  // added_tokens.json lists only what the vocabulary lacks, unless it is the only table.
-  const belongs = (table: TokenTable, { id }: NewToken) =>
-    table.kind !== 'added' || tables.length === 1 || id > (vocabulary?.highestId ?? -1);
   return tables.flatMap((table) =>
     insertInto(
       folder,
       table,
-      tokens.filter((token) => belongs(table, token)),
+      tokens.filter((token) => belongsIn(folder, table, token)),
     ),
   );
 }
 
-export function insertInto(folder: Folder, table: TokenTable, tokens: NewToken[]): Edit[] {
+/** added_tokens.json lists only what the vocabulary lacks, unless it is the only table. */
+export const belongsIn = (folder: Folder, { kind }: TokenTable, { id }: TableToken): boolean =>
+  kind !== 'added' || folder.tables.length === 1 || id > (vocabularyOf(folder)?.highestId ?? -1);
+
+export function insertInto(folder: Folder, table: TokenTable, tokens: TableToken[]): Edit[] {
   const text = folder.textOf(table.file);
-  const layout = layoutOf(text, table.container);
-  const { entries } = table;
+  const spacing = spacingOf(text, table.container);
+  const entries = uniqueBy(table.entries, ({ entry }) => entry);
   const ascends = <T>(key: (entry: Declaration) => T) =>
-    entries.every((entry, index) => index === 0 || key(itemAt(entries, index - 1)) <= key(entry));
+    neighbours(entries).every(([earlier, later]) => key(earlier) <= key(later));
   const byText = table.kind === 'added' && !ascends(({ id }) => id) && ascends(({ content }) => content);
-  const precedes = (a: NewToken, b: NewToken | Declaration) => (byText ? a.content < b.content : a.id < b.id);
+  const precedes = (a: TableToken, b: TableToken | Declaration) => (byText ? a.content < b.content : a.id < b.id);
   const sorted = byText || ascends(({ id }) => id);
   const usual = table.kind === 'tokenizer' ? ['id', 'content', ...FLAGS] : ['content', ...FLAGS.toSorted()];
   const keys = [
@@ -73,12 +59,12 @@ export function insertInto(folder: Folder, table: TokenTable, tokens: NewToken[]
       const object = Object.fromEntries(keys.map((key) => [key, fields[key]]));
       const entry =
         table.kind === 'added'
-          ? layout.member(token.content, token.id)
+          ? spacing.member(token.content, token.id)
           : table.kind === 'config'
-            ? layout.member(String(token.id), object)
-            : layout.value(object);
+            ? spacing.member(String(token.id), object)
+            : spacing.value(object);
       return {
-        index: sorted ? firstIndex(entries.length, (index) => precedes(token, itemAt(entries, index))) : entries.length,
+        index: sorted ? firstReaching(entries, (other) => precedes(token, other)) : entries.length,
         text: entry,
       };
     });
@@ -86,17 +72,17 @@ export function insertInto(folder: Folder, table: TokenTable, tokens: NewToken[]
 }
 
 /** Puts tokens into holes of the base vocabulary, each after the entry with the nearest lower ID. */
-export function fillVocabulary(folder: Folder, tokens: Pick<NewToken, 'content' | 'id'>[]): Edit[] {
+export function fillVocabulary(folder: Folder, tokens: Pick<TableToken, 'content' | 'id'>[]): Edit[] {
   const below = (vocabulary: Vocabulary, id: number) => {
-    while (id > 0 && vocabulary.contentOf(id) === undefined) id--;
-    return vocabulary.contentOf(id) ?? vocabulary.contentAt(0);
+    while (id > 0 && !vocabulary.hasId(id)) id--;
+    return Math.max(0, vocabulary.entryWithId(id));
   };
   return writableVocabularies(folder).flatMap((vocabulary) => {
     const missing = tokens.filter(({ id }) => id < vocabulary.highestId && vocabulary.contentOf(id) === undefined);
-    return [...groupBy(missing, ({ id }) => below(vocabulary, id))].map(([content, group]) => {
-      const { entry } = present(vocabulary.declarationOf(content));
-      const layout = new Layout(folder.textOf(vocabulary.file), vocabulary.span, entry);
-      const text = group.map((token) => `,${layout.lead}${layout.member(token.content, token.id)}`).join('');
+    return [...groupBy(missing, ({ id }) => below(vocabulary, id))].map(([position, group]) => {
+      const { entry } = vocabulary.declarationAt(position);
+      const spacing = new Spacing(folder.textOf(vocabulary.file), vocabulary.span, entry);
+      const text = group.map((token) => `,${spacing.lead}${spacing.member(token.content, token.id)}`).join('');
       return { file: vocabulary.file, start: entry.end, end: entry.end, text };
     });
   });
@@ -106,7 +92,8 @@ export function fillVocabulary(folder: Folder, tokens: Pick<NewToken, 'content' 
 export function removeMentions(folder: Folder, mentions: Mention[]): Edit[] {
   return [...groupBy(mentions, ({ file, kind, key }) => `${file}\n${kind}\n${key}`).values()].flatMap((group) => {
     const { file, kind, key } = group[0];
-    const { facts, text } = present(folder.textFile(file));
+    const facts = folder.factsOf(file);
+    const text = folder.textOf(file);
     if (kind === 'vocabulary') {
       if (facts.vocabulary?.format !== 'json') throw new Refusal('Removing this entry would move every later one.');
       return inFile(
@@ -130,6 +117,6 @@ export function removeMentions(folder: Folder, mentions: Mention[]): Edit[] {
 
 export function sortById(folder: Folder, table: TokenTable): Edit[] {
   if (!table.complete) throw new Refusal(`${table.label} has an entry without an ID. Mend it first.`);
-  const ordered = table.entries.toSorted((a, b) => a.id - b.id).map(({ entry }) => entry);
+  const ordered = [...new Set(table.entries.toSorted((a, b) => a.id - b.id).map(({ entry }) => entry))];
   return inFile(table.file, reorderEntries(folder.textOf(table.file), entriesOf(table.container), ordered));
 }

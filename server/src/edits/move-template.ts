@@ -2,8 +2,6 @@ import type { Folder } from '../folder/folder';
 import { fileOfTemplate } from '../formats/file-kinds';
 import type { Template } from '../formats/template';
 import { loadsOf } from '../loaders/loads';
-import type { JsonObject } from '../syntax/json/nodes';
-import { present } from '../text/collections';
 import { list } from '../text/wording';
 import type { Plan } from './plan';
 import { removeFrom } from './settings';
@@ -20,7 +18,8 @@ export function movableTemplates(folder: Folder): Template[] {
 
 export function moveTemplates(folder: Folder): Plan {
   const templates = movableTemplates(folder);
-  const root = present(folder.facts('tokenizerConfig')).root as JsonObject;
+  const root = folder.facts('tokenizerConfig')?.root;
+  if (root?.type !== 'object') return { edits: [] };
   const files = templates.map((template) => ({ file: fileFor(template), start: 0, end: 0, text: template.source }));
   return {
     edits: [

@@ -3,7 +3,7 @@ import type { Recovery } from '../folder/interruption';
 import type { Edit } from '../text/span';
 
 /** A way round a refusal. The command line names its flag, and the editor has a button for it. */
-export type NextStep = 'append' | 'renumber-ids';
+export type NextStep = 'append' | 'force';
 
 /** Why an edit is not made. Its message is for the user. */
 export class Refusal extends Error {
@@ -37,6 +37,8 @@ export interface Plan {
   intent?: Intent;
   /** In place of edits: how the host is to deal with what an interrupted edit left. */
   recovery?: Recovery;
+  /** Why it is rarely meant. A request is then refused, unless the user insists. */
+  objection?: string;
   /** What the user should know before it is done. They lead the notes. */
   cautions?: string[];
   /** What the user should know once it is done. */
@@ -50,14 +52,6 @@ export interface Action {
   title: string;
   plan: () => Plan;
 }
-
-export interface SizedAction extends Action {
-  /** How many entries it adds, removes, renames or moves. */
-  size: number;
-}
-
-/** Of two repairs of one size, the one that is given first stays first. */
-export const smallestFirst = <T extends SizedAction>(repairs: T[]): T[] => repairs.toSorted((a, b) => a.size - b.size);
 
 export const formMended = (edits: Edit[]): Plan => ({ edits, intent: { mendsForm: true } });
 

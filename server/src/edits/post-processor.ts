@@ -1,9 +1,9 @@
 import type { Folder } from '../folder/folder';
+import { FILE } from '../formats/file-kinds';
 import { nameMention } from '../formats/mention';
 import { stepsOf } from '../formats/pipeline/sections';
 import { get, itemsOf, type JsonNode, memberOf, plain, stringOf } from '../syntax/json/nodes';
 import { replaceValue, setMembers } from '../syntax/json/splices';
-import { present } from '../text/collections';
 import { type Edit, inFile } from '../text/span';
 import { setSettings } from './settings';
 import { respell } from './spelling';
@@ -26,7 +26,7 @@ export function retargetPostProcessor(
   const { name: file, text } = source;
   const rename = (node: JsonNode | undefined) =>
     node?.type === 'string' && node.value === old
-      ? [respell(text, nameMention(file, 'post-processor', undefined, node), token.content)]
+      ? [respell(text, nameMention(file, 'post-processor', 'post_processor', node), token.content)]
       : [];
   const renumber = (node: JsonNode | undefined) => (node ? inFile(file, [replaceValue(node, String(token.id))]) : []);
   // A token that stands on both sides changes only where it is on this one.
@@ -53,12 +53,12 @@ export function retargetPostProcessor(
 }
 
 export function declareInPostProcessor(folder: Folder, { content, id }: { content: string; id: number }): Edit[] {
-  const { name, text } = present(folder.ofKind('tokenizer'));
+  const source = folder.ofKind('tokenizer');
   const entries = processorsOf(folder)
     .map((step) => get(step, 'special_tokens'))
     .find(Boolean);
-  return entries?.type === 'object'
-    ? inFile(name, setMembers(text, entries, [[content, { id: content, ids: [id], tokens: [content] }]]))
+  return source && entries?.type === 'object'
+    ? inFile(source.name, setMembers(source.text, entries, [[content, { id: content, ids: [id], tokens: [content] }]]))
     : [];
 }
 
@@ -78,5 +78,5 @@ export function addBosToPostProcessor(folder: Folder, { content, id }: { content
     .filter((step) => stringOf(get(step, 'type')) === 'ByteLevel')
     .map(plain);
   const processor = kept.length ? { type: 'Sequence', processors: [...kept, template] } : template;
-  return setSettings(folder, present(folder.nameOf('tokenizer')), [['post_processor', processor]]);
+  return setSettings(folder, folder.nameOf('tokenizer') ?? FILE.tokenizer, [['post_processor', processor]]);
 }

@@ -2,7 +2,6 @@ import { isPatchToken, processorClass, processorTokens } from '../analysis/proce
 import { idPlaceOf, mentionsIn } from '../analysis/tokens/mentions';
 import type { Folder } from '../folder/folder';
 import { hasName } from '../formats/mention';
-import { present } from '../text/collections';
 import { type Edit, replace } from '../text/span';
 import { quote } from '../text/wording';
 import { Refusal } from './plan';
@@ -21,7 +20,7 @@ export function renamesForProcessor(folder: Folder, renames: ReadonlyMap<string,
         `${processorClass(folder)} looks ${quote(content)} up by its name, and would not find it under another.${way}`,
       );
     });
-  return settings.length ? setSettings(folder, present(file), settings) : [];
+  return file ? setSettings(folder, file, settings) : [];
 }
 
 /** The processor's settings and the model's IDs that go with a role such as `image`. */
@@ -37,9 +36,7 @@ export function followMediaRole(
   // In some models the ID under this key is that of a patch token, which is not the role's.
   const ids = ofRole.filter(
     (mention) =>
-      mention.kind === 'config' &&
-      mention.id !== id &&
-      (mention.id === oldId || !isPatchToken(folder, present(mention.id))),
+      mention.kind === 'config' && mention.id !== id && (mention.id === oldId || !isPatchToken(folder, mention.id)),
   );
   return [
     ...names.map((mention) => respell(folder.textOf(mention.file), mention, content)),

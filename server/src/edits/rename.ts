@@ -9,7 +9,7 @@ import { loadsOf } from '../loaders/loads';
 import { nearMatcher } from '../text/near-match';
 import type { Edit } from '../text/span';
 import { isDelimited } from '../text/token-shape';
-import { count, quote } from '../text/wording';
+import { quote } from '../text/wording';
 import { lostWordCaveats, nameCaveats } from './caveats';
 import { changeTokens } from './change-tokens';
 import { type Plan, Refusal } from './plan';
@@ -100,9 +100,7 @@ export function rename(folder: Folder, content: string, name: string): Plan {
   const renames = new Map([[content, name]]);
   const edits = renameEverywhere(folder, renames);
   const id = bestId(folder, content);
-  const notes = [
-    `Renamed ${quote(content)} to ${quote(name)} in ${count(edits.length, 'place')}.${id === undefined ? '' : ` It keeps ID ${id}.`}`,
-  ];
+  const notes = [`Renamed ${quote(content)} to ${quote(name)}.${id === undefined ? '' : ` It keeps ID ${id}.`}`];
   if (!loadsOf(folder).all.some(({ added }) => added.tokens.has(content)) && !isWholePiece(folder, content)) {
     notes.push('It is no added token, so text that holds the new name is split into pieces. Add a token instead.');
   }

@@ -1,20 +1,21 @@
 import type { Folder } from '../folder/folder';
 import type { Flags } from '../formats/mention';
-import { capitalized, list, quote } from '../text/wording';
+import { list, quote } from '../text/wording';
 import { add, type AddOptions } from './add';
 import { reachingExport } from './exports';
 import { setFlags, tokensNamed } from './flags';
 import { markReplies } from './marking/mark-replies';
 import { unmarkReplies } from './marking/unmark';
-import type { Plan } from './plan';
+import { type Plan, Refusal } from './plan';
 import { remove } from './remove';
 import { rename } from './rename';
 import { renumber, type RenumberOptions } from './renumber';
+import { reserve, type ReserveOptions } from './reserve';
 import { setRole } from './roles';
 import { setTemplate } from './template';
 
 /** An edit that a user asks for by name, on the command line or in the editor. */
-export type EditRequest =
+export type EditRequest = { force?: boolean } & (
   | { kind: 'rename'; token: string; name: string }
   | ({ kind: 'add'; tokens: string[] } & AddOptions)
   | { kind: 'remove'; tokens: string[] }
@@ -22,9 +23,23 @@ export type EditRequest =
   | { kind: 'set-flag'; token: string; more?: string[]; flags: Partial<Flags>; family?: boolean }
   | { kind: 'set-template'; source: string }
   | { kind: 'mark-replies'; remove?: boolean }
-  | ({ kind: 'renumber' } & RenumberOptions);
+  | ({ kind: 'reserve' } & ReserveOptions)
+  | ({ kind: 'renumber' } & RenumberOptions)
+);
 
 export function planRequest(folder: Folder, request: EditRequest): Plan {
+  if (request.kind !== 'set-template' && request.kind !== 'mark-replies') requireTokens(folder);
+  const plan = planOf(folder, request);
+  if (plan.objection && !request.force) throw new Refusal(plan.objection, { next: 'force' });
+  return plan;
+}
+
+function requireTokens({ subject }: Folder): void {
+  if (subject.kind === 'template')
+    throw new Refusal(`${subject.file} is a chat template, and has no tokens. Name a model's folder.`);
+}
+
+function planOf(folder: Folder, request: EditRequest): Plan {
   switch (request.kind) {
     case 'rename':
       return rename(folder, request.token, request.name);
@@ -44,6 +59,8 @@ export function planRequest(folder: Folder, request: EditRequest): Plan {
       return setTemplate(folder, request.source);
     case 'mark-replies':
       return request.remove ? unmarkReplies(folder) : markReplies(folder);
+    case 'reserve':
+      return reachingExport(folder, reserve(folder, request));
     case 'renumber':
       return renumber(folder, request);
   }
@@ -55,8 +72,9 @@ export function labelOf(request: EditRequest): string {
     case 'rename':
       return `Rename ${quote(request.token)}`;
     case 'add':
+      return `Add ${list([...request.tokens, ...(request.borrowed ?? []).map(({ content }) => content)].map(quote), 2)}`;
     case 'remove':
-      return `${capitalized(request.kind)} ${list(request.tokens.map(quote), 2)}`;
+      return `Remove ${list(request.tokens.map(quote), 2)}`;
     case 'set-role':
       return `Set the ${request.role} token`;
     case 'set-flag':
@@ -65,6 +83,8 @@ export function labelOf(request: EditRequest): string {
       return 'Set the chat template';
     case 'mark-replies':
       return request.remove ? 'Unmark the replies' : 'Mark the replies';
+    case 'reserve':
+      return 'Reserve placeholders';
     case 'renumber':
       return 'Renumber placeholders';
   }

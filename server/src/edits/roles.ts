@@ -1,18 +1,29 @@
+import { isPlaceholder } from '../analysis/placeholders/families';
+import { decodedText } from '../analysis/tokens/decoded-text';
 import { bestId, isDefinedToken, vocabularyOf } from '../analysis/tokens/ids';
 import { idPlaceOf, mentionsIn } from '../analysis/tokens/mentions';
 import type { Folder } from '../folder/folder';
 import { slotsByContent } from '../folder/slots';
-import { type Flags, FLAGS, hasName, type NameMention, roleOfKey, ROLES, withDefaults } from '../formats/mention';
+import {
+  type Flags,
+  FLAGS,
+  hasName,
+  MARKER_FLAGS,
+  type NameMention,
+  roleOfKey,
+  ROLES,
+  withDefaults,
+} from '../formats/mention';
 import type { LibraryLoad } from '../loaders/library-load';
 import { loadsOf } from '../loaders/loads';
 import { allRoles } from '../loaders/specials';
 import { memberOf } from '../syntax/json/nodes';
 import { setMembers } from '../syntax/json/splices';
-import { present } from '../text/collections';
 import { type Edit, inFile, replace } from '../text/span';
+import { isDelimited } from '../text/token-shape';
 import { quote } from '../text/wording';
 import { roleIdEdits } from './config-ids';
-import { declareTokens, MARKER_FLAGS } from './entries';
+import { declareTokens } from './entries';
 import { flagEdits, outsideOf } from './flags';
 import { type Plan, Refusal } from './plan';
 import { retargetPostProcessor, type Side } from './post-processor';
@@ -69,8 +80,16 @@ export function setRole(folder: Folder, roleName: string, content: string): Plan
     edits: [...nameEdits(folder, handover), ...idEdits(folder, handover)],
     intent: { frees: former.filter((other) => !isDefinedToken(folder, other)), rewraps: SIDE_OF_ROLE.has(role) },
     notes: notesOn(folder, handover),
+    objection: isOrdinary(folder, content)
+      ? `${quote(decodedText(folder, content) ?? content)} is ordinary text. As the ${role} token it would become special, and decoding would drop it wherever it stands. Choose a placeholder, or add a token for the role.`
+      : undefined,
   };
 }
+
+const isOrdinary = (folder: Folder, content: string): boolean =>
+  !isDelimited(content) &&
+  !isPlaceholder(folder, content) &&
+  !loadsOf(folder).main.added.tokens.get(content)?.flags.special;
 
 /** Every copy of the role names the token, and the token is special. */
 function nameEdits(folder: Folder, { role, content }: Handover): Edit[] {
@@ -78,7 +97,7 @@ function nameEdits(folder: Folder, { role, content }: Handover): Edit[] {
   const flags = { ...(loaded?.flags ?? withDefaults({ special: true })), special: true };
   const copies = mentionsIn(folder)
     .filter(hasName)
-    .filter(({ kind, key }) => kind === 'role' && roleOfKey(present(key)) === role);
+    .filter(({ kind, key }) => kind === 'role' && roleOfKey(key) === role);
   return [
     ...copies.flatMap((mention) => repoint(folder, mention, content, flags)),
     ...unwrittenRole(folder, role, content, copies),

@@ -1,8 +1,6 @@
-import { isFree } from '../analysis/placeholders/families';
-import { rolesOf } from '../analysis/tokens/catalog';
 import { embeddingOf, rowCount } from '../analysis/weights/embedding';
 import { rowFault } from '../analysis/weights/rows';
-import { loraArguments } from '../analysis/weights/training-advice';
+import { isNamedLikePad, loraArguments, stillUntrained } from '../analysis/weights/training-advice';
 import type { Folder } from '../folder/folder';
 import { loadsOf } from '../loaders/loads';
 
@@ -19,27 +17,15 @@ export function rowNote(folder: Folder, tokens: NewId[]): string {
   return `${sizeNote(needed, rows, loadsOf(folder).known?.added.rows ?? needed)} ${trainingNote(folder, tokens)}`;
 }
 
-function sizeNote(needed: number, rows: number | undefined, inUse: number): string {
+export function sizeNote(needed: number, rows: number | undefined, inUse: number): string {
   if (needed <= (rows ?? inUse)) return 'The embedding keeps its size.';
   return rows === undefined
     ? `The embedding needs ${needed} rows: grow it if it has fewer.`
     : `The embedding must grow from ${rows} to ${needed} rows: call resize_token_embeddings.`;
 }
 
-const PADS = /^\W*pad(ding)?(_token)?\W*$/i;
-
-/** Those of earlier edits count too, so that the last advice is the whole. A pad token gets no loss. */
-function stillUntrained(folder: Folder): number[] {
-  const { main } = loadsOf(folder);
-  const isUsed = (content: string) =>
-    !isFree(folder, content) && !PADS.test(content) && rolesOf(main, content).join() !== 'pad';
-  return main.added.tokens
-    .values()
-    .flatMap(({ content, id }) => (id !== undefined && isUsed(content) && rowFault(folder, id) ? id : []));
-}
-
 function trainingNote(folder: Folder, tokens: NewId[]): string {
-  const trained = tokens.filter(({ content }) => !PADS.test(content));
+  const trained = tokens.filter(({ content }) => !isNamedLikePad(content));
   if (trained.length === 0) return 'A pad token needs no training.';
   const ids = trained.flatMap(({ id }) => id ?? []);
   const them = trained.length > 1 ? 'these tokens' : 'this token';
@@ -48,7 +34,8 @@ function trainingNote(folder: Folder, tokens: NewId[]): string {
   const fact = ids.every((id) => rowFault(folder, id))
     ? `The model was never trained on ${them}`
     : `The model has not learnt the new meaning of ${them}`;
-  const all = [...new Set([...stillUntrained(folder), ...ids])];
-  const earlier = all.length > ids.length ? ' That covers the other untrained tokens too.' : '';
-  return `${fact}, so train the embedding: with LoRA, give LoraConfig ${loraArguments(folder, all)}.${earlier}`;
+  const earlier = stillUntrained(folder).some((id) => !ids.includes(id))
+    ? ' That covers the other untrained tokens too.'
+    : '';
+  return `${fact}, so train the embedding: with LoRA, give LoraConfig ${loraArguments(folder, ids)}.${earlier}`;
 }

@@ -1,6 +1,6 @@
 import type { NameMention } from '../formats/mention';
 import { escapeJson } from '../syntax/json/splices';
-import { memoize } from '../text/collections';
+import { memoize } from '../text/keeping';
 import type { Edit } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
 import { decode, encode } from '../text/utf8';

@@ -1,10 +1,13 @@
 import { diffWordsWithSpace } from 'diff';
-import { templateFor } from '../analysis/chat/chat';
+import { chatContext, templateFor } from '../analysis/chat/chat';
+import { Sampler } from '../analysis/chat/sampler';
+import { TWO_TURNS } from '../analysis/chat/samples';
+import { namesRead } from '../analysis/chat/variables';
 import type { Folder } from '../folder/folder';
 import { FILE } from '../formats/file-kinds';
 import type { Template } from '../formats/template';
 import { TextFile } from '../formats/text-file';
-import { lastOf } from '../text/collections';
+import { parseJinja } from '../syntax/jinja/parser';
 import { type Edit, replace, type Splice } from '../text/span';
 import { TextBuffer } from '../text/text-buffer';
 import { list } from '../text/wording';
@@ -27,8 +30,10 @@ export function splicesBetween(old: string, now: string): Splice[] {
     const start = offset;
     if (!added) offset += value.length;
     if (!added && !removed) continue;
-    if (splices.at(-1)?.end !== start) splices.push({ start, end: start, text: '' });
-    Object.assign(lastOf(splices), added ? { text: lastOf(splices).text + value } : { end: offset });
+    const text = added ? value : '';
+    const last = splices.at(-1);
+    if (last?.end === start) Object.assign(last, { end: offset, text: last.text + text });
+    else splices.push({ start, end: offset, text });
   }
   return splices;
 }
@@ -54,6 +59,16 @@ function templateIn(text: string): string {
   return template.source;
 }
 
+/** Where it fails on our sample, we can only tell whether it reads the messages at all. */
+function printsMessages(folder: Folder, source: string): boolean {
+  const { body, error } = parseJinja(source);
+  if (error) return true;
+  const { text, failure } = new Sampler(body, chatContext(folder)).render(TWO_TURNS);
+  return failure
+    ? namesRead(body).some(({ name }) => name === 'messages')
+    : TWO_TURNS.some(({ content }) => content && text.includes(content));
+}
+
 /** Replaces every copy of the default template. Where the loader would find none, chat_template.jinja is created. */
 export function setTemplate(folder: Folder, text: string): Plan {
   const source = templateIn(text);
@@ -62,6 +77,9 @@ export function setTemplate(folder: Folder, text: string): Plan {
   if (!templateFor(folder)) edits.push({ file: FILE.template, start: 0, end: 0, text: source });
   return {
     edits,
+    objection: printsMessages(folder, source)
+      ? undefined
+      : 'This text prints no message of a chat, so it is no chat template. Choose a file that holds one.',
     notes: [
       edits.length
         ? `The template is now in ${list(edits.map(({ file }) => file))}.`

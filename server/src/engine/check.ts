@@ -1,20 +1,23 @@
 import { asMeant, slipsOf } from '../analysis/slips/find-slips';
+import { declarationsOf, placeOf } from '../analysis/tokens/mentions';
 import type { Plan } from '../edits/plan';
+import { Refusal } from '../edits/plan';
 import { type IgnoreEntry, isIgnoredBy, type Severity } from '../folder/configuration';
 import type { Folder } from '../folder/folder';
 import { isHalfWritten } from '../folder/interruption';
-import { formatOf, isBinary, isDataFile } from '../formats/file-kinds';
-import { GGUF_RULES, ROW_RULES, RULES } from '../rules';
+import { isDataFile } from '../formats/file-kinds';
+import { RECORD_ONLY_RULES, RULES } from '../rules';
 import { interruptedEdit } from '../rules/interrupted-edit';
 import { oddCheckpoint } from '../rules/odd-checkpoint';
 import type { Draft, Fix, Related, Rule } from '../rules/rule';
 import { checkedFiles } from '../rules/support/reporting';
 import { slipDraft } from '../rules/support/slip-draft';
-import { get } from '../syntax/json/nodes';
-import { groupBy, itemAt, memoize, present } from '../text/collections';
+import { groupBy } from '../text/collections';
 import { stackOf } from '../text/errors';
-import { place, type Place } from '../text/span';
-import { count } from '../text/wording';
+import { memoize } from '../text/keeping';
+import { overlaps, type Place } from '../text/span';
+import { count, quote } from '../text/wording';
+import { kindOf } from './subjects';
 
 /** A problem as a user sees it. It is plain data, so it holds on to no folder. */
 export interface Finding {
@@ -39,47 +42,56 @@ export const INTERNAL_ERROR = 'internal-error';
 /** More findings of one rule and level than this are counted, not listed. */
 const MOST_OF_A_KIND = 10;
 
-const ownDraftsOf = memoize((folder: Folder) =>
-  memoize((rule: Rule): Draft[] => {
-    const slips = rule.symptom ? slipsOf(folder).filter(({ symptom }) => symptom === rule.symptom) : [];
-    return [...slips.map((slip) => slipDraft(folder, slip)), ...(rule.check?.(asMeant(folder)) ?? [])];
-  }),
-);
+const ownDraftsOf = memoize((folder: Folder, rule: Rule): Draft[] => {
+  const slips = rule.symptom ? slipsOf(folder).filter(({ symptom }) => symptom === rule.symptom) : [];
+  return [...slips.map((slip) => slipDraft(folder, slip)), ...(rule.check?.(asMeant(folder)) ?? [])];
+});
 
-const answeredDrafts = memoize<Folder, Map<Rule, Draft[]>>(() => new Map());
+const answeredDrafts = memoize<[Folder], Map<Rule, Draft[]>>(() => new Map());
 
 /** Those that need the library are kept only once it has answered. */
 function draftsOf(folder: Folder, rule: Rule): Draft[] {
-  if (!rule.askLibrary) return ownDraftsOf(folder)(rule);
+  if (!rule.askLibrary) return ownDraftsOf(folder, rule);
   const known = answeredDrafts(folder).get(rule);
   if (known) return known;
   const awaited = folder.awaited.length;
-  const all = [...ownDraftsOf(folder)(rule), ...rule.askLibrary(asMeant(folder))];
-  if (folder.awaited.length > awaited) return ownDraftsOf(folder)(rule);
+  const all = [...ownDraftsOf(folder, rule), ...rule.askLibrary(asMeant(folder))];
+  if (folder.awaited.length > awaited) return ownDraftsOf(folder, rule);
   answeredDrafts(folder).set(rule, all);
   return all;
 }
 
 /** One rule's findings, whatever the configuration says. */
 export function runRule(folder: Folder, rule: Rule, asksLibrary = true): Finding[] {
-  if (folder.packedIn && !GGUF_RULES.includes(rule)) return [];
+  if (!kindOf(folder).isJudgedBy(rule)) return [];
   try {
-    return (asksLibrary ? draftsOf(folder, rule) : ownDraftsOf(folder)(rule)).map((draft, index) =>
+    return (asksLibrary ? draftsOf(folder, rule) : ownDraftsOf(folder, rule)).map((draft, index) =>
       finished(folder, rule, draft, index),
     );
   } catch (error) {
     const message = `The rule ${rule.name} failed, so it checked nothing here: ${String(error)}. Please report this.`;
-    const at = {
-      file: folder.packedIn ?? folder.names.find((name) => !isBinary(name)) ?? folder.configName,
-      start: 0,
-      end: 0,
-    };
+    const at = { file: folder.firstName, start: 0, end: 0 };
     const rest = { stack: stackOf(error), others: [], related: [], fixes: [], index: 0 };
     return [{ rule: INTERNAL_ERROR, severity: 'warning', message, at, ...rest }];
   }
 }
 
+/** The further tokens that a message names are underlined too, if it stands on the first one's entry. */
+function namedBeside(folder: Folder, { at, message, token, others = [], related = [] }: Draft): Related[] {
+  const declared = (content: string) => declarationsOf(folder, content).find(({ file }) => file === at.file);
+  const named = others.slice(0, MOST_NAMED).filter((other) => other !== token && message.includes(quote(other)));
+  const own = named.length > 0 && token !== undefined ? declared(token) : undefined;
+  if (!own || !overlaps(placeOf(own), at)) return [];
+  return named
+    .flatMap((other) => declared(other) ?? [])
+    .filter(({ entry, file }) => !related.some((other) => other.at.file === file && overlaps(other.at, entry)))
+    .map((other) => ({ at: placeOf(other), message: `${quote(other.content)} too.`, sameFault: true }));
+}
+
+const MOST_NAMED = 8;
+
 function finished(folder: Folder, rule: Rule, draft: Draft, index: number): Finding {
+  const { shown, hasTexts } = kindOf(folder);
   const {
     token,
     stack,
@@ -88,45 +100,30 @@ function finished(folder: Folder, rule: Rule, draft: Draft, index: number): Find
     severity = rule.severity,
     related = [],
     fixes = [],
-  } = folder.packedIn ? { ...draft, related: [], fixes: [] } : draft;
+  } = hasTexts ? draft : { ...draft, related: [], fixes: [] };
   return {
     rule: rule.name,
     severity,
-    ...shownInText(folder, draft),
+    ...shown(folder, draft),
     token,
     stack,
     isMendedLater,
     others,
-    related: related.map((other) => ({ ...other, ...shownInText(folder, other) })),
-    fixes: fixes.map(({ title, safe, onRequest }) => ({ title, safe, onRequest })),
+    related: [...related, ...(hasTexts ? namedBeside(folder, draft) : [])].map((other) => ({
+      ...other,
+      ...shown(folder, other),
+    })),
+    fixes: fixes.map(({ title, safe, onRequest, at }) => ({ title, safe, onRequest, at })),
     index,
   };
 }
 
-function shownOnGguf(folder: Folder, file: string, { at, message }: Related): Related {
-  const isInTemplate = folder.textFile(at.file)?.facts.templates.length;
-  const line = isInTemplate
-    ? `In line ${folder.textOf(at.file).positionAt(at.start).line + 1} of its chat template: `
-    : '';
-  return { at: { file, start: 0, end: 0 }, message: line + message };
-}
-
-/** A field of a binary file cannot be underlined, so it is named at the setting that leads to the file. */
-function shownInText(folder: Folder, { at, message }: Related): Related {
-  if (folder.packedIn) return shownOnGguf(folder, folder.packedIn, { at, message });
-  const { kind, facts } = folder.file(at.file) ?? {};
-  const format = formatOf(kind);
-  if (format?.content !== 'binary' || facts?.fileProblem) return { at: place(at.file, at), message };
-  const file = folder.textFile(format.shownOn.file) ?? folder.documents[0];
-  const setting = get(file?.facts.root, format.shownOn.key) ?? { start: 0, end: 0 };
-  const field = facts?.fieldAt?.(at.start);
-  return { at: place(file?.name ?? at.file, setting), message: field ? `${at.file}, ${field}: ${message}` : message };
-}
-
 /** The plan of one of a finding's fixes, on the folder that the finding is of. It may throw a `Refusal`. */
 export function planFix(folder: Folder, { rule, index }: Finding, fix: number): Plan {
-  const drafts = draftsOf(folder, present(RULES.find(({ name }) => name === rule)));
-  return itemAt(itemAt(drafts, index).fixes ?? [], fix).plan();
+  const drafts = RULES.filter(({ name }) => name === rule).flatMap((own) => draftsOf(folder, own));
+  const found = drafts[index]?.fixes?.[fix];
+  if (!found) throw new Refusal('The files have changed, and this fix is no longer on offer.');
+  return found.plan();
 }
 
 const matches = ({ configuration }: Folder, entry: IgnoreEntry, { rule, token, at }: Finding): boolean =>
@@ -134,7 +131,8 @@ const matches = ({ configuration }: Folder, entry: IgnoreEntry, { rule, token, a
 
 /** It hides what the check of one folder never finds. */
 const isBeyondFolder = ({ rule, file = '' }: IgnoreEntry): boolean =>
-  [oddCheckpoint, ...ROW_RULES].some(({ name }) => name === rule) || (isDataFile(file) && !file.endsWith('.json'));
+  [oddCheckpoint, ...RECORD_ONLY_RULES].some(({ name }) => name === rule) ||
+  (isDataFile(file) && !file.endsWith('.json'));
 
 /** The indexes of the `ignore` entries that hide a finding here, or that might once all can be checked. */
 export function usedIgnoreEntries(folder: Folder): number[] {

@@ -1,3 +1,4 @@
+import { COLUMNS } from '../analysis/dataset/columns';
 import {
   type Configuration,
   type DatasetEntry,
@@ -20,15 +21,14 @@ import {
 } from '../syntax/json/nodes';
 import { parseJson } from '../syntax/json/parser';
 import { isFatal } from '../syntax/json/problems';
-import { insertEntries, layoutOf, replaceValue, setMembers } from '../syntax/json/splices';
-import { present } from '../text/collections';
+import { insertEntries, replaceValue, setMembers, spacingOf } from '../syntax/json/splices';
 import { nearMatch } from '../text/near-match';
 import type { Span, Splice } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
 import { list, quote } from '../text/wording';
 
 const KEYS = ['$schema', 'targets', 'rules', 'ignore', 'placeholders', 'datasets'];
-const DATASET_KEYS = ['files', 'model', 'maxLength', 'assistantOnly'];
+const DATASET_KEYS = ['files', 'model', 'maxLength', 'assistantOnly', 'columns'];
 const LEVELS = ['off', 'info', 'warning', 'error'] as const;
 
 export interface ConfigurationProblem {
@@ -59,7 +59,7 @@ export function readConfiguration(text: TextBuffer): {
     const near = nearMatch(value, allowed);
     const hint = near
       ? `Did you mean "${near}"?`
-      : allowed.length > 6
+      : allowed.length > COLUMNS.length
         ? 'See docs/rules.md.'
         : `There are ${list(allowed, 6)}.`;
     return allowed.includes(value as T) ? [value as T] : complain(node, `${quote(value)} is no ${what}. ${hint}`);
@@ -84,7 +84,7 @@ export function readConfiguration(text: TextBuffer): {
 
   function datasetEntry(node: JsonNode): DatasetEntry[] {
     const before = problems.length;
-    const [files, model, maxLength, assistantOnly] = DATASET_KEYS.map((key) => get(node, key));
+    const [files, model, maxLength, assistantOnly, columns] = DATASET_KEYS.map((key) => get(node, key));
     for (const { key } of objectAt(node)) oneOf(key, 'field of a dataset', DATASET_KEYS);
     if (problems.length > before) return [];
     if (!files || !model) return complain(node, 'A dataset needs "files" and "model".');
@@ -94,7 +94,16 @@ export function readConfiguration(text: TextBuffer): {
     if (isSet(maxLength) && (integerOf(maxLength) ?? 0) < 1) complain(maxLength, 'Expected a number of tokens here.');
     if (assistantOnly && booleanOf(assistantOnly) === undefined)
       complain(assistantOnly, 'Expected true or false here.');
-    const settings = { maxLength: integerOf(maxLength), assistantOnly: booleanOf(assistantOnly) };
+    const names = objectAt(columns).flatMap(({ key, value }) =>
+      value.type === 'string'
+        ? oneOf(key, 'column that we read', COLUMNS).map((ours) => [ours, value.value] as const)
+        : complain(value, "Expected the column's name in your file here."),
+    );
+    const settings = {
+      maxLength: integerOf(maxLength),
+      assistantOnly: booleanOf(assistantOnly),
+      columns: columns && Object.fromEntries(names),
+    };
     return problems.length > before ? [] : [{ files: patterns, model: folder, ...settings }];
   }
 
@@ -106,8 +115,8 @@ export function readConfiguration(text: TextBuffer): {
     ),
   );
   const placeholders = listAt(get(root, 'placeholders')).flatMap((node) =>
-    stringOf(node)?.split('{n}').length === 2
-      ? [present(stringOf(node))]
+    node.type === 'string' && node.value.split('{n}').length === 2
+      ? [node.value]
       : complain(node, 'A placeholder pattern has {n} exactly once.'),
   );
   const ignore = listAt(get(root, 'ignore')).flatMap((node) => ignoreEntry(node).map((entry) => ({ entry, node })));
@@ -131,7 +140,7 @@ export function entrySplices(text: TextBuffer | undefined, key: 'ignore' | 'data
   const root = parseJson(text.bytes).root as JsonObject;
   const entries = get(root, key);
   if (entries?.type !== 'array') return setMembers(text, root, [[key, [entry]]]);
-  const json = layoutOf(text, entries).value(entry);
+  const json = spacingOf(text, entries).value(entry);
   const files = 'files' in entry ? entry.files : undefined;
   const same = itemsOf(entries).find((other) => files && stringOf(get(other, 'files')) === files);
   return same ? [replaceValue(same, json)] : insertEntries(text, entries, [{ index: Infinity, text: json }]);

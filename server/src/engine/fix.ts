@@ -1,13 +1,16 @@
+import { vocabularyOf } from '../analysis/tokens/ids';
 import { joinPlans, type Plan, Refusal } from '../edits/plan';
 import type { Folder } from '../folder/folder';
 import type { Recovery } from '../folder/interruption';
+import { slotsOf } from '../folder/slots';
 import { RULES } from '../rules';
 import { interruptedEdit } from '../rules/interrupted-edit';
 import type { Rule } from '../rules/rule';
-import { firstIndex, firstOf, itemAt } from '../text/collections';
+import { firstReaching } from '../text/collections';
 import { byStart, type Edit, overlaps } from '../text/span';
 import { everyFindingOf, type Finding, isSerious, planFix } from './check';
-import { requireUnpacked, vet } from './gate';
+import { passesGate, vet } from './gate';
+import { requireEditable } from './subjects';
 
 export interface FixOptions {
   unsafe?: boolean;
@@ -31,19 +34,46 @@ interface Candidate {
 
 type ListedFix = Finding['fixes'][number];
 
-function chosenFix(finding: Finding, { unsafe, rules }: FixOptions): ListedFix | undefined {
-  if (!isSerious(finding) && !rules?.includes(finding.rule)) return undefined;
-  return finding.fixes.find(({ safe }) => safe) ?? (unsafe ? finding.fixes[0] : undefined);
+function chosenFix(folder: Folder, finding: Finding, { unsafe, rules }: FixOptions): ListedFix | undefined {
+  const { fixes, rule } = finding;
+  const isNamed = rules?.includes(rule) === true;
+  if (!isSerious(finding) && !isNamed) return undefined;
+  const passes = (_: ListedFix, index: number) => passesGate(folder, () => planFix(folder, finding, index));
+  // Asked for by name, a fix may stand in for a first one that the gate refuses.
+  const first = () => (isNamed && fixes.length > 1 ? fixes.find(passes) : undefined) ?? fixes[0];
+  return fixes.find(({ safe }) => safe) ?? (unsafe ? first() : undefined);
 }
 
 const mayTake = ({ rule }: Finding, { onRequest }: ListedFix, { rules }: FixOptions): boolean =>
   !onRequest || rules?.includes(rule) === true;
 
+/** Trying a fix takes time for each entry of the vocabulary, and some ten times that for an added token. */
+const TRIAL_BUDGET = 400_000;
+
+/**
+ * The findings, each with those of its fixes that the gate lets through. An info's are not tried, since a sound folder
+ * would wait for that. In a large folder, only those of the first faults are.
+ */
+export function withFixesOnOffer(folder: Folder, findings: Finding[]): Finding[] {
+  const faults = findings.filter((finding) => isSerious(finding) && finding.fixes.length > 0);
+  if (faults.length === 0) return findings;
+  const cost = (vocabularyOf(folder)?.size ?? 0) + 10 * slotsOf(folder).length;
+  const tried = faults.slice(0, TRIAL_BUDGET / cost);
+  return findings.map((one) => (tried.includes(one) ? { ...one, fixes: fixesOnOffer(folder, one) } : one));
+}
+
+/** Without a fault's first fix, none of the others is what the hand meant. */
+function fixesOnOffer(folder: Folder, finding: Finding): ListedFix[] {
+  const { fixes } = finding;
+  const passing = fixes.filter((_, index) => passesGate(folder, () => planFix(folder, finding, index)));
+  return passing[0] === fixes[0] ? passing : passing.map((fix) => ({ ...fix, onRequest: !fix.safe || undefined }));
+}
+
 /** The recovery that `fix` makes before anything else, and on disk. */
 export function chosenRecovery(folder: Folder, options: FixOptions): (Candidate & { recovery: Recovery }) | undefined {
   const [finding] =
     options.rules?.includes(interruptedEdit.name) === false ? [] : everyFindingOf(folder, interruptedEdit);
-  const fix = finding && chosenFix(finding, options);
+  const fix = finding && chosenFix(folder, finding, options);
   if (!fix || !mayTake(finding, fix, options)) return undefined;
   const plan = planFix(folder, finding, finding.fixes.indexOf(fix));
   return plan.recovery && { finding, title: fix.title, plan, recovery: plan.recovery };
@@ -54,7 +84,7 @@ const keyOf = ({ at, message }: Finding): string => `${at.file} ${at.start} ${me
 
 /** Applies fixes until none is left. A round takes all the independent fixes of one rule through the gate together. */
 export function fixAll(folder: Folder, options: FixOptions): FixResult {
-  requireUnpacked(folder);
+  requireEditable(folder);
   const result: FixResult = { after: folder, rounds: [], applied: [], refused: [] };
   const tried = new Set<string>();
   const rules = RULES.filter(({ name }) => options.rules?.includes(name) ?? true);
@@ -70,7 +100,7 @@ export function fixAll(folder: Folder, options: FixOptions): FixResult {
 
   function candidatesOf(rule: Rule): Candidate[] {
     return everyFindingOf(result.after, rule).flatMap((finding) => {
-      const fix = chosenFix(finding, options);
+      const fix = chosenFix(result.after, finding, options);
       if (!fix) return [];
       const { title } = fix;
       const candidate = (): Candidate[] => {
@@ -124,16 +154,16 @@ function independent(candidates: Candidate[]): Candidate[] {
   const placeFor = (edit: Edit) => {
     const edits = taken.get(edit.file) ?? [];
     taken.set(edit.file, edits);
-    return { edits, index: firstIndex(edits.length, (at) => itemAt(edits, at).end >= edit.start) };
+    return { edits, index: firstReaching(edits, (other) => other.end >= edit.start) };
   };
   return candidates.filter(({ plan }) => {
     const clashes = plan.edits.some((edit) => {
       const { edits, index } = placeFor(edit);
-      return index < edits.length && overlaps(itemAt(edits, index), edit);
+      const next = edits[index];
+      return next && overlaps(next, edit);
     });
     // The gate holds a plan that mends form to less, so it shares a round only with its like.
-    if (clashes || Boolean(plan.intent?.mendsForm) !== Boolean(firstOf(candidates).plan.intent?.mendsForm))
-      return false;
+    if (clashes || Boolean(plan.intent?.mendsForm) !== Boolean(candidates[0]?.plan.intent?.mendsForm)) return false;
     for (const edit of plan.edits.toSorted(byStart)) {
       const { edits, index } = placeFor(edit);
       edits.splice(index, 0, edit);

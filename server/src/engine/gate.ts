@@ -16,6 +16,7 @@ import type { Edit } from '../text/span';
 import { list, quote } from '../text/wording';
 import { requireSameIds, requireSameWrittenIds, type Trial } from './id-guard';
 import { newError } from './new-errors';
+import { requireEditable } from './subjects';
 
 export interface Vetted extends Required<Pick<Plan, 'edits' | 'notes'>> {
   after: Folder;
@@ -37,7 +38,7 @@ export function vet(before: Folder, makePlan: () => Plan, needsSiblings = true):
 
 /** The same, with a pause after each step that is slow on a large file. */
 export function* vetInSteps(before: Folder, makePlan: () => Plan, needsSiblings: boolean): Generator<unknown, Vetted> {
-  requireUnpacked(before);
+  requireEditable(before);
   // An unreadable sibling is the better reason, so it is looked for before the plan's own refusals.
   if (needsSiblings) requireWhole(before);
   const { edits, intent = {}, notes = [], cautions = [], review, recovery } = makePlan();
@@ -47,7 +48,7 @@ export function* vetInSteps(before: Folder, makePlan: () => Plan, needsSiblings:
   yield;
   const after = before.edited(edits);
   yield;
-  for (const name of after.editedNames) yield after.existing(name).facts;
+  for (const name of after.editedNames) yield after.factsOf(name);
 
   const trialsOf = <Made extends Load>(choose: (loads: Loads) => Made[]) =>
     choose(loadsOf(before)).flatMap((old): Trial<Made>[] => {
@@ -107,16 +108,11 @@ function requireKnownIds(trials: Trial<LibraryLoad>[], { renames, frees, realign
   );
 }
 
-export function requireUnpacked({ packedIn }: Folder): void {
-  if (packedIn)
-    throw new Refusal(
-      `Refused: ${packedIn} is a GGUF file, and those are never written. Mend the model's folder, and export again.`,
-    );
-}
-
 function requireWhole(folder: Folder): void {
   if (isHalfWritten(folder.interruption))
-    throw new Refusal('Refused: an earlier edit was interrupted. Finish it or take it back first, as "fix" does.');
+    throw new Refusal(
+      `Refused: an earlier edit was interrupted. Finish it or take it back first, as ${folder.commands.fix} does.`,
+    );
   requireReadable(folder);
 }
 
@@ -154,4 +150,16 @@ function compareWrapping({ before, old, now }: Trial<LibraryLoad>, { renames, re
   const change = `${titleOf(old.target)} would add ${describe(is)} to every text, where it added ${describe(was)}`;
   if (before.configuration.targets.includes(old.target)) throw new Refusal(`Refused: ${change}.`);
   return [`Note that ${change}.`];
+}
+
+export const changesSomething = ({ edits, recovery }: Vetted): boolean => edits.length > 0 || recovery !== undefined;
+
+/** Whether a fix is worth offering. One that crashes a check of ours is, so that the crash is told of. */
+export function passesGate(folder: Folder, plan: () => Plan): boolean {
+  try {
+    return changesSomething(vet(folder, plan, false));
+  } catch (error) {
+    if (error instanceof Refusal) return error.crash !== undefined;
+    throw error;
+  }
 }

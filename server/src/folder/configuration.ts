@@ -16,6 +16,8 @@ export interface DatasetEntry {
   model: string;
   maxLength?: number;
   assistantOnly?: boolean;
+  /** The file's name for each of our columns. */
+  columns?: Record<string, string>;
 }
 
 export interface Configuration {
@@ -51,3 +53,7 @@ export const isIgnoredBy = (
 /** A group key: a token that an `ignore` entry names gets a finding of its own, so that the entry hides no other. */
 export const apartIfIgnored = ({ ignore }: Configuration, content: string): string =>
   ignore.some(({ token }) => token === content) ? content : '';
+
+/** The user has named this target, and does not merely have it by default. */
+export const isAskedFor = ({ targets }: Configuration, target: TargetName | undefined): boolean =>
+  targets !== DEFAULT_CONFIGURATION.targets && targets.some((name) => name === target);

@@ -1,16 +1,22 @@
 import { BinaryFile, type FolderFile } from '../formats/binary-file';
 import type { Facts } from '../formats/facts';
+import { noFacts } from '../formats/facts';
 import { FILE, type FileKind, formatOf, kindOfName, type TextKind } from '../formats/file-kinds';
 import type { TokenTable } from '../formats/mention';
 import type { Template } from '../formats/template';
 import { TextFile } from '../formats/text-file';
 import { get, type JsonNode, stringOf } from '../syntax/json/nodes';
-import { groupBy, isDefined, present } from '../text/collections';
+import { groupBy, isDefined } from '../text/collections';
 import type { Edit } from '../text/span';
+import { type Place, place } from '../text/span';
 import { TextBuffer } from '../text/text-buffer';
+import { type Audience, type CommandNames, COMMANDS } from './audience';
 import type { Configuration } from './configuration';
+import type { TokenHistory } from './history';
 import type { Interruption } from './interruption';
 import type { ProbeKinds, Probes } from './probes';
+import { type HostFacts, type SlowProbes } from './probes';
+import { A_FOLDER, type Subject } from './subject';
 
 /** What a folder and those that are derived from it have in common. */
 export interface Surroundings {
@@ -19,8 +25,11 @@ export interface Surroundings {
   /** The model that the folder's adapter was trained on, if that is on this disk. */
   base?: Folder;
   interruption?: Interruption;
-  /** The name of the GGUF file that all other files were unpacked from. They are on no disk. */
-  packedIn?: string;
+  history?: TokenHistory;
+  /** A model's folder, unless it says otherwise. */
+  subject?: Subject;
+  /** The terminal, unless it says otherwise. */
+  audience?: Audience;
 }
 
 /** The tables of added tokens, in the order of their authority. */
@@ -29,14 +38,14 @@ const TABLE_KINDS = ['tokenizer', 'tokenizerConfig', 'addedTokens'] as const;
 /** A snapshot of a model's tokenizer files. All that is derived from it is memoized by its identity. */
 export class Folder {
   readonly configuration: Configuration;
-  private readonly opened = new Map<string, FolderFile>();
+  private readonly opened = new Map<string, FolderFile | undefined>();
   private byKind: Map<FileKind | undefined, string> | undefined;
   private textFiles: TextFile[] | undefined;
 
   constructor(
     readonly names: readonly string[],
     /** Called at most once for a name, and only if something needs that file. */
-    private readonly open: (name: string) => FolderFile,
+    private readonly open: (name: string) => FolderFile | undefined,
     private readonly surroundings: Surroundings,
     /** The files that edits have touched since the folder was read. */
     readonly editedNames: readonly string[] = [],
@@ -54,8 +63,21 @@ export class Folder {
     return this.surroundings.interruption;
   }
 
-  get packedIn(): string | undefined {
-    return this.surroundings.packedIn;
+  get history(): TokenHistory | undefined {
+    return this.surroundings.history;
+  }
+
+  get commands(): CommandNames {
+    return COMMANDS[this.surroundings.audience ?? 'terminal'];
+  }
+
+  get subject(): Subject {
+    return this.surroundings.subject ?? A_FOLDER;
+  }
+
+  /** Where to show what belongs to no one place. */
+  get firstName(): string {
+    return 'file' in this.subject ? this.subject.file : (this.documents[0]?.name ?? this.configName);
   }
 
   file(name: string): FolderFile | undefined {
@@ -63,9 +85,13 @@ export class Folder {
     return this.opened.get(name);
   }
 
-  /** For a name that came from this folder. */
-  existing(name: string): FolderFile {
-    return present(this.file(name));
+  filesNamed(names: readonly string[]): FolderFile[] {
+    return names.flatMap((name) => this.file(name) ?? []);
+  }
+
+  /** A file that is not there says nothing. */
+  factsOf(name: string): Facts {
+    return this.file(name)?.facts ?? noFacts();
   }
 
   textFile(name: string): TextFile | undefined {
@@ -89,6 +115,12 @@ export class Folder {
 
   setting(kind: FileKind, key: string): JsonNode | undefined {
     return get(this.facts(kind)?.root, key);
+  }
+
+  placeOfSetting(kind: FileKind, key: string): Place | undefined {
+    const file = this.nameOf(kind);
+    const node = this.setting(kind, key);
+    return file !== undefined && node ? place(file, node) : undefined;
   }
 
   /** Empty where config.json names none. */
@@ -126,12 +158,18 @@ export class Folder {
     return this.nameOf('tokenizerConfig') ?? FILE.tokenizerConfig;
   }
 
+  /** What the host tells at once. */
+  get host(): HostFacts {
+    return this.surroundings.probes;
+  }
+
   /** Asks the host. There is no answer yet if it is slow: the caller is run again, and so must not memoize. */
   probe<Kind extends keyof ProbeKinds>(
     kind: Kind,
     question: ProbeKinds[Kind]['question'],
   ): ProbeKinds[Kind]['answer'] | undefined {
-    const answer = this.surroundings.probes[kind](question);
+    const probes: SlowProbes = this.surroundings.probes;
+    const answer = probes[kind](question);
     if (!(answer instanceof Promise)) return answer;
     this.awaited.push(answer);
     return undefined;
@@ -140,7 +178,7 @@ export class Folder {
   withFiles(replace: (file: FolderFile) => FolderFile): Folder {
     return new Folder(
       this.names,
-      (name) => replace(this.existing(name)),
+      (name) => this.filesNamed([name]).map(replace)[0],
       this.surroundings,
       this.editedNames,
       this.awaited,
@@ -149,7 +187,7 @@ export class Folder {
 
   /** The folder as it would be after these edits. An edit of a missing file creates it. */
   edited(edits: Edit[]): Folder {
-    const changed = new Map<string, FolderFile>(this.opened);
+    const changed = new Map(this.opened);
     const byFile = groupBy(edits, (edit) => edit.file);
     for (const [name, inFile] of byFile) {
       changed.set(name, (this.file(name) ?? new TextFile(name, TextBuffer.from(''))).edited(inFile));

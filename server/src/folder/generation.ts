@@ -59,7 +59,7 @@ export function vocabSize(folder: Folder): { size: number; at: Place } | undefin
 export function generatesText(folder: Folder): boolean {
   const architectures = itemsOf(folder.setting('modelConfig', 'architectures')).map((node) => stringOf(node) ?? '');
   const scores = /Reward|Classification|Embedding|Ranking|MaskedLM|QuestionAnswering|CTC|ToSpeech|ToWaveform/;
-  if (architectures.some((name) => scores.test(name))) return false;
+  if (architectures.some((name) => scores.test(name)) || folder.nameOf('embedderModules')) return false;
   return (
     architectures.length === 0 ||
     folder.nameOf('generationConfig') !== undefined ||

@@ -14,7 +14,8 @@ export interface Interruption {
   unwritten: string[];
   /** Those of both that were changed afterwards. */
   changedSince: string[];
-  finish: Recovery;
+  /** Absent where a file's new bytes are gone. */
+  finish: Recovery | undefined;
   takeBack: Recovery;
   /** Removes the copies alone. */
   leave: Recovery;

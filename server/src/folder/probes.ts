@@ -27,11 +27,6 @@ export interface ProbeKinds {
     question: { json: string; texts: string[]; alsoPair?: boolean };
     answer: { encodings: Encoding[] } | LibraryFailure;
   };
-  sha256: { question: string; answer: string };
-  /** The time, for templates that print it. */
-  now: { question: undefined; answer: Date };
-  /** Why a trial of this snapshot went unanswered, if one did. */
-  trouble: { question: undefined; answer: string | undefined };
   encode: {
     question: { tokenizer: WholeTokenizer; text: string; addSpecialTokens: boolean };
     answer: { encoding: Encoding } | LibraryFailure;
@@ -39,8 +34,18 @@ export interface ProbeKinds {
 }
 
 /** A slow answer comes as a promise that never rejects. Once it has arrived, the same question gets it at once. */
-export type Probes = {
+export type SlowProbes = {
   [Kind in keyof ProbeKinds]: (
     question: ProbeKinds[Kind]['question'],
   ) => ProbeKinds[Kind]['answer'] | Promise<ProbeKinds[Kind]['answer']>;
 };
+
+export interface HostFacts {
+  sha256(text: string): string;
+  /** The time, for templates that print it. */
+  now(): Date;
+  /** Why a trial of this snapshot went unanswered, if one did. */
+  trouble(): string | undefined;
+}
+
+export type Probes = SlowProbes & HostFacts;

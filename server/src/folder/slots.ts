@@ -1,24 +1,13 @@
 import { CONFIG_TABLE, type Declaration, type TokenTable } from '../formats/mention';
-import { groupBy, keeper, memoize } from '../text/collections';
+import { groupBy, type NonEmpty } from '../text/collections';
+import { memoize } from '../text/keeping';
 import type { Folder } from './folder';
 
 /** A text with an ID, and every table's entry that says so. */
 export interface Slot {
   content: string;
   id: number;
-  declarations: [Declaration, ...Declaration[]];
-}
-
-const NO_TABLES = {};
-const followedBy = memoize<object, (table: TokenTable) => object>(() => memoize(() => ({})));
-
-/** One object for all folders that have the very same tables. */
-const keyOfTables = memoize(({ tables }: Folder) => tables.reduce((key, table) => followedBy(key)(table), NO_TABLES));
-
-/** For what depends on the tables alone, which most keystrokes leave as they are. */
-export function fromTables<V>(compute: (folder: Folder) => V): (folder: Folder) => V {
-  const keep = keeper<V>();
-  return (folder) => keep(keyOfTables(folder), [], () => compute(folder));
+  declarations: NonEmpty<Declaration>;
 }
 
 const slotOf = (declarations: Slot['declarations']): Slot => ({
@@ -27,11 +16,11 @@ const slotOf = (declarations: Slot['declarations']): Slot => ({
   declarations,
 });
 
-export const slotsByContent = fromTables((folder): Map<string, Slot[]> => {
+function groupSlots(tables: TokenTable[]): Map<string, Slot[]> {
   const byContent = new Map<string, Slot[]>();
   // A text that has several IDs is first put in one slot, and then split.
   const atOdds = new Set<Slot>();
-  for (const { entries } of folder.tables)
+  for (const { entries } of tables)
     entries.forEach((entry) => {
       const slot = byContent.get(entry.content)?.[0];
       if (slot) slot.declarations.push(entry);
@@ -41,16 +30,30 @@ export const slotsByContent = fromTables((folder): Map<string, Slot[]> => {
   for (const { content, declarations } of atOdds)
     byContent.set(content, [...groupBy(declarations, ({ id }) => id).values()].map(slotOf));
   return byContent;
-});
+}
 
-/** By ascending ID. */
-export const slotsOf = fromTables((folder): Slot[] => {
-  const slots: Slot[] = [];
-  for (const group of slotsByContent(folder).values()) for (const slot of group) slots.push(slot);
-  return slots.sort((a, b) => a.id - b.id);
-});
+/** Every slot of some tables. */
+export interface Slots {
+  /** By ascending ID. */
+  all: Slot[];
+  byContent: Map<string, Slot[]>;
+  byId: Map<number, NonEmpty<Slot>>;
+}
 
-export const slotsById = fromTables((folder) => groupBy(slotsOf(folder), ({ id }) => id));
+function indexSlots(...tables: TokenTable[]): Slots {
+  const byContent = groupSlots(tables);
+  const all: Slot[] = [];
+  for (const group of byContent.values()) for (const slot of group) all.push(slot);
+  all.sort((a, b) => a.id - b.id);
+  return { all, byContent, byId: groupBy(all, ({ id }) => id) };
+}
+
+const slotsOfTables = memoize(indexSlots);
+
+export const slotsIn = memoize((folder: Folder): Slots => slotsOfTables(...folder.tables));
+export const slotsOf = (folder: Folder): Slot[] => slotsIn(folder).all;
+export const slotsByContent = (folder: Folder): Slots['byContent'] => slotsIn(folder).byContent;
+export const slotsById = (folder: Folder): Slots['byId'] => slotsIn(folder).byId;
 
 /** No fatal syntax problem hides an entry of any table, so what seems to be missing really is. */
 export const tablesAreWhole = (folder: Folder): boolean =>

@@ -1,5 +1,6 @@
 import type { TokenTable } from '../formats/mention';
-import { groupBy, memoize } from '../text/collections';
+import { groupBy } from '../text/collections';
+import { memoize } from '../text/keeping';
 
 export const entriesByContent = memoize((table: TokenTable) => groupBy(table.entries, ({ content }) => content));
 

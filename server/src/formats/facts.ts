@@ -3,7 +3,8 @@ import type { JsonProblem } from '../syntax/json/problems';
 import type { Header } from '../syntax/safetensors/header';
 import { stackOf } from '../text/errors';
 import type { Gguf } from './gguf';
-import type { Mention, NameMention, TokenTable } from './mention';
+import type { Mention, TokenTable } from './mention';
+import { type SettingMention } from './mention';
 import type { Merges } from './merges';
 import type { Pipeline } from './pipeline/pipeline';
 import { type FileProblem, type KeyProblem, ReadFailure, type ValueProblem } from './problems';
@@ -16,7 +17,7 @@ export interface SpecialSetting {
   file: string;
   member: Member;
   shape: 'null' | 'token' | 'list' | 'named' | 'other';
-  tokens: NameMention[];
+  tokens: SettingMention[];
   /** What raises if this setting is the one that a loader takes. */
   valueProblems: ValueProblem[];
 }

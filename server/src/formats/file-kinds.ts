@@ -12,6 +12,7 @@ import { tokenizerFormat } from './kinds/tokenizer-json';
 import { vocabJsonFormat } from './kinds/vocab-json';
 import {
   adapterConfigFormat,
+  embedderModulesFormat,
   ggufFormat,
   otherVocabularyFormat,
   pickledWeightsFormat,
@@ -42,6 +43,7 @@ export const FORMATS = {
   pickledWeights: pickledWeightsFormat,
   gguf: ggufFormat,
   otherVocabulary: otherVocabularyFormat,
+  embedderModules: embedderModulesFormat,
 } satisfies Record<string, FileFormat>;
 
 export type FileKind = keyof typeof FORMATS;
@@ -72,6 +74,13 @@ export const kindOfName = (name: string): FileKind | undefined =>
   PATTERNS.find(({ pattern }) => pattern.test(name))?.kind;
 
 export const isGguf = (name: string): boolean => kindOfName(name) === 'gguf';
+
+export const isJinja = (name: string): boolean => /\.(jinja2?|j2)$/i.test(name);
+
+/** Other projects write Jinja too, and a web page may show `messages` of its own. */
+export const readsChat = (source: string): boolean =>
+  [/\bmessages\b/, /\brole\b/, /\bcontent\b/].every((word) => word.test(source)) &&
+  !/\{%[-+]?\s*(extends|block|include|import|from)\b|<(html|div|li)\b/i.test(source);
 
 /** A GGUF file is a model of its own, and a file of another name is taken alone. */
 export const standsForFolder = (name: string): boolean => kindOfName(name) !== undefined && !isGguf(name);
@@ -110,6 +119,10 @@ export const isModelFolder = (names: readonly string[]): boolean =>
   names.includes(FILE.adapterConfig) ||
   (names.includes(FILE.modelConfig) && BARE_VOCABULARIES.some((name) => names.includes(name)));
 
+/** Whether it holds something to check: a tokenizer, or a chat template alone. */
+export const holdsSubject = (names: readonly string[]): boolean =>
+  isModelFolder(names) || names.includes(FILE.template);
+
 /** The kind of a JSON file whose name does not tell. A model's config has none: alone, it is not ours. */
 export function kindOfShape(root: JsonNode | undefined): FileKind | undefined {
   if (get(root, 'model_type') || get(root, 'transformers_version')) return undefined;
@@ -121,7 +134,16 @@ export function kindOfShape(root: JsonNode | undefined): FileKind | undefined {
 
 /** By its name, it may hold training rows. */
 export const isDataFile = (name: string): boolean =>
-  /\.(jsonl?|ndjson|parquet|gz)$/i.test(name) && !kindOfName(name) && name !== CONFIGURATION_FILE;
+  /\.(jsonl?|ndjson|parquet|arrow|[ct]sv|gz)$/i.test(name) && !kindOfName(name) && name !== CONFIGURATION_FILE;
 
 export const fileOfTemplate = (name: string): string =>
   name === 'default' ? FILE.template : FILE.namedTemplate.replace('*', () => name);
+
+/** The names of all parts of a split GGUF model, by that of one. None for another name. */
+export function partsNamedLike(name: string): string[] {
+  const [, stem, parts = '0'] = /^(.*)-\d{5}-of-(\d{5})\.gguf$/.exec(name) ?? [];
+  return Array.from(
+    { length: Number(parts) },
+    (_, index) => `${stem}-${String(index + 1).padStart(5, '0')}-of-${parts}.gguf`,
+  );
+}

@@ -1,7 +1,6 @@
 import type { GgufHeader, GgufValue } from '../syntax/gguf/header';
-import { RowKind, Rows } from '../syntax/json/rows';
+import { Entries, EntryKind } from '../syntax/json/entries';
 import { StringPool } from '../syntax/json/string-pool';
-import { present } from '../text/collections';
 import type { Span } from '../text/span';
 import { decode } from '../text/utf8';
 import { PIECE_TYPE } from './sentencepiece/proto';
@@ -28,6 +27,8 @@ const TEMPLATE_KEY = /^tokenizer\.chat_template(?:\.(\w+))?$/;
 export interface GgufTokenizer {
   /** Such as `llama` for SentencePiece, and `gpt2` for byte-level BPE. */
   model: string;
+  /** How byte-level BPE splits a text before it merges. */
+  preTokenizer: string;
   /** The model's own name. */
   name: string;
   vocabulary: Vocabulary;
@@ -38,6 +39,13 @@ export interface GgufTokenizer {
   merges: () => string[] | undefined;
   roleIds: Map<string, number>;
   addsSpace: boolean | undefined;
+  addsBos: boolean | undefined;
+  addsEos: boolean | undefined;
+  hasMerges: boolean;
+  /** Those of the embedding, if this file holds it. */
+  rows: number | undefined;
+  /** It sums a text up in one vector, and writes none. */
+  isEmbedder: boolean;
   templates: Template[];
 }
 
@@ -46,20 +54,28 @@ export interface Gguf {
   damage?: string;
   unread?: string;
   tokenizer?: GgufTokenizer;
+  /** Into how many files its model is split. */
+  parts?: number;
 }
 
 function vocabularyIn(file: string, bytes: Uint8Array, length: number, spanAt: (index: number) => Span): Vocabulary {
-  const rows = new Rows('scores', new StringPool(128 * length));
+  const entries = new Entries('scores', new StringPool(128 * length));
   for (let id = 0; id < length; id++) {
     const { start, end } = spanAt(id);
-    rows.push(start, end, RowKind.Plain, rows.pool.intern(bytes, start, end), 0, 0);
+    entries.push(start, end, EntryKind.Plain, entries.pool.intern(bytes, start, end), 0, 0);
   }
-  return new Vocabulary(file, 'lines', rows, { start: 0, end: 0 }, (id) => ({ nameAt: spanAt(id), entry: spanAt(id) }));
+  return new Vocabulary(file, 'lines', entries, { start: 0, end: 0 }, (id) => ({
+    nameAt: spanAt(id),
+    entry: spanAt(id),
+  }));
 }
 
 export function readGguf(file: string, header: GgufHeader): Gguf {
   if (!('fields' in header)) return header;
-  const { fields, bytes } = header;
+  return { parts: Number(header.fields.get('split.count')) || 1, ...readTokenizer(file, header) };
+}
+
+function readTokenizer(file: string, { fields, shapes, bytes }: Extract<GgufHeader, { fields: unknown }>): Gguf {
   const field = (key: string) => fields.get(`tokenizer.ggml.${key}`);
   const [tokens, types, scores, merges] = ['tokens', 'token_type', 'scores', 'merges']
     .map(field)
@@ -80,18 +96,26 @@ export function readGguf(file: string, header: GgufHeader): Gguf {
       : [];
   });
   const textAt = (span: Span) => decode(bytes, span.start, span.end);
-  const addsSpace = field('add_space_prefix');
+  const flag = (key: string) => (field(key) === undefined ? undefined : field(key) !== 0);
   return {
     tokenizer: {
       model: text(field('model')),
+      preTokenizer: text(field('pre')),
       name: text(fields.get('general.name')),
       vocabulary: vocabularyIn(file, bytes, tokens.length, tokens.spanAt),
       typeAt: types?.numberAt ?? (() => PIECE_TYPE.normal),
       scoreAt: scores?.numberAt,
-      merges: () =>
-        merges?.spanAt && Array.from({ length: merges.length }, (_, index) => textAt(present(merges.spanAt)(index))),
+      merges: () => {
+        const { spanAt, length = 0 } = merges ?? {};
+        return spanAt && Array.from({ length }, (_, index) => textAt(spanAt(index)));
+      },
       roleIds: new Map(roleIds),
-      addsSpace: addsSpace === undefined ? undefined : addsSpace !== 0,
+      addsSpace: flag('add_space_prefix'),
+      addsBos: flag('add_bos_token'),
+      addsEos: flag('add_eos_token'),
+      hasMerges: merges !== undefined,
+      rows: shapes.get('token_embd.weight')?.[1],
+      isEmbedder: Boolean(fields.get(`${text(fields.get('general.architecture'))}.pooling_type`)),
       templates,
     },
   };

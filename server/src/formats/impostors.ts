@@ -1,6 +1,7 @@
 import { parseJson } from '../syntax/json/parser';
 import { isFatal } from '../syntax/json/problems';
-import { present } from '../text/collections';
+import { mergeMarksIn, type Strictness } from '../syntax/merge-marks';
+import { entryOf } from '../text/collections';
 import type { TextBuffer } from '../text/text-buffer';
 import { encode } from '../text/utf8';
 import type { FileProblem } from './problems';
@@ -12,17 +13,18 @@ const GUTTER_LINE = /^\s*(\||\d+)\s*$/;
 const GUTTER_PREFIX = /^\s*\d+(\s*[|:│] ?|\t| +(?=["{}[\]]))/;
 const ENTITIES: Record<string, string> = { lt: '<', gt: '>', quot: '"', amp: '&', '#34': '"', '#39': "'", '#x27': "'" };
 
+export const isLfsPointer = (head: string): boolean =>
+  /^\uFEFF?version https:\/\/git-lfs\.github\.com\/spec\//.test(head);
+
 /** What stands in the place of a text file, as its first bytes tell. */
 export function impostor(text: TextBuffer, isJson: boolean): FileProblem | undefined {
   const head = text.slice(HEAD);
   const at = text.lineAround(0, 80);
-  if (/^\uFEFF?version https:\/\/git-lfs\.github\.com\/spec\//.test(head)) return { cause: 'lfs-pointer', at };
+  if (isLfsPointer(head)) return { cause: 'lfs-pointer', at };
   if (!/^\s*<(!doctype html|html|head)\b/i.test(head.replace(/<!--[^]*?-->/g, ''))) return undefined;
   // A browser that shows raw JSON saves it inside <pre>.
   const shown = isJson ? /<pre\b[^<>]*>\s*(\{[^<]*)<\/pre>/i.exec(text.toString())?.[1] : undefined;
-  const json = shown?.replace(/&(#?\w+);/g, (entity, name: string) =>
-    Object.hasOwn(ENTITIES, name) ? present(ENTITIES[name]) : entity,
-  );
+  const json = shown?.replace(/&(#?\w+);/g, (entity, name: string) => entryOf(ENTITIES, name) ?? entity);
   return json && isWhole(json) ? { cause: 'pasted', at, json } : { cause: 'html', at };
 }
 
@@ -61,3 +63,17 @@ function withoutLineNumbers(lines: string[]): string[] {
 }
 
 const isWhole = (json: string): boolean => !parseJson(encode(json)).syntaxProblems.some(isFatal);
+
+/** git's conflict marks, in place of the text that was meant. */
+export function mergeConflictIn(text: TextBuffer, strictness: Strictness): FileProblem | undefined {
+  const whole = text.toString();
+  const marks = mergeMarksIn(whole, strictness);
+  const offsetOf = (units: number) => encode(whole.slice(0, units)).length;
+  return (
+    marks && {
+      cause: 'merge-conflict',
+      at: { start: offsetOf(marks.at.start), end: offsetOf(marks.at.end) },
+      hunks: marks.hunks,
+    }
+  );
+}

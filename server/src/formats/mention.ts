@@ -19,30 +19,10 @@ export type Quoting = 'json' | 'jinja';
 /** The table in tokenizer.json, in tokenizer_config.json, or added_tokens.json. */
 export type TableKind = 'tokenizer' | 'config' | 'added';
 
-/** One place that names a token, by text, by ID or both. */
-export interface Mention {
-  kind:
-    | 'declaration'
-    | 'vocabulary'
-    | 'merge'
-    | 'role'
-    | 'list'
-    | 'post-processor'
-    | 'padding'
-    | 'model'
-    | 'template'
-    | 'processor'
-    | 'config';
+interface Placed {
   file: string;
-  /** The JSON key that it stands under, if it stands under one. */
-  key?: string;
   /** The table of added tokens that it is an entry of. */
   table?: TableKind;
-  content?: string;
-  /** The text, without its quotes. */
-  nameAt?: Span;
-  id?: number;
-  idAt?: Span;
   /** Innermost first. */
   quoting: readonly Quoting[];
   /** The whole entry: what removing it would take out. */
@@ -52,20 +32,47 @@ export interface Mention {
   flags?: Partial<Flags>;
 }
 
-export interface NameMention extends Mention {
+interface Spelt extends Placed {
   content: string;
+  /** The text, without its quotes. */
   nameAt: Span;
+  id?: number;
+  idAt?: Span;
 }
 
-export interface IdMention extends Mention {
+/** An entry of a table: a text with its ID. In a positional vocabulary the ID is not written, so has no span. */
+export interface Declaration extends Spelt {
+  kind: 'declaration' | 'vocabulary';
+  key?: string;
+  id: number;
+}
+
+/** A name under the JSON key of a setting. */
+export interface SettingMention extends Spelt {
+  kind: 'role' | 'list' | 'post-processor' | 'padding' | 'model' | 'processor';
+  key: string;
+}
+
+interface TextMention extends Spelt {
+  kind: 'merge' | 'template';
+  key?: undefined;
+}
+
+export interface IdAloneMention extends Placed {
+  kind: 'config' | 'model';
+  key: string;
+  content?: undefined;
+  nameAt?: undefined;
   id: number;
   idAt: Span;
 }
 
-/** An entry of a table: a text with its ID. In a positional vocabulary the ID is not written, so has no span. */
-export interface Declaration extends NameMention {
-  id: number;
-}
+export type NameMention = Declaration | SettingMention | TextMention;
+
+/** One place that names a token, by text, by ID or both. */
+export type Mention = NameMention | IdAloneMention;
+
+export type IdMention = Mention & { id: number; idAt: Span };
 
 export interface TokenTable {
   kind: TableKind;
@@ -91,21 +98,39 @@ export const withDefaults = (written: Partial<Flags> = {}): Flags => ({
   special: written.special ?? false,
 });
 
+export const MARKER_FLAGS: Flags = withDefaults({ special: true });
+
+/** An added token, as a table would declare it. */
+export interface TableToken {
+  content: string;
+  id: number;
+  flags: Flags;
+}
+
 export const roleOfKey = (key: string): string => key.replace(/_token$/, '');
 
 export const IN_JSON: readonly Quoting[] = ['json'];
 
-export const nameMention = (
-  file: string,
-  kind: Mention['kind'],
-  key: string | undefined,
-  name: JsonString,
-): NameMention => ({
-  kind,
+export const speltIn = (file: string, name: JsonString): Spelt => ({
   file,
-  key,
   content: name.value,
   nameAt: inside(name),
   quoting: IN_JSON,
   entry: name,
 });
+
+export const nameMention = (
+  file: string,
+  kind: SettingMention['kind'],
+  key: string,
+  name: JsonString,
+): SettingMention => ({
+  ...speltIn(file, name),
+  kind,
+  key,
+});
+
+export const isInSetting = (mention: Mention): mention is SettingMention =>
+  hasName(mention) && !['declaration', 'vocabulary', 'merge', 'template'].includes(mention.kind);
+
+export const isIdAlone = (mention: Mention): mention is IdAloneMention => !hasName(mention);

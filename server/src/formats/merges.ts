@@ -1,8 +1,9 @@
+import { type Entries, EntryKind } from '../syntax/json/entries';
 import { inside, type JsonNode, type JsonTable } from '../syntax/json/nodes';
-import { parseRow } from '../syntax/json/parser';
-import { RowKind, type Rows } from '../syntax/json/rows';
+import { parseEntry } from '../syntax/json/parser';
 import { removeSpans } from '../syntax/json/splices';
-import { firstOf, itemAt, memoize } from '../text/collections';
+import { endsOf, runsIn } from '../text/collections';
+import { memoize } from '../text/keeping';
 import { type Span, type Splice, touches } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
 import type { NameMention } from './mention';
@@ -23,57 +24,57 @@ export class Merges {
 
   constructor(
     readonly file: string,
-    readonly rows: Rows,
+    readonly entries: Entries,
     readonly span: Span,
-    readonly spanOf: (row: number) => JsonNode | Span,
-    /** Takes out these rows, which are in order. */
-    readonly removals: (rows: number[]) => Splice[],
+    readonly spanOf: (entry: number) => JsonNode | Span,
+    /** Takes out these entries, which are in order. */
+    readonly removals: (entries: number[]) => Splice[],
     /** What the right part loses when the two are joined. */
     private readonly prefix = '',
   ) {}
 
   static ofTable(file: string, text: TextBuffer, table: JsonTable, prefix: string): Merges {
-    const spanOf = (row: number) => parseRow(text.bytes, table, row);
-    return new Merges(file, table.rows, table, spanOf, (rows) => removeRuns(text, rows, spanOf), prefix);
+    const spanOf = (entry: number) => parseEntry(text.bytes, table, entry);
+    return new Merges(file, table.entries, table, spanOf, (entries) => removeRuns(text, entries, spanOf), prefix);
   }
 
-  /** The left part, the right part and the result; nothing for a row that is no merge, or is not there. */
-  partsOf(row: number): string[] {
-    const { rows, prefix } = this;
-    if (row >= rows.count || rows.kind(row) >= RowKind.Header) return [];
-    const left = rows.pool.text(rows.first(row));
-    const right = rows.pool.text(rows.second(row));
+  /** The left part, the right part and the result; nothing for an entry that is no merge, or is not there. */
+  partsOf(entry: number): [left: string, right: string, made: string] | [] {
+    const { entries, prefix } = this;
+    if (entry >= entries.count || entries.kind(entry) >= EntryKind.Header) return [];
+    const left = entries.pool.text(entries.first(entry));
+    const right = entries.pool.text(entries.second(entry));
     return [left, right, left + right.slice(prefix.length)];
   }
 
   /** The part of a merge that stands at an offset. */
   partAt(text: TextBuffer, offset: number): NameMention | undefined {
-    const row = touches(this.span, offset) ? this.rows.rowAt(offset - this.span.start) : -1;
-    const parts = row < 0 ? [] : this.partsOf(row);
+    const position = touches(this.span, offset) ? this.entries.entryAt(offset - this.span.start) : -1;
+    const parts = position < 0 ? ([] as const) : this.partsOf(position);
     if (parts.length === 0) return undefined;
-    const entry = this.spanOf(row);
+    const entry = this.spanOf(position);
     const [left, right] = partSpans(text, entry);
     const isOnRight = offset > left.end;
-    const [content, nameAt] = isOnRight ? [itemAt(parts, 1), right] : [firstOf(parts), left];
+    const [content, nameAt] = isOnRight ? [parts[1], right] : [parts[0], left];
     return { kind: 'merge', file: this.file, content, nameAt, entry, quoting: [] };
   }
 
   /** Tells whether any merge takes or makes a text. */
   usage(): (content: string) => boolean {
-    const used = symbolsUsed(this.rows);
-    return (content) => used[this.rows.pool.findText(content)] === 1;
+    const used = symbolsUsed(this.entries);
+    return (content) => used[this.entries.pool.findText(content)] === 1;
   }
 
-  /** The merges whose parts and result are all among these entries, in order. */
-  among(entries: string[]): string[][] {
-    const { rows } = this;
-    const isWanted = new Uint8Array(rows.pool.size);
-    const texts = new Set(entries);
-    for (const entry of entries) isWanted[rows.pool.findText(entry)] = 1;
+  /** The merges whose parts and result are all among these texts, in order. */
+  among(contents: string[]): string[][] {
+    const { entries } = this;
+    const isWanted = new Uint8Array(entries.pool.size);
+    const texts = new Set(contents);
+    for (const content of contents) isWanted[entries.pool.findText(content)] = 1;
     const found: string[][] = [];
-    for (let row = 0; row < rows.count; row++) {
-      if (!isWanted[rows.first(row)] || !isWanted[rows.second(row)]) continue;
-      const parts = this.partsOf(row);
+    for (let entry = 0; entry < entries.count; entry++) {
+      if (!isWanted[entries.first(entry)] || !isWanted[entries.second(entry)]) continue;
+      const parts = this.partsOf(entry);
       if (parts[2] !== undefined && texts.has(parts[2])) found.push(parts.slice(0, 2));
     }
     return found;
@@ -81,11 +82,11 @@ export class Merges {
 
   /** The same pairs in the same order, however they are written. */
   equals(other: Merges): boolean {
-    const mine = this.rows;
-    const theirs = other.rows;
+    const mine = this.entries;
+    const theirs = other.entries;
     const symbolThere = mine.pool.symbolsIn(theirs.pool);
-    const skipping = (rows: Rows, row: number) =>
-      row < rows.count && rows.kind(row) >= RowKind.Header ? row + 1 : row;
+    const skipping = (entries: Entries, entry: number) =>
+      entry < entries.count && entries.kind(entry) >= EntryKind.Header ? entry + 1 : entry;
     let a = skipping(mine, 0);
     let b = skipping(theirs, 0);
     while (
@@ -104,45 +105,51 @@ export class Merges {
   missingFrom(vocabulary: Vocabulary): string[] {
     const parts = this.check(vocabulary)
       .stranded.slice(0, 1000)
-      .flatMap((row) => this.partsOf(row));
+      .flatMap((entry) => this.partsOf(entry));
     return [...new Set(parts)].filter((part) => vocabulary.idOf(part) === undefined);
   }
 
   private checkAgainst(vocabulary: Vocabulary): MergeCheck {
-    const { rows } = this;
-    const there = rows.pool === vocabulary.rows.pool ? undefined : rows.pool.symbolsIn(vocabulary.rows.pool);
+    const { entries } = this;
+    const there =
+      entries.pool === vocabulary.entries.pool ? undefined : entries.pool.symbolsIn(vocabulary.entries.pool);
     const isKnown = (symbol: number) => vocabulary.hasSymbol(there ? (there[symbol] ?? -1) : symbol);
     const plainJoin = this.prefix === '';
     const hasAll = () =>
       there
-        ? symbolsUsed(rows).every((isUsed, symbol) => !isUsed || isKnown(symbol))
-        : vocabulary.hasWholePool || vocabulary.hasSymbols(symbolsUsed(rows));
+        ? symbolsUsed(entries).every((isUsed, symbol) => !isUsed || isKnown(symbol))
+        : vocabulary.hasWholePool || vocabulary.hasSymbols(symbolsUsed(entries));
 
     const stranded: number[] = [];
-    for (let row = plainJoin && hasAll() ? rows.count : 0; row < rows.count; row++) {
-      if (rows.kind(row) >= RowKind.Header) continue;
-      const made = plainJoin ? isKnown(rows.third(row)) : vocabulary.idOf(itemAt(this.partsOf(row), 2)) !== undefined;
-      if (!made || !isKnown(rows.first(row)) || !isKnown(rows.second(row))) stranded.push(row);
+    for (let entry = plainJoin && hasAll() ? entries.count : 0; entry < entries.count; entry++) {
+      if (entries.kind(entry) >= EntryKind.Header) continue;
+      const made = plainJoin
+        ? isKnown(entries.third(entry))
+        : this.partsOf(entry)
+            .slice(2)
+            .every((part) => vocabulary.idOf(part) !== undefined);
+      if (!made || !isKnown(entries.first(entry)) || !isKnown(entries.second(entry))) stranded.push(entry);
     }
-    return { ...oddRows(rows), stranded };
+    return { ...oddEntries(entries), stranded };
   }
 }
 
 // These two do not depend on the vocabulary, and so outlast a keystroke there.
 
 /** Marks each symbol that a merge takes or makes. */
-const symbolsUsed = memoize((rows: Rows) => {
-  const used = new Uint8Array(rows.pool.size);
-  for (let row = 0; row < rows.count; row++)
-    if (rows.kind(row) < RowKind.Header) used[rows.first(row)] = used[rows.second(row)] = used[rows.third(row)] = 1;
+const symbolsUsed = memoize((entries: Entries) => {
+  const used = new Uint8Array(entries.pool.size);
+  for (let entry = 0; entry < entries.count; entry++)
+    if (entries.kind(entry) < EntryKind.Header)
+      used[entries.first(entry)] = used[entries.second(entry)] = used[entries.third(entry)] = 1;
   return used;
 });
 
-const oddRows = memoize((rows: Rows) => {
-  const forms = [RowKind.Joined, RowKind.Plain];
-  const inEach = forms.every((form) => rows.mayHave(form)) ? forms.map((form) => rows.rowsOf(form)) : [];
+const oddEntries = memoize((entries: Entries) => {
+  const forms = [EntryKind.Joined, EntryKind.Plain];
+  const inEach = forms.every((form) => entries.mayHave(form)) ? forms.map((form) => entries.entriesOf(form)) : [];
   const [otherForm = []] = inEach.sort((a, b) => a.length - b.length);
-  return { malformed: rows.rowsOf(RowKind.Malformed), otherForm };
+  return { malformed: entries.entriesOf(EntryKind.Malformed), otherForm };
 });
 
 /** The two parts of `["a", "b"]`, of `"a b"`, or of a line of merges.txt. */
@@ -156,12 +163,11 @@ function partSpans(text: TextBuffer, entry: JsonNode | Span): [Span, Span] {
   ];
 }
 
-/** Neighbouring rows go as one, since they share the commas between them. */
-function removeRuns(text: TextBuffer, rows: number[], spanOf: (row: number) => Span): Splice[] {
-  const firsts = rows.filter((row, index) => rows[index - 1] !== row - 1);
-  const lasts = rows.filter((row, index) => rows[index + 1] !== row + 1);
+/** Neighbouring entries go as one, since they share the commas between them. */
+function removeRuns(text: TextBuffer, entries: number[], spanOf: (entry: number) => Span): Splice[] {
+  const runs = runsIn(entries, (earlier, later) => earlier + 1 === later).map(endsOf);
   return removeSpans(
     text,
-    firsts.map((first, run) => ({ start: spanOf(first).start, end: spanOf(itemAt(lasts, run)).end })),
+    runs.map(({ first, last }) => ({ start: spanOf(first).start, end: spanOf(last).end })),
   );
 }

@@ -1,17 +1,16 @@
 import { get, integerOf, isSet, type JsonObject, type JsonTable, stringOf } from '../syntax/json/nodes';
-import { parseRow } from '../syntax/json/parser';
-import { present } from '../text/collections';
+import { parseEntry } from '../syntax/json/parser';
 import { nameMention } from './mention';
 import { Merges } from './merges';
-import { SECTIONS } from './pipeline/sections';
+import { MODELS } from './pipeline/models';
 import type { Parser } from './problems';
 import { headOf, meantInteger, type Reading, valueProblem, wrongType } from './reading';
 import { Vocabulary } from './vocabulary';
 
 const REQUIRED_FIELDS = new Map(
-  Object.entries(present(SECTIONS.model?.steps)).map(([type, { fields }]) => [
+  Object.entries(MODELS).map(([type, { fields }]) => [
     type,
-    Object.keys(fields).filter((key) => present(fields[key]).required),
+    Object.entries(fields).flatMap(([key, { required }]) => (required ? key : [])),
   ]),
 );
 const OUTLINE: readonly Parser[] = ['rust-outline'];
@@ -49,7 +48,7 @@ export function readModel(reading: Reading, root: JsonObject): void {
 
   const [vocab, merges, unknown, unknownId] = ['vocab', 'merges', 'unk_token', 'unk_id'].map((key) => get(model, key));
   const listed = stringOf(type) === 'Unigram';
-  if (vocab?.type === 'table' && (!required || listed === (vocab.rows.shape === 'scores')))
+  if (vocab?.type === 'table' && (!required || listed === (vocab.entries.shape === 'scores')))
     readVocabularyTable(reading, vocab);
   else if (vocab) {
     const wanted = listed ? 'a list of [text, score] pairs' : 'an object of texts and IDs';
@@ -81,8 +80,8 @@ export function readVocabularyTable(reading: Reading, table: JsonTable): void {
   const { file, facts, text } = reading;
   const vocabulary = (facts.vocabulary = Vocabulary.ofTable(file, text, table));
   const raisesIn: readonly Parser[] = ['rust-outline'];
-  for (const row of vocabulary.malformed.slice(0, MOST_MALFORMED)) {
-    const entry = parseRow(text.bytes, table, row);
+  for (const position of vocabulary.malformed.slice(0, MOST_MALFORMED)) {
+    const entry = parseEntry(text.bytes, table, position);
     const found =
       'key' in entry
         ? wrongType(reading, entry.value, {

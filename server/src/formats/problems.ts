@@ -1,4 +1,5 @@
 import type { JsonObject, Member } from '../syntax/json/nodes';
+import type { MergeMarks } from '../syntax/merge-marks';
 import type { Span, Splice } from '../text/span';
 
 /**
@@ -30,6 +31,8 @@ export interface ValueProblem extends Span {
   effect?: string;
   /** It is a form that the other major version writes or accepts. */
   skew?: boolean;
+  /** It shows in the table as two tokens with one ID, and is reported as that. */
+  isSharedId?: boolean;
   repair?: Repair;
   /** The ID of an entry that has lost its text. */
   lostName?: number;
@@ -50,6 +53,7 @@ export interface KeyProblem {
 export type FileProblem =
   | { cause: 'lfs-pointer' | 'html' | 'too-deep' | 'not-utf8' | 'utf-16'; at: Span }
   | { cause: 'pasted'; at: Span; json: string | undefined }
+  | ({ cause: 'merge-conflict' } & MergeMarks)
   | { cause: 'too-large'; at: Span; size: number }
   | { cause: 'unopened'; at: Span; reason: string; stack?: string };
 

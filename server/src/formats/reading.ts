@@ -1,6 +1,5 @@
 import type { JsonNode, JsonObject } from '../syntax/json/nodes';
 import { replaceValue } from '../syntax/json/splices';
-import { valueAt } from '../text/collections';
 import type { Span } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
 import { quote, shorten, visible } from '../text/wording';
@@ -27,7 +26,7 @@ export function valueProblem(
 
 function describe({ text }: Reading, node: JsonNode): string {
   if (node.type === 'string') return `the string ${quote(node.value)}`;
-  if (node.type === 'object' || (node.type === 'table' && node.rows.shape === 'ids')) return 'an object';
+  if (node.type === 'object' || (node.type === 'table' && node.entries.shape === 'ids')) return 'an object';
   return 'sound' in node ? 'a list' : visible(shorten(text.slice(node), 30));
 }
 
@@ -69,14 +68,14 @@ export function wrongType(
 export function meantInteger(node: JsonNode): number | undefined {
   const value =
     node.type === 'number' ? node.value : node.type === 'string' && /^\d+$/.test(node.value) ? Number(node.value) : NaN;
-  return Number.isSafeInteger(value) && value >= 0 && value < 2 ** 32 ? value : undefined;
+  return Number.isSafeInteger(value) && value >= 0 && value < 2 ** 32 ? Math.abs(value) : undefined;
 }
 
 export function noteRepeatedKeys({ facts }: Reading, object: JsonObject): void {
   const last = new Map(object.members.map((member) => [member.key.value, member]));
   if (last.size === object.members.length) return;
   for (const member of object.members) {
-    const repeatedBy = valueAt(last, member.key.value);
+    const repeatedBy = last.get(member.key.value);
     if (repeatedBy !== member) facts.keyProblems.push({ object, member, meant: member.key.value, repeatedBy });
   }
 }

@@ -1,11 +1,11 @@
-import { get, memberOf, stringOf, type JsonNode, type JsonObject, type Member } from '../syntax/json/nodes';
-import { insertEntries, layoutOf, replaceValue, setMembers } from '../syntax/json/splices';
+import { get, type JsonNode, type JsonObject, type Member, memberOf, stringOf } from '../syntax/json/nodes';
+import { insertEntries, replaceValue, setMembers, spacingOf } from '../syntax/json/splices';
 import { nearMatch } from '../text/near-match';
 import { quote } from '../text/wording';
 import type { SpecialSetting } from './facts';
 import { ADDITIONAL_LIST, CONFIG_TABLE, EXTRA_LIST, nameMention, ROLES } from './mention';
-import { PYTHON, type Parser } from './problems';
-import { headOf, valueProblem, wrongType, type Reading } from './reading';
+import { type Parser, PYTHON } from './problems';
+import { headOf, type Reading, valueProblem, wrongType } from './reading';
 import { readTokenObject } from './token-objects';
 
 const ROLE_KEYS = ROLES.map((role) => `${role}_token`);
@@ -60,7 +60,10 @@ function readList(reading: Reading, setting: SpecialSetting, isMap: boolean): vo
       readToken(reading, setting, named.value, { kind: 'role', key: named.key.value, untypedRaisesIn: PYTHON });
     }
   } else {
-    const raisesIn: readonly Parser[] = value.type === 'object' ? ['python-4'] : PYTHON;
+    const raisesIn: readonly Parser[] =
+      value.type === 'object' && !isMap && value.members.every((named) => named.value.type !== 'number')
+        ? ['python-4']
+        : PYTHON;
     const meant = value.type === 'string' && key === ADDITIONAL_LIST ? [value.value] : undefined;
     setting.valueProblems.push(
       ...wrongType(reading, value, { name: key, wanted: 'a list of tokens', raisesIn, meant }),
@@ -90,7 +93,7 @@ function readToken(
   const typeFirst = () =>
     memberOf(node, '__type')
       ? setMembers(text, node, [['__type', 'AddedToken']])
-      : insertEntries(text, node, [{ index: 0, text: layoutOf(text, node).member('__type', 'AddedToken') }]);
+      : insertEntries(text, node, [{ index: 0, text: spacingOf(text, node).member('__type', 'AddedToken') }]);
   const repair = skew
     ? content && {
         title: 'Write the tokens as plain text',

@@ -1,12 +1,12 @@
-import { parseJson, type JsonDocument, type ParseOptions } from '../syntax/json/parser';
+import { type JsonDocument, parseJson, type ParseOptions } from '../syntax/json/parser';
 import { isFatal } from '../syntax/json/problems';
-import { joinChanges, type Change, type Edit, type Span } from '../text/span';
+import { type Change, type Edit, joinChanges, type Span } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
 import { bomLength } from '../text/utf8';
-import { guarded, LARGEST_FILE, noFacts, type Facts } from './facts';
-import { formatOf, kindOfName, kindOfShape, type FileKind } from './file-kinds';
-import { impostor, pastedJson } from './impostors';
-import { PYTHON, type FileProblem } from './problems';
+import { type Facts, guarded, LARGEST_FILE, noFacts } from './facts';
+import { type FileKind, formatOf, isJinja, kindOfName, kindOfShape } from './file-kinds';
+import { impostor, mergeConflictIn, pastedJson } from './impostors';
+import { type FileProblem, PYTHON } from './problems';
 import { noteHalfCharacters, noteRepeatedKeys, wrongType } from './reading';
 
 /** What only the disk can tell about a file. */
@@ -28,7 +28,7 @@ export class TextFile {
     readonly disk: DiskFacts = {},
     private earlier?: ParseOptions['earlier'],
   ) {
-    this.namedKind = kindOfName(name);
+    this.namedKind = kindOfName(name) ?? (isJinja(name) ? 'template' : undefined);
   }
 
   get kind(): FileKind | undefined {
@@ -114,11 +114,16 @@ export class TextFile {
     const size = this.text.bytes.length;
     if (size > LARGEST_FILE) return { cause: 'too-large', at: { start: 0, end: 0 }, size };
     const fileProblem = this.disk.fileProblem ?? impostor(this.text, this.isJson);
-    if (fileProblem || !this.isJson) return fileProblem;
+    if (fileProblem) return fileProblem;
+    if (!this.isJson) return mergeConflictIn(this.text, formatOf(this.namedKind)?.isBulk ? 'whole' : 'labelled');
     const { syntaxProblems } = this.json;
     const tooDeep = syntaxProblems.find((problem) => problem.kind === 'too-deep');
     if (tooDeep) return { cause: 'too-deep', at: tooDeep };
-    return syntaxProblems.some(isFatal) ? pastedJson(this.text) : undefined;
+    if (!syntaxProblems.some(isFatal)) return undefined;
+    const hasMark = syntaxProblems.some(({ start }) =>
+      /^([<=>])\1{6}/.test(this.text.slice({ start, end: start + 7 })),
+    );
+    return (hasMark ? mergeConflictIn(this.text, 'any') : undefined) ?? pastedJson(this.text);
   }
 }
 

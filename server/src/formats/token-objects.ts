@@ -1,10 +1,10 @@
-import type { JsonNode, JsonObject, JsonString } from '../syntax/json/nodes';
+import { inside, type JsonNode, type JsonObject, type JsonString } from '../syntax/json/nodes';
 import { type Pattern, Twin } from '../syntax/json/twin';
 import { isDefined } from '../text/collections';
 import { nearMatch } from '../text/near-match';
-import { FLAGS, type Flag, type Flags } from './mention';
+import { type Declaration, type Flag, FLAGS, type Flags } from './mention';
 import type { Parser, ValueProblem } from './problems';
-import { noteRepeatedKeys, wrongType, type Reading } from './reading';
+import { noteRepeatedKeys, type Reading, wrongType } from './reading';
 
 const FIELDS: readonly string[] = ['content', ...FLAGS];
 const FLAG_NAMES = new Map<string, Flag>(FLAGS.map((flag) => [flag, flag]));
@@ -79,3 +79,25 @@ function meantBoolean(node: JsonNode): boolean | undefined {
   const spelling = 'value' in node ? String(node.value).toLowerCase() : '';
   return spelling === 'true' || spelling === '1' ? true : spelling === 'false' || spelling === '0' ? false : undefined;
 }
+
+/**
+ * The other names in a table's entry, as "Accept Both" leaves them after a merge. They are declarations like its last
+ * one, and no mere repeated keys, so they are taken off the key problems from `first` on.
+ */
+export function takeOtherNames({ facts }: Reading, first: number, content: JsonString): JsonString[] {
+  const names: JsonString[] = [];
+  for (const problem of facts.keyProblems.splice(first)) {
+    const { meant, repeatedBy } = problem;
+    const { value } = problem.member;
+    if (meant === 'content' && repeatedBy && value.type === 'string' && value.value !== content.value)
+      names.push(value);
+    else facts.keyProblems.push(problem);
+  }
+  return names;
+}
+
+export const withName = (entry: Declaration, name: JsonString): Declaration => ({
+  ...entry,
+  content: name.value,
+  nameAt: inside(name),
+});

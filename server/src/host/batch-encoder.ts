@@ -2,7 +2,7 @@
 import type { Encoding as NativeEncoding, Tokenizer } from 'tokenizers';
 import type { Encoded, Unencoded } from '../analysis/dataset/trainer';
 import type { LibraryFailure, WholeTokenizer } from '../folder/probes';
-import { groupBy, itemAt, present } from '../text/collections';
+import { runsIn } from '../text/collections';
 import { asking, joined } from './library-jobs';
 
 const encodedOf = (native: NativeEncoding): Encoded => ({
@@ -33,12 +33,8 @@ export class BatchEncoder {
 
   /** The library starts at once, so the caller may prepare the next texts meanwhile. */
   async encode(texts: Unencoded[]): Promise<(Encoded | LibraryFailure)[]> {
-    const groups = [...groupBy(texts, ({ isWrapped }) => isWrapped)];
-    const answers = await Promise.all(groups.map(([isWrapped, group]) => this.encodeAlike(group, isWrapped)));
-    const byText = new Map(
-      groups.flatMap(([, group], at) => group.map((text, index) => [text, itemAt(answers, at)[index]])),
-    );
-    return texts.map((text) => present(byText.get(text)));
+    const runs = runsIn(texts, (earlier, later) => earlier.isWrapped === later.isWrapped);
+    return (await Promise.all(runs.map((run) => this.encodeAlike(run, run[0].isWrapped)))).flat();
   }
 
   decode(sequences: number[][]): Promise<string[]> {

@@ -1,4 +1,4 @@
-import { fork, type ChildProcess } from 'node:child_process';
+import { type ChildProcess, fork } from 'node:child_process';
 import { on } from 'node:events';
 import path from 'node:path';
 import { isDefined } from '../text/collections';
@@ -85,10 +85,16 @@ export class Child<Jobs extends Record<string, Job>> {
     void this.inTurn(() => this.stop());
   }
 
-  private inTurn<T>(task: () => T | Promise<T>): Promise<T> {
-    const result = this.queue.then(task);
-    this.queue = Promise.allSettled([result]);
-    return result;
+  private async inTurn<T>(task: () => T | Promise<T>): Promise<T> {
+    const earlier = this.queue;
+    let endTurn: () => void = () => undefined;
+    this.queue = new Promise<void>((resolve) => (endTurn = resolve));
+    await earlier;
+    try {
+      return await task();
+    } finally {
+      endTurn();
+    }
   }
 
   private stop(): void {

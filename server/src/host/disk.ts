@@ -23,11 +23,14 @@ const REASONS: Record<string, string> = {
   EROFS: 'the file system is read-only',
 };
 
+/** A call to the system has failed, and not our code. */
+export const isSystemError = (error: unknown): error is Error & { code: string } =>
+  error instanceof Error && 'code' in error && typeof error.code === 'string';
+
 /** The system's name for why a call failed. Any other error is a bug, and is thrown on. */
 export function codeOf(error: unknown): string {
-  const { code } = error as NodeJS.ErrnoException;
-  if (code === undefined) throw error;
-  return code;
+  if (isSystemError(error)) return error.code;
+  throw error;
 }
 
 export function reasonOf(error: unknown): string {
@@ -52,7 +55,8 @@ export function stat(file: string): fs.Stats | undefined {
   try {
     return fs.statSync(file);
   } catch (error) {
-    return void codeOf(error);
+    if (isSystemError(error)) return undefined;
+    throw error;
   }
 }
 

@@ -7,9 +7,10 @@ import { groupBy } from '../text/collections';
 import { codeOf, readRange, sizeOf, stat } from './disk';
 import { holdsSame } from './interrupted';
 
+export const hashOf = (content: string | Uint8Array): string => createHash('sha256').update(content).digest('hex');
+
 /** Where a large file is kept while VS Code overwrites it. */
-export const copyDuringSave = (storage: string, file: string): string =>
-  path.join(storage, `${createHash('sha256').update(file).digest('hex')}.copy`);
+export const copyDuringSave = (storage: string, file: string): string => path.join(storage, `${hashOf(file)}.copy`);
 
 function endsEarly(file: string): boolean {
   const size = sizeOf(file) ?? 0;

@@ -22,7 +22,7 @@ function caches(): string[] {
 
 /** Where the Hugging Face cache would hold a model such as `org/name`. */
 export function foldersInCache(name: string, revision = 'main'): string[] {
-  if (!/^[\w.-]+(\/[\w.-]+)?$/.test(name) || !/^\w[\w.-]*$/.test(revision)) return [];
+  if (!/^[\w.-]+(\/[\w.-]+)?$/.test(name) || !/^\w[\w.-]*(\/\w[\w.-]*)*$/.test(revision)) return [];
   return caches().flatMap((cache) => {
     const repository = path.resolve(cache, `models--${name.replace('/', '--')}`);
     const commit = readText(path.join(repository, 'refs'), revision).text.toString().trim() || revision;

@@ -36,15 +36,17 @@ export function findKilledEdit(directory: string): (Interruption & { time: numbe
   const { pid, staged, time } = latest;
   const fresh = staged.filter(({ side }) => side === 'new');
   const unwritten = fresh.map(({ name }) => name);
-  const replaced = staged.filter(({ name }) => !unwritten.includes(name));
+  const holdsOldCopy = (name: string) =>
+    holdsSame(path.join(directory, name), path.join(directory, stagedName({ name, pid, side: 'old' })));
+  const placed = staged.filter(({ name }) => !unwritten.includes(name));
+  // git, or a hand, may have put a file back since. Its new bytes are then gone.
+  const replaced = placed.filter(({ name }) => !holdsOldCopy(name));
+  const putBack = placed.filter((copy) => !replaced.includes(copy)).map(({ name }) => name);
   const written = replaced.map(({ name }) => name);
-  const differsFromCopy = (name: string) => {
-    const copy = stagedName({ name, pid, side: 'old' });
-    const isNewFile = !staged.some((other) => stagedName(other) === copy);
-    return isNewFile
-      ? stat(path.join(directory, name))
-      : !holdsSame(path.join(directory, name), path.join(directory, copy));
-  };
+  const differsFromCopy = (name: string) =>
+    staged.some((other) => other.name === name && other.side === 'old')
+      ? !holdsOldCopy(name)
+      : stat(path.join(directory, name));
   const isNewer = (name: string) => (stat(path.join(directory, name))?.mtimeMs ?? Infinity) > time;
   const restoring = (copies: StagedName[]): Recovery => ({
     restores: copies.map((copy) => ({ name: copy.name, copy: pathOf(copy) })),
@@ -55,9 +57,9 @@ export function findKilledEdit(directory: string): (Interruption & { time: numbe
     cause: 'command',
     time,
     written,
-    unwritten,
+    unwritten: [...unwritten, ...putBack],
     changedSince: [...written.filter(isNewer), ...unwritten.filter(differsFromCopy)],
-    finish: restoring(fresh),
+    finish: putBack.length ? undefined : restoring(fresh),
     takeBack: restoring(replaced),
     leave: restoring([]),
   };

@@ -1,6 +1,7 @@
 // These run in a child, since a panic in the Rust library takes its process down.
 import type { Tokenizer } from 'tokenizers';
 import type { Encoding, LibraryFailure, ProbeKinds, WholeTokenizer } from '../folder/probes';
+import { once } from '../text/keeping';
 import { decode } from '../text/utf8';
 
 /** Tells the parent that a crash from now on is one of encoding. */
@@ -28,23 +29,29 @@ async function encodeWith(tokenizer: Tokenizer, text: string, addSpecialTokens: 
   };
 }
 
+export const loadLibrary = once(() =>
+  import('tokenizers').catch(({ message }: Error): LibraryFailure => ({
+    when: 'starting',
+    error: whyNotLoaded(message),
+  })),
+);
+
 /** Whatever the library throws is its answer. */
 export async function asking<T>(
   load: (library: typeof Tokenizer) => Tokenizer,
   tell: TellLoaded,
   use: (tokenizer: Tokenizer) => Promise<T>,
 ): Promise<T | LibraryFailure> {
-  let when: LibraryFailure['when'] = 'starting';
+  const library = await loadLibrary();
+  if ('error' in library) return library;
+  let when: LibraryFailure['when'] = 'loading';
   try {
-    const library = await import('tokenizers');
-    when = 'loading';
     const tokenizer = load(library.Tokenizer);
     tokenizer.disablePadding();
     await tell((when = 'encoding'));
     return await use(tokenizer);
   } catch (error) {
-    const { message } = error as Error;
-    return { when, error: when === 'starting' ? whyNotLoaded(message) : message };
+    return { when, error: (error as Error).message };
   }
 }
 

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../edits/plan';
-import { codeOf, reasonOf, stat } from './disk';
+import { codeOf, isSystemError, reasonOf, stat } from './disk';
 import { findKilledEdit, LONGEST_EDIT_MS } from './interrupted';
 
 const LOCK = '.tokenizer-lens.lock';
@@ -15,16 +15,14 @@ export async function withLock<T>(directory: string, action: () => Promise<T>): 
   // Nobody can write here through us, and the write itself will say so.
   if (!isWritable(directory)) return action();
   const release = await acquire(directory);
-  try {
-    return await action();
-  } finally {
+  return action().finally(() => {
     try {
       release();
     } catch (error) {
       // Another command took the lock for stale, and will remove it.
-      codeOf(error);
+      if (!isSystemError(error)) throw error;
     }
-  }
+  });
 }
 
 /** A lock that is no newer than the files of a killed command was that command's. */
@@ -67,6 +65,7 @@ function isWritable(directory: string): boolean {
     fs.accessSync(directory, fs.constants.W_OK);
     return true;
   } catch (error) {
-    return !codeOf(error);
+    if (isSystemError(error)) return false;
+    throw error;
   }
 }

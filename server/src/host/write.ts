@@ -30,8 +30,9 @@ export interface FileChange {
 }
 
 export function changesBetween(before: Folder, after: Folder): FileChange[] {
-  return after.editedNames
-    .map((name) => ({ before: before.file(name), after: after.existing(name) }))
+  return after
+    .filesNamed(after.editedNames)
+    .map((file) => ({ before: before.file(file.name), after: file }))
     .filter((change) => !change.before || !sameBytes(change.before, change.after));
 }
 
@@ -47,10 +48,10 @@ const sameBytes = (a: FolderFile, b: FolderFile): boolean =>
 
 export class WriteFailure extends Refusal {
   constructor(
-    name: string,
+    readonly file: string,
     readonly reason: string,
   ) {
-    super(`Could not write ${name}: ${reason}. Nothing was changed.`);
+    super(`Could not write ${file}: ${reason}. Nothing was changed in this folder.`);
   }
 }
 

@@ -1,16 +1,17 @@
 import { templateFor } from '../analysis/chat/chat';
 import { marksReplies } from '../analysis/chat/mask';
-import { familyOf, tokensInUse } from '../analysis/placeholders/families';
+import { claimable, familyOf, tokensInUse } from '../analysis/placeholders/families';
+import { type Family } from '../analysis/placeholders/find-families';
+import { consecutive } from '../analysis/placeholders/numbering';
 import { rolesOf } from '../analysis/tokens/catalog';
 import { nameMentions, pointedAt } from '../analysis/tokens/mentions';
-import { claimable } from '../edits/add';
 import { sortById } from '../edits/entries';
 import { flagAction, tokensNamed } from '../edits/flags';
 import { markReplies } from '../edits/marking/mark-replies';
 import { movableTemplates, moveTemplates } from '../edits/move-template';
 import type { Action } from '../edits/plan';
 import { remove } from '../edits/remove';
-import { renumberConsecutively } from '../edits/renumber';
+import { renumber } from '../edits/renumber';
 import { check, type Finding, isSerious } from '../engine/check';
 import type { Folder } from '../folder/folder';
 import { slotsByContent } from '../folder/slots';
@@ -18,7 +19,6 @@ import { FILE } from '../formats/file-kinds';
 import { type Flag, FLAGS } from '../formats/mention';
 import { loadsOf } from '../loaders/loads';
 import { cursorAt } from '../syntax/json/nodes';
-import { present } from '../text/collections';
 import { overlaps, type Place, touches } from '../text/span';
 import { quote } from '../text/wording';
 import { templateAt } from './template-hover';
@@ -35,7 +35,7 @@ export const findingsAt = (folder: Folder, where: Place): Finding[] =>
 export function tokenAt(folder: Folder, file: string, offset: number): string | undefined {
   return (
     pointedAt(folder, file, offset)?.content ??
-    present(folder.textFile(file)).facts.table?.entries.find(({ entry }) => touches(entry, offset))?.content
+    folder.factsOf(file).table?.entries.find(({ entry }) => touches(entry, offset))?.content
   );
 }
 
@@ -58,7 +58,7 @@ export function claimableAt(folder: Folder, file: string, offset: number): strin
 /** The edits that make sense at an offset, though nothing is wrong there. */
 export function refactorsAt(folder: Folder, file: string, offset: number): Action[] {
   const content = tokenAt(folder, file, offset);
-  const key = cursorAt(present(folder.textFile(file)).facts.root, offset).path.at(-1);
+  const key = cursorAt(folder.factsOf(file).root, offset).path.at(-1);
   if (key === 'chat_template' || templateAt(folder, file, offset)) return templateActions(folder, file);
   const flag = FLAGS.find((name) => name === key);
   if (content === undefined) return sorting(folder, file);
@@ -68,7 +68,7 @@ export function refactorsAt(folder: Folder, file: string, offset: number): Actio
   const isAdded = slotsByContent(folder).has(content);
   const removable = isAdded && !family && !tokensInUse(folder).has(content);
   return [
-    ...(family ? renumberConsecutively(folder, family) : []),
+    ...(family && skipsNumbers(family) ? [consecutively(folder, family)] : []),
     ...flagActions(folder, content, ['special']),
     ...(removable
       ? [{ title: `Turn ${quote(content)} into a placeholder`, plan: () => remove(folder, [content]) }]
@@ -76,6 +76,14 @@ export function refactorsAt(folder: Folder, file: string, offset: number): Actio
     ...sorting(folder, file),
   ];
 }
+
+const skipsNumbers = ({ members }: Family): boolean =>
+  consecutive(members)?.some((digits, index) => digits !== members[index]?.digits) === true;
+
+const consecutively = (folder: Folder, { pattern }: Family): Action => ({
+  title: 'Renumber consecutively',
+  plan: () => renumber(folder, { family: pattern, consecutive: true }),
+});
 
 function templateActions(folder: Folder, file: string): Action[] {
   const template = templateFor(folder);
@@ -94,15 +102,14 @@ function flagActions(folder: Folder, content: string, flags: Flag[]): Action[] {
   const family = tokensNamed(folder, content, true);
   return flags
     .filter((flag) => flag !== 'special' || rolesOf(load, content).length === 0)
-    .flatMap((flag) =>
-      (family.length > 1 ? [[content], family] : [[content]]).map((contents) =>
-        flagAction(folder, contents, flag, !current[flag]),
-      ),
-    );
+    .flatMap((flag) => [
+      flagAction(folder, [content], flag, !current[flag]),
+      ...(family.length > 1 ? [flagAction(folder, family, flag, !current[flag])] : []),
+    ]);
 }
 
 function sorting(folder: Folder, file: string): Action[] {
-  const { table } = present(folder.textFile(file)).facts;
+  const { table } = folder.factsOf(file);
   if (table?.kind !== 'added' || table.entries.every(({ id }, index) => id >= (table.entries[index - 1]?.id ?? id)))
     return [];
   return [{ title: 'Sort by ID', plan: () => ({ edits: sortById(folder, table) }) }];

@@ -6,7 +6,7 @@ import type { Folder } from '../folder/folder';
 import { type Slot, slotsOf } from '../folder/slots';
 import { classNames } from '../loaders/transformers/class-choice';
 import { type Cursor, cursorAt, inside, type JsonNode, membersOf } from '../syntax/json/nodes';
-import { firstOf, present, uniqueBy } from '../text/collections';
+import { uniqueBy } from '../text/collections';
 import { type Span, touches } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
 import { encode, skipSpace } from '../text/utf8';
@@ -24,7 +24,9 @@ const NAMES_TOKEN =
 const NAMES_ID = /^(text_config\/)?\w+_token_(id|ids|index)(\/\*)?$/;
 
 export function completions(folder: Folder, file: string, offset: number): Completion[] {
-  const { facts, kind, text } = present(folder.textFile(file));
+  const facts = folder.factsOf(file);
+  const text = folder.textOf(file);
+  const kind = folder.file(file)?.kind;
   const template = templateAt(folder, file, offset);
   if (template) return namesInTemplate(folder, template, offset) ?? inTemplate(folder, file, offset);
   const cursor = cursorAt(facts.root, offset);
@@ -41,10 +43,10 @@ export function completions(folder: Folder, file: string, offset: number): Compl
   if (onKey) return keys(folder, file, cursor, span);
 
   const at = path.join('/');
-  const values = (options: string[]) =>
-    options.map((value): Completion => ({ label: value, kind: 'value', text: value, span }));
+  const value = (json: string): Completion => ({ label: json, kind: 'value', text: json, span });
+  const values = (options: string[]) => options.map(value);
   const inStep = kind === 'tokenizer' ? stepValues(cursor) : [];
-  if (inStep.length) return inStep.map(([json, documentation]) => ({ ...firstOf(values([json])), documentation }));
+  if (inStep.length) return inStep.map(([json, documentation]) => ({ ...value(json), documentation }));
   if (/(^|\/)(lstrip|rstrip|normalized|single_word|special|add_[be]os_token|add_prefix_space|legacy)$/.test(at))
     return values(['true', 'false']);
   if (at === 'tokenizer_class') return values(classNames().map((name) => `"${name}"`));
@@ -108,7 +110,8 @@ function describe(folder: Folder, candidates: { content: string }[]) {
 }
 
 function inTemplate(folder: Folder, file: string, offset: number): Completion[] {
-  const { text, isJson } = present(folder.textFile(file));
+  const text = folder.textOf(file);
+  const isJson = folder.textFile(file)?.isJson;
   const typed = /[<[][^\s'"<>[\]\\]*$/.exec(text.slice({ start: Math.max(0, offset - 80), end: offset }))?.[0];
   if (typed === undefined) return [];
   const rest = /^[^\s'"<>[\]\\{}]*[>\]]/.exec(text.slice({ start: offset, end: offset + 80 }))?.[0] ?? '';
@@ -126,7 +129,8 @@ function inTemplate(folder: Folder, file: string, offset: number): Completion[] 
 
 function keys(folder: Folder, file: string, cursor: Cursor, span: Span): Completion[] {
   const { parent, node } = cursor;
-  const { kind, text } = present(folder.textFile(file));
+  const text = folder.textOf(file);
+  const kind = folder.file(file)?.kind;
   const written = new Set(
     membersOf(parent)
       .filter(({ key }) => key !== node)

@@ -14,7 +14,7 @@ import type { LibraryLoad } from '../loaders/library-load';
 import type { ExportedKind } from '../loaders/llama-cpp/export';
 import { loadsOf } from '../loaders/loads';
 import { nameTargets, titleOf } from '../loaders/targets';
-import { groupBy, present } from '../text/collections';
+import { groupBy } from '../text/collections';
 import type { Span } from '../text/span';
 import { grouped } from '../text/wording';
 import { FLAG_DOCS } from './key-docs';
@@ -153,7 +153,8 @@ function familyLine(folder: Folder, content: string): string {
 function rowLine(folder: Folder, content: string): string {
   const id = loadsOf(folder).known?.added.idOf(content);
   const table = embeddingOf(folder);
-  if (id === undefined || !table) return '';
+  const state = id === undefined ? undefined : rowState(folder, id);
+  if (id === undefined || !table || !state) return '';
   if (id < table.rows && adapterTrains(folder, id)) return 'The adapter trains its embedding row.';
 
   const length = table.normOf(id)?.toPrecision(2);
@@ -164,7 +165,7 @@ function rowLine(folder: Folder, content: string): string {
     'no-length': `**Its embedding row was never trained**: its norm is ${length}.`,
     twin: "**Its embedding row was never trained**: it is almost identical to another token's.",
   };
-  return lines[present(rowState(folder, id))];
+  return lines[state];
 }
 
 function elsewhere(folder: Folder, content: string, here: Mention): string {

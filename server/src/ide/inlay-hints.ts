@@ -3,7 +3,6 @@ import { mentionsIn } from '../analysis/tokens/mentions';
 import type { Folder } from '../folder/folder';
 import type { Mention } from '../formats/mention';
 import { loadsOf } from '../loaders/loads';
-import { itemAt, present } from '../text/collections';
 import { overlaps, type Span, touches } from '../text/span';
 import { bare } from '../text/wording';
 import { placeholderRuns } from './outline';
@@ -29,33 +28,33 @@ function runHeads(folder: Folder, file: string, range: Span): Hint[] {
   return placeholderRuns(folder, file)
     .filter(({ start }) => touches(range, start))
     .map(({ start, end, summary }) => ({ end, offset: text.lineAround(start, LONGEST_LINE).end, summary }))
-    .filter(({ end, offset }) => offset < end && [0x0a, 0x0d].includes(itemAt(text.bytes, offset)))
+    .filter(({ end, offset }) => offset < end && (text.bytes[offset] === 0x0a || text.bytes[offset] === 0x0d))
     .map(({ offset, summary }) => ({ offset, label: `▸ ${summary}` }));
 }
 
 function hintFor(folder: Folder, { kind, table, content, id, nameAt, idAt }: Mention): Hint[] {
   if (content === undefined) {
-    const token = bestContent(folder, present(id));
-    return token === undefined ? [] : [{ offset: present(idAt).end, label: bare(token, 40) }];
+    const token = bestContent(folder, id);
+    return token === undefined ? [] : [{ offset: idAt.end, label: bare(token, 40) }];
   }
   const loaded = bestId(folder, content);
   if (loaded === undefined || loaded === id || (kind === 'post-processor' && id === undefined)) return [];
-  if (id === undefined) return [{ offset: present(nameAt).end + (kind === 'template' ? 0 : 1), label: String(loaded) }];
+  if (id === undefined) return [{ offset: nameAt.end + (kind === 'template' ? 0 : 1), label: String(loaded) }];
   // In added_tokens_decoder the ID is a key, and the hint goes after its quote.
-  return loadsOf(folder).known
-    ? [{ offset: present(idAt).end + (table === 'config' ? 1 : 0), label: `loads as ${loaded}` }]
+  return idAt && loadsOf(folder).known
+    ? [{ offset: idAt.end + (table === 'config' ? 1 : 0), label: `loads as ${loaded}` }]
     : [];
 }
 
 /** Where an ID is an entry's position, it is written nowhere. */
 function positions(folder: Folder, file: string, range: Span): Hint[] {
-  const { vocabulary } = present(folder.textFile(file)).facts;
+  const { vocabulary } = folder.factsOf(file);
   if (!vocabulary || vocabulary.format === 'json' || !overlaps(vocabulary.span, range)) return [];
-  const [first, last] = [range.start, range.end].map((offset) => Math.max(0, vocabulary.rowAt(offset))) as [
+  const [first, last] = [range.start, range.end].map((offset) => Math.max(0, vocabulary.entryAt(offset))) as [
     number,
     number,
   ];
-  return Array.from({ length: Math.min(last - first + 1, vocabulary.rows.count, MOST_HINTS) }, (_, index) => {
+  return Array.from({ length: Math.min(last - first + 1, vocabulary.entries.count, MOST_HINTS) }, (_, index) => {
     const { nameAt, id, quoting } = vocabulary.declarationAt(first + index);
     return { offset: nameAt.end + quoting.length, label: String(id) };
   });

@@ -1,4 +1,3 @@
-import { present } from '../text/collections';
 import { bare } from '../text/wording';
 
 /** A user's text as a code span, which Markdown cannot break out of. Spaces at the edges are shown as `␣`. */
@@ -14,5 +13,5 @@ export const plainText = (markdown: string): string =>
   markdown.replace(
     /^```\w*\r?\n([^]*?)\r?\n```$|(`+)(?!`)(.+?)(?<!`)\2(?!`)|\[([^\]`]+)\]\([^)]+\)|^\|[-:| ]+\|\n|\*\*/gm,
     (_, block?: string, fence?: string, span?: string, link?: string) =>
-      block ?? link ?? (fence && fence.length > 1 ? present(span).slice(1, -1) : span) ?? '',
+      block ?? link ?? (fence && fence.length > 1 ? span?.slice(1, -1) : span) ?? '',
   );

@@ -2,7 +2,6 @@ import { bestContent } from '../analysis/tokens/ids';
 import { allMentions, declarationsOf, placeOf, pointedAt } from '../analysis/tokens/mentions';
 import type { Folder } from '../folder/folder';
 import { cursorAt, membersOf } from '../syntax/json/nodes';
-import { present } from '../text/collections';
 import { type Place, touches } from '../text/span';
 
 const MOST_UNDER_KEY = 20;
@@ -21,12 +20,12 @@ export function placesOfToken(folder: Folder, content: string): Place[] {
 function tokensAt(folder: Folder, file: string, offset: number): string[] {
   const pointed = pointedAt(folder, file, offset);
   if (pointed) return pointed.content === undefined ? [] : [pointed.content];
-  const { facts } = present(folder.textFile(file));
+  const facts = folder.factsOf(file);
   const { parent, node } = cursorAt(facts.root, offset);
   const value = membersOf(parent).find(({ key }) => key === node)?.value;
   return facts.mentions
     .filter(({ kind, entry }) => kind !== 'declaration' && value && touches(value, entry.start))
-    .flatMap(({ content, id }) => content ?? bestContent(folder, present(id)) ?? [])
+    .flatMap(({ content, id }) => (content !== undefined ? content : (bestContent(folder, id) ?? [])))
     .slice(0, MOST_UNDER_KEY);
 }
 

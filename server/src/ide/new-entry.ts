@@ -1,8 +1,7 @@
 import { nextId } from '../analysis/tokens/shifts';
-import { MARKER_FLAGS } from '../edits/entries';
 import type { Folder } from '../folder/folder';
 import { slotsOf } from '../folder/slots';
-import { FLAGS, type TokenTable } from '../formats/mention';
+import { FLAGS, MARKER_FLAGS, type TokenTable } from '../formats/mention';
 import type { Span } from '../text/span';
 import { skipSpace, skipSpaceBack } from '../text/utf8';
 

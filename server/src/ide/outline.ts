@@ -1,9 +1,9 @@
 import { familyOf } from '../analysis/placeholders/families';
 import type { Folder } from '../folder/folder';
 import { listsIn } from '../formats/facts';
-import type { Mention } from '../formats/mention';
+import { type NameMention } from '../formats/mention';
 import { type JsonNode, type Member, membersOf } from '../syntax/json/nodes';
-import { firstOf, itemAt, lastOf, present } from '../text/collections';
+import { endsOf, hasItems, type NonEmpty, runsIn } from '../text/collections';
 import type { Span } from '../text/span';
 import { bare, count, idRange } from '../text/wording';
 
@@ -16,34 +16,31 @@ export interface OutlineItem {
   children: OutlineItem[];
 }
 
+type Run = NonEmpty<NameMention>;
+
 const MOST_CHILDREN = 1000;
 const MOST_FOLDS = 5000;
 
 /** Neighbouring members of one placeholder family as one run, and every other token as a run of one. */
-function runsOf(folder: Folder, mentions: Mention[]): Mention[][] {
-  const runs: Mention[][] = [];
-  mentions.forEach((mention, index) => {
-    const family = familyOf(folder, present(mention.content));
-    if (family && index > 0 && family === familyOf(folder, present(itemAt(mentions, index - 1).content)))
-      lastOf(runs).push(mention);
-    else runs.push([mention]);
+const runsOf = (folder: Folder, mentions: NameMention[]): Run[] =>
+  runsIn(mentions, (earlier, later) => {
+    const family = familyOf(folder, later.content);
+    return family !== undefined && family === familyOf(folder, earlier.content);
   });
-  return runs;
-}
 
-const spanOfRun = (run: Mention[]): Span => ({ start: firstOf(run).entry.start, end: lastOf(run).entry.end });
+const spanOfRun = (run: Run): Span => ({ start: run[0].entry.start, end: endsOf(run).last.entry.end });
 
 /** The containers of a file that hold tokens, with those tokens. */
-function tokenContainers(folder: Folder, file: string): Map<JsonNode, Mention[]> {
-  const { facts } = present(folder.textFile(file));
+function tokenContainers(folder: Folder, file: string): Map<JsonNode, NameMention[]> {
+  const facts = folder.factsOf(file);
   const { table } = facts;
   const lists = listsIn(facts).map(({ member, tokens }) => [member.value, tokens] as const);
-  return new Map<JsonNode, Mention[]>([...(table ? [[table.container, table.entries] as const] : []), ...lists]);
+  return new Map<JsonNode, NameMention[]>([...(table ? [[table.container, table.entries] as const] : []), ...lists]);
 }
 
-function summaryOf(run: Mention[]): string {
+function summaryOf(run: Run): string {
   const ids = run.flatMap((mention) => mention.id ?? []).sort((a, b) => a - b);
-  return count(run.length, 'placeholder') + (ids.length ? `, ${idRange(firstOf(ids), lastOf(ids))}` : '');
+  return count(run.length, 'placeholder') + (hasItems(ids) ? `, ${idRange(ids[0], endsOf(ids).last)}` : '');
 }
 
 /** The runs of a file's placeholders, each with what it holds. */
@@ -58,17 +55,17 @@ const label = (text: string): string => bare(text) || '""';
 export function outline(folder: Folder, file: string): OutlineItem[] {
   const containers = tokenContainers(folder, file);
 
-  function tokenItem(run: Mention[]): OutlineItem {
-    const [{ content = '', id, nameAt, entry }] = run as [Mention];
+  function tokenItem(run: Run): OutlineItem {
+    const [{ content, id, nameAt, entry }] = run;
+    const family = run.length > 1 && familyOf(folder, content);
     // Editors pin the first line of a symbol while the rest scrolls by, so a run's symbol is no more than its first entry.
-    const shared = { span: entry, nameAt: { start: entry.start, end: present(nameAt).end }, children: [] };
-    if (run.length === 1)
-      return { ...shared, kind: 'token', name: label(content), detail: id === undefined ? '' : String(id) };
-    return { ...shared, kind: 'run', name: label(present(familyOf(folder, content)).pattern), detail: summaryOf(run) };
+    const shared = { span: entry, nameAt: { start: entry.start, end: nameAt.end }, children: [] };
+    if (!family) return { ...shared, kind: 'token', name: label(content), detail: id === undefined ? '' : String(id) };
+    return { ...shared, kind: 'run', name: label(family.pattern), detail: summaryOf(run) };
   }
 
   function memberItem({ key, value, start, end }: Member, depth: number): OutlineItem {
-    const size = containers.get(value)?.length ?? (value.type === 'table' ? value.rows.count : undefined);
+    const size = containers.get(value)?.length ?? (value.type === 'table' ? value.entries.count : undefined);
     const detail =
       size !== undefined ? count(size, 'entry', 'entries') : 'value' in value ? label(String(value.value)) : '';
     return {
@@ -91,7 +88,7 @@ export function outline(folder: Folder, file: string): OutlineItem[] {
           .map((member) => memberItem(member, depth));
   }
 
-  return childrenOf(present(folder.textFile(file)).facts.root, 0);
+  return childrenOf(folder.factsOf(file).root, 0);
 }
 
 export interface Fold extends Span {
@@ -104,7 +101,7 @@ export function folds(folder: Folder, file: string): Fold[] {
   const containers: JsonNode[] = [];
   const visit = (node: JsonNode | undefined) =>
     node && 'sound' in node && containers.length < MOST_FOLDS && containers.push(node);
-  visit(present(folder.textFile(file)).facts.root);
+  visit(folder.factsOf(file).root);
   for (const node of containers) {
     if (node.type === 'object') node.members.forEach(({ value }) => visit(value));
     else if (node.type === 'array') node.items.forEach(visit);

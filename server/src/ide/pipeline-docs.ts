@@ -1,7 +1,7 @@
 import { fieldsFor, SECTIONS, sequenceKey, stepNamed } from '../formats/pipeline/sections';
 import { choice, needed, type Step } from '../formats/pipeline/step';
-import { type Cursor, cursorAt, type JsonNode, stringOf } from '../syntax/json/nodes';
-import { entryOf, firstOf, present } from '../text/collections';
+import { type Cursor, cursorAt, type JsonNode } from '../syntax/json/nodes';
+import { entryOf, hasItems } from '../text/collections';
 import type { Span } from '../text/span';
 import { code } from './markdown';
 
@@ -43,12 +43,8 @@ export function stepValues(cursor: Cursor): [json: string, doc: string | undefin
 /** What the step whose type is under the cursor does. */
 export function stepHover(root: JsonNode | undefined, offset: number): { markdown: string; span: Span } | undefined {
   const { path, node, onKey } = cursorAt(root, offset);
-  const found = !onKey && path.at(-1) === 'type' ? stepNamed(firstOf(path), stringOf(node)) : undefined;
+  if (onKey || path.at(-1) !== 'type' || node?.type !== 'string' || !hasItems(path)) return undefined;
+  const found = stepNamed(path[0], node.value);
   const fields = Object.entries(found?.fields ?? {}).map(([key, { doc }]) => `- \`${key}\`: ${doc}`);
-  return (
-    found && {
-      markdown: `${code(present(stringOf(node)))}\n\n${found.doc}\n\n${fields.join('\n')}`.trim(),
-      span: present(node),
-    }
-  );
+  return found && { markdown: `${code(node.value)}\n\n${found.doc}\n\n${fields.join('\n')}`.trim(), span: node };
 }

@@ -12,7 +12,7 @@ import {
 import type { Folder } from '../folder/folder';
 import type { Template } from '../formats/template';
 import { describeFailure } from '../phrases/results';
-import { matchLength, present, valueAt } from '../text/collections';
+import { matchLength } from '../text/collections';
 import { type Span, touches } from '../text/span';
 import { code } from './markdown';
 
@@ -76,17 +76,17 @@ export function abilityTable(folder: Folder, template: Template): string {
 /** What transformers gives a template of this folder, by name. */
 export function givenVariables(folder: Folder): Map<string, string> {
   const { tokens } = chatContext(folder);
-  const roles = [...new Set([...tokens.keys(), ...ROLE_VARIABLES])].map((name): [string, string] => [
-    name,
-    tokens.has(name)
-      ? `In this folder it is ${code(valueAt(tokens, name))}.`
-      : 'This folder sets no such token, so it is undefined.',
-  ]);
+  const roles = [
+    ...[...tokens].map(([name, content]) => [name, `In this folder it is ${code(content)}.`] as const),
+    ...ROLE_VARIABLES.filter((name) => !tokens.has(name)).map(
+      (name) => [name, 'This folder sets no such token, so it is undefined.'] as const,
+    ),
+  ];
   return new Map([...Object.entries(PASSED_VARIABLES), ...roles, ...Object.entries(TEMPLATE_FUNCTIONS)]);
 }
 
 export const templateAt = (folder: Folder, file: string, offset: number): Template | undefined =>
-  present(folder.textFile(file)).facts.templates.find(({ at }) => touches(at, offset));
+  folder.factsOf(file).templates.find(({ at }) => touches(at, offset));
 
 /** A variable's meaning; and on a template file's first line, what the template can do. */
 export function templateHover(

@@ -10,7 +10,8 @@ import { loadsOf } from '../loaders/loads';
 import { describeFailure } from '../phrases/results';
 import type { Rendered } from '../syntax/jinja/runtime/render';
 import { Dict, isTrue } from '../syntax/jinja/runtime/values';
-import { firstIndex, itemAt, valueAt } from '../text/collections';
+import { firstReaching, neighbours } from '../text/collections';
+import { memoize } from '../text/keeping';
 import type { Place, Span } from '../text/span';
 import { encode } from '../text/utf8';
 import { quote, visible } from '../text/wording';
@@ -23,6 +24,7 @@ export interface ChatPart extends Span {
 }
 
 export interface PreviewedChat {
+  text: string;
   parts: ChatPart[];
   /** What `{% generation %}` marks, in code points. Null for a template without it. */
   trained: [number, number][] | null;
@@ -107,12 +109,16 @@ export function previewChat(folder: Folder, input: ChatInput): Preview {
 
   const ignored = ['tools', 'documents'].filter(
     (name) =>
-      isTrue(valueAt(conversation.variables, name)) &&
+      isTrue(conversation.variables.get(name) ?? null) &&
       render(new Map([...conversation.variables, [name, null]])).text === rendered.text,
   );
   return {
     text: rendered.text,
-    chat: { parts: partsOf(template, rendered), trained: marksReplies(template.body) ? rendered.trained : null },
+    chat: {
+      text: rendered.text,
+      parts: partsOf(template, rendered),
+      trained: marksReplies(template.body) ? rendered.trained : null,
+    },
     notes: [
       ...ignored.map((name): Note => ({
         level: 'warning',
@@ -132,30 +138,27 @@ export function previewChat(folder: Folder, input: ChatInput): Preview {
 }
 
 /** What a form for conversations must offer for this folder's template. */
-export function templateInputs(folder: Folder): { switches: string[]; reasoningField: string } {
+export const templateInputs = memoize((folder: Folder): { switches: string[]; reasoningField: string } => {
   const sampler = sampledTemplate(folder)?.sampler;
   const field = sampler && reasoningForm(sampler);
   return {
     switches: sampler ? [...ownVariables(sampler).keys()] : [],
     reasoningField: field && field !== 'content' ? field : 'reasoning_content',
   };
-}
+});
 
 function partsOf(template: Template, rendered: Rendered): ChatPart[] {
   const { origins, marked, text } = rendered;
   const cuts = [...new Set([...origins, ...marked].flatMap(({ start, end }) => [start, end]))]
     .filter((cut) => cut <= text.length)
     .sort((a, b) => a - b);
-  return cuts.slice(1).map((end, index) => {
-    const start = itemAt(cuts, index);
-    return {
-      start,
-      end,
-      at: printedAt(template, rendered, start),
-      isTrained: marked.some((span) => span.start <= start && start < span.end),
-    };
-  });
+  return neighbours(cuts).map(([start, end]) => ({
+    start,
+    end,
+    at: printedAt(template, rendered, start),
+    isTrained: marked.some((span) => span.start <= start && start < span.end),
+  }));
 }
 
 export const partAtOffset = ({ parts }: PreviewedChat, offset: number): ChatPart | undefined =>
-  parts[firstIndex(parts.length, (index) => itemAt(parts, index).end > offset)];
+  parts[firstReaching(parts, (part) => part.end > offset)];

@@ -9,7 +9,7 @@ import type { TargetName } from '../folder/configuration';
 import type { Folder } from '../folder/folder';
 import { FLAGS } from '../formats/mention';
 import { loadsOf } from '../loaders/loads';
-import { type Recipe, splittingOf } from '../loaders/recipe';
+import { type Recipe, splittingOf, stepsIn } from '../loaders/recipe';
 import { TARGET_NAMES, titleOf } from '../loaders/targets';
 import { spelledOut } from '../phrases/results';
 import { isDelimited } from '../text/token-shape';
@@ -60,12 +60,34 @@ function witnessesOf(old: Folder, now: Folder, changes: TokenChanges, entries: s
   return [
     ...[...words].slice(0, MOST_WORDS).flatMap((word) => textsWithWord(old, word)),
     ...someOf(changedEntries).flatMap((entry) => textsFor(old, entry)),
-    ...someOf(flags.filter(({ content }) => !isFree(now, content))).flatMap(({ content }) => [
-      `Hi ${content}\nand`,
-      `Hi${content}and`,
-    ]),
+    ...someOf(flags.filter(({ content }) => !isFree(now, content) && !come.includes(content))).flatMap(
+      ({ content }) => [`Hi ${content}\nand`, `Hi${content}and`],
+    ),
     ...(chat !== undefined && chat === sampleChat(now)?.text ? [chat] : []),
   ];
+}
+
+/** The words in the patterns that only one side replaces or splits at, each in a sentence. */
+function textsOfPatterns(recipes: [Recipe, Recipe]): string[] {
+  const [was = [], is = []] = recipes.map((recipe) =>
+    [...stepsIn(recipe, 'normalizer'), ...stepsIn(recipe, 'pre_tokenizer')].map((step) => JSON.stringify(step)),
+  );
+  const changed = [...was, ...is].filter((step) => was.includes(step) !== is.includes(step));
+  const words = changed.flatMap((step) => {
+    const { String: text, Regex: expression = '' } =
+      (JSON.parse(step) as { pattern?: Record<string, string> }).pattern ?? {};
+    return text ?? expression.replace(/\\(p\{\w+\}|\w)/g, ' ').match(/[\p{L}\d]{2,}/gu) ?? [];
+  });
+  return words.slice(0, MOST_WITNESSES).map((word) => `The ${word} is`);
+}
+
+/** Whether the steps that split a text are shown to be the same. Trying texts can only show that they are not. */
+export function splitAlike(old: Folder, now: Folder, settings: SettingChange[]): boolean {
+  const compared = recipesOf(old, now);
+  if (settings.some(({ area }) => area === 'merges')) return false;
+  return compared.length > 0
+    ? compared.every(({ recipes: [was, is] }) => splittingOf(was) === splittingOf(is))
+    : settings.every(({ area, name }) => area !== 'pipeline' || name === 'decoder');
 }
 
 /** A text that gets other IDs, in a sentence. `entries` are those that a change of the merges concerns. It probes. */
@@ -77,7 +99,7 @@ export function retokenizedText(
 ): string | undefined {
   const texts = [...ORDINARY_TEXTS, ...witnessesOf(old, now, changes, entries)];
   for (const { target, recipes } of recipesOf(old, now)) {
-    const found = firstDifference(now, recipes, texts);
+    const found = firstDifference(now, recipes, [...texts, ...textsOfPatterns(recipes)]);
     if (found)
       return `In ${titleOf(target)}, ${quote(found.text)} was ${spelledOut(found.sides[0])} and is ${spelledOut(found.sides[1])}.`;
     const [was, is] = recipes.map(({ wrappingIds: [before, after] }) => [...before, '…', ...after].join(' '));
@@ -92,7 +114,10 @@ export function hiddenChanges(old: Folder, now: Folder): SettingChange[] {
     JSON.stringify([
       splittingOf(recipe),
       recipe.wrappingIds,
-      recipe.added.map(({ content, id, flags }) => [id, content, ...FLAGS.map((flag) => flags[flag])].join()).sort(),
+      recipe
+        .added()
+        .map(({ content, id, flags }) => [id, content, ...FLAGS.map((flag) => flags[flag])].join())
+        .sort(),
     ]);
   return recipesOf(old, now)
     .filter(({ recipes: [was, is] }) => outline(was) !== outline(is))

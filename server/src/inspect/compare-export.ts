@@ -1,17 +1,17 @@
-import { changedTemplate, departuresOf, unheededEnd } from '../analysis/exports/exports';
+import { changedTemplate, departuresOf, loneGguf, unheededEnd } from '../analysis/exports/exports';
 import { retokenizationsOf } from '../analysis/exports/retokenization';
 import { isFree } from '../analysis/placeholders/families';
 import { piecesIn } from '../analysis/tokens/pieces';
 import { Refusal } from '../edits/plan';
 import { Folder } from '../folder/folder';
+import { FILE } from '../formats/file-kinds';
 import type { GgufTokenizer } from '../formats/gguf';
 import { PIECE_TYPE } from '../formats/sentencepiece/proto';
 import { type Export, isFiller } from '../loaders/llama-cpp/export';
 import { exportInFile } from '../loaders/llama-cpp/runtime';
 import { loadsOf } from '../loaders/loads';
 import { describeRetokenization, nameExport } from '../phrases/exports';
-import { present } from '../text/collections';
-import { count, grouped, likewise, quote } from '../text/wording';
+import { count, grouped, likewise, list, quote } from '../text/wording';
 import { type SettingChange, templateSettings } from './compare-settings';
 import { areNone, type TokenChanges } from './compare-tokens';
 import { type Comparison, templateCaution, VERDICTS } from './comparison';
@@ -20,8 +20,7 @@ import { type Comparison, templateCaution, VERDICTS } from './comparison';
 
 const COMPARED_ROLES = ['bos', 'eos', 'unk', 'pad'];
 
-const tokenizerIn = (folder: Folder): GgufTokenizer | undefined =>
-  folder.file(folder.packedIn ?? '')?.facts.gguf?.tokenizer;
+const tokenizerIn = (folder: Folder): GgufTokenizer | undefined => loneGguf(folder)?.facts.gguf?.tokenizer;
 
 function tokenChangesIn(source: Folder, packed: Folder, exported: Export): TokenChanges {
   const changes: TokenChanges = { added: [], removed: [], renamed: [], moved: [], flags: [] };
@@ -45,12 +44,12 @@ function roleChanges(source: Folder, exported: Export): SettingChange[] {
   const roles = COMPARED_ROLES.flatMap((name): SettingChange[] => {
     const content = specials.roles.get(name)?.content;
     const id = exported.roleIds.get(name);
-    // Without these two llama.cpp takes a default, or needs none.
+    // llama.cpp does without the other two.
     if (content === undefined || id === added.idOf(content) || (id === undefined && name !== 'eos' && name !== 'bos'))
       return [];
     return [{ area: 'roles', name, old: quote(content), new: described(exported.contentOf(id ?? -1)) }];
   });
-  const end = source.packedIn ? undefined : unheededEnd(source, exported);
+  const end = loneGguf(source) ? undefined : unheededEnd(source, exported);
   return [
     ...roles,
     ...(end === undefined
@@ -59,12 +58,28 @@ function roleChanges(source: Folder, exported: Export): SettingChange[] {
   ];
 }
 
+/** Between two files. Against a folder, what counts is what its template prints. */
+function wrappingChanges(source: Folder, exported: Export): SettingChange[] {
+  const tokenizer = tokenizerIn(source);
+  const old = tokenizer && exportInFile(tokenizer);
+  return (
+    old
+      ? ([
+          ['add_bos_token', old.addsBos, exported.addsBos],
+          ['add_eos_token', old.addsEos, exported.addsEos],
+        ] as const)
+      : []
+  )
+    .filter(([, was, is]) => was !== is)
+    .map(([name, was, is]) => ({ area: 'pipeline', name, old: String(was), new: String(is) }));
+}
+
 function mergeChangesIn(source: Folder, tokenizer: GgufTokenizer): SettingChange[] {
   const merges = loadsOf(source).main.merges?.merges;
   // The converter spells a space inside a part as Ġ.
-  const lineOf = (row: number) =>
+  const lineOf = (entry: number) =>
     merges
-      ?.partsOf(row)
+      ?.partsOf(entry)
       .slice(0, 2)
       .map((part) => part.replaceAll(' ', 'Ġ'))
       .join(' ');
@@ -72,7 +87,7 @@ function mergeChangesIn(source: Folder, tokenizer: GgufTokenizer): SettingChange
   const was =
     is &&
     (tokenizerIn(source)?.merges() ??
-      (merges && Array.from({ length: merges.rows.count }, (_, row) => lineOf(row)).filter(Boolean)));
+      (merges && Array.from({ length: merges.entries.count }, (_, entry) => lineOf(entry)).filter(Boolean)));
   if (!was || !is || (was.length === is.length && was.every((line, index) => line === is[index]))) return [];
   return [
     {
@@ -88,7 +103,7 @@ function scoreChangesIn(source: Folder, { scoreAt, typeAt, vocabulary }: GgufTok
   const pieces = piecesIn(source)?.trainer?.scores;
   const scoreOf = tokenizerIn(source)?.scoreAt ?? (pieces && ((id: number) => pieces[id]));
   if (!scoreAt || !scoreOf) return [];
-  const size = Math.min(vocabulary.rows.count, pieces?.length ?? loadsOf(source).main.added.rows);
+  const size = Math.min(vocabulary.entries.count, pieces?.length ?? loadsOf(source).main.added.rows);
   const ids = Array.from({ length: size }, (_, id) => id).filter(
     (id) => typeAt(id) === PIECE_TYPE.normal && scoreAt(id) !== scoreOf(id),
   );
@@ -105,15 +120,17 @@ function judgeExport(
   settings: SettingChange[],
 ): Pick<Comparison, 'verdict' | 'headline' | 'reason'> {
   const name = nameExport(exported);
-  const again = 'Run "check" on the folder, mend what it finds, and export again.';
+  const again = loneGguf(source)
+    ? 'Compare each with the folder that it was made from.'
+    : `${source.commands.seeExportFindings} and do what it says. If it finds nothing, the file is stale: export again.`;
   const wrong = departuresOf(source, exported).filter(({ content }) => !isFree(source, content));
   if (wrong[0]) {
     const reason = `${name} does not have ${quote(wrong[0].content)} at ID ${wrong[0].id}.${likewise(wrong.length - 1, 'token')} ${again}`;
     return { verdict: 'incompatible', headline: 'The export has other tokens.', reason };
   }
-  const [change] = source.packedIn ? [] : retokenizationsOf(source, exported);
+  const [change] = loneGguf(source) ? [] : retokenizationsOf(source, exported);
   if (change || settings.some(({ area }) => area === 'merges' || area === 'pipeline')) {
-    const reason = `${name} ${change ? describeRetokenization(change) : 'has other merges or scores.'} ${again}`;
+    const reason = `${name} ${change ? describeRetokenization(change) : 'has other merges or scores, or puts other tokens around a prompt.'} ${again}`;
     return { verdict: 'retokenized', headline: 'The export gives text other IDs.', reason };
   }
   if (settings.length === 0 && areNone(tokens))
@@ -122,10 +139,17 @@ function judgeExport(
       headline: VERDICTS.same,
       reason: `${name} has the same tokens, roles, template, merges and scores.`,
     };
+  const roles = settings.filter(({ area }) => area === 'roles');
+  const advice =
+    settings.length === 0
+      ? 'It differs only in tokens that are not in use, so there is nothing to mend.'
+      : roles.length < settings.length || loneGguf(source)
+        ? again
+        : `Make sure that ${FILE.modelConfig} has the folder's ID as ${list(roles.map(({ name: role }) => `${role}_token_id`))}, and export again.`;
   const reason = [
     `No token in use moved in ${name}.`,
     templateCaution(settings.filter(({ area }) => area === 'template')),
-    again,
+    advice,
   ];
   return { verdict: 'as-is', headline: 'The export differs.', reason: reason.filter(Boolean).join(' ') };
 }
@@ -148,16 +172,18 @@ function reversed({ added, removed, renamed, moved, settings, ...rest }: Compari
 
 /** At least one side is a GGUF file. */
 export function compareExport(old: Folder, now: Folder): Comparison {
-  const [source, packed] = now.packedIn ? [old, now] : [now, old];
-  const tokenizer = present(tokenizerIn(packed));
+  const [source, packed] = loneGguf(now) ? [old, now] : [now, old];
+  const tokenizer = tokenizerIn(packed);
+  if (!tokenizer) throw new Refusal(`${packed.firstName} holds no tokenizer. Of a split model, take the first part.`);
   if (!loadsOf(source).main.known)
     throw new Refusal(
-      'We cannot tell which IDs the folder has, so it cannot be compared with an export. Run "check" on it to see why.',
+      `We cannot tell which IDs the folder has, so it cannot be compared with an export. ${source.commands.seeFindings} to see why.`,
     );
   const exported = exportInFile(tokenizer);
   const tokens = tokenChangesIn(source, packed, exported);
   const settings = [
     ...roleChanges(source, exported),
+    ...wrappingChanges(source, exported),
     ...mergeChangesIn(source, tokenizer),
     ...scoreChangesIn(source, tokenizer),
   ];

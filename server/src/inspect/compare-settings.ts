@@ -4,12 +4,13 @@ import { samplerFor } from '../analysis/chat/sampler';
 import { comparableSource } from '../analysis/exports/exports';
 import type { Folder } from '../folder/folder';
 import { stopIds, vocabSize } from '../folder/generation';
+import { isIdAlone } from '../formats/mention';
 import { canonicalSteps } from '../formats/pipeline/sections';
 import { loadsOf } from '../loaders/loads';
 import { STEP_SECTIONS } from '../loaders/recipe';
 import { allRoles } from '../loaders/specials';
 import { booleanOf, plain } from '../syntax/json/nodes';
-import { groupBy, present } from '../text/collections';
+import { groupBy } from '../text/collections';
 import { list, quote, shorten, visible } from '../text/wording';
 
 /** A difference other than in the tokens themselves. */
@@ -48,7 +49,8 @@ const stops = (folder: Folder): Settings | undefined =>
 /** The size of the embedding, and the IDs that the model looks for, such as that of the image token. */
 function modelSettings(folder: Folder): Settings | undefined {
   const facts = folder.facts('modelConfig');
-  const ids = groupBy(facts?.mentions.filter(({ key }) => key !== 'eos_token_id') ?? [], ({ key }) => present(key));
+  const ids = groupBy(facts?.mentions.filter(isIdAlone) ?? [], ({ key }) => key);
+  ids.delete('eos_token_id');
   const size = vocabSize(folder)?.size;
   return (
     facts &&

@@ -1,7 +1,6 @@
 import type { Folder } from '../folder/folder';
 import type { Merges } from '../formats/merges';
 import { loadsOf } from '../loaders/loads';
-import { firstOf } from '../text/collections';
 import { count, grouped, quote } from '../text/wording';
 import type { SettingChange } from './compare-settings';
 
@@ -18,7 +17,9 @@ function mergeChanges(old: Folder, now: Folder): TableChange[] {
   const after = mergesOf(now);
   if (!before || !after || before.equals(after)) return [];
   const lines = (merges: Merges) =>
-    Array.from({ length: merges.rows.count }, (_, row) => merges.partsOf(row).slice(0, 2).join('\0')).filter(Boolean);
+    Array.from({ length: merges.entries.count }, (_, entry) => merges.partsOf(entry).slice(0, 2).join('\0')).filter(
+      Boolean,
+    );
   const was = lines(before);
   const is = lines(after);
   const wasSet = new Set(was);
@@ -45,13 +46,14 @@ function scoreChanges(old: Folder, now: Folder): TableChange[] {
     return hasScores ? recipe : undefined;
   });
   if (!was || !is || was.source === is.source) return [];
-  const rows = Array.from({ length: Math.min(was.vocabulary.size, is.vocabulary.size) }, (_, row) => row).filter(
-    (row) => was.scoreOf(row) !== is.scoreOf(row),
-  );
-  const [first] = rows;
+  const positions = Array.from(
+    { length: Math.min(was.vocabulary.size, is.vocabulary.size) },
+    (_, entry) => entry,
+  ).filter((entry) => was.scoreOf(entry) !== is.scoreOf(entry));
+  const [first] = positions;
   if (first === undefined) return [];
-  const entries = rows.map((row) => was.vocabulary.contentAt(row));
-  const name = `the score of ${quote(firstOf(entries))}${rows.length > 1 ? `, and ${grouped(rows.length - 1)} more` : ''}`;
+  const entries = positions.map((entry) => was.vocabulary.contentAt(entry));
+  const name = `the score of ${quote(was.vocabulary.contentAt(first))}${positions.length > 1 ? `, and ${grouped(positions.length - 1)} more` : ''}`;
   return [
     { setting: { area: 'pipeline', name, old: String(was.scoreOf(first)), new: String(is.scoreOf(first)) }, entries },
   ];

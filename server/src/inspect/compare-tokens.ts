@@ -5,7 +5,6 @@ import { type Flag, FLAGS } from '../formats/mention';
 import type { Vocabulary } from '../formats/vocabulary';
 import type { LibraryLoad } from '../loaders/library-load';
 import { loadsOf } from '../loaders/loads';
-import { present, valueAt } from '../text/collections';
 
 export interface TokenChanges {
   /** The ID is null for a token that the class appends where we cannot tell. */
@@ -24,9 +23,9 @@ function suspectsOf(old: Folder, now: Folder): Set<string> | undefined {
   if (!loads.every(({ known }) => known)) return new Set(added);
 
   const [was, is] = loads.map(({ vocabulary, added: { base } }) =>
-    base === vocabulary && !present(vocabulary).repeatedTexts.length ? vocabulary : undefined,
+    base === vocabulary && vocabulary?.repeatedTexts.length === 0 ? vocabulary : undefined,
   );
-  const ownTo = (one: Vocabulary, other: Vocabulary) => one.rowsNotIn(other).map((row) => one.contentAt(row));
+  const ownTo = (one: Vocabulary, other: Vocabulary) => one.entriesNotIn(other).map((entry) => one.contentAt(entry));
   return was && is && new Set([...added, ...ownTo(was, is), ...ownTo(is, was)]);
 }
 
@@ -47,12 +46,13 @@ export function tokenChanges(old: Folder, now: Folder): TokenChanges {
   const arrivals = new Map([...is].filter(([content]) => !persists(content)).map(([content, id]) => [id, content]));
 
   for (const [content, id] of was) {
+    const newId = is.get(content) ?? id;
     const successor = persists(content) ? content : arrivals.get(id);
     if (successor === undefined) changes.removed.push({ content, id });
     else if (successor !== content) {
       changes.renamed.push({ id, old: content, new: successor });
       arrivals.delete(id);
-    } else if (is.get(content) !== id) changes.moved.push({ content, old: id, new: valueAt(is, content) });
+    } else if (newId !== id) changes.moved.push({ content, old: id, new: newId });
 
     if (successor !== undefined)
       changes.flags.push(...flagChanges(loadsOf(old).shown, loadsOf(now).shown, content, successor));

@@ -1,14 +1,16 @@
+import { loneGguf } from '../analysis/exports/exports';
 import { isFree, tokensInUse } from '../analysis/placeholders/families';
 import { looksLikePlaceholder } from '../analysis/placeholders/placeholder-names';
 import { rolesOf } from '../analysis/tokens/catalog';
 import { rowCount } from '../analysis/weights/embedding';
+import { rowState } from '../analysis/weights/rows';
 import { Refusal } from '../edits/plan';
 import type { Folder } from '../folder/folder';
 import { loadsOf } from '../loaders/loads';
 import { checkedFiles } from '../rules/support/reporting';
-import { memoize } from '../text/collections';
+import { memoize } from '../text/keeping';
 import { count, list, quote } from '../text/wording';
-import { hiddenChanges, retokenizedText } from './compare-encoding';
+import { hiddenChanges, retokenizedText, splitAlike } from './compare-encoding';
 import { compareExport } from './compare-export';
 import { type SettingChange, settingChanges } from './compare-settings';
 import { tableChanges } from './compare-tables';
@@ -40,7 +42,7 @@ export function compare(old: Folder, now: Folder): Comparison {
     requireTokenizer(folder);
     if (unreadable) throw new Refusal(`${unreadable.name} of the ${side} folder cannot be read: see its findings.`);
   }
-  if (old.packedIn ?? now.packedIn) return compareExport(old, now);
+  if (loneGguf(old) ?? loneGguf(now)) return compareExport(old, now);
   const { tokens, settings, entries } = changesBetween(old)(now);
   const { verdict, reason } = judge(old, now, tokens, settings, entries);
   return { verdict, headline: VERDICTS[verdict], reason, ...tokens, settings };
@@ -91,18 +93,19 @@ function judge(
 
   const rows = rowCount(old) ?? was.added.rows;
   const needed = is.added.rows + added.filter(({ id }) => id === null).length;
-  const untrained =
-    added.length +
-    renamed.filter((change) => looksLikePlaceholder(change.old, old.configuration) && !isFree(now, change.new)).length;
+  const claimed = renamed.filter(
+    (change) => looksLikePlaceholder(change.old, old.configuration) && !isFree(now, change.new),
+  );
+  const untrained = [...added, ...claimed].filter(({ id }) => id === null || rowState(now, id) !== 'trained').length;
   const grows = needed > Math.max(rows, was.added.rows);
   const witness = retokenizedText(old, now, tokens, entries);
+  const isUnproven = !witness && !splitAlike(old, now, settings);
   const cautions = [
     witness,
     grows && !rowCount(old) ? 'The old folder has no config.json to tell whether it has spare rows already.' : '',
     untrained ? `${count(untrained, 'new token')} ${untrained > 1 ? 'need' : 'needs'} training.` : '',
-    !witness && (removed.length || settings.some(({ area }) => area === 'merges' || area === 'pipeline'))
-      ? 'Some texts may be split differently than in training.'
-      : '',
+    isUnproven ? 'A step that splits text has changed. No text that we tried gets other IDs, but others may.' : '',
+    !witness && !isUnproven && removed.length ? 'Some texts may be split differently than in training.' : '',
     !witness && settings.some(({ area }) => area === 'library')
       ? 'Servers that use the tokenizers library may encode differently.'
       : '',
@@ -113,7 +116,7 @@ function judge(
     ? `No token moved, but the embedding must grow from ${rows} to ${needed} rows.`
     : 'No token moved.';
   return {
-    verdict: witness ? 'retokenized' : grows ? 'resize' : 'as-is',
+    verdict: witness ? 'retokenized' : isUnproven ? 'unknown' : grows ? 'resize' : 'as-is',
     reason: [reason, ...cautions].filter(Boolean).join(' '),
   };
 }

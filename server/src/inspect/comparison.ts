@@ -1,4 +1,4 @@
-import { present } from '../text/collections';
+import { isDefined } from '../text/collections';
 import { list } from '../text/wording';
 import type { SettingChange } from './compare-settings';
 import { areNone, type TokenChanges } from './compare-tokens';
@@ -26,8 +26,9 @@ export const VERDICTS: Record<Verdict, string> = {
 
 export function templateCaution(changes: SettingChange[]): string {
   if (changes.length === 0) return '';
-  if (changes.some(({ changedSamples }) => !changedSamples)) return 'Chats are written in another form than before.';
-  const samples = [...new Set(changes.flatMap(({ changedSamples }) => present(changedSamples)))];
+  const compared = changes.map(({ changedSamples }) => changedSamples);
+  if (!compared.every(isDefined)) return 'Chats are written in another form than before.';
+  const samples = [...new Set(compared.flat())];
   return samples.length
     ? `Chats with ${list(samples)} are now written differently.`
     : 'The template has changed, but it wrote each chat that we tried as before.';

@@ -8,7 +8,7 @@ import { loadsOf } from '../loaders/loads';
 import { splittingOf } from '../loaders/recipe';
 import { titleOf } from '../loaders/targets';
 import { spelledOut } from '../phrases/results';
-import { itemAt, uniqueBy } from '../text/collections';
+import { uniqueBy } from '../text/collections';
 import type { Span } from '../text/span';
 import { isDelimited } from '../text/token-shape';
 import { list, quote } from '../text/wording';
@@ -45,9 +45,11 @@ export function notesOn(
   ).sort((a, b) => a.start - b.start);
   let index = 0;
   for (const { content, start, end } of markers) {
-    while (index < spans.length && itemAt(spans, index).end <= start) index++;
+    const isBefore = (span: Span | undefined) => span && span.end <= start;
+    const isWithin = (span: Span | undefined) => span && span.start < end && span.end > 0;
+    while (isBefore(spans[index])) index++;
     let past = index;
-    while (past < spans.length && itemAt(spans, past).start < end && itemAt(spans, past).end > 0) past++;
+    while (isWithin(spans[past])) past++;
     if (past - index < 2) continue;
     for (const piece of pieces.slice(index, past)) piece.kind = 'broken';
     notes.push({

@@ -1,16 +1,16 @@
-import { familiesOf, type Family, familyOf, isFree } from '../analysis/placeholders/families';
+import { claimable, familiesOf, familyOf, isFree } from '../analysis/placeholders/families';
+import { type FamilyMember } from '../analysis/placeholders/find-families';
 import { conflictsOf } from '../analysis/tokens/conflicts';
 import { duplicatedTokens } from '../analysis/tokens/duplicates';
 import { vocabularyOf } from '../analysis/tokens/ids';
 import { baseEnd, gapsOf, holesOf, shiftsOf } from '../analysis/tokens/shifts';
 import { embeddingOf, rowCount } from '../analysis/weights/embedding';
 import { isUntrained, rowState } from '../analysis/weights/rows';
-import { claimable } from '../edits/add';
 import type { Folder } from '../folder/folder';
 import { vocabSize } from '../folder/generation';
 import { slotsOf } from '../folder/slots';
 import { loadsOf } from '../loaders/loads';
-import { itemAt, present } from '../text/collections';
+import { neighbours } from '../text/collections';
 
 export type IdKind = 'base' | 'special' | 'added' | 'free' | 'claimed' | 'gap' | 'conflict' | 'spare' | 'unknown';
 
@@ -44,7 +44,7 @@ export function summaryOf(folder: Folder): Summary {
     (vocabulary?.size ?? 0) + [...declared].filter((content) => vocabulary?.idOf(content) === undefined).length;
   return {
     hasVocabulary: vocabulary !== undefined,
-    tokens: added ? present(added.base).size + added.appended : written,
+    tokens: added?.base ? added.base.size + added.appended : written,
     free: claimable(folder).length,
     vocabSize: vocabSize(folder)?.size,
     rows: embeddingOf(folder)?.rows,
@@ -52,15 +52,13 @@ export function summaryOf(folder: Folder): Summary {
 }
 
 /** A named token is on a claimed slot when the numbers of the placeholders around it leave its number out. */
-function claimedIds(families: Family['members'][]): Set<number> {
+function claimedIds(families: FamilyMember[][]): Set<number> {
   return new Set(
     families.flatMap((members) =>
-      members.flatMap(({ id = NaN, digits }, index) => {
-        const distance = id - (members[index - 1]?.id ?? id);
+      neighbours(members).flatMap(([previous, { id = NaN, digits }]) => {
+        const distance = id - (previous.id ?? id);
         const counted =
-          distance > 1 &&
-          distance < 1000 &&
-          Math.abs(Number(digits) - Number(itemAt(members, index - 1).digits)) === distance;
+          distance > 1 && distance < 1000 && Math.abs(Number(digits) - Number(previous.digits)) === distance;
         return counted ? Array.from({ length: distance - 1 }, (_, step) => id - 1 - step) : [];
       }),
     ),

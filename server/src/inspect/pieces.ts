@@ -3,7 +3,7 @@ import type { Folder } from '../folder/folder';
 import type { Encoding } from '../folder/probes';
 import type { LibraryLoad } from '../loaders/library-load';
 import { unitOffsets } from '../syntax/jinja/runtime/str';
-import { itemAt } from '../text/collections';
+import { zip } from '../text/collections';
 import type { Place, Span } from '../text/span';
 
 export interface Piece {
@@ -17,6 +17,7 @@ export interface Piece {
   isTrained?: boolean;
   /** It lies past the length that a trainer cuts rows at. */
   isCut?: boolean;
+  isPadding?: boolean;
   /** The part of the template that printed its start. */
   at?: Place;
 }
@@ -39,12 +40,11 @@ export function piecesOf(
   { ids, tokens }: Pick<Encoding, 'ids' | 'tokens'>,
   spans: Span[],
 ): Piece[] {
-  return ids.map((id, index) => {
-    const token = itemAt(tokens, index);
+  return zip(zip(ids, tokens), spans).map(([[id, token], { start, end }]) => {
     const flags = added.tokens.get(added.contentOf(id) ?? '')?.flags;
     const text = decodedText(folder, token) ?? token;
     const isPart = !flags && /\\x[89A-F][\dA-F]|^<0x[89A-F].>$/.test(text);
-    const partOf = isPart ? whole.slice(itemAt(spans, index).start, itemAt(spans, index).end).trim() : undefined;
+    const partOf = isPart ? whole.slice(start, end).trim() : undefined;
     return { id, token, text, partOf, kind: !flags ? 'plain' : flags.special ? 'special' : 'added' };
   });
 }

@@ -1,4 +1,5 @@
 import { maskOf } from '../analysis/chat/mask';
+import { loneGguf } from '../analysis/exports/exports';
 import { doubtfulIn, tokenizerFor } from '../analysis/pipeline/tokenizer-json';
 import type { TargetName } from '../folder/configuration';
 import type { Folder } from '../folder/folder';
@@ -8,7 +9,7 @@ import { llamaCpp } from '../loaders/llama-cpp/converter';
 import { loadsOf } from '../loaders/loads';
 import { titleOf } from '../loaders/targets';
 import { describeDoubt, describeLibraryFailure } from '../phrases/results';
-import { itemAt, present } from '../text/collections';
+import { zip } from '../text/collections';
 import { count } from '../text/wording';
 import { type ChatInput, partAtOffset, type Preview, previewChat } from './chat-preview';
 import { notesOn } from './encoding-notes';
@@ -48,7 +49,7 @@ export function prepareToPlay(folder: Folder, input: PlaygroundInput): Playable 
   const given: Preview = 'text' in input ? { text: input.text, notes: [] } : previewChat(folder, input);
   const { text } = given;
   const target = input.target ?? (loadsOf(folder).library ?? loadsOf(folder).main).target;
-  const loader = titleOf(folder.packedIn ? llamaCpp.name : target);
+  const loader = titleOf(loneGguf(folder) ? llamaCpp.name : target);
   const soFar = { ...given, loader, pieces: [] };
   if (text === undefined) return soFar;
   if (text.length > LONGEST_INPUT)
@@ -62,12 +63,17 @@ export function prepareToPlay(folder: Folder, input: PlaygroundInput): Playable 
   const file = folder.ofKind('tokenizer');
   if (!load?.python && (file?.facts.fileProblem || file?.disk.hiddenBom))
     return { ...soFar, error: `${file.name} does not load: see its findings.` };
-  const doubtful = load && doubtfulIn(load, text);
+  const unknownAs = (why: string) => ({
+    ...soFar,
+    isUnknown: true,
+    error: `The IDs in ${loader} are unknown: ${why}.`,
+  });
+  if (!load) return unknownAs('the folder has no tokenizer.json');
+  const doubtful = doubtfulIn(load, text);
   const tokenizer = doubtful === undefined ? tokenizerFor(folder, load) : { unknown: describeDoubt(doubtful) };
-  if ('unknown' in tokenizer)
-    return { ...soFar, isUnknown: true, error: `The IDs in ${loader} are unknown: ${tokenizer.unknown}.` };
+  if ('unknown' in tokenizer) return unknownAs(tokenizer.unknown);
   const question = { tokenizer, text: text.toWellFormed(), addSpecialTokens: input.addSpecialTokens };
-  return { soFar: { ...soFar, text }, load: present(load), question };
+  return { soFar: { ...soFar, text }, load, question };
 }
 
 /** It probes. Pieces cost more than all else, so a caller that shows none leaves them out. */
@@ -87,10 +93,11 @@ export function playedWith(
     return index < 0 ? undefined : index;
   };
   const mask = chat?.trained ? maskOf(chat.trained, spans.length, tokenAt) : undefined;
-  const pieces = (withPieces ? piecesOf(folder, load, text, encoding, spans) : []).map((piece, index): Piece => {
-    const { start, end } = itemAt(spans, index);
-    return { ...piece, isTrained: mask?.[index], at: chat && end > 0 ? partAtOffset(chat, start)?.at : undefined };
-  });
+  const pieces = zip(withPieces ? piecesOf(folder, load, text, encoding, spans) : [], spans).map(
+    ([piece, { start, end }], index): Piece => {
+      return { ...piece, isTrained: mask?.[index], at: chat && end > 0 ? partAtOffset(chat, start)?.at : undefined };
+    },
+  );
   const notes = notesOn(folder, load, { text, encoding, pieces, spans, wrapped });
   const recipe = load.recipe();
   const hasStages = withStages && text.length <= LONGEST_STAGED && !('unknown' in recipe);

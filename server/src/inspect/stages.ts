@@ -3,7 +3,6 @@ import type { Folder } from '../folder/folder';
 import type { Encoding } from '../folder/probes';
 import type { Recipe } from '../loaders/recipe';
 import { memberOf, plain } from '../syntax/json/nodes';
-import { present } from '../text/collections';
 import { place, type Place } from '../text/span';
 
 /** A text after one stage of the pipeline. */
@@ -27,9 +26,7 @@ export function stagesOf(
 ): Stage[] {
   const { normalizer, pre_tokenizer } = recipe.steps;
   const added = addedIn(recipe, [text]);
-  const [cut, normalized, words] = [{}, { normalizer }, { normalizer, pre_tokenizer }].map(
-    (steps) => wordsOf(folder, steps, added, [text])?.[0]?.tokens ?? [],
-  );
+  const partsAfter = (steps: Partial<Recipe['steps']>) => wordsOf(folder, steps, added, [text])?.[0]?.tokens ?? [];
   const [before, after] = isWrapped ? recipe.wrappingIds : [[], []];
 
   const { source } = recipe;
@@ -42,9 +39,9 @@ export function stagesOf(
     return isFromFile ? place(source.name, member.key) : undefined;
   };
   return [
-    { title: 'Added tokens cut out', parts: present(cut), at: placeOf('added_tokens') },
-    { title: 'Normalized', parts: present(normalized), at: placeOf('normalizer') },
-    { title: 'Pre-tokenized', parts: present(words), at: placeOf('pre_tokenizer') },
+    { title: 'Added tokens cut out', parts: partsAfter({}), at: placeOf('added_tokens') },
+    { title: 'Normalized', parts: partsAfter({ normalizer }), at: placeOf('normalizer') },
+    { title: 'Pre-tokenized', parts: partsAfter({ normalizer, pre_tokenizer }), at: placeOf('pre_tokenizer') },
     {
       title: 'Pieces',
       parts: encoding.tokens.slice(before.length, encoding.tokens.length - after.length),

@@ -7,7 +7,7 @@ import {
   withDefaults,
 } from '../formats/mention';
 import { type Named, Vocabulary } from '../formats/vocabulary';
-import { itemAt, memoize, once, present, valueAt } from '../text/collections';
+import { keepLast, keptIn, memoize, once } from '../text/keeping';
 
 export interface AddedToken {
   content: string;
@@ -20,6 +20,10 @@ export interface LoadedToken extends AddedToken {
   /** Absent where we cannot know it. */
   id: number | undefined;
 }
+
+export type PlacedToken = LoadedToken & { id: number };
+
+export const isPlaced = (token: LoadedToken): token is PlacedToken => token.id !== undefined;
 
 export const sameFlags = (a: Flags, b: Flags): boolean =>
   a.special === b.special &&
@@ -39,30 +43,40 @@ interface TokenOrder {
 const NO_TOKENS: TokenOrder = { positions: new Map(), tokens: [], fresh: [] };
 
 /** A text keeps its first position, and takes its last flags. */
-const orderAfter = memoize((before: TokenOrder) =>
-  memoize((batch: readonly AddedToken[]): TokenOrder => {
-    const tokens = [...before.tokens];
-    // The config mostly repeats the tokens of tokenizer.json, and then the positions are shared.
-    let copy: Map<string, number> | undefined;
-    for (const token of batch) {
-      const position = (copy ?? before.positions).get(token.content);
-      if (token.content === '') continue;
-      if (position === undefined) (copy ??= new Map(before.positions)).set(token.content, tokens.length);
-      tokens[position ?? tokens.length] = token;
-    }
-    return { positions: copy ?? before.positions, tokens, fresh: tokens.slice(before.tokens.length) };
-  }),
+const orderAfter = memoize((before: TokenOrder, batch: readonly AddedToken[]): TokenOrder => {
+  const tokens = [...before.tokens];
+  // The config mostly repeats the tokens of tokenizer.json, and then the positions are shared.
+  let copy: Map<string, number> | undefined;
+  for (const token of batch) {
+    const position = (copy ?? before.positions).get(token.content);
+    if (token.content === '') continue;
+    if (position === undefined) (copy ??= new Map(before.positions)).set(token.content, tokens.length);
+    tokens[position ?? tokens.length] = token;
+  }
+  return { positions: copy ?? before.positions, tokens, fresh: tokens.slice(before.tokens.length) };
+});
+
+const positionsIn = memoize((positions: TokenOrder['positions'], tokens: readonly Named[]) =>
+  tokens.map(({ content }) => positions.get(content)),
 );
 
-const positionsIn = memoize((positions: TokenOrder['positions']) =>
-  memoize((tokens: readonly Named[]) => tokens.map(({ content }) => positions.get(content))),
-);
+/** The last token of each ID, by ascending ID. */
+const oneOfEachId = keepLast((tokens: readonly AddedToken[], ids: (number | undefined)[]): AddedToken[] => {
+  const byId = new Map<number, AddedToken>();
+  tokens.forEach((token, index) => {
+    const id = ids[index];
+    if (id !== undefined) byId.set(id, token);
+  });
+  return [...byId].sort(([a], [b]) => a - b).map(([, token]) => token);
+});
 
-const byFlag = memoize<TokenOrder, Map<string, readonly AddedToken[]>>(() => new Map());
+const byFlag = memoize<[TokenOrder], Map<string, readonly AddedToken[]>>(() => new Map());
 
 /** The added tokens by their text, in the order in which they came. */
 class LoadedTokens {
-  readonly values = once((): readonly LoadedToken[] => this.order.tokens.map((_, position) => this.at(position)));
+  readonly values = once((): readonly LoadedToken[] =>
+    this.order.tokens.map((token, position) => this.placed(token, position)),
+  );
 
   constructor(
     readonly order = NO_TOKENS,
@@ -74,8 +88,9 @@ class LoadedTokens {
   }
 
   get(content: string): LoadedToken | undefined {
-    const position = this.order.positions.get(content);
-    return position === undefined ? undefined : this.at(position);
+    const position = this.order.positions.get(content) ?? -1;
+    const token = this.order.tokens[position];
+    return token && this.placed(token, position);
   }
 
   has(content: string): boolean {
@@ -87,24 +102,18 @@ class LoadedTokens {
   }
 
   idsOf(tokens: readonly Named[]): (number | undefined)[] {
-    return positionsIn(this.order.positions)(tokens).map((position) =>
+    return positionsIn(this.order.positions, tokens).map((position) =>
       position === undefined ? undefined : this.ids[position],
     );
   }
 
   withFlag(flag: Flag, value: boolean): readonly AddedToken[] {
-    const known = byFlag(this.order);
-    const key = `${flag} ${value}`;
-    if (!known.has(key))
-      known.set(
-        key,
-        this.order.tokens.filter(({ flags }) => flags[flag] === value),
-      );
-    return valueAt(known, key);
+    return keptIn(byFlag(this.order), `${flag} ${value}`, () =>
+      this.order.tokens.filter(({ flags }) => flags[flag] === value),
+    );
   }
 
-  private at(position: number): LoadedToken {
-    const { content, flags, source } = itemAt(this.order.tokens, position);
+  private placed({ content, flags, source }: AddedToken, position: number): LoadedToken {
     return { content, flags, source, id: this.ids[position] };
   }
 }
@@ -115,7 +124,6 @@ export class AddedVocabulary {
   /** How many tokens are not in the base vocabulary. */
   appended = 0;
   highestId = -1;
-  private readonly batches: (readonly AddedToken[])[] = [];
   private byId: Map<number | undefined, string> | undefined;
 
   constructor(readonly base: Base | undefined) {}
@@ -142,21 +150,17 @@ export class AddedVocabulary {
 
   private extend(batch: readonly AddedToken[], idsOfNew: (tokens: readonly Named[]) => (number | undefined)[]): void {
     if (batch.length === 0) return;
-    const order = orderAfter(this.tokens.order)(batch);
+    const order = orderAfter(this.tokens.order, batch);
     const ids = idsOfNew(order.fresh);
     this.highestId = ids.reduce<number>((highest, id = -1) => Math.max(highest, id), this.highestId);
     this.tokens = new LoadedTokens(order, this.tokens.ids.concat(ids));
-    this.batches.push(batch);
   }
 
   /** Version 5 copies a tokenizer by saving it. That keeps one added token of each ID, which matters after a hole in the vocabulary. */
-  savedAndRead(): AddedVocabulary {
+  savedAndRead(batch: readonly AddedToken[]): AddedVocabulary {
     if (!this.base || this.base.size === this.base.highestId + 1) return this;
     const copy = new AddedVocabulary(this.base);
-    const byId = new Map(
-      this.batches.flat().flatMap((token) => (token.content ? [[present(this.idOf(token.content)), token]] : [])),
-    );
-    copy.add([...byId].sort(([a], [b]) => a - b).map(([, token]) => token));
+    copy.add(oneOfEachId(batch, this.tokens.idsOf(batch)));
     return copy;
   }
 

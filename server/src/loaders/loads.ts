@@ -1,6 +1,7 @@
 import type { TargetName } from '../folder/configuration';
 import type { Folder } from '../folder/folder';
-import { isDefined, memoize } from '../text/collections';
+import { isDefined } from '../text/collections';
+import { memoize } from '../text/keeping';
 import type { LibraryLoad } from './library-load';
 import { type Conversion, llamaCpp } from './llama-cpp/converter';
 import type { Load, Target } from './load';

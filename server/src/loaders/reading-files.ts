@@ -5,9 +5,11 @@ import type { MergeCheck, Merges } from '../formats/merges';
 import type { Pipeline } from '../formats/pipeline/pipeline';
 import type { Parser, ValueProblem } from '../formats/problems';
 import { TextFile } from '../formats/text-file';
+import { Vocabulary } from '../formats/vocabulary';
 
 export interface CheckedMerges {
   merges: Merges;
+  vocabulary: Vocabulary;
   check: MergeCheck;
 }
 
@@ -15,11 +17,11 @@ export const tripping = (problems: ValueProblem[], parsers: readonly Parser[]): 
   problems.filter(({ raisesIn }) => raisesIn.some((reader) => parsers.includes(reader)));
 
 export function checkedMerges(folder: Folder, vocabularyFiles: string[]): CheckedMerges | undefined {
-  const facts = vocabularyFiles.map((name) => folder.existing(name).facts);
+  const facts = vocabularyFiles.map((name) => folder.factsOf(name));
   const vocabulary = facts[0]?.vocabulary;
   const merges = facts.at(-1)?.merges;
   if (!merges || !vocabulary || vocabulary.malformed.length || !facts.every(({ whole }) => whole)) return undefined;
-  return { merges, check: merges.check(vocabulary) };
+  return { merges, vocabulary, check: merges.check(vocabulary) };
 }
 
 export const hasBrokenMerge = (checked: CheckedMerges | undefined, parsers: readonly Parser[]): boolean =>

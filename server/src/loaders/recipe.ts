@@ -1,11 +1,12 @@
 import type { FolderFile } from '../formats/binary-file';
 import type { NameMention } from '../formats/mention';
 import type { Merges } from '../formats/merges';
+import { type Pipeline } from '../formats/pipeline/pipeline';
 import { canonicalSteps, type PlainStep } from '../formats/pipeline/sections';
 import type { TextFile } from '../formats/text-file';
 import type { Vocabulary } from '../formats/vocabulary';
 import { get, itemsOf, type JsonNode, membersOf, plain } from '../syntax/json/nodes';
-import { present } from '../text/collections';
+import { memoize } from '../text/keeping';
 import type { TextBuffer } from '../text/text-buffer';
 import type { AddedVocabulary, LoadedToken } from './added-vocabulary';
 
@@ -22,10 +23,10 @@ export interface Recipe {
   vocabulary: Vocabulary;
   /** Entries after the vocabulary's own. */
   moreEntries: string[];
-  scoreOf: (row: number) => number;
+  scoreOf: (entry: number) => number;
   /** A SentencePiece model has none, so they are made from its pieces, in one of two orders. */
   merges: { listed: Merges; text: TextBuffer } | 'by-id' | 'by-score' | undefined;
-  added: LoadedToken[];
+  added: () => readonly LoadedToken[];
   /** The IDs around every text. */
   wrappingIds: [before: number[], after: number[]];
 }
@@ -36,10 +37,13 @@ export interface NoRecipe {
 }
 
 /** The recipe that tokenizer.json is by itself. */
-export function recipeInFile(file: TextFile, added: AddedVocabulary): Recipe {
+export function recipeInFile(
+  file: TextFile,
+  vocabulary: Vocabulary,
+  pipeline: Pipeline,
+  added: AddedVocabulary,
+): Recipe {
   const { root, merges } = file.facts;
-  const vocabulary = present(file.facts.vocabulary);
-  const pipeline = present(file.facts.pipeline);
   const fields = membersOf(get(root, 'model')).filter(({ value }) => value.type !== 'table');
   const model = Object.fromEntries(fields.map(({ key, value }) => [key.value, plain(value)]));
   const implied =
@@ -59,9 +63,9 @@ export function recipeInFile(file: TextFile, added: AddedVocabulary): Recipe {
     source: file,
     vocabulary,
     moreEntries: [],
-    scoreOf: (row) => plain(itemsOf(vocabulary.declarationAt(row).entry as JsonNode)[1]) as number,
+    scoreOf: (entry) => plain(itemsOf(vocabulary.declarationAt(entry).entry as JsonNode)[1]) as number,
     merges: merges && { listed: merges, text: file.text },
-    added: [...added.tokens.values()],
+    added: added.tokens.values,
     wrappingIds: [idsOf(pipeline.before), idsOf(pipeline.after)],
   };
 }
@@ -70,12 +74,13 @@ export const stepsIn = ({ steps }: Recipe, section: keyof Recipe['steps']): Plai
   canonicalSteps(section, steps[section]);
 
 /** The same for two recipes of one vocabulary that split every text alike. */
-export const splittingOf = (recipe: Recipe): string =>
+export const splittingOf = memoize((recipe: Recipe): string =>
   JSON.stringify([
     stepsIn(recipe, 'normalizer'),
     stepsIn(recipe, 'pre_tokenizer'),
     canonicalSteps('model', recipe.model),
-  ]);
+  ]),
+);
 
 export const lowercases = (recipe: Recipe): boolean =>
   stepsIn(recipe, 'normalizer').some(({ type, lowercase }) => type === 'Lowercase' || lowercase === true);

@@ -5,7 +5,6 @@ import type { InitializationOptions } from '../protocol/messages';
 export class Client {
   isOwn = false;
   hasVersionedEdits = false;
-  createsFiles = false;
   resolvesActions = false;
   hasSnippets = false;
   hasActionLiterals = false;
@@ -39,7 +38,6 @@ export class Client {
     this.registersSettings = workspace?.didChangeConfiguration?.dynamicRegistration === true;
     this.tellsRoots = workspace?.workspaceFolders === true;
     this.hasVersionedEdits = workspace?.workspaceEdit?.documentChanges === true;
-    this.createsFiles = workspace?.workspaceEdit?.resourceOperations?.includes('create') === true;
     this.resolvesActions = textDocument?.codeAction?.resolveSupport?.properties.includes('edit') === true;
     this.hasSnippets = textDocument?.completion?.completionItem?.snippetSupport === true;
     this.hasActionLiterals = textDocument?.codeAction?.codeActionLiteralSupport !== undefined;

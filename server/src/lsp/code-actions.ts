@@ -1,20 +1,21 @@
 import {
-  CodeActionKind,
-  LSPErrorCodes,
-  ResponseError,
   type CodeAction,
+  CodeActionKind,
   type Command,
   type Connection,
+  LSPErrorCodes,
   type Range,
+  ResponseError,
 } from 'vscode-languageserver';
 import { pointedAt } from '../analysis/tokens/mentions';
 import { Refusal } from '../edits/plan';
 import { rename } from '../edits/rename';
+import type { Finding } from '../engine/check';
 import type { Folder } from '../folder/folder';
 import { addedTokenAt, claimableAt } from '../ide/actions';
-import { CLAIM_COMMAND, SET_ROLE_COMMAND } from '../protocol/messages';
-import { memoize } from '../text/collections';
-import { quote } from '../text/wording';
+import { CLAIM_COMMAND, EXPLAIN_COMMAND, SET_ROLE_COMMAND } from '../protocol/messages';
+import { memoize } from '../text/keeping';
+import { escaped, quote, unescaped } from '../text/wording';
 import type { Client } from './client';
 import { toDiagnostic, toRange } from './convert';
 import type { Editing } from './editing';
@@ -38,8 +39,10 @@ interface Ticket {
   snapshot: number;
 }
 
+const hasLineBreak = (content: string): boolean => /[\r\n]/.test(content);
+
 let snapshots = 0;
-const numberOf = memoize<Folder, number>(() => ++snapshots);
+const numberOf = memoize<[Folder], number>(() => ++snapshots);
 
 function asResponseError(error: unknown): never {
   if (!(error instanceof Refusal)) throw error;
@@ -63,6 +66,12 @@ function questionsAt({ folder, file }: FileRequest, uri: string, offset: number)
     ...(slot === undefined ? [] : [asking(`Claim ${quote(slot)} for a new token…`, CLAIM_COMMAND, { slot })]),
     ...(token === undefined ? [] : [asking('Set role…', SET_ROLE_COMMAND, { token })]),
   ];
+}
+
+function explaining(request: FileRequest, finding: Finding): CodeAction {
+  const title = `Explain ${finding.rule}`;
+  const command = { title, command: EXPLAIN_COMMAND, arguments: [finding.rule] };
+  return { title, kind: CodeActionKind.QuickFix, diagnostics: [toDiagnostic(request, finding)], command };
 }
 
 export function provideEdits(
@@ -108,7 +117,7 @@ export function provideEdits(
         {
           ...action,
           ...withEdit(prepared, ticket),
-          title: prepared.links.length ? `${title} (writes through a symbolic link)` : title,
+          title: prepared.sharing ? `${title} (changes files that others share)` : title,
         },
       ];
     } catch (error) {
@@ -119,16 +128,25 @@ export function provideEdits(
 
   const commandFor = (ticket: Ticket) => ({ title: ticket.title, command: APPLY_COMMAND, arguments: [ticket] });
   const withEdit = (prepared: Prepared, ticket: Ticket) =>
-    prepared.onDisk ? { command: commandFor(ticket) } : { edit: editing.toWorkspaceEdit(prepared) };
+    (prepared.onDisk ?? prepared.created[0])
+      ? { command: commandFor(ticket) }
+      : { edit: editing.toWorkspaceEdit(prepared) };
 
+  // An action is redeemed on what the disk holds now, so one that was offered on an older view would be refused.
+  const fresh = { fileAt: (uri: string) => folders.freshFileAt(uri) };
   connection.onCodeAction(
-    answering(folders, async (request, { textDocument: { uri }, range, context: { only } }) => {
+    answering(fresh, async (request, { textDocument: { uri }, range, context: { only } }) => {
       const asks = client.isOwn && wantsRefactors(request, range, only);
       const questions = asks ? questionsAt(request, uri, request.text.offsetAt(range.start)) : [];
-      const actions = await Promise.all(
-        offersAt(request, range, only).map((offer) => toAction(request, offer, uri, range)),
-      );
-      return [...questions, ...actions.flat()];
+      const offers: Offer[] = [];
+      for (const offer of offersAt(request, range, only)) if ((await offer.passes?.()) ?? true) offers.push(offer);
+
+      // Enter takes the first action, and on an error that must not be "Ignore".
+      const [first] = offers;
+      const bare = first?.finding?.severity === 'error' && !first.passes ? first.finding : undefined;
+      const listed = bare && !client.isOwn ? offers.filter(({ finding }) => !finding) : offers;
+      const actions = await Promise.all(listed.map((offer) => toAction(request, offer, uri, range)));
+      return [...(bare && client.isOwn ? [explaining(request, bare)] : []), ...questions, ...actions.flat()];
     }),
   );
   connection.onCodeActionResolve(
@@ -148,7 +166,10 @@ export function provideEdits(
       const { content, span } = pointedAt(folder, file, offset) ?? {};
       return content === undefined || !span
         ? null
-        : { range: toRange(text, { start: Math.min(span.start, offset), end: span.end }), placeholder: content };
+        : {
+            range: toRange(text, { start: Math.min(span.start, offset), end: span.end }),
+            placeholder: hasLineBreak(content) ? escaped(content) : content,
+          };
     }),
   );
   connection.onRenameRequest(
@@ -157,10 +178,11 @@ export function provideEdits(
       const prepare = () => {
         const openFile = folders.freshFileAt(uri);
         if (content === undefined || !openFile) throw new Refusal('There is no token here.');
-        return preparePlan(openFile, () => rename(openFile.folder, content, newName), true);
+        const name = hasLineBreak(content) ? unescaped(newName) : newName;
+        return preparePlan(openFile, () => rename(openFile.folder, content, name), true);
       };
       const renamed = editing.consented(prepare).then((prepared) => {
-        if (!prepared) throw new Refusal('Nothing was renamed: the files are symbolic links.');
+        if (!prepared) throw new Refusal('Nothing was renamed: others share these files.');
         const edit = editing.toWorkspaceEdit(prepared);
         editing.finishOnceApplied(openFolder, prepared);
         return edit;

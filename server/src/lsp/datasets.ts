@@ -1,22 +1,25 @@
 import path from 'node:path';
 import {
+  type Connection,
   DidChangeTextDocumentNotification,
   DidChangeWatchedFilesNotification,
   DidCloseTextDocumentNotification,
   DidOpenTextDocumentNotification,
   HoverRequest,
-  TextDocumentSyncKind,
-  type Connection,
   type TextDocumentContentChangeEvent,
   type TextDocumentItem,
+  TextDocumentSyncKind,
 } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
 import { FILE, isDataFile, isTokenizerFile } from '../formats/file-kinds';
+import { isDirectory, stat } from '../host/disk';
+import { SAVED_STATE } from '../host/sources/saved-folder';
 import { LANGUAGE_ID, method, type Notifications } from '../protocol/messages';
-import { isDefined, memoize, valueAt } from '../text/collections';
+import { isDefined } from '../text/collections';
+import { memoize } from '../text/keeping';
 import { configuredDataset, type Dataset } from '../workspace/datasets';
 import type { Snapshot } from '../workspace/model-folder';
-import type { ModelState } from '../workspace/row-jobs';
+import type { ModelState } from '../workspace/record-jobs';
 import { Client } from './client';
 import { OpenDocument } from './documents';
 import { unlessDeclined } from './failures';
@@ -36,7 +39,7 @@ const fileOfModel = (directory: string, name: string = FILE.tokenizer): string =
   URI.file(path.join(directory, name)).toString();
 
 let snapshots = 0;
-const numberOf = memoize<Snapshot, number>(() => ++snapshots);
+const numberOf = memoize<[Snapshot], number>(() => ++snapshots);
 
 /** The files of rows that are checked: those in the editor that a configuration names, and those that were asked for. */
 export class Datasets {
@@ -87,20 +90,24 @@ export class Datasets {
       this.timer ??= setImmediate(() => this.update());
   }
 
-  ask(dataset: Dataset): OpenDataset {
+  ask(dataset: Dataset): OpenDataset | undefined {
     this.asked.set(dataset.file, { dataset, configured: JSON.stringify(this.configured(dataset.file)) });
     this.update(dataset.file);
-    return valueAt(this.byFile, dataset.file);
+    return this.byFile.get(dataset.file);
   }
 
   at(uri: string): OpenDataset | undefined {
     if (this.timer) this.update();
-    return this.byFile.get(dataPath(uri) ?? '');
+    return this.byFile.get(URI.parse(uri).fsPath);
   }
 
   /** A file by which the inspector knows the model. */
   modelFileOf({ model }: Dataset): string {
     return fileOfModel(model, this.folders.byKey.get(model)?.snapshot().folder?.names.find(isTokenizerFile));
+  }
+
+  hasModel({ model }: Dataset): boolean {
+    return this.folders.byKey.get(model)?.snapshot().folder !== undefined;
   }
 
   stop(): void {
@@ -112,7 +119,7 @@ export class Datasets {
     return configuredDataset(file, this.folders.workspace.configurationBuffers);
   }
 
-  private datasetOf(file: string): Dataset | undefined {
+  datasetOf(file: string): Dataset | undefined {
     const configured = this.configured(file);
     const asked = this.asked.get(file);
     return asked && asked.configured === JSON.stringify(configured) ? asked.dataset : configured;
@@ -122,7 +129,9 @@ export class Datasets {
     clearImmediate(this.timer);
     this.timer = undefined;
     const files = new Set([...this.documents.keys(), ...this.tabs, ...this.asked.keys()]);
-    const datasets = [...files].flatMap((file) => this.datasetOf(file) ?? []);
+    const datasets = [...files]
+      .filter((file) => this.documents.has(file) || stat(file))
+      .flatMap((file) => this.datasetOf(file) ?? []);
     for (const [file, open] of this.byFile) {
       if (datasets.some((dataset) => dataset.file === file)) continue;
       this.byFile.delete(file);
@@ -134,22 +143,29 @@ export class Datasets {
     );
     for (const dataset of datasets) {
       const { file } = dataset;
-      const state = { dataset, model: this.stateOf(dataset.model), document: this.documents.get(file) };
+      const modelFile = this.client.isOwn ? this.modelFileOf(dataset) : undefined;
+      const state = { dataset, model: this.stateOf(dataset.model), modelFile, document: this.documents.get(file) };
       const { configurationBuffers } = this.folders.workspace;
       const open: OpenDataset =
         this.byFile.get(file) ??
         new OpenDataset(this.connection, this.problems, configurationBuffers, () => this.tellChecked(open), state);
       this.byFile.set(file, open);
-      this.subscribeTo(path.basename(file));
+      this.subscribeTo(isDirectory(file) ? SAVED_STATE : path.basename(file));
       open.update(state, { isAskedFor: file === askedFor });
     }
   }
 
   private stateOf(directory: string): ModelState {
-    const openFolder = valueAt(this.folders.byKey, directory);
+    const openFolder = this.folders.byKey.get(directory);
+    if (!openFolder) return { site: { directory } };
     const unsaved = [...openFolder.documents].filter(([, { text }]) => text.bytes.length <= LARGEST_UNSAVED);
     const texts = new Map(unsaved.map(([name, { text }]) => [name, text.bytes.slice()]));
-    return { site: { directory }, texts, revision: `${numberOf(openFolder.snapshot())} ${openFolder.model.stamp()}` };
+    return {
+      site: { directory },
+      texts,
+      audience: this.folders.workspace.audience,
+      revision: `${numberOf(openFolder.snapshot())} ${openFolder.model.stamp()}`,
+    };
   }
 
   private tellChecked({ state }: OpenDataset): void {

@@ -5,7 +5,6 @@ import { check, findingsOf, INTERNAL_ERROR } from '../engine/check';
 import type { Folder } from '../folder/folder';
 import { sizeOf } from '../host/disk';
 import { RULES } from '../rules/index';
-import { present } from '../text/collections';
 import type { Snapshot } from '../workspace/model-folder';
 import { SOURCE, toDiagnostic, toRange, uriOfConfiguration } from './convert';
 import { logFailure } from './failures';
@@ -74,6 +73,7 @@ export class Diagnostics {
     reporter?.done();
     if (isCurrent() && snapshot !== progress.published) this.publish(openFolder, snapshot, progress);
     if (!folder) return;
+    if (isCurrent()) openFolder.model.remember(folder, check(folder));
 
     // Slow answers never delay a keystroke's findings: those that need them follow.
     const all = await withAnswers(
@@ -129,11 +129,13 @@ function diagnosticsOf(
   const byUri = new Map<string, Diagnostic[]>([...openFolder.documents.values()].map(({ uri }) => [uri, []]));
   const add = (uri: string, diagnostic: Diagnostic) => byUri.set(uri, [...(byUri.get(uri) ?? []), diagnostic]);
   addFindings(openFolder, folder, add);
-  for (const { at, message } of configurationFile?.problems ?? []) {
-    add(uriOfConfiguration(present(configurationFile)), {
-      ...atTop('configuration', message),
-      range: toRange(present(configurationFile).source.text, at),
-    });
+  if (configurationFile) {
+    const { problems, source } = configurationFile;
+    for (const { at, message } of problems)
+      add(uriOfConfiguration(configurationFile), {
+        ...atTop('configuration', message),
+        range: toRange(source.text, at),
+      });
   }
   for (const { uri } of trouble ? openFolder.documents.values() : [])
     add(

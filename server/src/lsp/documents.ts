@@ -2,7 +2,6 @@ import path from 'node:path';
 import type { TextDocumentContentChangeEvent, TextDocumentItem } from 'vscode-languageserver';
 import { type DiskFacts, TextFile } from '../formats/text-file';
 import { readText, sizeOf } from '../host/disk';
-import { present } from '../text/collections';
 import { TextBuffer } from '../text/text-buffer';
 import { bomLength } from '../text/utf8';
 import type { EditorBuffer } from '../workspace/workspace';
@@ -11,6 +10,7 @@ import type { EditorBuffer } from '../workspace/workspace';
 export class OpenDocument implements EditorBuffer {
   readonly uri: string;
   version: number;
+  isEdited = false;
   private source: TextFile;
   private stamp = '';
   /** Some editors send a byte-order mark as part of the text; then the buffer alone tells. */
@@ -34,6 +34,7 @@ export class OpenDocument implements EditorBuffer {
 
   change(version: number, changes: TextDocumentContentChangeEvent[]): void {
     this.version = version;
+    this.isEdited = true;
     for (const change of changes) {
       const { text } = this.source;
       const splices =
@@ -47,13 +48,11 @@ export class OpenDocument implements EditorBuffer {
   /** The text, with what the disk says of its encoding: an editor hides that. */
   current(stamp: string): TextFile {
     const { name, text, disk } = this.source;
-    if (stamp === this.stamp) return this.source;
+    const { directory } = this;
+    if (directory === undefined || stamp === this.stamp) return this.source;
     this.stamp = stamp;
     // A mark or another encoding would give the file another size than the text.
-    const onDisk =
-      sizeOf(path.join(present(this.directory), name)) === text.bytes.length
-        ? {}
-        : readText(present(this.directory), name).disk;
+    const onDisk = sizeOf(path.join(directory, name)) === text.bytes.length ? {} : readText(directory, name).disk;
     const now: DiskFacts = {
       hiddenBom: onDisk.hiddenBom && !this.showsBom,
       fileProblem:

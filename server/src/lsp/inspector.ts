@@ -2,14 +2,16 @@ import path from 'node:path';
 import type { Connection } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
 import { templateFor } from '../analysis/chat/chat';
-import { allTokens, describeRows, searchTokens, type TokenList } from '../analysis/tokens/token-list';
-import { claimable } from '../edits/add';
+import { claimable } from '../analysis/placeholders/families';
+import { nextId } from '../analysis/tokens/shifts';
+import { describeRows, placeOfId, searchTokens, type TokenList } from '../analysis/tokens/token-list';
+import { rowCount } from '../analysis/weights/embedding';
 import { nameCaveats, splitWordCaveats } from '../edits/caveats';
-import type { NextStep } from '../edits/plan';
 import { nameRefusal } from '../edits/rename';
-import { labelOf, planRequest } from '../edits/requests';
+import { nextPlaceholder } from '../edits/reserve';
 import { withAnswers } from '../engine/answers';
 import { check } from '../engine/check';
+import { kindOf, uncheckedIn } from '../engine/subjects';
 import type { Folder } from '../folder/folder';
 import { tokenAt } from '../ide/actions';
 import { placesOfToken } from '../ide/navigation';
@@ -18,33 +20,22 @@ import { idMap, summaryOf } from '../inspect/id-map';
 import { whyNoTokenizer } from '../inspect/packed';
 import { play } from '../inspect/playground';
 import { loadsOf } from '../loaders/loads';
-import { describeUnchecked, uncheckedIn } from '../phrases/unchecked';
-import { EDIT_COMMAND, method, type Requests, type TokenFilter } from '../protocol/messages';
-import { firstIndex, firstOf, memoize } from '../text/collections';
+import { describeUnchecked } from '../phrases/unchecked';
+import { method, type Requests, type TokenFilter } from '../protocol/messages';
+import { keepLast } from '../text/keeping';
 import type { ComparedSide } from '../workspace/comparing';
 import { toLocation } from './convert';
+import { applyRequest } from './edit-requests';
 import type { Editing } from './editing';
 import { logFailure, loudly } from './failures';
 import { runApart } from './jobs';
 import { unlinked } from './messages';
 import type { OpenFile, OpenFolders } from './open-folders';
-import { preparePlan } from './prepared';
 
 const MOST_ROWS = 500;
 
-const WAYS_ROUND: Record<NextStep, { title: string; change: object }> = {
-  append: { title: 'Append After the Last ID', change: { append: true } },
-  'renumber-ids': { title: 'Renumber the IDs', change: { ids: true } },
-};
-
 /** The table asks for one page after another of the same search. */
-const lastSearch = memoize<Folder, { key?: string; found: TokenList }>(() => ({ found: [] }));
-
-function matching(folder: Folder, query: string, filter: TokenFilter): TokenList {
-  const last = lastSearch(folder);
-  const key = `${filter} ${query}`;
-  if (last.key === key) return last.found;
-
+const matching = keepLast((folder: Folder, query: string, filter: TokenFilter): TokenList => {
   const added = loadsOf(folder)
     .shown.added.tokens.values()
     .filter(({ flags }) => filter === 'added' || flags.special);
@@ -52,8 +43,8 @@ function matching(folder: Folder, query: string, filter: TokenFilter): TokenList
     filter === 'all'
       ? undefined
       : new Set((filter === 'free' ? claimable(folder) : added).map(({ content }) => content));
-  return Object.assign(last, { key, found: searchTokens(folder, query, among) }).found;
-}
+  return searchTokens(folder, query, among);
+});
 
 function sideAt(folders: OpenFolders, key: string): ComparedSide {
   const { model, documents = [] } = folders.byKey.get(key) ?? {};
@@ -95,7 +86,9 @@ export function provideInspector(connection: Connection, folders: OpenFolders, e
   on('overview', ({ openFolder, folder, file }) => {
     const found = (level: string) => check(folder).filter(({ severity }) => severity === level).length;
     const name =
-      folder.names.length > 1 && openFolder.directory && !folder.packedIn ? path.basename(openFolder.directory) : file;
+      folder.names.length > 1 && openFolder.directory && folder.subject.kind === 'folder'
+        ? path.basename(openFolder.directory)
+        : file;
     return {
       ...summaryOf(folder),
       folder: name,
@@ -110,13 +103,11 @@ export function provideInspector(connection: Connection, folders: OpenFolders, e
     const entries = matching(folder, query, filter);
     return {
       total: entries.length,
+      isReadOnly: !kindOf(folder).hasTexts,
       rows: describeRows(folder, entries.slice(start, start + Math.min(count, MOST_ROWS))),
     };
   });
-  on('rowOfId', ({ folder }, { id }) => {
-    const all = allTokens(folder);
-    return firstIndex(all.length, (row) => (firstOf(all.slice(row, row + 1)).id ?? Infinity) >= id);
-  });
+  on('rowOfId', ({ folder }, { id }) => placeOfId(folder, id));
   on(
     'tokenAt',
     ({ folder, file }, { position }) => tokenAt(folder, file, folder.textOf(file).offsetAt(position)) ?? null,
@@ -132,9 +123,9 @@ export function provideInspector(connection: Connection, folders: OpenFolders, e
       places.find(({ file }) => file === openFile.file) ??
       places.find(({ file }) => openFile.openFolder.documents.has(file)) ??
       places[0];
-    return at && !openFile.folder.packedIn ? toLocation(openFile, at) : null;
+    return at && kindOf(openFile.folder).hasTexts ? toLocation(openFile, at) : null;
   });
-  on('locatePlace', (openFile, { at }) => (openFile.folder.packedIn ? null : toLocation(openFile, at)));
+  on('locatePlace', (openFile, { at }) => (kindOf(openFile.folder).hasTexts ? toLocation(openFile, at) : null));
   on('play', async ({ folder, file }, { uri, input: given }) => {
     const shown = folder.textFile(file);
     const input = {
@@ -148,14 +139,9 @@ export function provideInspector(connection: Connection, folders: OpenFolders, e
     const sides = [URI.parse(old).fsPath, openFolder.key].map((key) => sideAt(folders, key));
     return runApart('compare', sides).catch((error: unknown) => ({ error: logFailure(error) }));
   });
-  on('edit', (first, { uri, request }) => {
-    const prepare = () => {
-      const openFile = folders.freshFileAt(uri) ?? first;
-      return preparePlan(openFile, () => planRequest(openFile.folder, request), true);
-    };
-    return editing.apply(labelOf(request), prepare, (next) => {
-      const { title, change } = WAYS_ROUND[next];
-      return { title, command: EDIT_COMMAND, argument: { uri, request: { ...request, ...change } } };
-    });
+  on('room', ({ folder }) => {
+    const spareRows = (rowCount(folder) ?? NaN) - (nextId(folder) ?? NaN);
+    return { name: nextPlaceholder(folder), spareRows: spareRows >= 0 ? spareRows : null };
   });
+  on('edit', (openFile, params) => applyRequest(folders, editing, openFile, params));
 }

@@ -15,12 +15,11 @@ import { hover } from '../ide/hover';
 import { inlayHints } from '../ide/inlay-hints';
 import { plainText } from '../ide/markdown';
 import { definitions, references } from '../ide/navigation';
-import { present } from '../text/collections';
 import { touches } from '../text/span';
 import type { TextBuffer } from '../text/text-buffer';
 import type { Client } from './client';
 import { toLocation, toRange, toSpan, toTextEdits } from './convert';
-import { hoverOnRow } from './data-features';
+import { hoverOnRecord } from './data-features';
 import { Datasets } from './datasets';
 import { loudly } from './failures';
 import type { OpenFile, OpenFolders } from './open-folders';
@@ -36,7 +35,10 @@ type Params = { textDocument: TextDocumentIdentifier; position?: Position };
 export type FileRequest = OpenFile & { text: TextBuffer; offset: number };
 
 /** A request handler that answers only for our files, and only if the request still stands. */
-export function answering<P extends Params, R>(folders: OpenFolders, answer: (request: FileRequest, params: P) => R) {
+export function answering<P extends Params, R>(
+  folders: Pick<OpenFolders, 'fileAt'>,
+  answer: (request: FileRequest, params: P) => R,
+) {
   return loudly((params: P, cancellation: CancellationToken): R | null => {
     if (cancellation.isCancellationRequested)
       throw new ResponseError(LSPErrorCodes.RequestCancelled, 'The request was cancelled.');
@@ -63,7 +65,7 @@ export function provideLanguageFeatures(
       : null;
   });
   const hoverOnData = loudly(async (params: HoverParams) => {
-    const markdown = await hoverOnRow(datasets, client, params);
+    const markdown = await hoverOnRecord(datasets, client, params);
     return markdown ? { contents: markup(markdown, client.hasMarkdown.hover) } : null;
   });
   connection.onHover((params, cancellation) =>
@@ -115,7 +117,7 @@ export function provideLanguageFeatures(
         position: text.positionAt(offset),
         label,
         paddingLeft: true,
-        paddingRight: present(folder.textFile(file)).facts.templates.some(({ at }) => touches(at, offset)),
+        paddingRight: folder.factsOf(file).templates.some(({ at }) => touches(at, offset)),
       })),
     ),
   );

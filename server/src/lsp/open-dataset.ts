@@ -1,39 +1,45 @@
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DiagnosticSeverity, type Connection, type Diagnostic, type Position } from 'vscode-languageserver';
+import { type Connection, type Diagnostic, DiagnosticSeverity, type Position } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
-import { isRow } from '../analysis/dataset/source-row';
+import { isRecord } from '../analysis/dataset/source-record';
 import { Refusal } from '../edits/plan';
-import type { RowVerdict } from '../engine/row-verdict';
-import { sizeOf, stampOf } from '../host/disk';
+import type { RecordVerdict } from '../engine/record-verdict';
+import { stampOf } from '../host/disk';
+import { shardsOf } from '../host/sources/saved-folder';
+import { RECORD_SCHEME, type RecordOfModel } from '../protocol/messages';
+import { groupBy } from '../text/collections';
 import { count } from '../text/wording';
 import { configurationAt } from '../workspace/configuration';
 import { type Dataset, levelsFor } from '../workspace/datasets';
-import { type DataReport, RowChecker, type RowReport } from '../workspace/row-checker';
-import type { ModelState } from '../workspace/row-jobs';
-import { describeUncheckedRows, listRows } from '../workspace/row-listing';
+import { type Listed } from '../workspace/listing';
+import { type DataReport, RecordChecker, type RecordReport } from '../workspace/record-checker';
+import type { ModelState } from '../workspace/record-jobs';
+import { describeUncheckedRecords, listCauses, listRecords } from '../workspace/record-listing';
 import type { EditorBuffer } from '../workspace/workspace';
 import { listedDiagnostics, SOURCE } from './convert';
 import { OpenDocument } from './documents';
 import { logFailure } from './failures';
 import { unlinked } from './messages';
-import { Problems } from './problems';
-import { beginProgress } from './progress';
+import { type DiagnosticsByUri, Problems } from './problems';
+import { progressAfter } from './progress';
 
 const TYPING_PAUSE_MS = 200;
 const MOST_UNDERLINED = 500;
-/** A smaller file is done before a progress bar could be read. */
-const LEAST_WITH_PROGRESS = 2 ** 20;
+/** A quicker check is done before a progress bar could be read. */
+const PROGRESS_AFTER_MS = 700;
 
-export interface CheckedRow extends Position {
+export interface CheckedRecord extends Position {
   number: number;
-  verdict: RowVerdict | undefined;
+  verdict: RecordVerdict | undefined;
 }
 
 /** All that a check rests on. */
 export interface DataState {
   dataset: Dataset;
   model: ModelState;
+  /** Set if the editor can show a record's preview: a file by which it knows the model. */
+  modelFile: string | undefined;
   document: OpenDocument | undefined;
 }
 
@@ -42,7 +48,7 @@ interface Outcome {
   /** Why there is no report. */
   failure?: string;
   /** Only of an editor's text. */
-  rows: CheckedRow[];
+  records: CheckedRecord[];
 }
 
 const onFirstLine = (message: string, severity: DiagnosticSeverity): Diagnostic => ({
@@ -52,18 +58,44 @@ const onFirstLine = (message: string, severity: DiagnosticSeverity): Diagnostic 
   message,
 });
 
-function diagnosticsOf({ report, failure }: Outcome): Diagnostic[] {
-  if (!report) return [onFirstLine(`These rows were not checked. ${failure}`, DiagnosticSeverity.Warning)];
-  const notes = [...report.notes, ...describeUncheckedRows(report).map((rows) => `Not checked: ${rows}.`)];
-  const underlines = [...listedDiagnostics(listRows(report)).values()].flat();
-  return [...underlines, ...notes.map((note) => onFirstLine(note, DiagnosticSeverity.Information))];
+function diagnosticsOf({ dataset, modelFile }: DataState, { report, failure }: Outcome): DiagnosticsByUri {
+  const uri = URI.file(dataset.file).toString();
+  if (!report)
+    return new Map([[uri, [onFirstLine(`These rows were not checked. ${failure}`, DiagnosticSeverity.Warning)]]]);
+  const notes = [...report.notes, ...describeUncheckedRecords(report).map((records) => `Not checked: ${records}.`)].map(
+    (note) => onFirstLine(note, DiagnosticSeverity.Information),
+  );
+  const diagnosticsFor = (findings: Listed[]) => [...listedDiagnostics(findings).values()].flat();
+  if (!report.isBinary || modelFile === undefined)
+    return new Map([[uri, [...diagnosticsFor(listRecords(report)), ...notes]]]);
+
+  // No editor shows a binary file, so each finding stands on the preview of its record.
+  const previewOf = (line: number) => previewUri({ uri, number: line + 1, model: modelFile });
+  const causes = diagnosticsFor(listCauses(report)).map((diagnostic) => ({
+    ...diagnostic,
+    relatedInformation: diagnostic.relatedInformation?.map(({ message, location: { range } }) => ({
+      message,
+      location: { uri: previewOf(range.start.line), range },
+    })),
+  }));
+  return groupBy([...causes, ...notes], ({ range }) => previewOf(range.start.line));
 }
+
+const previewUri = (record: RecordOfModel): string =>
+  URI.parse(record.uri)
+    .with({
+      scheme: RECORD_SCHEME,
+      path: `${URI.parse(record.uri).path}/Row ${record.number}`,
+      query: JSON.stringify(record),
+    })
+    .toString();
 
 /** A file of rows that is checked whenever it, its settings or its model change. */
 export class OpenDataset {
-  private readonly checker = new RowChecker();
-  private readonly known = new Map<string, RowVerdict>();
+  private readonly checker = new RecordChecker();
+  private readonly known = new Map<string, RecordVerdict>();
   private keys = { verdicts: '', all: '' };
+  private isCancelled = false;
   private stopping = new AbortController();
   private latest: Promise<Outcome | undefined> = Promise.resolve(undefined);
 
@@ -75,13 +107,18 @@ export class OpenDataset {
     public state: DataState,
   ) {}
 
-  /** Checks again, unless nothing has changed since the last check. */
+  /** Checks again, unless nothing has changed since the last check, or the user has cancelled that. */
   update(state: DataState, { isAskedFor = false } = {}): void {
     const { dataset, model, document } = (this.state = state);
     const verdicts = JSON.stringify([dataset, model.revision]);
     const configuration = configurationAt(path.dirname(dataset.file), this.configurations)?.source.text.toString();
-    const all = JSON.stringify([verdicts, document?.version ?? stampOf(dataset.file), configuration]);
-    if (all === this.keys.all && !isAskedFor) return;
+    const all = JSON.stringify([
+      verdicts,
+      document?.version ?? (shardsOf(dataset.file) ?? [dataset.file]).map(stampOf),
+      configuration,
+    ]);
+    if (!isAskedFor && (this.isCancelled || all === this.keys.all)) return;
+    this.isCancelled = false;
     const isJudgedAlike = verdicts === this.keys.verdicts;
     this.keys = { verdicts, all };
     this.stopping.abort();
@@ -100,7 +137,7 @@ export class OpenDataset {
     return latest === this.latest ? outcome : this.outcome();
   }
 
-  view(number: number): Promise<RowReport> {
+  view(number: number): Promise<RecordReport> {
     const { dataset, model, document } = this.state;
     const levelOf = levelsFor(dataset, this.configurations);
     return this.checker.view(dataset, model, number, { bytes: document?.text.bytes.slice(), levelOf });
@@ -112,30 +149,43 @@ export class OpenDataset {
     this.problems.show(this.state.dataset.file, new Map());
   }
 
-  private async check({ dataset, model, document }: DataState, outdated: AbortSignal): Promise<Outcome | undefined> {
+  private async check(state: DataState, outdated: AbortSignal): Promise<Outcome | undefined> {
+    const { dataset, model, document } = state;
     const { file } = dataset;
     // The editor's bytes are patched in place.
     const bytes = document?.text.bytes.slice();
-    const isLong = this.known.size === 0 && (bytes?.length ?? sizeOf(file) ?? 0) > LEAST_WITH_PROGRESS;
-    const progress = isLong
-      ? await beginProgress(this.connection, `Checking ${unlinked(path.basename(file))}`, 0, true)
-      : undefined;
     const cancelling = new AbortController();
-    progress?.token.onCancellationRequested(() => cancelling.abort());
-    const outcome: Outcome = { rows: [] };
+    const progress = progressAfter(
+      this.connection,
+      PROGRESS_AFTER_MS,
+      `Checking ${unlinked(path.basename(file))}`,
+      () => {
+        this.isCancelled = true;
+        cancelling.abort();
+      },
+    );
+    const outcome: Outcome = { records: [] };
     try {
       outcome.report = await this.checker.check(dataset, model, {
         bytes,
         known: bytes && this.known,
         levelOf: levelsFor(dataset, this.configurations),
-        mostRows: MOST_UNDERLINED,
+        mostRecords: MOST_UNDERLINED,
         signal: AbortSignal.any([outdated, cancelling.signal]),
-        onProgress: (rows, share = 0) =>
-          progress?.report(Math.floor(100 * share), `${unlinked(path.basename(file))}: ${count(rows, 'row')}`),
-        onRow: (row, verdict) =>
+        onProgress: (records, share = 0) =>
+          progress.report(
+            Math.floor(100 * share),
+            `Checking ${unlinked(path.basename(file))}: ${count(records, 'row')}`,
+          ),
+        onRecord: (record, verdict) =>
           bytes &&
-          isRow(row) &&
-          outcome.rows.push({ line: row.line, character: row.column, number: outcome.rows.length + 1, verdict }),
+          isRecord(record) &&
+          outcome.records.push({
+            line: record.line,
+            character: record.column,
+            number: outcome.records.length + 1,
+            verdict,
+          }),
       });
     } catch (error) {
       if (outdated.aborted) return undefined;
@@ -143,14 +193,10 @@ export class OpenDataset {
         outcome.failure = 'The check was cancelled. To start it again, run "Check Training Data".';
       else outcome.failure = error instanceof Refusal ? error.message : logFailure(error);
     } finally {
-      progress?.done();
+      progress.done();
     }
     if (outdated.aborted) return undefined;
-    this.problems.show(
-      file,
-      new Map([[URI.file(file).toString(), diagnosticsOf(outcome)]]),
-      document ? [document] : [],
-    );
+    this.problems.show(file, diagnosticsOf(state, outcome), document ? [document] : []);
     this.checked();
     return outcome;
   }

@@ -6,12 +6,14 @@ import {
   bearsOnFolder,
   CONFIGURATION_FILE,
   isGguf,
+  isJinja,
   kindOfName,
+  readsChat,
   standsForFolder,
   SUBFOLDERS,
 } from '../formats/file-kinds';
 import { isWithin, locate } from '../host/paths';
-import { LANGUAGE_ID } from '../protocol/messages';
+import { LANGUAGE_ID, TEMPLATE_LANGUAGE_ID } from '../protocol/messages';
 import { ModelFolder } from '../workspace/model-folder';
 import { Workspace } from '../workspace/workspace';
 import { OpenDocument } from './documents';
@@ -41,6 +43,9 @@ function addressOf(uri: string): Address {
   return { key: alone ? parsed.fsPath : directory, directory, name, alone };
 }
 
+const isOursAlone = (name: string, { languageId, text }: TextDocumentItem): boolean =>
+  languageId === LANGUAGE_ID || (isJinja(name) && (languageId === TEMPLATE_LANGUAGE_ID || readsChat(text)));
+
 /** The folders that have a file open, or that the client asks to keep. */
 export class OpenFolders {
   readonly byKey = new Map<string, OpenFolder>();
@@ -61,7 +66,7 @@ export class OpenFolders {
     const address = addressOf(item.uri);
     const { key, directory, name, alone } = address;
     if (name === CONFIGURATION_FILE) this.configurations.set(key, new OpenDocument(item, name, directory));
-    else if (!isGguf(name) && (!alone || kindOfName(name) || item.languageId === LANGUAGE_ID))
+    else if (!isGguf(name) && (!alone || kindOfName(name) || isOursAlone(name, item)))
       this.folderAt(address).open(name, new OpenDocument(item, name, directory));
     this.touch(address);
   }
@@ -74,6 +79,8 @@ export class OpenFolders {
 
   saved(uri: string): void {
     const address = addressOf(uri);
+    const document = this.documentAt(uri);
+    if (document) document.isEdited = false;
     this.byKey.get(address.key)?.model.invalidate();
     this.touch(address);
   }
@@ -112,7 +119,7 @@ export class OpenFolders {
     const { key, name } = addressOf(uri);
     const openFolder = this.byKey.get(key);
     const folder = openFolder?.snapshot().folder;
-    return openFolder && folder && (folder.packedIn ?? folder.textFile(name))
+    return openFolder && folder && (name === folder.firstName || folder.textFile(name))
       ? { openFolder, folder, file: name }
       : undefined;
   }

@@ -1,18 +1,24 @@
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { TextEdit } from 'vscode-languageserver';
-import { URI } from 'vscode-uri';
 import { type Plan, Refusal } from '../edits/plan';
 import { entrySplices } from '../engine/configuration-file';
 import { vetInSteps, type Vetted } from '../engine/gate';
 import { CONFIGURATION_FILE, isBinary } from '../formats/file-kinds';
-import { isSymbolicLink, readText } from '../host/disk';
+import { TextFile } from '../formats/text-file';
+import { isDirectory, isSymbolicLink, readText } from '../host/disk';
+import { nameInCache } from '../host/hub-cache';
 import { recover } from '../host/interrupted';
 import { removeDeadLock } from '../host/lock';
+import { linkedFolderOf } from '../host/paths';
 import { writeChanges } from '../host/write';
 import { loadsOf } from '../loaders/loads';
+import type { Button } from '../protocol/messages';
 import { groupBy } from '../text/collections';
+import { byStart, type Splice } from '../text/span';
 import { TextBuffer } from '../text/text-buffer';
+import { encode } from '../text/utf8';
+import { list } from '../text/wording';
 import type { ConfigurationFile } from '../workspace/configuration';
 import { toTextEdits, uriOfConfiguration } from './convert';
 import type { OpenFolder } from './open-folder';
@@ -24,28 +30,43 @@ export interface DocumentEdit {
   /** Null for a file that is not open. */
   version: number | null;
   edits: TextEdit[];
-  creates: boolean;
+  /** The edits that lead back. */
+  inverse: () => TextEdit[];
   /** The text after the edits. */
   result: Uint8Array;
+}
+
+/** A new file is written on disk, outside the undo stack. An editor's undo would delete it, and its redo leave it empty. */
+export interface NewFile {
+  directory: string;
+  file: TextFile;
 }
 
 /** An edit that has passed the gate, in the editor's terms. */
 export interface Prepared {
   documents: DocumentEdit[];
+  created: NewFile[];
   notes: string[];
-  /** The files whose saving would write through a symbolic link. */
-  links: string[];
+  /** A next step, shown with the notes. */
+  button?: Button;
+  /** Why saving it would change files that others share. */
+  sharing?: string;
   /** What no text edit can do: it is done on disk. */
   onDisk?: () => void;
   /** The binary file that it changes beside its texts, and whether a loader reads that. */
   binary?: { name: string; isLoaded: boolean; write: () => void };
   /** It reaches beyond one open text, so its files are saved at once. */
   saveNow: boolean;
+  /** The editor's undo, in the file that the user is in, takes all of it back. */
+  isUndoable: boolean;
 }
 
 export type Prepare = () => Prepared | Promise<Prepared>;
 
-export function prepareEdits({ openFolder, folder }: OpenFile, { edits, notes, after, recovery }: Vetted): Prepared {
+export function prepareEdits(
+  { openFolder, folder, file: front }: OpenFile,
+  { edits, notes, after, recovery }: Vetted,
+): Prepared {
   const onDisk = (write: (directory: string) => void) => () => {
     write(directoryOf(openFolder));
     openFolder.changedOnDisk();
@@ -53,9 +74,10 @@ export function prepareEdits({ openFolder, folder }: OpenFile, { edits, notes, a
   const diskOnly = (write: () => void): Prepared => ({
     documents: [],
     notes,
-    links: [],
+    created: [],
     onDisk: write,
     saveNow: false,
+    isUndoable: false,
   });
   if (recovery) {
     const recoverIn = (directory: string) => {
@@ -75,15 +97,18 @@ export function prepareEdits({ openFolder, folder }: OpenFile, { edits, notes, a
   };
   if (binary && byFile.size === 0) return diskOnly(binary.write);
 
-  const documents = [...byFile].map(([name, inFile]) => ({
-    name,
-    result: after.textOf(name).bytes,
-    uri: openFolder.uriOf(name),
-    version: openFolder.documents.get(name)?.version ?? null,
-    edits: toTextEdits(folder.textOf(name), inFile),
-    creates: !folder.names.includes(name),
-  }));
-  if (documents.some(({ creates }) => creates)) directoryOf(openFolder);
+  const isThere = (name: string) => folder.names.includes(name);
+  const documents = [...byFile]
+    .filter(([name]) => isThere(name))
+    .map(([name, splices]) => ({
+      name,
+      uri: openFolder.uriOf(name),
+      version: openFolder.documents.get(name)?.version ?? null,
+      ...changeOf(folder.textOf(name), splices, after.textOf(name)),
+    }));
+  const created = [...byFile.keys()]
+    .filter((name) => !isThere(name))
+    .map((name) => ({ directory: directoryOf(openFolder), file: new TextFile(name, after.textOf(name)) }));
 
   const withBom = edits.filter(({ dropsBom }) => dropsBom);
   const dropBoms = (directory: string) =>
@@ -100,11 +125,38 @@ export function prepareEdits({ openFolder, folder }: OpenFile, { edits, notes, a
   return {
     documents,
     notes,
-    links: [...byFile.keys()].filter((name) => isSymbolicLink(openFolder.model.pathOf(name) ?? '')),
+    created,
+    sharing: sharingOf(openFolder, [...byFile.keys()]),
     binary,
     onDisk: withBom.length ? onDisk(dropBoms) : undefined,
-    saveNow: binary !== undefined || documents.length > 1 || documents.some(({ version }) => version === null),
+    saveNow: binary !== undefined || byFile.size > 1 || documents.some(({ version }) => version === null),
+    isUndoable: documents.some(({ name }) => name === front),
   };
+}
+
+function changeOf(before: TextBuffer, splices: Splice[], after: TextBuffer) {
+  // The editor's next change patches the old text in place, so the way back is worked out now.
+  let shift = 0;
+  const back = splices.toSorted(byStart).map((splice) => {
+    const start = splice.start + shift;
+    const { length } = encode(splice.text);
+    shift += length - (splice.end - splice.start);
+    return { start, end: start + length, text: before.slice(splice) };
+  });
+  return { edits: toTextEdits(before, splices), inverse: () => toTextEdits(after, back), result: after.bytes };
+}
+
+function sharingOf({ directory }: OpenFolder, names: string[]): string | undefined {
+  if (directory === undefined || names.length === 0 || !isDirectory(directory)) return undefined;
+  const cached = nameInCache(directory);
+  if (cached)
+    return `This folder is in the Hugging Face cache, so saving changes what from_pretrained("${cached}") returns on this machine, in other revisions too. Better edit a copy, such as that from: hf download ${cached} --local-dir my-model.`;
+  const links = names.flatMap(
+    (name) => linkedFolderOf(directory, name) ?? (isSymbolicLink(path.join(directory, name)) ? name : []),
+  );
+  return links.length
+    ? `${list(links)} ${links.length > 1 ? 'are symbolic links' : 'is a symbolic link'}. Saving changes what the link points to, which other models may share. To keep that, put a copy in the link's place first.`
+    : undefined;
 }
 
 function directoryOf({ directory }: OpenFolder): string {
@@ -116,7 +168,7 @@ function directoryOf({ directory }: OpenFolder): string {
 export class Outdated extends Refusal {}
 
 /** Other requests are answered between the gate's steps. */
-export async function preparePlan(openFile: OpenFile, plan: () => Plan, needsSiblings: boolean): Promise<Prepared> {
+export async function vetInTurns(openFile: OpenFile, plan: () => Plan, needsSiblings: boolean): Promise<Vetted> {
   const steps = vetInSteps(openFile.folder, plan, needsSiblings);
   for (;;) {
     const step = steps.next();
@@ -124,9 +176,12 @@ export async function preparePlan(openFile: OpenFile, plan: () => Plan, needsSib
     await sleep(2);
     if (openFile.openFolder.snapshot().folder !== openFile.folder)
       throw new Outdated('A file changed while the edit was prepared. Ask for it again.');
-    if (step.done) return prepareEdits(openFile, step.value);
+    if (step.done) return step.value;
   }
 }
+
+export const preparePlan = async (openFile: OpenFile, plan: () => Plan, needsSiblings: boolean): Promise<Prepared> =>
+  prepareEdits(openFile, await vetInTurns(openFile, plan, needsSiblings));
 
 /** Adds an entry to a configuration file, or to a new one in `directory`. */
 export function prepareEntry(
@@ -137,13 +192,13 @@ export function prepareEntry(
 ): Prepared {
   const text = existing?.source.text ?? TextBuffer.from('');
   const splices = entrySplices(existing?.source.text, key, entry);
-  const document = {
+  const after = text.spliced(splices).text;
+  const prepared = { documents: [], created: [], notes: [], saveNow: true, isUndoable: false };
+  if (!existing) return { ...prepared, created: [{ directory, file: new TextFile(CONFIGURATION_FILE, after) }] };
+  const address = {
     name: CONFIGURATION_FILE,
-    uri: existing ? uriOfConfiguration(existing) : URI.file(path.join(directory, CONFIGURATION_FILE)).toString(),
-    version: existing?.buffer?.version ?? null,
-    edits: toTextEdits(text, splices),
-    result: text.spliced(splices).text.bytes,
-    creates: !existing,
+    uri: uriOfConfiguration(existing),
+    version: existing.buffer?.version ?? null,
   };
-  return { documents: [document], notes: [], links: [], saveNow: true };
+  return { ...prepared, documents: [{ ...address, ...changeOf(text, splices, after) }] };
 }

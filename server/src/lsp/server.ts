@@ -8,7 +8,7 @@ import {
 } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
 import { version } from '../../../package.json';
-import { optimizeLessEagerly } from '../host/tuning';
+import { tuneForOnePass } from '../host/tuning';
 import { CHECK_FOLDERS_COMMAND, LANGUAGE_ID, method, type Notifications } from '../protocol/messages';
 import { capabilitiesFor } from './capabilities';
 import { Client } from './client';
@@ -33,7 +33,7 @@ export function serve(): void {
   const connection = createConnection(new LifecycleReader(process.stdin, writer), writer);
   const client = new Client();
   const messages = new Messages(connection, client);
-  const editing = new Editing(connection, client, messages);
+  const editing = new Editing(connection, client, messages, (file) => folders.changedOnDisk(file));
   const problems = new Problems(connection, client);
   const workspaceCheck = new WorkspaceCheck(connection, problems, messages, (directory) =>
     folders.byKey.has(directory),
@@ -60,6 +60,7 @@ export function serve(): void {
 
   connection.onInitialize((params) => {
     client.learn(params);
+    folders.workspace.audience = client.isOwn ? 'editor' : 'terminal';
     folders.workspace.storage = workspaceCheck.storage = client.storage;
     return { capabilities: capabilitiesFor(client), serverInfo: { name: 'tokenizer-lens', version } };
   });
@@ -113,5 +114,5 @@ export function serve(): void {
     roots: () => workspaceCheck.roots,
   });
   connection.listen();
-  optimizeLessEagerly();
+  tuneForOnePass();
 }

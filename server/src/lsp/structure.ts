@@ -10,7 +10,7 @@ import { formatOf, kindOfName } from '../formats/file-kinds';
 import { formatting } from '../ide/formatting';
 import { placesOfToken } from '../ide/navigation';
 import { folds, outline, type OutlineItem } from '../ide/outline';
-import { present, uniqueBy } from '../text/collections';
+import { uniqueBy } from '../text/collections';
 import type { TextBuffer } from '../text/text-buffer';
 import { visible } from '../text/wording';
 import type { Client } from './client';
@@ -38,7 +38,7 @@ const SYMBOL_KINDS: Record<OutlineItem['kind'], SymbolKind> = {
 
 /** Other JSON files keep the editor's own outline, folding and formatting. */
 const isTokenizerJson = ({ folder, file }: OpenFile): boolean =>
-  formatOf(folder.existing(file).kind)?.marksFolder ?? !kindOfName(file);
+  formatOf(folder.file(file)?.kind)?.marksFolder ?? !kindOfName(file);
 
 /** The outline, folding, formatting and the search for a token. */
 export function provideStructure(connection: Connection, folders: OpenFolders, client: Client): void {
@@ -54,13 +54,13 @@ export function provideStructure(connection: Connection, folders: OpenFolders, c
   );
   connection.onDocumentFormatting(
     answering(folders, async (request, { options }) => {
-      if (!isTokenizerJson(request)) return null;
-
       const { openFolder, folder, file, text } = request;
+      const source = folder.textFile(file);
+      if (!source || !isTokenizerJson(request)) return null;
       const isSlow = text.bytes.length > SLOW_TO_FORMAT_BYTES;
       const splices = isSlow
         ? await runApart('format', { name: file, bytes: text.bytes, options })
-        : formatting(present(folder.textFile(file)), options);
+        : formatting(source, options);
       return openFolder.snapshot().folder === folder ? toTextEdits(text, splices) : null;
     }),
   );

@@ -14,6 +14,10 @@ export function describeRetokenization(change: Retokenization): string {
   switch (change.cause) {
     case 'scores':
       return 'has no scores for its tokens, so llama.cpp splits ordinary words otherwise than in training.';
+    case 'wrapping':
+      return change.role === 'bos'
+        ? `has add_bos_token on, and the template prints no ${quote(change.token)}, so llama-server starts every prompt with one that a chat in training lacks.`
+        : `has add_eos_token on, so llama-server ends every prompt with ${quote(change.token)}, just where the reply should start.`;
     case 'split':
       return `does not mark ${quote(change.token)} as an added token, so llama.cpp splits it into pieces.`;
     case 'strip':

@@ -1,6 +1,6 @@
 import { sampledTemplate } from '../analysis/chat/sampler';
 import { TWO_TURNS } from '../analysis/chat/samples';
-import { ggufFiles } from '../analysis/exports/exports';
+import { ggufFiles, loneGguf } from '../analysis/exports/exports';
 import { vocabularyFileOf } from '../analysis/tokens/ids';
 import { baseName } from '../analysis/weights/adapter';
 import { embeddingOf, modelOf, tokenizerOf } from '../analysis/weights/embedding';
@@ -22,13 +22,6 @@ export interface Unchecked {
   /** The file that is there and could not be checked. None where one is missing. */
   file?: string;
 }
-
-/** Ask it after the rules have run: they may find that the library does not answer. */
-export const uncheckedIn = (folder: Folder): Unchecked[] =>
-  (folder.packedIn
-    ? [uncheckedGguf, uncheckedTemplate]
-    : [uncheckedIds, uncheckedSteps, uncheckedTemplate, uncheckedAdapter, uncheckedRows, uncheckedExport, uncheckedGguf]
-  ).flatMap((find) => find(folder) ?? []);
 
 const unreadableAmong = (folder: Folder, names: readonly string[]): FolderFile | undefined =>
   names.flatMap((name) => folder.file(name) ?? []).find(({ facts }) => !isReadInFull(facts));
@@ -59,7 +52,7 @@ export function whyUnknown(folder: Folder, { python, files }: LibraryLoad): Omit
   };
 }
 
-function uncheckedIds(folder: Folder): Unchecked | undefined {
+export function uncheckedIds(folder: Folder): Unchecked | undefined {
   const tokenizer = tokenizerOf(folder);
   const { known, targeted } = loadsOf(tokenizer);
   const unknown = targeted.filter((load) => !load.known);
@@ -67,18 +60,22 @@ function uncheckedIds(folder: Folder): Unchecked | undefined {
   return unknown[0] && { what, ...whyUnknown(tokenizer, unknown[0]) };
 }
 
-function uncheckedSteps(folder: Folder): Unchecked | undefined {
-  const why = folder.probe('trouble', undefined);
+export function uncheckedSteps(folder: Folder): Unchecked | undefined {
+  const why = folder.host.trouble();
   const file = folder.nameOf('tokenizer') ?? folder.configName;
   return why === undefined ? undefined : { what: `the steps of ${file}`, why, file };
 }
 
-function uncheckedTemplate(folder: Folder): Unchecked | undefined {
+export function uncheckedTemplate(folder: Folder): Unchecked | undefined {
   const sampled = sampledTemplate(folder);
   const failure = sampled?.sampler.render(TWO_TURNS).failure;
   if (!sampled || !failure || failure.kind === 'raises') return undefined;
   const why = failure.kind === 'refuses' ? 'it refuses a plain chat' : failure.message;
-  return { what: 'what the template prints', why, file: folder.packedIn ?? sampled.template.at.file };
+  return {
+    what: 'what the template prints',
+    why,
+    file: 'file' in folder.subject ? folder.subject.file : sampled.template.at.file,
+  };
 }
 
 /** Why a file of weights shows no tensors, or no rows. A damaged one is a finding. */
@@ -98,14 +95,14 @@ const firstUnread = (what: string, files: FolderFile[]): Unchecked | undefined =
     return why === undefined ? [] : [{ what, why, file: file.name }];
   })[0];
 
-function uncheckedAdapter(folder: Folder): Unchecked | undefined {
+export function uncheckedAdapter(folder: Folder): Unchecked | undefined {
   const what = "the adapter's weights";
   const files = adapterWeights(folder);
   const pickled = files.length === 0 && folder.names.find((name) => name === 'adapter_model.bin');
   return pickled ? { what, why: 'pickled weights are never opened', file: pickled } : firstUnread(what, files);
 }
 
-function uncheckedRows(folder: Folder): Unchecked | undefined {
+export function uncheckedRows(folder: Folder): Unchecked | undefined {
   const what = 'whether the embedding rows were trained';
   const model = modelOf(folder);
   const table = embeddingOf(folder);
@@ -127,7 +124,7 @@ function uncheckedRows(folder: Folder): Unchecked | undefined {
     : { what, why: 'pickled weights are never opened', file: model.nameOf('pickledWeights') };
 }
 
-function uncheckedExport(folder: Folder): Unchecked | undefined {
+export function uncheckedExport(folder: Folder): Unchecked | undefined {
   const why = loadsOf(folder).conversion?.unknown;
   return why === undefined ? undefined : { what: 'the export to llama.cpp', why };
 }
@@ -140,7 +137,7 @@ export function uncheckedGguf(folder: Folder): Unchecked | undefined {
       name,
       facts: { gguf },
     } = file;
-    const isBare = folder.packedIn && gguf && !gguf.tokenizer && !gguf.damage;
+    const isBare = file === loneGguf(folder) && gguf && !gguf.tokenizer && !gguf.damage;
     const fact = gguf?.unread ?? (isBare ? 'holds none. Of a split model, take the first part' : undefined);
     const why = fact ? `${name} ${fact}` : whyUnread(file);
     return why === undefined ? [] : [{ what, why, file: name }];

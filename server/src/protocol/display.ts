@@ -2,7 +2,7 @@
 import type { Summary } from '../inspect/id-map';
 
 export { FLAGS, ROLES } from '../formats/mention';
-export { bare, capitalized, count, grouped, list, visible } from '../text/wording';
+export { bare, capitalized, count, grouped, list, unescaped, visible } from '../text/wording';
 
 /** A vocabulary that we cannot see may hold placeholders, so without one, none is not said to be free. */
 export const tokenCounts = ({ tokens, free, hasVocabulary }: Summary): string[] => [
@@ -10,4 +10,4 @@ export const tokenCounts = ({ tokens, free, hasVocabulary }: Summary): string[] 
   ...(hasVocabulary || free > 0 ? [`${free} free`] : []),
 ];
 
-export { firstOf, itemAt, lastOf, present } from '../text/collections';
+export { endsOf, hasItems, type NonEmpty, zip } from '../text/collections';

@@ -4,10 +4,12 @@ export {
   FILE,
   globsOf,
   isDataFile,
+  isGguf,
+  isJinja,
   isModelFolder,
   isTokenizerFile,
-  isGguf,
+  readsChat,
   standsForFolder,
 } from '../formats/file-kinds';
+export { copyDuringSave, hashOf } from '../host/editor-storage';
 export { locate } from '../host/paths';
-export { copyDuringSave } from '../host/editor-storage';

@@ -7,7 +7,7 @@ import { textSections } from '../formats/kinds/model-config';
 import { loadsOf } from '../loaders/loads';
 import { architectureOf } from '../loaders/models/architectures';
 import { get, integerOf } from '../syntax/json/nodes';
-import { isDefined, present } from '../text/collections';
+import { isDefined } from '../text/collections';
 import { likewise, quote } from '../text/wording';
 import { misfitEmbedding } from './model/embedding-size';
 import type { Rule } from './rule';
@@ -39,7 +39,8 @@ export const beyondVocabSize: Rule = {
       );
     const inBase = Math.max(0, base.highestId + 1 - limit.size);
     const firstInBase = base.contentOf(limit.size) === undefined ? base.highestId : limit.size;
-    const beyond = [...(inBase ? [{ content: present(base.contentOf(firstInBase)), id: firstInBase }] : []), ...added];
+    const first = inBase ? base.contentOf(firstInBase) : undefined;
+    const beyond = [...(first === undefined ? [] : [{ content: first, id: firstInBase }]), ...added];
     return sharingFinding(folder, beyond).map(([{ content: token, id }, ...others]) => {
       const source = tokens.get(token)?.source;
       const more = others.length + (inBase && id === firstInBase ? inBase - 1 : 0);

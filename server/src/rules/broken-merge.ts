@@ -1,10 +1,11 @@
+import { cutOffOf } from '../analysis/tokens/cut-off';
 import { holesOf } from '../analysis/tokens/shifts';
 import { fillVocabulary } from '../edits/entries';
 import type { Folder } from '../folder/folder';
 import type { MergeCheck, Merges } from '../formats/merges';
 import type { Vocabulary } from '../formats/vocabulary';
 import { loadsOf } from '../loaders/loads';
-import { firstOf, groupBy, itemAt, present } from '../text/collections';
+import { groupBy, hasItems, type NonEmpty } from '../text/collections';
 import { inFile, place } from '../text/span';
 import { count, likewise, quote } from '../text/wording';
 import { type Draft, type Fix, type Rule, severityFor } from './rule';
@@ -20,11 +21,14 @@ export const brokenMerge: Rule = {
   check(folder) {
     const read = loadsOf(folder).all.flatMap((load) => {
       const found = load.merges;
-      return found ? [{ ...found, load }] : [];
+      // That a vocabulary is empty is `cut-off-vocabulary`'s finding.
+      return found && (load.vocabulary?.entries.count !== 0 || cutOffOf(folder)?.sign !== 'empty')
+        ? [{ ...found, load }]
+        : [];
     });
     return [...groupBy(read, ({ merges }) => merges)].flatMap(([merges, readers]) => {
-      const [{ check, load }] = readers;
-      const draft = broken(folder, merges, check, present(load.vocabulary));
+      const [{ check, vocabulary }] = readers;
+      const draft = broken(folder, merges, check, vocabulary);
       const harmed = readers
         .filter((reader) => draft || reader.load.parsers.includes('rust'))
         .map((reader) => reader.load.target);
@@ -34,10 +38,10 @@ export const brokenMerge: Rule = {
   },
 };
 
-const locate = (merges: Merges, rows: number[]) => {
-  const [at, ...others] = rows.slice(0, 4).map((row) => place(merges.file, merges.spanOf(row)));
-  return { at: present(at), related: moreAt(others) };
-};
+function locate(merges: Merges, [first, ...others]: NonEmpty<number>) {
+  const placeAt = (entry: number) => place(merges.file, merges.spanOf(entry));
+  return { at: placeAt(first), related: moreAt(others.slice(0, 3).map(placeAt)) };
+}
 
 function broken(
   folder: Folder,
@@ -46,11 +50,12 @@ function broken(
   vocabulary: Vocabulary,
 ): Draft | undefined {
   const text = folder.textOf(merges.file);
-  const last = merges.rows.count - 1;
-  const endsMidLine =
-    merges.file.endsWith('.txt') && text.bytes.at(-1) !== 0x0a && (malformed[0] ?? stranded[0]) === last;
+  const last = merges.entries.count - 1;
+  const faulty = malformed.length ? malformed : stranded;
+  if (!hasItems(faulty)) return undefined;
+  const endsMidLine = merges.file.endsWith('.txt') && text.bytes.at(-1) !== 0x0a && faulty[0] === last;
   if (malformed.length || endsMidLine) {
-    const located = locate(merges, malformed.length ? malformed : stranded);
+    const located = locate(merges, faulty);
     const written = text
       .slice(located.at)
       .replace(/\s*\n\s*/g, ' ')
@@ -62,15 +67,16 @@ function broken(
       message: `${problem}, so loading fails.${likewise(malformed.length + stranded.length - 1, 'merge')} ${cause}: fetch it again.`,
     };
   }
-  if (stranded.length === 0) return undefined;
-  const parts = merges.partsOf(firstOf(stranded));
-  const token = present(parts.find((part) => vocabulary.idOf(part) === undefined));
+  const parts = merges.partsOf(faulty[0]);
+  if (parts.length === 0) return undefined;
+  const [left, right, made] = parts;
+  const token = [left, right].find((part) => vocabulary.idOf(part) === undefined) ?? made;
   const plan = () => ({ edits: inFile(merges.file, merges.removals(stranded)) });
   return {
-    ...locate(merges, stranded),
+    ...locate(merges, faulty),
     token,
     others: merges.missingFrom(vocabulary),
-    message: `The merge of ${quote(firstOf(parts))} and ${quote(itemAt(parts, 1))} needs ${quote(token)}, which is not in ${vocabulary.label}, so loading fails.${likewise(stranded.length - 1, 'merge')} Put the token back, or, if it was pruned on purpose, remove the merge. If neither, fetch the files again.`,
+    message: `The merge of ${quote(left)} and ${quote(right)} needs ${quote(token)}, which is not in ${vocabulary.label}, so loading fails.${likewise(stranded.length - 1, 'merge')} Put the token back, or, if it was pruned on purpose, remove the merge. If neither, fetch the files again.`,
     fixes: [
       ...puttingBack(folder, merges.missingFrom(vocabulary)),
       { title: `Remove ${count(stranded.length, 'merge')} of pruned tokens`, onRequest: true, plan },
@@ -87,7 +93,7 @@ function puttingBack(folder: Folder, [content, ...more]: string[]): Fix[] {
 }
 
 function mixed(merges: Merges, { otherForm }: MergeCheck): Draft | undefined {
-  if (otherForm.length === 0) return undefined;
+  if (!hasItems(otherForm)) return undefined;
   const message = `Merges are written both as "a b" and as ["a", "b"], so loading fails.${likewise(otherForm.length - 1, 'merge')} Write this one like the rest.`;
   return { ...locate(merges, otherForm), message };
 }

@@ -6,7 +6,7 @@ import type { Rule } from './rule';
 export const cutOffVocabulary: Rule = {
   name: 'cut-off-vocabulary',
   severity: 'error',
-  when: '`vocab.txt` or `merges.txt` is empty. It is a warning when one stops early, as entries that no merge builds show; and when the model has far more trained rows than there are tokens, as beside a vocabulary that was pruned.',
+  when: '`vocab.txt`, `vocab.json` or `merges.txt` is empty. It is a warning when one stops early, as entries that no merge builds show; and when the model has far more trained rows than there are tokens, as beside a vocabulary that was pruned.',
   quiet: "The embedding is only padded; a few entries are unbuilt, as RoBERTa's `madeupword0000` is.",
   check(folder) {
     const cutOff = cutOffOf(folder);

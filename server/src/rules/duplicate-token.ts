@@ -1,17 +1,19 @@
-import { familyOf, groupKey } from '../analysis/placeholders/families';
+import { familyOf, groupKey, isFree } from '../analysis/placeholders/families';
+import { looksLikePlaceholder } from '../analysis/placeholders/placeholder-names';
 import { type Duplicate, duplicatesOf } from '../analysis/tokens/duplicates';
 import { placeOf } from '../analysis/tokens/mentions';
 import { type PastedBlock, pastesOf } from '../analysis/tokens/pastes';
-import { continueFamily, renameRepeats } from '../edits/continue-family';
 import { removeMentions } from '../edits/entries';
-import { smallestFirst } from '../edits/plan';
-import { renumberNames } from '../edits/renumber';
+import { planLayout } from '../edits/layout/layout-plan';
+import { layoutNotes } from '../edits/renumber';
 import type { Folder } from '../folder/folder';
+import { slotsOf } from '../folder/slots';
 import type { NameMention } from '../formats/mention';
-import { firstOf, groupBy, uniqueBy } from '../text/collections';
-import { likewise, quote } from '../text/wording';
+import { groupBy, type NonEmpty, uniqueBy } from '../text/collections';
+import { memoize } from '../text/keeping';
+import { count, likewise, quote } from '../text/wording';
 import type { Draft, Fix, Rule } from './rule';
-import { remedyOf } from './support/gap-fixes';
+import { isMeantAsMore, layoutFix, layoutWith, remedyOf, renumbering } from './support/placeholder-fixes';
 import { alsoAt } from './support/reporting';
 
 export const duplicateToken: Rule = {
@@ -19,7 +21,7 @@ export const duplicateToken: Rule = {
   severity: 'error',
   when: 'One text stands twice among the added tokens or in the vocabulary. In a list of special tokens, or a vocabulary whose IDs are positions, it is a warning.',
   fixes:
-    'Write the name that was meant; continue the numbering, for placeholders that were pasted at the end; give the repeat a new name; renumber; remove the repeat. Where a vocabulary gives the text two IDs, you choose the one to keep.',
+    'Write the name that was meant; make pasted placeholders more placeholders; renumber; remove the repeat. Where a vocabulary gives the text two IDs, you choose the one to keep.',
   symptom: 'repeated-name',
   check(folder) {
     const { texts, listed, more } = duplicatesOf(folder);
@@ -39,49 +41,64 @@ export const duplicateToken: Rule = {
   },
 };
 
-function pasteDraft(folder: Folder, blocks: [PastedBlock, ...PastedBlock[]]): Draft {
+function pasteDraft(folder: Folder, blocks: NonEmpty<PastedBlock>): Draft {
   const [{ table, entries, originals }] = blocks;
   const [{ content, id }] = entries;
-  const continuing = continueFamily(folder, blocks);
-  const removal = () => ({
-    edits: removeMentions(
-      folder,
-      blocks.flatMap((block) => block.entries),
-    ),
-    intent: { realigns: true },
-  });
-  const removing = entries.length > 1 ? `Remove the ${entries.length} repeats` : 'Remove the repeat';
+  const removing = layoutFix(
+    folder,
+    entries.length > 1 ? `Remove the ${entries.length} repeats` : 'Remove the repeat',
+    {
+      grows: false,
+    },
+  );
+  const growing = entries.some((entry) => isFree(folder, entry.content)) ? moreOf(folder) : [];
+  const fixes = isMeantAsMore(blocks) ? [...growing, removing] : [removing, ...growing];
   const at = placeOf(entries[0]);
   return {
     at,
     token: content,
     others: entries.map((entry) => entry.content),
-    message: `${quote(content)} stands twice in ${table.label}, both times as ID ${id}, and loaders keep one entry.${likewise(entries.length - 1, 'token')} ${continuing.length ? 'For more placeholders, continue the numbering' : removing}.`,
+    message: `${quote(content)} stands twice in ${table.label}, both times as ID ${id}, and loaders keep one entry.${likewise(entries.length - 1, 'token')} ${fixes[0] === removing ? removing.title : 'For more placeholders, renumber them'}.`,
     related: [
-      { at: placeOf(firstOf(originals)), message: 'It also stands here.' },
+      { at: placeOf(originals[0]), message: 'It also stands here.' },
       ...alsoAt(
         at,
         blocks.map((block) => placeOf(block.entries[0])),
       ),
     ],
-    fixes: [...continuing, { title: removing, plan: removal }],
+    fixes,
   };
 }
 
-function draft(folder: Folder, group: [Duplicate<NameMention>, ...Duplicate<NameMention>[]], unlisted: number): Draft {
+/** The fix that makes all pasted placeholders new ones, if the embedding has room for any. */
+const moreOf = memoize((folder: Folder): Fix[] => {
+  const layout = layoutWith(folder, { grows: true });
+  const top = slotsOf(folder).at(-1)?.id ?? 0;
+  const added = layout.tokens.filter(
+    ({ content, id }) => id > top && looksLikePlaceholder(content, folder.configuration),
+  );
+  const last = added.at(-1);
+  if (!last) return [];
+  const title = `Renumber as ${count(added.length, 'more placeholder')}, up to ${quote(last.content)}, ID ${last.id}`;
+  return [
+    {
+      title,
+      plan: () => ({ ...planLayout(folder)(layout), notes: layout.unfitted ? layoutNotes(folder, layout) : [] }),
+    },
+  ];
+});
+
+function draft(folder: Folder, group: NonEmpty<Duplicate<NameMention>>, unlisted: number): Draft {
   const [{ label, first, again }] = group;
   const token = again.content;
   const inList = again.kind === 'list';
   const family = familyOf(folder, token);
-  const renumbering = family ? renumberNames(folder, family) : [];
-  const repeats = group.map((duplicate) => duplicate.again);
-  // Out of a list a repeat just goes. Out of a table it would leave a gap, so there it gets a name of its own.
-  const fixes = inList
-    ? [...removals(folder, group), ...renumbering]
-    : [
-        ...smallestFirst([...renumbering, ...(family ? renameRepeats(folder, family, repeats) : [])]),
-        ...removals(folder, group),
-      ];
+  const renumbered = family && (!inList || family.members[0]?.id === undefined) ? [renumbering(folder)] : [];
+  // One line of a list was doubled by mistake, and just goes. Out of a table it would leave a gap.
+  const fixes =
+    inList && group.length === 1
+      ? [...removals(folder, group), ...renumbered]
+      : [...renumbered, ...removals(folder, group)];
   const effect = inList
     ? 'so the list names one token fewer than it seems to'
     : first.id === again.id
@@ -106,7 +123,7 @@ function draft(folder: Folder, group: [Duplicate<NameMention>, ...Duplicate<Name
   };
 }
 
-function removals(folder: Folder, group: [Duplicate<NameMention>, ...Duplicate<NameMention>[]]): Fix[] {
+function removals(folder: Folder, group: NonEmpty<Duplicate<NameMention>>): Fix[] {
   const removing = (side: 'first' | 'again') => () => ({
     edits: removeMentions(
       folder,
@@ -117,7 +134,9 @@ function removals(folder: Folder, group: [Duplicate<NameMention>, ...Duplicate<N
   const [{ first, again }] = group;
   if (again.kind === 'vocabulary' && !again.idAt) return [];
   if (again.kind !== 'vocabulary' || group.every((duplicate) => duplicate.first.id === duplicate.again.id))
-    return [{ title: 'Remove the repeat', plan: removing('again') }];
+    return [
+      { title: group.length > 1 ? `Remove the ${group.length} repeats` : 'Remove the repeat', plan: removing('again') },
+    ];
   // The later entry loads, but only the user knows which ID was trained.
   return [
     { title: `Keep the later entry, ID ${again.id}, which loads`, onRequest: true, plan: removing('first') },

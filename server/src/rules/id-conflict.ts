@@ -1,5 +1,6 @@
-import { groupKey } from '../analysis/placeholders/families';
+import { groupKey, isPlaceholder } from '../analysis/placeholders/families';
 import { type Conflict, conflictsOf } from '../analysis/tokens/conflicts';
+import { isNewName, isUntyped } from '../analysis/tokens/earlier';
 import { idPlaceOf, nameMentions, placeOf, tableLabel } from '../analysis/tokens/mentions';
 import { changeTokens } from '../edits/change-tokens';
 import { respell } from '../edits/spelling';
@@ -9,7 +10,7 @@ import type { Folder } from '../folder/folder';
 import type { Slot } from '../folder/slots';
 import { isBinary } from '../formats/file-kinds';
 import { nameTargets } from '../loaders/targets';
-import { firstOf, groupBy } from '../text/collections';
+import { groupBy, hasItems, mapAll, type NonEmpty } from '../text/collections';
 import { replace } from '../text/span';
 import { likewise, list, quote } from '../text/wording';
 import type { Draft, Fix, Rule } from './rule';
@@ -23,7 +24,7 @@ export const idConflict: Rule = {
   when: 'Two files, or the added tokens and the vocabulary, give one token two IDs or one ID two tokens, as half a rename does. It is a warning when none of your loaders reads the odd copy, and when the SentencePiece model differs from `tokenizer.json`: converters read the former.',
   quiet: "The class offsets the SentencePiece model's IDs, as XLM-RoBERTa's does.",
   fixes:
-    'Safe: update the copy that nothing reads. Unsafe: write the name or ID that was meant; finish the rename; undo it.',
+    'Safe: update the copy that nothing reads, where no hand has typed in it. Unsafe: write the name or ID that was meant; finish the rename; undo it.',
   symptom: 'conflict',
   check(folder) {
     // IDs that differ between two files have one cause: the stale file, or a block that was moved.
@@ -65,25 +66,25 @@ function outcome(folder: Folder, { kind, odd, usual, readers }: Conflict): strin
   );
 }
 
-function draft(folder: Folder, group: [Conflict, ...Conflict[]]): Draft {
+function draft(folder: Folder, group: NonEmpty<Conflict>): Draft {
   const [conflict] = group;
   const { kind, odd, usual, readers } = conflict;
   const locate = kind === 'two-ids' ? idPlaceOf : placeOf;
   // A piece of a SentencePiece model cannot be underlined, but the entry that contradicts it can.
   const shown = [odd, usual].map(({ declarations }) => declarations.filter(({ file }) => !isBinary(file)));
-  const places = (shown.find(({ length }) => length > 0) ?? odd.declarations).map(locate);
+  const places = mapAll(shown.find(hasItems) ?? odd.declarations, locate);
   const fact =
     kind === 'two-ids'
       ? `${quote(odd.content)} is ID ${odd.id} in ${whereIs(folder, odd)} but ${usual.id} in ${whereIs(folder, usual)}`
       : `ID ${odd.id} is ${quote(odd.content)} in ${whereIs(folder, odd)} but ${quote(usual.content)} in ${whereIs(folder, usual)}`;
   const remedy =
     readers.length === 0
-      ? 'Update it.'
+      ? 'Make the files agree.'
       : kind === 'two-ids'
         ? 'Give it one ID everywhere.'
         : 'Use one name everywhere.';
   return {
-    at: firstOf(places),
+    at: places[0],
     token: odd.content,
     others: group.flatMap((other) => [other.odd.content, other.usual.content]),
     severity: readers.some(({ known }) => known) ? 'error' : 'warning',
@@ -93,13 +94,13 @@ function draft(folder: Folder, group: [Conflict, ...Conflict[]]): Draft {
         at: locate(entry),
         message: `Here ${quote(usual.content)} is ID ${usual.id}.`,
       })),
-      ...alsoAt(firstOf(places), places),
+      ...alsoAt(places[0], places),
     ],
     fixes: fixesFor(folder, group),
   };
 }
 
-function fixesFor(folder: Folder, group: [Conflict, ...Conflict[]]): Fix[] {
+function fixesFor(folder: Folder, group: NonEmpty<Conflict>): Fix[] {
   const [{ kind, odd, usual, readers }] = group;
   const rename = (title: string, from: 'odd' | 'usual', to: 'odd' | 'usual'): Fix => ({
     title,
@@ -110,25 +111,27 @@ function fixesFor(folder: Folder, group: [Conflict, ...Conflict[]]): Fix[] {
   if (readers.length === 0 && !isUsed && odd.declarations[0].kind !== 'vocabulary') {
     const { file } = odd.declarations[0];
     // Swapped entries are mended together, or each would collide with the other.
-    const stale = () =>
-      conflictsOf(folder).filter((other) => other.readers.length === 0 && other.odd.declarations[0].file === file);
+    const stale = conflictsOf(folder).filter(
+      (other) => other.readers.length === 0 && other.odd.declarations[0].file === file,
+    );
     const update = ({ odd: { declarations }, usual: { content, id } }: Conflict) =>
       declarations.map((entry) =>
         entry.content === content
           ? replace(idPlaceOf(entry), String(id))
           : respell(folder.textOf(entry.file), entry, content),
       );
-    return [
-      {
-        title: `Update ${file} from the other files`,
-        safe: true,
-        plan: () => ({
-          edits: stale().flatMap(update),
-          intent: { frees: stale().map((other) => other.odd.content), realigns: true },
-        }),
-      },
-      ...finish,
-    ];
+    const isStale = (conflict: Conflict) =>
+      isUntyped(folder, conflict.odd, conflict.kind === 'two-ids' ? 'id' : 'name');
+    const updating: Fix = {
+      title: `Update ${file} from the other files`,
+      safe: stale.every(isStale),
+      plan: () => ({
+        edits: stale.flatMap(update),
+        intent: { frees: stale.map((other) => other.odd.content), realigns: true },
+      }),
+    };
+    const wasTyped = isNewName(folder, odd.content) || (!isStale(group[0]) && isPlaceholder(folder, usual.content));
+    return wasTyped ? [...finish, updating] : [updating, ...finish];
   }
   if (kind === 'two-names') return [...finish, rename(`Undo the rename: keep ${quote(usual.content)}`, 'odd', 'usual')];
   const changes = () =>

@@ -5,10 +5,10 @@ import type { Folder } from '../folder/folder';
 import { FILE } from '../formats/file-kinds';
 import { loadsOf } from '../loaders/loads';
 import { nameTargets } from '../loaders/targets';
-import { firstOf, groupBy } from '../text/collections';
+import { groupBy, hasItems, mapAll } from '../text/collections';
 import { count, list, quote } from '../text/wording';
 import { type Draft, type Rule, severityFor } from './rule';
-import { remedyOf } from './support/gap-fixes';
+import { remedyOf } from './support/placeholder-fixes';
 import { alsoAt } from './support/reporting';
 import { type ShiftCause, shiftCauses } from './support/shift-causes';
 
@@ -18,12 +18,12 @@ export const idShift: Rule = {
   when: 'A token loads at another ID than the written one, or not at all: after a gap, in an unsorted `added_tokens` array, or missing from the file that wins. A token that a loader merely lacks, because only a file that it never opens has it, is a warning.',
   quiet: 'A duplicate, a conflict, a broken merge or a vocabulary that is cut off explains it.',
   fixes:
-    'Write the ID that was meant; make it load as written (fill the gap, sort, add the missing entry); renumber placeholder IDs; write the loaded IDs.',
+    'Write the ID that was meant; make it load as written (fill the gap, sort, add the missing entry); renumber placeholders; write the loaded IDs.',
   symptom: 'shift',
   check(folder) {
     const shifts = shiftsOf(folder);
-    if (shifts.length === 0 || lostMergedEntry(folder) || isAfterLostEntries(folder)) return [];
-    const shiftOf = ({ content }: ShiftCause) => shifts.find(({ slot }) => slot.content === content) ?? firstOf(shifts);
+    if (!hasItems(shifts) || lostMergedEntry(folder) || isAfterLostEntries(folder)) return [];
+    const shiftOf = ({ content }: ShiftCause) => shifts.find(({ slot }) => slot.content === content) ?? shifts[0];
     return shiftCauses(folder).map((cause) => draft(folder, shiftOf(cause), cause));
   },
 };
@@ -33,7 +33,11 @@ const isAfterLostEntries = (folder: Folder): boolean => ![undefined, FILE.merges
 const lostMergedEntry = (folder: Folder): boolean =>
   holesOf(folder).length > 0 && loadsOf(folder).all.some((load) => load.merges?.check.stranded.length);
 
-function draft(folder: Folder, { slot, outcomes }: Shift, { shifted, reason, hint = '', fixes }: ShiftCause): Draft {
+function draft(
+  folder: Folder,
+  { slot, outcomes }: Shift,
+  { shifted, reason, hint = '', file, fixes }: ShiftCause,
+): Draft {
   const targeted = outcomes.filter(({ load }) => folder.configuration.targets.includes(load.target));
   const shown = targeted.length ? targeted : outcomes;
   const results = [...groupBy(shown, ({ id }) => id)].map(([id, same]) => {
@@ -46,16 +50,16 @@ function draft(folder: Folder, { slot, outcomes }: Shift, { shifted, reason, hin
   });
   const neverRead = ({ load, id }: Shift['outcomes'][number]) =>
     id === undefined && !slot.declarations.some(({ file }) => load.vocabulary?.file === file);
-  const places = slot.declarations.map(idPlaceOf);
+  const places = mapAll(slot.declarations, idPlaceOf).sort((a, b) => Number(b.file === file) - Number(a.file === file));
   const harmed = shown.map(({ load }) => load.target);
   const others = shifted > 1 ? ` In all, ${count(shifted, 'token')} are affected.` : '';
   return {
-    at: firstOf(places),
+    at: places[0],
     token: slot.content,
     others: shiftsOf(folder).map((shift) => shift.slot.content),
     severity: severityFor(folder, harmed, shown.every(neverRead) ? 'warning' : 'error'),
     message: `${quote(slot.content)} is written as ID ${slot.id} but ${list(results)}: ${reason}.${others}${hint} ${remedyOf(fixes, 'Number the tokens without a gap')}`,
-    related: alsoAt(firstOf(places), places),
+    related: alsoAt(places[0], places),
     fixes,
   };
 }

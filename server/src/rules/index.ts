@@ -35,6 +35,7 @@ import { interruptedEdit } from './interrupted-edit';
 import { invalidValue } from './invalid-value';
 import { jsonSyntax } from './json-syntax';
 import { lfsPointer } from './lfs-pointer';
+import { mergeConflict } from './merge-conflict';
 import { missingUnk } from './missing-unk';
 import { mistypedPlaceholder } from './mistyped-placeholder';
 import { brokenWeights } from './model/broken-weights';
@@ -49,18 +50,25 @@ import { padIsEos } from './pad-is-eos';
 import { pastedPage } from './pasted-page';
 import { placeholderNumbering } from './placeholder-numbering';
 import { postProcessorId } from './post-processor-id';
+import { emptyReply } from './records/empty-reply';
+import { foreignIds } from './records/foreign-ids';
+import { formatMismatch } from './records/format-mismatch';
+import { labelsShifted } from './records/labels-shifted';
+import { markerInText } from './records/marker-in-text';
+import { maskMisplaced } from './records/mask-misplaced';
+import { nothingTrained } from './records/nothing-trained';
+import { paddingTrained } from './records/padding-trained';
+import { promptBoundary } from './records/prompt-boundary';
+import { replyCut } from './records/reply-cut';
+import { rowRaises } from './records/row-raises';
+import { rowTextGarbled } from './records/row-text-garbled';
+import { rowTextLost } from './records/row-text-lost';
+import { samePair } from './records/same-pair';
+import { stopNotTrained } from './records/stop-not-trained';
+import { unknownRole } from './records/unknown-role';
+import { unknownText } from './records/unknown-text';
+import { unreadableRow } from './records/unreadable-row';
 import { roleConflict } from './role-conflict';
-import { emptyReply } from './rows/empty-reply';
-import { markerInText } from './rows/marker-in-text';
-import { nothingTrained } from './rows/nothing-trained';
-import { promptBoundary } from './rows/prompt-boundary';
-import { replyCut } from './rows/reply-cut';
-import { rowRaises } from './rows/row-raises';
-import { rowTextLost } from './rows/row-text-lost';
-import { samePair } from './rows/same-pair';
-import { unknownRole } from './rows/unknown-role';
-import { unknownText } from './rows/unknown-text';
-import { unreadableRow } from './rows/unreadable-row';
 import type { Rule } from './rule';
 import { savedTruncation } from './saved-truncation';
 import { caseMismatch } from './texts/case-mismatch';
@@ -77,41 +85,72 @@ import { unmatchableMarker } from './unmatchable-marker';
 import { unreadableFile } from './unreadable-file';
 import { unusedIgnore } from './unused-ignore';
 
-/** The more specific come first. */
-export const ROW_RULES: Rule[] = [
+/** All that judge training data. The more specific come first. */
+export const RECORD_RULES: Rule[] = [
   unreadableRow,
   unknownRole,
   rowRaises,
   emptyReply,
   markerInText,
   rowTextLost,
+  rowTextGarbled,
   promptBoundary,
   unknownText,
+  foreignIds,
+  labelsShifted,
   nothingTrained,
+  paddingTrained,
+  doubleBos,
+  formatMismatch,
+  maskMisplaced,
+  stopNotTrained,
   samePair,
   replyCut,
+  untrainedToken,
 ];
 
-/** Those that can judge a GGUF file alone. The others are about files that it does not hold. */
-export const GGUF_RULES: Rule[] = [
+export const RECORD_ONLY_RULES = RECORD_RULES.filter((rule) => !rule.check);
+
+/** Those that judge what a template prints, whatever the tokens are. */
+const ON_PRINTING: Rule[] = [
   templateSyntax,
   templateVariable,
   templateRaises,
-  templateToken,
   messageLost,
   strayWhitespace,
   strayReplyOpener,
   missingReplyOpener,
   promptMismatch,
+];
+
+/** Those that can judge a GGUF file alone. The others are about files that it does not hold. */
+export const GGUF_RULES: Rule[] = [
+  ...ON_PRINTING,
+  templateToken,
   brokenWeights,
   exportNeverStops,
   exportRetokenized,
+  exportTemplate,
+];
+
+/** Those that can judge a template alone. */
+export const TEMPLATE_RULES: Rule[] = [
+  ...ON_PRINTING,
+  replyMask,
+  interruptedEdit,
+  mergeConflict,
+  encoding,
+  lfsPointer,
+  pastedPage,
+  tooLarge,
+  unreadableFile,
 ];
 
 /** Causes come before their effects: `fix` works through them in this order. */
 export const RULE_GROUPS: Record<string, Rule[]> = {
   'Half an edit': [interruptedEdit],
   'One file': [
+    mergeConflict,
     jsonSyntax,
     encoding,
     lfsPointer,
@@ -174,7 +213,7 @@ export const RULE_GROUPS: Record<string, Rule[]> = {
     processorTemplate,
   ],
   Exports: [exportFails, exportToken, exportTemplate, exportNeverStops, exportRetokenized, exportHidesToken],
-  'Training rows': ROW_RULES,
+  'Training rows': RECORD_ONLY_RULES,
   'Several folders': [oddCheckpoint, unusedIgnore],
 };
 

@@ -30,7 +30,7 @@ function describe({ cause, written, unwritten }: Interruption): string {
   if (cause === 'journal' && written.length === 0)
     return `An edit that you made before updating Tokenizer Lens was never saved to ${list(unwritten)}. Finish it, or keep the files as they are.`;
   if (written.length === 0)
-    return `An edit of ${list(unwritten)} was interrupted before it changed anything. Remove the hidden copies that it left, and make the edit again.`;
+    return `An edit of ${list(unwritten)} was interrupted, and no file has it. Remove the hidden copies that it left, and make the edit again.`;
   if (unwritten.length === 0)
     return 'An edit was interrupted after it had written all its files. Remove the hidden copies that it left.';
   return `An edit was interrupted: it is in ${list(written)}, but not in ${list(unwritten)}. Nothing else is checked until you finish it or take it back.`;
@@ -49,9 +49,11 @@ function fixesFor(interruption: Interruption): Fix[] {
 
   const way = (title: string, recovery: Recovery) => {
     const lost = recovery.restores.map(({ name }) => name).filter((name) => changedSince.includes(name));
-    return fix(lost.length ? `${title}, and lose the later changes to ${list(lost)}` : title, recovery, !lost.length);
+    // A file that has changed since may no longer hold its part, so finishing may make half an edit.
+    const isSafe = recovery === takeBack ? lost.length === 0 : changedSince.length === 0;
+    return fix(lost.length ? `${title}, and lose the later changes to ${list(lost)}` : title, recovery, isSafe);
   };
-  const ways = [way('Finish the edit', finish), way('Take the edit back', takeBack)];
+  const ways = [...(finish ? [way('Finish the edit', finish)] : []), way('Take the edit back', takeBack)];
   const keep = changedSince.length || cause === 'journal' ? [fix('Keep the files as they are', leave, false)] : [];
   return [...ways.filter(({ safe }) => safe), ...keep, ...ways.filter(({ safe }) => !safe)];
 }

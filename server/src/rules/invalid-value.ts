@@ -11,7 +11,10 @@ export const invalidValue: Rule = {
   quiet: 'No loader reads the value, as with a role that another file overrides.',
   fixes:
     'Safe where the meaning is plain: add `__type`; add, retype or remove the field. For an ID that is no number, write the one that the other files or its neighbours show; for a lost `content`, the text that the other files have.',
-  check: (folder) => [...valueDrafts(folder, ({ skew }) => !skew), ...modelValueDrafts(folder)],
+  check: (folder) => [
+    ...valueDrafts(folder, ({ skew, isSharedId }) => !skew && !isSharedId),
+    ...modelValueDrafts(folder),
+  ],
   askLibrary(folder) {
     const refused = refusedValues(folder);
     return problemDrafts(folder, ({ vocabularyFiles, parsers }) =>

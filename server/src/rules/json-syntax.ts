@@ -2,11 +2,12 @@ import { formMended } from '../edits/plan';
 import type { Folder } from '../folder/folder';
 import type { FolderFile } from '../formats/binary-file';
 import { lostBracketIn } from '../syntax/json/lost-bracket';
+import { lostMarksAt } from '../syntax/json/lost-mark';
 import type { JsonProblem, Mendable } from '../syntax/json/problems';
 import { groupBy } from '../text/collections';
 import { inFile, place, type Span } from '../text/span';
 import { skipSpaceBack } from '../text/utf8';
-import { count, likewise } from '../text/wording';
+import { bare, count, likewise } from '../text/wording';
 import type { Draft, Rule } from './rule';
 import { checkedFiles, consequence, moreAt } from './support/reporting';
 
@@ -27,22 +28,25 @@ const MENDABLE: Record<Mendable, { problem: string; remedy: string; safe: boolea
 };
 
 const RUST_ONLY = {
-  'non-finite': 'NaN and Infinity are not JSON',
+  'non-finite': 'This is no finite number, which the tokenizers library requires',
   surrogate: 'This string holds half of a surrogate pair',
 };
 
 export const jsonSyntax: Rule = {
   name: 'json-syntax',
   severity: 'error',
-  when: 'The file is not JSON: comments, stray or missing commas, `True` or `None`, single or curly quotes, conflict markers, cut off or empty. What can be read is still checked.',
+  when: 'The file is not JSON: comments, stray or missing commas, `True` or `None`, single or curly quotes, a lost quote or colon, cut off or empty. What can be read is still checked.',
   quiet: 'Only Python reads the file, and Python accepts it (`NaN`).',
-  fixes: 'Safe: commas, literals, quotes and spaces. Unsafe: remove a comment, or a leading zero.',
+  fixes:
+    'Safe: commas, literals, quotes and spaces; put back a lost quote or colon, where only one place fits. Unsafe: remove a comment, or a leading zero.',
   check: (folder) => checkedFiles(folder).flatMap((file) => draftsFor(folder, file)),
 };
 
 function draftsFor(folder: Folder, file: FolderFile): Draft[] {
   const { syntaxProblems } = file.facts;
   if (syntaxProblems.length === 0) return [];
+  const lost = lostMarkDraft(folder, file);
+  if (lost) return [lost];
   // After a fatal problem the parser is guessing, so what it finds further on is left out.
   const fatal = syntaxProblems.findIndex(({ kind }) => kind === 'fatal');
   const certain = syntaxProblems
@@ -56,7 +60,7 @@ function draftsFor(folder: Folder, file: FolderFile): Draft[] {
       return {
         ...draft,
         at: place(file.name, at),
-        message: `${problem}. As the file stands, ${consequence(folder, file)}.`,
+        message: `${problem}. As the file stands, ${consequence(folder, file)}. Mend it here, or undo the last edit.`,
       };
     }
     if (!('replacement' in first)) return { ...draft, message: say(RUST_ONLY[first.kind as keyof typeof RUST_ONLY]) };
@@ -71,6 +75,34 @@ function draftsFor(folder: Folder, file: FolderFile): Draft[] {
     };
   });
 }
+
+const LOST = { quote: 'A quote is', quotes: 'Two quotes are', colon: 'A colon is' };
+
+/** Without its quote, a token such as `#` or `,` reads as a comment or a stray comma, whose fixes would delete it. */
+function lostMarkDraft(folder: Folder, file: FolderFile): Draft | undefined {
+  const text = folder.textOf(file.name);
+  const { root, syntaxProblems } = file.facts;
+  const problem = syntaxProblems.find(
+    (one) => one.kind === 'fatal' || (one.kind === 'comment' && /^\S+": ?\d+,?$/.test(text.slice(one))),
+  );
+  const marks = problem ? lostMarksAt(text, root, problem) : [];
+  const [first] = marks;
+  if (!problem || !first) return undefined;
+  const isOnly = marks.length === 1;
+  const title = `Put the ${first.mark} back`;
+  return {
+    at: place(file.name, problem),
+    message: `${LOST[first.mark]} missing in this line, so ${consequence(folder, file)}. ${title}.`,
+    fixes: marks.slice(0, MOST_PLACES).map(({ mended, splices, isSpaced }) => ({
+      title: isOnly ? title : `Write ${bare(mended.trim())}`,
+      safe: isOnly && !isSpaced && splices.length === 1,
+      onRequest: !isOnly || undefined,
+      plan: () => formMended(inFile(file.name, splices)),
+    })),
+  };
+}
+
+const MOST_PLACES = 3;
 
 function causeOf(
   folder: Folder,

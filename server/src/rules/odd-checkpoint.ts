@@ -3,7 +3,6 @@ import { nameMentions, placeOf } from '../analysis/tokens/mentions';
 import type { Folder } from '../folder/folder';
 import { FLAGS } from '../formats/mention';
 import { loadsOf } from '../loaders/loads';
-import { firstOf } from '../text/collections';
 import { count, quote } from '../text/wording';
 import type { Draft, Rule } from './rule';
 
@@ -38,9 +37,7 @@ export function oddCheckpointDrafts(folder: Folder, siblings: { folder: Folder; 
   const [mention] = nameMentions(folder, token);
   return [
     {
-      at: mention
-        ? placeOf(mention)
-        : { file: folder.tables[0]?.file ?? firstOf(folder.documents).name, start: 0, end: 0 },
+      at: mention ? placeOf(mention) : { file: folder.tables[0]?.file ?? folder.firstName, start: 0, end: 0 },
       token,
       message: `${quote(token)} is ${own.get(token) ?? 'no token'} here, but ${usual.get(token) ?? 'no token'} in ${count(siblings.count, 'other checkpoint')} of this run.${others.length ? ` ${count(others.length, 'more token differs', 'more tokens differ')}.` : ''} Compare them before you resume from this one.`,
     },

@@ -7,10 +7,11 @@ import { hasId, hasName } from '../formats/mention';
 import type { Pipeline } from '../formats/pipeline/pipeline';
 import type { LibraryLoad } from '../loaders/library-load';
 import { loadsOf } from '../loaders/loads';
-import { present, uniqueBy } from '../text/collections';
+import { uniqueBy } from '../text/collections';
 import { replace } from '../text/span';
 import { quote } from '../text/wording';
 import type { Draft, Rule } from './rule';
+import { type Fix } from './rule';
 
 export const postProcessorId: Rule = {
   name: 'post-processor-id',
@@ -27,8 +28,8 @@ export const postProcessorId: Rule = {
 };
 
 function wrongIds(folder: Folder, { added }: LibraryLoad): Draft[] {
-  const written = present(folder.facts('tokenizer'))
-    .mentions.filter(({ kind }) => kind === 'post-processor' || kind === 'padding')
+  const written = (folder.facts('tokenizer')?.mentions ?? [])
+    .filter(({ kind }) => kind === 'post-processor' || kind === 'padding')
     .filter(hasId);
   return written.flatMap((mention): Draft[] => {
     if (!hasName(mention)) return [];
@@ -60,15 +61,15 @@ function undeclared(folder: Folder, pipeline: Pipeline): Draft[] {
   return uniqueBy(pipeline.undeclared, ({ content }) => content).map((mention) => {
     const { content } = mention;
     const id = bestId(folder, content);
-    const plan = () => ({
-      edits: declareInPostProcessor(folder, { content, id: present(id) }),
-      intent: { rewraps: true },
+    const declaring = (known: number): Fix => ({
+      title: `Declare ${quote(content)} as ID ${known}`,
+      plan: () => ({ edits: declareInPostProcessor(folder, { content, id: known }), intent: { rewraps: true } }),
     });
     return {
       at: placeOf(mention),
       token: content,
       message: `The post-processor's template uses ${quote(content)}, which its special_tokens lack, so encoding panics. Declare it there.`,
-      fixes: id === undefined ? [] : [{ title: `Declare ${quote(content)} as ID ${id}`, plan }],
+      fixes: id === undefined ? [] : [declaring(id)],
     };
   });
 }
@@ -85,7 +86,8 @@ function otherTokens(folder: Folder, pipeline: Pipeline): Draft[] {
   ).flatMap(([side, role, twin]): Draft[] => {
     const [added, ...more] = pipeline[side];
     const { content, mention } = roles.get(role) ?? {};
-    if (!added || more.length || !mention || content === undefined || !isDefinedToken(folder, content)) return [];
+    const id = content !== undefined && isDefinedToken(folder, content) ? bestId(folder, content) : undefined;
+    if (!added || more.length || !mention || content === undefined || id === undefined) return [];
     if (
       added.content === content ||
       added.content === roles.get(twin)?.content ||
@@ -93,7 +95,7 @@ function otherTokens(folder: Folder, pipeline: Pipeline): Draft[] {
     )
       return [];
     const plan = () => ({
-      edits: retargetPostProcessor(folder, side, added.content, { content, id: present(bestId(folder, content)) }),
+      edits: retargetPostProcessor(folder, side, added.content, { content, id }),
       intent: { rewraps: true },
     });
     return [

@@ -1,3 +1,4 @@
+import { isTouched, mistypedValue } from '../analysis/tokens/earlier';
 import { isDefinedToken } from '../analysis/tokens/ids';
 import { placeOf } from '../analysis/tokens/mentions';
 import { contestedNames, roleConflicts } from '../analysis/tokens/rival-names';
@@ -7,7 +8,7 @@ import { configListsTokens } from '../folder/slots';
 import { type NameMention, roleOfKey } from '../formats/mention';
 import { loadsOf } from '../loaders/loads';
 import { quote } from '../text/wording';
-import type { Draft, Rule } from './rule';
+import type { Draft, Fix, Rule } from './rule';
 
 export const roleConflict: Rule = {
   name: 'role-conflict',
@@ -29,23 +30,29 @@ export const roleConflict: Rule = {
       const why = configListsTokens(folder)
         ? 'because it has added_tokens_decoder'
         : 'because the config has no added_tokens_decoder';
-      const taking = (title: string, { content }: NameMention) => ({
-        title,
+      const [touched = loser] = [loser, winner].filter((one) => isTouched(folder, one));
+      const other = touched === loser ? winner : loser;
+      const taking = ({ content }: NameMention): Fix => ({
+        title:
+          content === winner.content
+            ? `Take ${quote(content)}, which loads now`
+            : `Make ${quote(content)} the ${role} token everywhere`,
         plan: () => setRole(folder, role, content),
       });
+      // A name that is no typo was chosen, and the other file has yet to follow.
+      const isChosen = isTouched(folder, touched) && !mistypedValue(folder, touched, touched.content);
       return [
         {
-          at: placeOf(loser),
-          token: loser.content,
-          message: `${key} is ${quote(loser.content)} in ${loser.file} but ${quote(winner.content)} in ${winner.file}. ${winner.file} wins, ${why}. Make them agree.`,
-          related: [{ at: placeOf(winner), message: 'This one wins.', sameFault: true }],
+          at: placeOf(touched),
+          token: touched.content,
+          message: `${key} is ${quote(touched.content)} in ${touched.file} but ${quote(other.content)} in ${other.file}. ${winner.file} wins, ${why}. Make them agree.`,
+          related: [
+            { at: placeOf(other), message: other === winner ? 'This one wins.' : 'This one loses.', sameFault: true },
+          ],
           fixes:
             isStray(loser) && !isStray(winner)
               ? waysToOneName(folder, loser.content, winner.content)
-              : [
-                  taking(`Take ${quote(winner.content)}, which loads now`, winner),
-                  taking(`Make ${quote(loser.content)} the ${role} token everywhere`, loser),
-                ],
+              : (isChosen ? [touched, other] : [other, touched]).map(taking),
         },
       ];
     }),

@@ -1,16 +1,21 @@
+import { type Example } from '../analysis/dataset/example';
 import type { JsonPath } from '../analysis/dataset/shapes';
-import type { TrainingRow } from '../analysis/dataset/trainer';
+import { type TextRecord } from '../analysis/dataset/trainer';
+import { type TrainingRun } from '../analysis/dataset/training-run';
 import type { Symptom } from '../analysis/slips/slip';
 import type { Action } from '../edits/plan';
 import type { Severity, TargetName } from '../folder/configuration';
 import type { Folder } from '../folder/folder';
+import { type NonEmpty } from '../text/collections';
 import type { Place } from '../text/span';
 
 export interface Fix extends Action {
   /** There is one right answer, and nothing that loads changes. */
   safe?: boolean;
-  /** `fix --unsafe` takes it only when `--rule` names the rule. */
+  /** Only the user can tell whether it is meant: no editor prefers it, and `fix --unsafe` needs `--rule` to take it. */
   onRequest?: boolean;
+  /** Of rival fixes, an editor lists first the one for the line that the cursor is on. */
+  at?: Place;
 }
 
 export interface Related {
@@ -40,7 +45,7 @@ export interface Draft {
   stack?: string;
 }
 
-/** What is wrong with one training row. Rows whose flaws have the same rule, level and `cause` share a finding. */
+/** What is wrong with one record. Those whose flaws have the same rule, level and `cause` share a finding. */
 export interface Flaw {
   cause?: string;
   severity?: Severity;
@@ -49,6 +54,8 @@ export interface Flaw {
   remedy: string;
   /** A greater length would mend it, so the finding says which. */
   isCut?: boolean;
+  /** It holds for the file as a whole, so only its first record is underlined. */
+  isOfFile?: boolean;
   token?: string;
   path?: JsonPath;
   /** What later rules would find in this row follows from it. */
@@ -69,7 +76,12 @@ export interface Rule {
   check?(folder: Folder): Draft[];
   /** The part of the check that probes. Its findings may come late, and the gate does not wait for them. */
   askLibrary?(folder: Folder): Draft[];
-  checkRow?(row: TrainingRow): Flaw | undefined;
+  /** Judges a record of texts, by what is written in it. */
+  checkRecord?(record: TextRecord): Flaw | undefined;
+  /** Judges the examples of one record, whoever made them. */
+  checkExamples?(examples: NonEmpty<Example>, run: TrainingRun): Flaw | undefined;
+  /** What a summary says of one record that it reports, and of many. */
+  harm?: [one: string, many: string];
 }
 
 /** What harms only a loader outside the targets is info. */

@@ -1,9 +1,11 @@
-import { familyOf } from '../analysis/placeholders/families';
+import { claimable, familyOf } from '../analysis/placeholders/families';
 import { splitAnyNumber } from '../analysis/placeholders/placeholder-names';
 import { duplicatedTokens } from '../analysis/tokens/duplicates';
+import { mistypedValue } from '../analysis/tokens/earlier';
+import { isDefinedToken } from '../analysis/tokens/ids';
 import { nameMentions, placeOf } from '../analysis/tokens/mentions';
 import { contestedNames, rivalInRole } from '../analysis/tokens/rival-names';
-import { add, claimable } from '../edits/add';
+import { add } from '../edits/add';
 import { waysToOneName } from '../edits/unify-names';
 import { apartIfIgnored } from '../folder/configuration';
 import type { Folder } from '../folder/folder';
@@ -12,7 +14,8 @@ import type { NameMention } from '../formats/mention';
 import type { LibraryLoad } from '../loaders/library-load';
 import { loadsOf } from '../loaders/loads';
 import { allRoles } from '../loaders/specials';
-import { firstOf, groupBy, memoize, uniqueBy } from '../text/collections';
+import { groupBy, hasItems, type NonEmpty, uniqueBy } from '../text/collections';
+import { memoize } from '../text/keeping';
 import { isOneKeystroke, nearMatcher } from '../text/near-match';
 import { likewise, quote } from '../text/wording';
 import { type Draft, type Fix, type Rule, severityFor } from './rule';
@@ -60,25 +63,31 @@ interface Shared {
   free: { content: string }[];
 }
 
-function draft(folder: Folder, group: [Found, ...Found[]], { nearToken, free }: Shared): Draft {
+function draft(folder: Folder, group: NonEmpty<Found>, { nearToken, free }: Shared): Draft {
   const [{ mention, load }] = group;
   const { content, key } = mention;
   const rival = rivalInRole(folder, content);
-  const near = rival ?? nearToken(content) ?? variantsIn(load, content)[0] ?? unusedNeighbour(folder, content);
+  const earlier = mistypedValue(folder, mention, content);
+  const near =
+    (earlier && isDefinedToken(folder, earlier) ? earlier : undefined) ??
+    rival ??
+    nearToken(content) ??
+    variantsIn(load, content)[0] ??
+    unusedNeighbour(folder, content);
   const id = load.added.idOf(content);
   const lookalike = near && /[^\x20-\x7e]/.test(content + near) ? ', which is spelt with other characters' : '';
   const contents = uniqueBy(group, (found) => found.mention.content).map((found) => found.mention.content);
   const fixes: Fix[] = [];
-  const other = otherWayRound(folder, nameMentions(folder, content), near);
+  const other = otherWayRound(folder, content, near);
   if (near) {
     const [use, rename] = waysToOneName(folder, content, near);
     fixes.push(use, ...(other?.fixes ?? (rival ? [rename] : [])));
   }
   // An untrained row is a fine pad token, but no model stops on one.
   const onRequest = group.some((found) => /^[be]os_token$/.test(found.mention.key ?? ''));
-  if (free.length >= contents.length)
+  if (hasItems(free) && free.length >= contents.length)
     fixes.push({
-      title: `Claim ${quote(firstOf(free).content)} for it`,
+      title: `Claim ${quote(free[0].content)} for it`,
       onRequest,
       plan: () => add(folder, contents, {}),
     });

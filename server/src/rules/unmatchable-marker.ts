@@ -4,13 +4,13 @@ import { groupKey } from '../analysis/placeholders/families';
 import { rolesOf } from '../analysis/tokens/catalog';
 import { flaggedTokens } from '../analysis/tokens/flags';
 import { placeOf } from '../analysis/tokens/mentions';
-import { declareTokens, MARKER_FLAGS } from '../edits/entries';
+import { declareTokens } from '../edits/entries';
 import { flagAction } from '../edits/flags';
 import type { Folder } from '../folder/folder';
 import { slotsByContent } from '../folder/slots';
-import type { Flag, NameMention } from '../formats/mention';
+import { type Flag, MARKER_FLAGS, type NameMention } from '../formats/mention';
 import { loadsOf } from '../loaders/loads';
-import { firstOf, groupBy, present, uniqueBy } from '../text/collections';
+import { groupBy, mapAll, type NonEmpty, uniqueBy } from '../text/collections';
 import { isDelimited } from '../text/token-shape';
 import { likewise, quote } from '../text/wording';
 import type { Draft, Rule } from './rule';
@@ -25,18 +25,18 @@ export const unmatchableMarker: Rule = {
   check: (folder) => [...singleWords(folder), ...normalizedMarkers(folder), ...unbuiltMarkers(folder)],
 };
 
-function draft(folder: Folder, tokens: NameMention[], flag: Flag, effect: string): Draft {
-  const [{ content }] = tokens as [NameMention];
+function draft(folder: Folder, tokens: NonEmpty<NameMention>, flag: Flag, effect: string): Draft {
+  const [{ content }] = tokens;
 
   return {
-    ...onFlag(folder, firstOf(tokens), flag),
+    ...onFlag(folder, tokens[0], flag),
     token: content,
     message: `${quote(content)} has ${flag} set, ${effect}.${likewise(tokens.length - 1, 'token')} Clear the flag.`,
 
     fixes: [
       flagAction(
         folder,
-        tokens.map((token) => token.content),
+        mapAll(tokens, (token) => token.content),
         flag,
         false,
       ),
@@ -90,11 +90,10 @@ function unbuiltMarkers(folder: Folder): Draft[] {
   );
   return sharingFinding(folder, unbuilt).map((markers) => {
     const [first] = markers;
-    const tokens = markers.map(({ content }) => ({
-      content,
-      id: present(load?.added.idOf(content)),
-      flags: MARKER_FLAGS,
-    }));
+    const tokens = markers.flatMap(({ content }) => {
+      const id = load?.added.idOf(content);
+      return id === undefined ? [] : [{ content, id, flags: MARKER_FLAGS }];
+    });
     const title = markers.length > 1 ? 'Make them added tokens' : 'Make it an added token';
     const plan = () => ({
       edits: declareTokens(folder, tokens),

@@ -13,10 +13,16 @@ export const BYTE_ALPHABET: readonly string[] = Array.from({ length: 256 }, (_, 
 export const BYTE_TOKENS = BYTE_ALPHABET.map((_, byte) => `<0x${byte.toString(16).toUpperCase().padStart(2, '0')}>`);
 const BYTE_OF = new Map(BYTE_ALPHABET.map((character, byte) => [character, byte]));
 
+/** Nothing if it holds a character that stands for no byte. */
+export function bytesOfEntry(entry: string): number[] | undefined {
+  const bytes = [...entry].map((character) => BYTE_OF.get(character));
+  return bytes.every((byte) => byte !== undefined) ? bytes : undefined;
+}
+
 /** The text of a byte-level entry (`Ġthe` is " the"). Part of a character comes back as `\xNN` bytes. */
 export function decodeByteLevel(entry: string): string | undefined {
-  const bytes = [...entry].map((character) => BYTE_OF.get(character));
-  if (!bytes.every((byte) => byte !== undefined)) return undefined;
+  const bytes = bytesOfEntry(entry);
+  if (!bytes) return undefined;
   const text = decode(Uint8Array.from(bytes));
   if (!text.includes('\uFFFD')) return text;
   return bytes

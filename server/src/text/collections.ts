@@ -1,5 +1,45 @@
-export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, [T, ...T[]]> {
-  const groups = new Map<K, [T, ...T[]]>();
+export type NonEmpty<T> = [T, ...T[]];
+
+export const hasItems = <T>(items: T[]): items is NonEmpty<T> => items.length > 0;
+
+export const mapAll = <T, U>([first, ...rest]: NonEmpty<T>, map: (item: T) => U): NonEmpty<U> => [
+  map(first),
+  ...rest.map((item) => map(item)),
+];
+
+export const endsOf = <T>(items: NonEmpty<T>): { first: T; last: T } => ({
+  first: items[0],
+  last: items.at(-1) ?? items[0],
+});
+
+/** The items of two lists side by side, as far as both go. */
+export function zip<A, B>(left: Iterable<A>, right: Iterable<B>): [A, B][] {
+  const others = right[Symbol.iterator]();
+  const pairs: [A, B][] = [];
+  for (const item of left) {
+    const other = others.next();
+    if (other.done) break;
+    pairs.push([item, other.value]);
+  }
+  return pairs;
+}
+
+/** Each item with the one after it. */
+export const neighbours = <T>(items: readonly T[]): [T, T][] => zip(items, items.slice(1));
+
+/** Cuts a list between every two neighbours that do not belong together. */
+export function runsIn<T>(items: Iterable<T>, belongTogether: (earlier: T, later: T) => boolean): NonEmpty<T>[] {
+  const runs: NonEmpty<T>[] = [];
+  for (const item of items) {
+    const run = runs.at(-1);
+    if (run && belongTogether(endsOf(run).last, item)) run.push(item);
+    else runs.push([item]);
+  }
+  return runs;
+}
+
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, NonEmpty<T>> {
+  const groups = new Map<K, NonEmpty<T>>();
   for (const item of items) {
     const key = keyOf(item);
     const group = groups.get(key);
@@ -31,50 +71,23 @@ export function firstIndex(length: number, reached: (index: number) => boolean):
   return low;
 }
 
-/** Computes once for each object, and forgets the result with the object. */
-export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) => V {
-  const results = new WeakMap<K, V>();
-  return (key) => {
-    const known = results.get(key);
-    if (known !== undefined || results.has(key)) return known as V;
-    const result = compute(key);
-    results.set(key, result);
-    return result;
-  };
+/** The same for a list. */
+export const firstReaching = <T>(items: readonly T[], reached: (item: T) => boolean): number =>
+  firstIndex(items.length, (index) => items[index] === undefined || reached(items[index]));
+
+/** The most items that can stay in their order while their keys rise. Of equally many, those that come first. */
+export function longestRising<T>(items: readonly T[], keyOf: (item: T) => number | string): T[] {
+  type Link = { item: T; next: Link | undefined };
+  // From the end, so that each link leads on to the next one. The chain in `heads[n]` has n + 1 links.
+  const heads: Link[] = [];
+  for (const item of items.toReversed()) {
+    const length = firstReaching(heads, (head) => keyOf(head.item) <= keyOf(item));
+    heads[length] = { item, next: heads[length - 1] };
+  }
+  const chain: T[] = [];
+  for (let link = heads.at(-1); link; link = link.next) chain.push(link.item);
+  return chain;
 }
-
-/** Keeps one result for each owner, for as long as its inputs are the same. So it outlasts a keystroke that misses them. */
-export function keeper<V>(): (owner: object, inputs: readonly unknown[], compute: () => V) => V {
-  const kept = new WeakMap<object, { inputs: readonly unknown[]; value: V }>();
-  return (owner, inputs, compute) => {
-    const last = kept.get(owner);
-    if (last?.inputs.length === inputs.length && inputs.every((input, index) => input === last.inputs[index]))
-      return last.value;
-    const value = compute();
-    kept.set(owner, { inputs, value });
-    return value;
-  };
-}
-
-export function once<T>(compute: () => T): () => T {
-  let result: { value: T } | undefined;
-  return () => (result ??= { value: compute() }).value;
-}
-
-// Checked accessors, for a value that the code around them proves to be there. A wrong proof fails loudly, and near.
-
-export function present<T>(value: T | undefined): T {
-  if (value === undefined) throw new Error('A value that must be there is missing.');
-  return value;
-}
-
-export const itemAt = <T>(items: ArrayLike<T>, index: number): T => present(items[index]);
-
-export const firstOf = <T>(items: ArrayLike<T>): T => itemAt(items, 0);
-
-export const lastOf = <T>(items: ArrayLike<T>): T => itemAt(items, items.length - 1);
-
-export const valueAt = <K, V>(map: ReadonlyMap<K, V>, key: K): V => present(map.get(key));
 
 export const matchLength = (match: RegExpMatchArray | null | undefined): number => match?.[0].length ?? 0;
 

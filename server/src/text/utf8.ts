@@ -28,3 +28,6 @@ export function skipSpaceBack(bytes: Uint8Array, offset: number): number {
 
 /** For reading several bytes at a time. */
 export const wordsOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+
+/** Of a text's first character. Not a number for an empty text, as with `charCodeAt`. */
+export const codePointOf = (text: string): number => text.codePointAt(0) ?? NaN;

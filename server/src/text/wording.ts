@@ -1,4 +1,4 @@
-import { present } from './collections';
+import { codePointOf } from './utf8';
 
 const NAMED_ESCAPES: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 const UNSEEN = /[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Z}\p{Default_Ignorable_Code_Point}]/gu;
@@ -8,7 +8,7 @@ const LONGEST_QUOTE = 80;
 export const visible = (text: string): string =>
   text.replace(UNSEEN, (character) => {
     if (character === ' ') return character;
-    const hex = present(character.codePointAt(0)).toString(16).toUpperCase();
+    const hex = codePointOf(character).toString(16).toUpperCase();
     return NAMED_ESCAPES[character] ?? (hex.length > 4 ? `\\u{${hex}}` : `\\u${hex.padStart(4, '0')}`);
   });
 
@@ -48,8 +48,17 @@ export const capitalized = (text: string): string => text.charAt(0).toUpperCase(
 export function summedUp<T>(
   items: readonly T[],
   line: (item: T) => string,
-  rest: (more: number) => string,
+  rest: (more: number, last: T) => string,
   most = 6,
 ): string[] {
-  return items.length > most ? [...items.slice(0, most - 1).map(line), rest(items.length - most + 1)] : items.map(line);
+  const last = items.length > most ? items.at(-1) : undefined;
+  return last === undefined
+    ? items.map(line)
+    : [...items.slice(0, most - 1).map(line), rest(items.length - most + 1, last)];
 }
+
+/** An editor's input box cannot hold a line break, so there it is written as in a string. */
+export const escaped = (text: string): string => text.replace(/[\n\r\t\\]/g, (one) => JSON.stringify(one).slice(1, -1));
+
+export const unescaped = (typed: string): string =>
+  typed.replace(/\\[nrt\\]/g, (escape) => JSON.parse(`"${escape}"`) as string);

@@ -22,7 +22,8 @@ export type ComparisonView =
 const MOST_CHANGES = 200;
 
 export async function compareSides(sides: ComparedSide[]): Promise<ComparisonView> {
-  const workspace = new Workspace();
+  // Only our own extension compares.
+  const workspace = new Workspace({ audience: 'editor' });
   try {
     const [old, now] = sides.map(({ site, path, texts }) => readFolderNow(workspace, site ?? siteOf(path), texts)) as [
       Folder,

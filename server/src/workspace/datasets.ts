@@ -1,7 +1,7 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
 import type { TrainingSettings } from '../analysis/dataset/trainer';
-import type { RuleFlaw } from '../engine/row-verdict';
+import type { RuleFlaw } from '../engine/record-verdict';
 import { DEFAULT_CONFIGURATION, isIgnoredBy, type Severity } from '../folder/configuration';
 import { configurationAt, requireSound } from './configuration';
 import type { EditorBuffer } from './workspace';
@@ -22,8 +22,8 @@ export function configuredDataset(file: string, buffers?: ReadonlyMap<string, Ed
     files.some((pattern) => matches(pattern.replaceAll('\\', '/'))),
   );
   if (!entry) return undefined;
-  const { model, maxLength, assistantOnly } = entry;
-  return { file, model: path.resolve(path.dirname(found.path), model), maxLength, assistantOnly };
+  const { model, maxLength, assistantOnly, columns } = entry;
+  return { file, model: path.resolve(path.dirname(found.path), model), maxLength, assistantOnly, columns };
 }
 
 /** The level that `rules` and `ignore` give a flaw; none if they hide it. The data's configuration beats the model's. */

@@ -3,7 +3,7 @@ import { TextFile } from '../formats/text-file';
 import { formatting } from '../ide/formatting';
 import { TextBuffer } from '../text/text-buffer';
 import { compareSides } from './comparing';
-import { encodeLines, judgeRows } from './row-jobs';
+import { encodeLines, judgeRecords } from './record-jobs';
 import { surveyWorkspace } from './workspace-survey';
 
 type Formatted = { name: string; bytes: Uint8Array; options: Parameters<typeof formatting>[1] };
@@ -11,7 +11,7 @@ type Formatted = { name: string; bytes: Uint8Array; options: Parameters<typeof f
 export const JOBS = {
   compare: compareSides,
   encodeLines,
-  judgeRows,
+  judgeRecords,
   format: ({ name, bytes, options }: Formatted) => formatting(new TextFile(name, new TextBuffer(bytes)), options),
   survey: surveyWorkspace,
 };

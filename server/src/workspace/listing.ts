@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { check } from '../engine/check';
+import { withFixesOnOffer } from '../engine/fix';
 import type { Severity } from '../folder/configuration';
 import type { Folder } from '../folder/folder';
 import type { Place, Span } from '../text/span';
@@ -37,7 +38,7 @@ function located(file: string, text: TextBuffer, { start, end }: Span): Located 
 
 export function listFindings(directory: string, folder: Folder, findings = check(folder)): Listed[] {
   const locate = (at: Place) => located(path.join(directory, at.file), folder.textOf(at.file), at);
-  return findings
+  return withFixesOnOffer(folder, findings)
     .toSorted((a, b) => folder.names.indexOf(a.at.file) - folder.names.indexOf(b.at.file) || a.at.start - b.at.start)
     .map(({ rule, severity, message, token, at, related, fixes, stack }) => ({
       rule,

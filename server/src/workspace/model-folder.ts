@@ -1,11 +1,23 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { soundTokensOf } from '../analysis/slips/sound-tokens';
+import { earlierOf } from '../analysis/tokens/earlier';
 import { Refusal } from '../edits/plan';
+import { type Finding, isSerious } from '../engine/check';
 import { DEFAULT_CONFIGURATION } from '../folder/configuration';
-import { Folder } from '../folder/folder';
+import { Folder, type Surroundings } from '../folder/folder';
+import type { Earlier, TokenHistory } from '../folder/history';
 import type { Interruption } from '../folder/interruption';
 import type { FolderFile } from '../formats/binary-file';
-import { CONFIGURATION_FILE, FILE, isDataFile, isGguf, isModelFolder } from '../formats/file-kinds';
+import {
+  CONFIGURATION_FILE,
+  FILE,
+  isDataFile,
+  isGguf,
+  isJinja,
+  isModelFolder,
+  partsNamedLike,
+} from '../formats/file-kinds';
 import { TextFile } from '../formats/text-file';
 import { findBase } from '../host/base-model';
 import { codeOf, listFolder, readText, reasonOf, sizeOf, stampOf } from '../host/disk';
@@ -13,15 +25,22 @@ import { findCutOffSave, findJournaledEdit } from '../host/editor-storage';
 import { findKilledEdit } from '../host/interrupted';
 import { unpacked } from '../loaders/llama-cpp/unpacked';
 import { withTrainer } from '../loaders/targets';
+import { missingStopToken } from '../rules/chats/missing-stop-token';
+import { configIdMismatch } from '../rules/config-id-mismatch';
+import { roleConflict } from '../rules/role-conflict';
+import { undefinedToken } from '../rules/undefined-token';
 import { get, stringOf } from '../syntax/json/nodes';
-import { firstOf, once, present, valueAt } from '../text/collections';
+import { once } from '../text/keeping';
 import { TextBuffer } from '../text/text-buffer';
 import { type ConfigurationFile, configurationFor, nearestConfiguration, requireSound } from './configuration';
-import { type FolderSite, TOKENIZER_FILES } from './sites';
-import type { EditorBuffer, Workspace } from './workspace';
+import { tokensAtHead } from './revisions';
+import { type FolderSite, keyOfSite, TOKENIZER_FILES } from './sites';
+import { type EditorBuffer, Workspace } from './workspace';
 
 /** A watcher may miss a change, so the disk is looked at again after this long in any case. */
 const LONGEST_TRUST_MS = 2000;
+
+const ON_SETTINGS = [undefinedToken, roleConflict, configIdMismatch, missingStopToken].map(({ name }) => name);
 
 export interface Snapshot {
   /** Absent while no tokenizer file is here: a config.json alone is not ours. */
@@ -47,6 +66,9 @@ export class ModelFolder {
   private readonly cached = new Map<string, { stamp: string; file: FolderFile }>();
   private view: DiskView | undefined;
   private base: ModelFolder | undefined;
+  /** The state of the disk whose tokens were last looked at for keeping. */
+  private remembered: string | undefined;
+  private fromHistory: { diskState: string; earlier: Earlier | undefined } | undefined;
   private last: { state: unknown[]; snapshot: Snapshot } | undefined;
 
   constructor(
@@ -93,44 +115,113 @@ export class ModelFolder {
       ...names.map((name) => buffers.get(name) ?? `${name} ${stamps.get(name)}`),
       ...[...this.buffers.values()].map(({ version }) => version),
     ];
-    if (
-      this.last?.state.length === state.length &&
-      state.every((part, index) => part === present(this.last).state[index])
-    )
-      return this.last.snapshot;
+    const { last } = this;
+    if (last?.state.length === state.length && state.every((part, index) => part === last.state[index]))
+      return last.snapshot;
 
     for (const name of this.cached.keys()) if (buffers.get(name)) this.cached.delete(name);
-    const { directory, loneName } = this.site;
-    const read = source && configurationFor(present(directory), configuration.path, source);
+    const { directory } = this.site;
+    const read =
+      source && directory !== undefined ? configurationFor(directory, configuration.path, source) : undefined;
     const configured = read?.configuration ?? DEFAULT_CONFIGURATION;
     const { targets = configured.targets } = this.workspace;
     const probes = this.workspace.probes.forSnapshot();
-    const open = (name: string) =>
-      buffers.get(name) ??
-      this.cachedFile(name, valueAt(stamps, name), () => this.workspace.read(present(directory), name));
+    const open = (name: string) => {
+      const stamp = stamps.get(name);
+      const isOnDisk = directory !== undefined && stamp !== undefined;
+      return (
+        buffers.get(name) ??
+        (isOnDisk ? this.cachedFile(name, stamp, () => this.workspace.read(directory, name)) : undefined)
+      );
+    };
     const surroundings = {
       configuration: { ...configured, targets: withTrainer(targets) },
       probes,
       base,
       interruption,
+      audience: this.workspace.audience,
+      history: this.history({ configuration: configured, probes }),
     };
-    const isOurs = loneName === undefined && !this.isBase ? isModelFolder(names) : names.length > 0;
     const snapshot = {
-      folder: isOurs
-        ? isGguf(loneName ?? '')
-          ? unpacked(open(firstOf(names)), surroundings)
-          : new Folder(names, open, surroundings)
-        : undefined,
-      configurationFile: read && {
-        path: configuration.path,
-        buffer: this.workspace.configurationBuffers.get(configuration.path),
-        source,
-        problems: read.problems,
-      },
+      folder: this.subjectOf(names, open, surroundings),
+      configurationFile: source &&
+        read && {
+          path: configuration.path,
+          buffer: this.workspace.configurationBuffers.get(configuration.path),
+          source,
+          problems: read.problems,
+        },
       trouble,
     };
     this.last = { state, snapshot };
     return snapshot;
+  }
+
+  private subjectOf(
+    names: string[],
+    open: (name: string) => FolderFile | undefined,
+    surroundings: Surroundings,
+  ): Folder | undefined {
+    const isModel = this.isBase ? names.length > 0 : this.site.loneName === undefined && isModelFolder(names);
+    if (isModel) return new Folder(names, open, surroundings);
+    const { loneName: file = FILE.template } = this.site;
+    if (!names.includes(file)) return undefined;
+    const gguf = isGguf(file) && open(file);
+    if (gguf)
+      return unpacked(
+        gguf,
+        names.flatMap((name) => (name === file ? [] : (open(name) ?? []))),
+        surroundings,
+      );
+    return new Folder(
+      [file],
+      open,
+      isJinja(file) ? { ...surroundings, subject: { kind: 'template', file } } : surroundings,
+    );
+  }
+
+  /** Keeps the tokens as the earlier ones, if the disk holds them and they are sound. For an editor, after its check. */
+  remember(folder: Folder, findings: Finding[]): void {
+    const { directory, loneName } = this.site;
+    if (directory === undefined || this.remembered === this.diskState || !this.isSaved) return;
+    this.remembered = this.diskState;
+    const key = keyOfSite({ directory, loneName });
+    const now = soundTokensOf(folder);
+    if (!now) return;
+    // A setting that was saved with a typo must not become the earlier one.
+    const isDoubtful = findings.some((finding) => isSerious(finding) && ON_SETTINGS.includes(finding.rule));
+    const settings = isDoubtful ? (earlierOf(folder)?.settings ?? now.settings) : now.settings;
+    this.workspace.earlier.set(key, { ...now, settings });
+  }
+
+  /** When a file changes on disk, an editor sends the new text as an edit, and no save follows. */
+  private get isSaved(): boolean {
+    return [...this.buffers].every(
+      ([name, { isEdited, text }]) => !isEdited || sizeOf(this.pathOf(name) ?? '') === text.bytes.length,
+    );
+  }
+
+  private get diskState(): string {
+    return JSON.stringify([...(this.view?.stamps ?? [])]);
+  }
+
+  /** What was seen sound; else the files on disk, under unsaved texts; else git's HEAD. */
+  private history(surroundings: Pick<Surroundings, 'configuration' | 'probes'>): TokenHistory | undefined {
+    const { directory, loneName } = this.site;
+    if (directory === undefined || this.isBase) return undefined;
+    const site = { directory, loneName };
+    const { diskState } = this;
+    const isEdited = [...this.buffers.values()].some((buffer) => buffer.isEdited);
+    const onDisk = () => {
+      const { folder } = new ModelFolder(new Workspace(), site).snapshot();
+      return folder && (soundTokensOf(folder) ?? earlierOf(folder));
+    };
+    const read = () => {
+      if (this.fromHistory?.diskState !== diskState)
+        this.fromHistory = { diskState, earlier: isEdited ? onDisk() : tokensAtHead(site, surroundings) };
+      return this.fromHistory.earlier;
+    };
+    return { atHand: this.workspace.earlier.get(keyOfSite(site)), read };
   }
 
   private unsaved(name: string, stamps: DiskView['stamps']): TextFile | undefined {
@@ -138,14 +229,13 @@ export class ModelFolder {
   }
 
   /** The same object for as long as the adapter names the same folder, so the rows that were read are kept. */
-  private findBase(stamps: DiskView['stamps']): ModelFolder | undefined {
+  private findBase(directory: string, stamps: DiskView['stamps']): ModelFolder | undefined {
     const name = FILE.adapterConfig;
-    const directory = present(this.site.directory);
-    if (this.isBase || !stamps.has(name)) return undefined;
+    const stamp = stamps.get(name);
+    if (this.isBase || stamp === undefined) return undefined;
 
-    const { root } = (
-      this.unsaved(name, stamps) ?? this.cachedFile(name, valueAt(stamps, name), () => readText(directory, name))
-    ).facts;
+    const { root } = (this.unsaved(name, stamps) ?? this.cachedFile(name, stamp, () => readText(directory, name)))
+      .facts;
     const found = findBase(
       directory,
       stringOf(get(root, 'base_model_name_or_path')) ?? '',
@@ -196,7 +286,9 @@ export class ModelFolder {
     };
     if (directory === undefined) return view;
     try {
-      const names = loneName === undefined ? listFolder(directory) : [loneName];
+      const isThere = (name: string) => fs.existsSync(path.join(directory, name));
+      const names =
+        loneName === undefined ? listFolder(directory) : [loneName, ...partsNamedLike(loneName).filter(isThere)];
       view.stamps = new Map(names.map((name) => [name, stampOf(path.join(directory, name))]));
       view.interruption = loneName === undefined ? this.findInterruption(directory, names) : undefined;
     } catch (error) {
@@ -205,7 +297,7 @@ export class ModelFolder {
     const exists = (file: string) => this.workspace.configurationBuffers.has(file) || fs.existsSync(file);
     const file = nearestConfiguration(directory, exists);
     const configuration = file === undefined ? undefined : { path: file, stamp: stampOf(file) };
-    return { ...view, configuration, base: this.findBase(view.stamps) };
+    return { ...view, configuration, base: this.findBase(directory, view.stamps) };
   }
 }
 
@@ -221,7 +313,13 @@ export function folderNow(model: ModelFolder, unsaved = new Map<string, Uint8Arr
   model.buffers.clear();
   for (const [name, bytes] of unsaved) {
     const text = new TextBuffer(bytes);
-    model.buffers.set(name, { uri: name, version: 0, text, current: once(() => new TextFile(name, text)) });
+    model.buffers.set(name, {
+      uri: name,
+      version: 0,
+      text,
+      isEdited: true,
+      current: once(() => new TextFile(name, text)),
+    });
   }
 
   const { folder, trouble } = requireUsable(model);

@@ -3,11 +3,12 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { Refusal } from '../edits/plan';
-import { isModelFolder } from '../formats/file-kinds';
+import { CONFIGURATION_FILE, isModelFolder } from '../formats/file-kinds';
 import { ReadFailure } from '../formats/problems';
 import { isDirectory, listFolder } from '../host/disk';
 import { checkOut } from '../host/git';
 import { foldersInCache } from '../host/hub-cache';
+import { nearestConfiguration } from './configuration';
 import { TOKENIZER_FILES } from './sites';
 
 /** For `org/name`, its folder in the Hugging Face cache. Nothing is downloaded. */
@@ -20,7 +21,9 @@ export function withRevisions(given: string): string {
   const copy = fs.mkdtempSync(path.join(os.tmpdir(), 'tokenizer-lens-'));
   process.once('exit', () => fs.rmSync(copy, { recursive: true, force: true }));
   try {
-    checkOut(given, copy);
+    // The configuration says how the user judges both versions, so today's holds for the old one too.
+    const configuration = nearestConfiguration(checkOut(given, copy));
+    if (configuration) fs.copyFileSync(configuration, path.join(copy, CONFIGURATION_FILE));
   } catch (error) {
     if (error instanceof ReadFailure)
       throw new Refusal(

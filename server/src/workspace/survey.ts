@@ -4,13 +4,15 @@ import path from 'node:path';
 import { withAnswers } from '../engine/answers';
 import { findingsFrom, usedIgnoreEntries } from '../engine/check';
 import { readConfiguration } from '../engine/configuration-file';
+import { uncheckedIn } from '../engine/subjects';
 import type { Folder } from '../folder/folder';
+import type { Subject } from '../folder/subject';
 import { CONFIGURATION_FILE } from '../formats/file-kinds';
 import { readText } from '../host/disk';
-import { type Unchecked, uncheckedIn } from '../phrases/unchecked';
+import { type Unchecked } from '../phrases/unchecked';
 import { oddCheckpoint, oddCheckpointDrafts, tokenState } from '../rules/odd-checkpoint';
 import { unusedIgnore, unusedIgnoreMessage } from '../rules/unused-ignore';
-import { groupBy, present } from '../text/collections';
+import { groupBy } from '../text/collections';
 import { nearestConfiguration } from './configuration';
 import { type Listed, listedIn, listFindings } from './listing';
 import { ModelFolder } from './model-folder';
@@ -21,6 +23,7 @@ const CHECKPOINT = /^(checkpoint|ckpt|(global_)?step|epoch|iter)[-_]?\d+$/i;
 
 export interface FolderReport {
   site: FolderSite;
+  kind: Subject['kind'];
   findings: Listed[];
   unchecked: Unchecked[];
   /** Why the tokenizers library could not be asked. */
@@ -37,9 +40,10 @@ export function reportOn(site: FolderSite, folder: Folder): FolderReport {
   const file = folder.configuration.ignore.length > 0 ? nearestConfiguration(site.directory) : undefined;
   return {
     site,
+    kind: folder.subject.kind,
     findings: listFindings(site.directory, folder),
     unchecked: uncheckedIn(folder),
-    trouble: folder.probe('trouble', undefined),
+    trouble: folder.host.trouble(),
     fingerprint:
       state &&
       createHash('sha256')
@@ -87,17 +91,19 @@ function oddCheckpoints(workspace: Workspace, reports: FolderReport[]): Listed[]
 }
 
 function unusedIgnores(reports: FolderReport[]): Listed[] {
-  const configured = reports.filter(({ configuration, site }) => configuration && site.loneName === undefined);
-  return [...groupBy(configured, ({ configuration }) => present(configuration).path)].flatMap(([file, checked]) => {
+  const configured = reports.flatMap(({ configuration, site }) =>
+    configuration && site.loneName === undefined ? { site, ...configuration } : [],
+  );
+  return [...groupBy(configured, (report) => report.path)].flatMap(([file, checked]) => {
     const { text } = readText(path.dirname(file), CONFIGURATION_FILE);
     const { configuration, ignoreSpans } = readConfiguration(text);
     const severity = configuration.rules.get(unusedIgnore.name) ?? unusedIgnore.severity;
-    const used = new Set(checked.flatMap((report) => present(report.configuration).usedEntries));
+    const used = new Set(checked.flatMap(({ usedEntries }) => usedEntries));
     const unused = ignoreSpans.filter((_, index) => !used.has(index));
     if (severity === 'off' || unused.length === 0) return [];
 
     const covered = sitesBelow([path.dirname(file)]).filter(
-      ({ directory }) => nearestConfiguration(directory) === file,
+      ({ directory, loneName }) => loneName === undefined && nearestConfiguration(directory) === file,
     );
     if (covered.length > checked.length) return [];
     const shownAs = path.isAbsolute(checked[0].site.directory) ? file : path.relative('', file);

@@ -1,9 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { bearsOnFolder, SUBFOLDERS } from '../formats/file-kinds';
-import { codeOf, isSymbolicLink, linkTargets } from '../host/disk';
+import { isSymbolicLink, isSystemError, linkTargets } from '../host/disk';
 import { isWithin } from '../host/paths';
-import { lastOf } from '../text/collections';
 
 /** Watches one model folder, the targets of its links, and the folders above it, as far as the editor does not. */
 export class FolderWatcher {
@@ -26,7 +25,7 @@ export class FolderWatcher {
     const targets = linkTargets(directory, names);
     // The folders above tell when this one goes or comes back, and when a configuration appears.
     const above = [directory];
-    while (path.dirname(lastOf(above)) !== above.at(-1)) above.push(path.dirname(lastOf(above)));
+    for (let step = directory; path.dirname(step) !== step; step = path.dirname(step)) above.push(path.dirname(step));
     const onTheWay = new Set([...SUBFOLDERS, ...[...above, ...targets].map((file) => path.basename(file))]);
     // On Windows, the parents of a watched folder cannot be renamed. Editors do not watch through links.
     const isCovered = clientRoots.some(
@@ -59,7 +58,7 @@ export class FolderWatcher {
       );
     } catch (error) {
       // The folder is not there, or the system gives no watcher. A change is still seen at a later keystroke or request.
-      codeOf(error);
+      if (!isSystemError(error)) throw error;
     }
   }
 }

@@ -1,6 +1,6 @@
 import os from 'node:os';
 import { isDirectory } from '../host/disk';
-import { listedIn, type Listed } from './listing';
+import { type Listed, listedIn } from './listing';
 import { ModelFolder } from './model-folder';
 import { type FolderSite, sitesBelow } from './sites';
 import { findingsAcross, type FolderReport, reportFromDisk } from './survey';
@@ -23,7 +23,7 @@ export type SurveyNews =
 
 async function reportOnModel(workspace: Workspace, site: FolderSite, stamp: string): Promise<StampedReport> {
   const model = new ModelFolder(workspace, site);
-  const report = (await reportFromDisk(site, model)) ?? { site, findings: [], unchecked: [] };
+  const report = (await reportFromDisk(site, model)) ?? { site, kind: 'folder', findings: [], unchecked: [] };
   const file = model.snapshot().configurationFile;
   const mistakes = (file?.problems ?? []).flatMap(({ at, message }) =>
     file ? listedIn(file.path, file.source.text, at, { rule: 'configuration', severity: 'warning', message }) : [],
@@ -41,10 +41,12 @@ export async function surveyWorkspace(
   workspace.storage = storage;
   const reports = new Map(known.map((report) => [report.site.directory, report]));
   const passedOver: string[] = [];
-  const models = sitesBelow(roots.filter(isDirectory), (message) => passedOver.push(message)).map((site) => ({
-    site,
-    stamp: new ModelFolder(workspace, site).stamp(),
-  }));
+  const models = sitesBelow(roots.filter(isDirectory), (message) => passedOver.push(message))
+    .filter(({ loneName }) => loneName === undefined)
+    .map((site) => ({
+      site,
+      stamp: new ModelFolder(workspace, site).stamp(),
+    }));
   const outdated = models.filter(({ site, stamp }) => reports.get(site.directory)?.stamp !== stamp);
   await tell({ directories: models.map(({ site }) => site.directory), passedOver });
 

@@ -1,4 +1,6 @@
+import { type Audience } from '../folder/audience';
 import type { TargetName } from '../folder/configuration';
+import type { Earlier } from '../folder/history';
 import type { FolderFile } from '../formats/binary-file';
 import { TextFile } from '../formats/text-file';
 import { readFile, sameContent } from '../host/disk';
@@ -10,6 +12,8 @@ export interface EditorBuffer {
   uri: string;
   version: number;
   text: TextBuffer;
+  /** It was changed since it was opened or saved. */
+  isEdited: boolean;
   /** `stamp` tells whether the file on disk has changed since the last call. */
   current(stamp: string): TextFile;
 }
@@ -19,13 +23,21 @@ export class Workspace {
   readonly probes = new HostProbes();
   /** The folder where our own extension keeps copies. */
   storage: string | undefined;
+  audience: Audience;
   /** They overrule those of every configuration file. */
   readonly targets: readonly TargetName[] | undefined;
   /** The configuration files that an editor has open, by path. */
   readonly configurationBuffers: ReadonlyMap<string, EditorBuffer>;
+  /** By `keyOfSite`: the tokens that an editor last saw sound on disk, or those of `--since`. */
+  readonly earlier = new Map<string, Earlier>();
   private readonly latest = new Map<string, TextFile>();
 
-  constructor({ targets, configurationBuffers }: Partial<Pick<Workspace, 'targets' | 'configurationBuffers'>> = {}) {
+  constructor({
+    targets,
+    configurationBuffers,
+    audience,
+  }: Partial<Pick<Workspace, 'targets' | 'configurationBuffers' | 'audience'>> = {}) {
+    this.audience = audience ?? 'terminal';
     this.targets = targets;
     this.configurationBuffers = configurationBuffers ?? new Map();
   }

@@ -28,9 +28,9 @@ export function leakingBlanks({ template: { source, body }, sampler }: Sampled):
   const uses = renderings.flatMap((rendered) =>
     rendered.failure
       ? []
-      : rendered.origins
-          .filter(({ origin }) => blanks.has(origin))
-          .map(({ origin, start }) => ({ origin, previous: rendered.text[start - 1] ?? '\n' })),
+      : rendered.origins.flatMap(({ origin, start }) =>
+          origin && blanks.has(origin) ? [{ origin, previous: rendered.text[start - 1] ?? '\n' }] : [],
+        ),
   );
   const printed = [...groupBy(uses, ({ origin }) => origin)].map(([blank, all]) => ({
     blank,

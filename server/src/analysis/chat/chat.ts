@@ -1,11 +1,12 @@
 import type { Folder } from '../../folder/folder';
+import { ROLES } from '../../formats/mention';
 import type { Template } from '../../formats/template';
 import { loadsOf } from '../../loaders/loads';
 import { allRoles } from '../../loaders/specials';
 import { type Rendered, type Rendering, renderJinja } from '../../syntax/jinja/runtime/render';
 import { Str } from '../../syntax/jinja/runtime/str';
 import type { Statement } from '../../syntax/jinja/tree';
-import { firstIndex, itemAt, present } from '../../text/collections';
+import { firstReaching } from '../../text/collections';
 import type { Span } from '../../text/span';
 import type { Conversation } from './conversation';
 
@@ -26,9 +27,15 @@ export interface ChatContext {
   now: Date;
 }
 
+/** With no tokenizer at hand, each role's variable prints a name of its own. */
+export const STAND_INS = new Map(ROLES.map((role) => [`${role}_token`, `<|your_${role}_token|>`]));
+
 export const chatContext = (folder: Folder): ChatContext => ({
-  tokens: new Map(allRoles(loadsOf(folder).main).map(([role, { content }]) => [`${role}_token`, content])),
-  now: present(folder.probe('now', undefined)),
+  tokens:
+    folder.subject.kind === 'template'
+      ? STAND_INS
+      : new Map(allRoles(loadsOf(folder).main).map(([role, { content }]) => [`${role}_token`, content])),
+  now: folder.host.now(),
 });
 
 /** What `apply_chat_template` gives before it tokenizes. */
@@ -45,4 +52,4 @@ export function renderChat(
 
 /** The part of the template that printed the text at an offset. */
 export const originAt = ({ origins }: Rendered, offset: number): Span | undefined =>
-  origins[firstIndex(origins.length, (index) => itemAt(origins, index).end > offset)]?.origin;
+  origins[firstReaching(origins, (origin) => origin.end > offset)]?.origin;

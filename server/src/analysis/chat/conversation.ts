@@ -1,7 +1,7 @@
 import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { Str } from '../../syntax/jinja/runtime/str';
 import { asText, Dict, type Value } from '../../syntax/jinja/runtime/values';
-import { firstOf, lastOf, present } from '../../text/collections';
+import { neighbours } from '../../text/collections';
 
 /** What `apply_chat_template` is given, as the template's variables. */
 export interface Conversation {
@@ -16,29 +16,31 @@ const DEEPEST_NESTING = 200;
 function valueOf(node: Node, json: string, depth = 0): Value {
   if (depth > DEEPEST_NESTING) throw new RangeError();
   const inner = (child: Node) => valueOf(child, json, depth + 1);
-  if (node.type === 'array') return present(node.children).map(inner);
+  const { children = [] } = node;
+  if (node.type === 'array') return children.map(inner);
   if (node.type === 'object')
-    return new Dict(present(node.children).map(({ children }) => present(children).map(inner) as [Value, Value]));
+    return new Dict(children.flatMap((property) => neighbours(property.children?.map(inner) ?? [])));
   if (node.type !== 'number')
     return node.type === 'string' ? new Str(node.value as string) : (node.value as boolean | null);
   const digits = json.slice(node.offset, node.offset + node.length);
   return /^-?\d+$/.test(digits) ? BigInt(digits) : Number(digits);
 }
 
+/** An error is a sentence without its subject. */
 export function readJsonValue(json: string): { value: Value } | { error: string } {
   try {
     const errors: ParseError[] = [];
     const root = parseTree(json, errors, { disallowComments: true });
-    if (root && errors.length === 0) return { value: valueOf(root, json) };
-    const lines = json.slice(0, firstOf(errors).offset).split('\n');
-    const problem = printParseErrorCode(firstOf(errors).error)
+    const [first] = errors;
+    if (!first) return { value: root ? valueOf(root, json) : null };
+    const line = json.slice(0, first.offset).split('\n').length;
+    const column = first.offset - json.slice(0, first.offset).lastIndexOf('\n');
+    const problem = printParseErrorCode(first.error)
       .replace(/\B[A-Z]/g, ' $&')
       .toLowerCase();
-    return {
-      error: `It is not JSON: ${problem} at ${lines.length > 1 ? `line ${lines.length}, ` : ''}column ${lastOf(lines).length + 1}.`,
-    };
+    return { error: `is not JSON: ${problem} at ${line > 1 ? `line ${line}, ` : ''}column ${column}.` };
   } catch (error) {
-    if (error instanceof RangeError) return { error: 'It is nested too deeply.' };
+    if (error instanceof RangeError) return { error: 'is nested too deeply.' };
     throw error;
   }
 }
@@ -72,7 +74,7 @@ export function conversationOf(given: Arguments, size: number): Conversation | {
 /** Reads a list of messages, or an object with `messages` and the other arguments. */
 export function readConversation(json: string, generationPrompt = false): Conversation | { error: string } {
   const read = readJsonValue(json);
-  if ('error' in read) return read;
+  if ('error' in read) return { error: `It ${read.error}` };
   const given = read.value instanceof Dict ? read.value : new Dict([[new Str('messages'), read.value]]);
   const field = (key: string) => given.field(key) ?? null;
   return conversationOf(

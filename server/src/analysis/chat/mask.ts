@@ -1,7 +1,7 @@
 import type { Rendered } from '../../syntax/jinja/runtime/render';
 import type { Statement } from '../../syntax/jinja/tree';
 import { statementsIn } from '../../syntax/jinja/walk';
-import { memoize } from '../../text/collections';
+import { memoize } from '../../text/keeping';
 import { Sampler } from './sampler';
 import { SAID, TWO_TURNS } from './samples';
 import { leadingMarker, promptedHeader } from './turns';

@@ -1,5 +1,6 @@
 import type { Folder } from '../../folder/folder';
-import { firstOf, memoize, present } from '../../text/collections';
+import { hasItems } from '../../text/collections';
+import { memoize } from '../../text/keeping';
 import { sampledTemplate } from './sampler';
 import { SAID, TWO_TURNS } from './samples';
 import { type Match, tokenFinder } from './template-mentions';
@@ -16,8 +17,8 @@ export interface SampleChat {
 export const sampleChat = memoize((folder: Folder): SampleChat | undefined => {
   const sampler = sampledTemplate(folder)?.sampler;
   const text = sampler?.render(TWO_TURNS).text;
-  if (text === undefined) return undefined;
-  const tokensAfter = (said: string) => leadingTokens(folder, present(sampler).after(said, TWO_TURNS) ?? '');
+  if (!sampler || text === undefined) return undefined;
+  const tokensAfter = (said: string) => leadingTokens(folder, sampler.after(said, TWO_TURNS) ?? '');
   return {
     text,
     markers: tokenFinder(folder)(text),
@@ -34,9 +35,9 @@ function leadingTokens(folder: Folder, text: string): string[] {
 
 function turnEnds(afterLast: string[], afterEarlier: string[], afterQuestion: string[]): string[] {
   // With nothing after the last reply, what follows the first one only opens the next turn.
-  if (afterLast.length === 0) return [];
+  if (!hasItems(afterLast)) return [];
   // Some templates close the reply, and then the turn as they close every other.
   const afterBoth = afterLast.filter((token, index) => token === afterEarlier[index]);
   const usual = afterBoth.filter((token) => token === afterQuestion[0]);
-  return [...new Set([...usual, firstOf(afterLast), ...afterEarlier.slice(0, 1), ...afterBoth])];
+  return [...new Set([...usual, afterLast[0], ...afterEarlier.slice(0, 1), ...afterBoth])];
 }

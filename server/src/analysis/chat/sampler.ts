@@ -2,11 +2,12 @@ import type { Folder } from '../../folder/folder';
 import type { Template } from '../../formats/template';
 import type { Rendered, Rendering } from '../../syntax/jinja/runtime/render';
 import type { Statement } from '../../syntax/jinja/tree';
-import { memoize, present } from '../../text/collections';
+import { zip } from '../../text/collections';
+import { keepLast } from '../../text/keeping';
 import type { Place } from '../../text/span';
 import { chatContext, type ChatContext, originAt, renderChat, templateFor } from './chat';
 import { type Conversation, readConversation } from './conversation';
-import { DOCUMENTS, type Message, SAID, system, TOOLS, TWO_TURNS } from './samples';
+import { DOCUMENTS, inParts, type Message, SAID, system, TOOLS, TWO_TURNS } from './samples';
 
 /** What a template needs before it prints a chat. */
 export interface ChatForm {
@@ -57,9 +58,7 @@ export class Sampler {
     if (this.stopped) return this.stopped;
     const all = options.system && messages[0]?.role !== 'system' ? [system(SAID.system), ...messages] : messages;
     const json = JSON.stringify({
-      messages: options.parts
-        ? all.map((message) => ({ ...message, content: [{ type: 'text', text: message.content }] }))
-        : all,
+      messages: options.parts ? inParts(all) : all,
       tools: options.tools ? TOOLS : null,
       documents: options.documents ? DOCUMENTS : null,
       add_generation_prompt: options.prompt ?? false,
@@ -75,14 +74,14 @@ export class Sampler {
 }
 
 /** A template outlasts the keystrokes in other files, and its samples with it while the roles stay. */
-const lastSampler = memoize<Template, { tokens?: string; sampler?: Sampler }>(() => ({}));
+const lastSampler = keepLast(
+  ({ body }: Template, now: Date, variables: string[], contents: string[]) =>
+    new Sampler(body, { now, tokens: new Map(zip(variables, contents)) }),
+);
 
 export function samplerFor(folder: Folder, template: Template): Sampler {
-  const last = lastSampler(template);
-  const context = chatContext(folder);
-  const tokens = JSON.stringify([context.now, ...context.tokens]);
-  if (last.tokens !== tokens) Object.assign(last, { tokens, sampler: new Sampler(template.body, context) });
-  return present(last.sampler);
+  const { now, tokens } = chatContext(folder);
+  return lastSampler(template, now, [...tokens.keys()], [...tokens.values()]);
 }
 
 export interface Sampled {

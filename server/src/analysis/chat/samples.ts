@@ -84,3 +84,6 @@ export const reasonedTurns = (form: string): Message[] => [
   user(SAID.nextQuestion),
   reasoned(form, SAID.nextThought, SAID.nextReply),
 ];
+
+export const inParts = (messages: Message[]): object[] =>
+  messages.map((message) => ({ ...message, content: [{ type: 'text', text: message.content }] }));

@@ -1,7 +1,8 @@
 import type { Folder } from '../../folder/folder';
 import type { NameMention } from '../../formats/mention';
 import { loadsOf } from '../../loaders/loads';
-import { firstIndex, itemAt, memoize, uniqueBy } from '../../text/collections';
+import { firstReaching, uniqueBy } from '../../text/collections';
+import { memoize } from '../../text/keeping';
 import type { Place } from '../../text/span';
 import { reasoningForm, withSystem } from './abilities';
 import { printedAt, sampledTemplate } from './sampler';
@@ -17,7 +18,7 @@ export const markersInTemplates = memoize((folder: Folder): NameMention[] =>
     literalsOf(template).flatMap((literal) => {
       const tokens = tokenFinder(folder)(literal.text);
       const isInToken = (start: number, end: number) =>
-        (tokens[firstIndex(tokens.length, (index) => itemAt(tokens, index).end >= end)]?.start ?? end) <= start;
+        (tokens[firstReaching(tokens, (token) => token.end >= end)]?.start ?? end) <= start;
       return [...literal.text.matchAll(MARKER)]
         .map(({ 0: content, index: start }) => ({ content, start, end: start + content.length }))
         .filter(({ start, end }) => !isInToken(start, end))

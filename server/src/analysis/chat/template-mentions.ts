@@ -1,10 +1,10 @@
 import type { Folder } from '../../folder/folder';
-import { fromTables, slotsByContent } from '../../folder/slots';
+import { type Slots, slotsByContent, slotsIn } from '../../folder/slots';
 import type { NameMention } from '../../formats/mention';
 import type { Literal, Template } from '../../formats/template';
 import { loadsOf } from '../../loaders/loads';
 import { allRoles } from '../../loaders/specials';
-import { memoize } from '../../text/collections';
+import { memoize } from '../../text/keeping';
 
 export interface Match {
   content: string;
@@ -30,7 +30,7 @@ function lengthsOf(contents: Iterable<string>, lengths = new Map<string, number[
   return lengths;
 }
 
-const declaredLengths = fromTables((folder) => lengthsOf(slotsByContent(folder).keys()));
+const declaredLengths = memoize(({ byContent }: Slots) => lengthsOf(byContent.keys()));
 
 /** Finds the folder's added tokens in a text: leftmost, then longest. Those of white space alone are left out. */
 export const tokenFinder = memoize((folder: Folder): ((text: string) => Match[]) => {
@@ -39,7 +39,7 @@ export const tokenFinder = memoize((folder: Folder): ((text: string) => Match[])
   const others = new Set(
     [...allRoles(load).map(([, role]) => role), ...load.specials.listed].map(({ content }) => content),
   );
-  const lengths = lengthsOf(others, new Map(declaredLengths(folder)));
+  const lengths = lengthsOf(others, new Map(declaredLengths(slotsIn(folder))));
   return (text) => {
     const matches: Match[] = [];
     for (let start = 0; start < text.length; start++) {

@@ -1,5 +1,6 @@
 // How a template opens and closes a reply.
-import { matchLength, memoize, present } from '../../text/collections';
+import { matchLength } from '../../text/collections';
+import { memoize } from '../../text/keeping';
 import type { Sampler } from './sampler';
 import { ONE_TURN, QUESTION, SAID, TWO_TURNS } from './samples';
 
@@ -27,9 +28,10 @@ export function leadingMarker(text: string): { content: string; start: number } 
 
 /** The text between two things that were said. */
 export function between(text: string | undefined, earlier: string, later: string): string | undefined {
-  const start = text?.indexOf(earlier) ?? -1;
-  const end = start < 0 ? -1 : present(text).indexOf(later, start);
-  return end < 0 ? undefined : present(text).slice(start + earlier.length, end);
+  if (!text?.includes(earlier)) return undefined;
+  const start = text.indexOf(earlier);
+  const end = text.indexOf(later, start);
+  return end < 0 ? undefined : text.slice(start + earlier.length, end);
 }
 
 export interface Turns {
@@ -52,12 +54,9 @@ export const turnsOf = memoize((sampler: Sampler): Turns | undefined => {
   if (beforeReply === undefined || prompted === undefined || unprompted === undefined) return undefined;
   const tail = sampler.after(SAID.nextReply, TWO_TURNS) ?? '';
   const beforeQuestion = between(sampler.render(TWO_TURNS).text, SAID.reply, SAID.nextQuestion);
-  const signs =
-    beforeQuestion === undefined
-      ? []
-      : [...beforeReasoning(beforeReply).matchAll(MARKER_OR_WORD)].map(([sign]) => sign);
+  const signs = [...beforeReasoning(beforeReply).matchAll(MARKER_OR_WORD)].map(([sign]) => sign);
   const strayOpener = signs.find(
-    (sign) => !present(beforeQuestion).includes(sign) && tail.includes(sign) && unprompted.includes(sign),
+    (sign) => beforeQuestion?.includes(sign) === false && tail.includes(sign) && unprompted.includes(sign),
   );
   const ownStart = strayOpener
     ? matchLength(/^\s*(<[^\s<>]+>)?\s*/.exec(beforeReply))

@@ -1,7 +1,8 @@
 import { ROLES } from '../../formats/mention';
 import type { ExpressionOf, Statement } from '../../syntax/jinja/tree';
 import { expressionsIn, isName, namesBoundBy, namesSetBy, statementsIn } from '../../syntax/jinja/walk';
-import { groupBy, memoize } from '../../text/collections';
+import { groupBy, type NonEmpty } from '../../text/collections';
+import { memoize } from '../../text/keeping';
 import { isTypoOf } from '../../text/near-match';
 import type { Sampler } from './sampler';
 
@@ -41,7 +42,7 @@ const isGiven = (name: string): boolean =>
 export function ownVariables({
   body,
   context,
-}: Pick<Sampler, 'body' | 'context'>): Map<string, ExpressionOf<'name'>[]> {
+}: Pick<Sampler, 'body' | 'context'>): Map<string, NonEmpty<ExpressionOf<'name'>>> {
   const setFrom = new Map<string, number>();
   for (const statement of statementsIn(body).reverse()) {
     for (const name of namesSetBy(statement)) setFrom.set(name, statement.kind === 'macro' ? 0 : statement.end);
@@ -56,7 +57,7 @@ export function ownVariables({
 /** Own variables that the template never sets, and that are a slip away from one that transformers passes. */
 export function misspeltVariables(
   sampler: Pick<Sampler, 'body' | 'context'>,
-): { uses: ExpressionOf<'name'>[]; meant: string }[] {
+): { uses: NonEmpty<ExpressionOf<'name'>>; meant: string }[] {
   return [...ownVariables(sampler)].flatMap(([name, uses]) => {
     // `eot_token` is another token, and no slip of `eos_token`.
     const candidates = [

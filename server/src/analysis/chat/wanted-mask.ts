@@ -6,7 +6,7 @@ import type { TraceStep } from '../../syntax/jinja/runtime/statements';
 import { Str } from '../../syntax/jinja/runtime/str';
 import { Dict } from '../../syntax/jinja/runtime/values';
 import type { Statement } from '../../syntax/jinja/tree';
-import { groupBy, present } from '../../text/collections';
+import { groupBy } from '../../text/collections';
 import type { Span } from '../../text/span';
 import { ALL_SAMPLES, type Sample } from './abilities';
 import { NOT_REPLIES, REPLIES } from './mask';
@@ -76,7 +76,7 @@ function headersAfterCloser(sampler: Sampler, reply: string): Span[] {
 function wantsOf(sampler: Sampler, sample: Sample, { text, trace }: Rendered): Want[] {
   const wants = Array<Want>(text.length).fill('out');
   const inReplies = trace.filter((step) => turnOf(step)?.isReply);
-  for (const steps of groupBy(inReplies, (step) => present(turnOf(step)).scope).values()) {
+  for (const steps of groupBy(inReplies, (step) => turnOf(step)?.scope).values()) {
     const turn = { start: Math.min(...steps.map(({ start }) => start)), end: Math.max(...steps.map(({ end }) => end)) };
     // A loop that only looks the messages over, before any is printed, has no turns.
     if (turn.start === turn.end && !text.slice(0, turn.end).includes(SAID.question)) continue;

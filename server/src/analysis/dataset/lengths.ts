@@ -10,7 +10,10 @@ export class Lengths {
 
   /** The number of rows with more than `above` tokens, and at most `upTo`. */
   between(above: number, upTo = Infinity): number {
-    return [...this.counts].reduce((sum, [length, rows]) => sum + (length > above && length <= upTo ? rows : 0), 0);
+    return [...this.counts].reduce(
+      (sum, [length, records]) => sum + (length > above && length <= upTo ? records : 0),
+      0,
+    );
   }
 
   /** Each bin is twice as wide as the last, and one ends at `edge`, if rows lie on both sides of it. */
@@ -30,6 +33,6 @@ export class Lengths {
   keeping(share: number): number {
     const sorted = [...this.counts].sort(([a], [b]) => a - b);
     let left = share * this.between(-1);
-    return sorted.find(([, rows]) => (left -= rows) <= 0)?.[0] ?? 0;
+    return sorted.find(([, records]) => (left -= records) <= 0)?.[0] ?? 0;
   }
 }

@@ -1,19 +1,17 @@
-import { Folder } from '../../folder/folder';
-import { stopIds } from '../../folder/generation';
-import { loadsOf } from '../../loaders/loads';
 import { codePoints, Str } from '../../syntax/jinja/runtime/str';
 import { Dict, type Value } from '../../syntax/jinja/runtime/values';
-import { isDefined, memoize, valueAt } from '../../text/collections';
-import { sampleChat } from '../chat/sample-chat';
+import { memoize } from '../../text/keeping';
 import { REASONING_FORMS } from '../chat/samples';
-import { bestId } from '../tokens/ids';
-import { dictOf, type JsonPath, type Turn } from './shapes';
-import type { Example, TrainingRow } from './trainer';
+import { type ReplySpan } from './example';
+import type { Side } from './shapes';
+import { type JsonPath, type Turn } from './shapes';
+import { Signs } from './signs';
 
 // What a row's messages say, and where it stands in the text.
 
 export interface Said {
-  kind: 'text' | 'reasoning' | 'call';
+  /** `part` is a part of the content whose text stands under another key than "text". */
+  kind: 'text' | 'part' | 'reasoning' | 'call';
   turn: Turn;
   /** Without the white space around it; of a tool call, the name. */
   text: string;
@@ -26,6 +24,11 @@ const END_OF_REASONING = '</think>';
 const textOf = (value: Value | undefined): string => (value instanceof Str ? value.text.trim() : '');
 const fieldIn = (value: Value | undefined, key: string) => (value instanceof Dict ? value.field(key) : undefined);
 const listOf = (value: Value | undefined): Value[] => (Array.isArray(value) ? value : []);
+
+const misplacedIn = (part: Value): string =>
+  textOf(fieldIn(part, 'type')) === 'text' && !textOf(fieldIn(part, 'text'))
+    ? textOf(fieldIn(part, 'value') ?? fieldIn(part, 'content'))
+    : '';
 
 export const isReply = ({ role }: Turn): boolean => role === 'assistant';
 
@@ -49,18 +52,27 @@ export const saidIn = memoize((turn: Turn): Said[] => {
       contentPath,
     ),
     ...said('text', cut < 0 ? whole : whole.slice(cut + END_OF_REASONING.length).trim(), contentPath),
-    ...listOf(content).flatMap((part, index) => said('text', textOf(fieldIn(part, 'text')), [...contentPath, index])),
+    ...listOf(content).flatMap((part, index) => [
+      ...said('text', textOf(fieldIn(part, 'text')), [...contentPath, index]),
+      ...said('part', misplacedIn(part), [...contentPath, index]),
+    ]),
     ...listOf(message.field('tool_calls')).flatMap((call, index) =>
       said('call', textOf(fieldIn(fieldIn(call, 'function') ?? call, 'name')), [...path, 'tool_calls', index]),
     ),
   ];
 });
 
+/** A side of a record, and the text that was made of it. */
+export interface Spoken {
+  source: Side;
+  text: string;
+}
+
 /** Where each thing that is said starts, in UTF-16 units. What the text lacks is left out. */
-export const positionsIn = memoize(({ side, text }: Example): Map<Said, number> => {
+export const positionsIn = memoize(({ source, text }: Spoken): Map<Said, number> => {
   const positions = new Map<Said, number>();
   let from = 0;
-  for (const turn of side.turns ?? []) {
+  for (const turn of source.turns ?? []) {
     let end = from;
     for (const said of saidIn(turn)) {
       const inOrder = text.indexOf(said.text, from);
@@ -74,54 +86,37 @@ export const positionsIn = memoize(({ side, text }: Example): Map<Said, number> 
   return positions;
 });
 
-const STAND_IN = 'StandInForTheText';
-
-/** What never reaches the text. A template may print a message in another spelling, so a stand-in is tried first. */
-export function lostIn({ trainer, fields }: TrainingRow, example: Example): Said[] {
-  const turns = example.side.turns ?? [];
-  const printsStandIn = (turn: Turn) => {
-    const standIn = new Str(STAND_IN);
-    const content = Array.isArray(turn.message.field('content'))
-      ? [dictOf({ type: new Str('text'), text: standIn })]
-      : standIn;
-    const messages = turns.map((other) => (other === turn ? dictOf({ content }, turn.message.entries) : other.message));
-    const rendered = trainer.render(fields, messages, { size: example.text.length });
-    return 'kind' in rendered || rendered.text.includes(STAND_IN);
-  };
-  return turns
-    .flatMap(saidIn)
-    .filter((said) => !positionsIn(example).has(said) && (said.kind !== 'text' || !printsStandIn(said.turn)));
-}
-
-export interface Reply {
-  path: JsonPath;
-  /** The indexes of its first token, and of the one that closes it. */
-  first: number;
-  last: number;
-}
-
-const closerIds = memoize((folder: Folder): Set<number> => {
-  const eos = loadsOf(folder).main.specials.roles.get('eos')?.content;
-  const closers = [...(sampleChat(folder)?.turnEnds ?? []), eos].filter(isDefined);
-  return new Set([...closers.flatMap((content) => bestId(folder, content) ?? []), ...stopIds(folder)]);
-});
-
-/** The replies that the model is to learn. A text without turns is one reply. */
-export function repliesOf({ trainer }: TrainingRow, example: Example): Reply[] {
-  const { side, text, ids, tokenAt, promptIds } = example;
-  if (!side.turns) return [{ path: side.path, first: promptIds?.length ?? 0, last: ids.length - 1 }];
+/** The replies that the model is to learn. */
+export function repliesSaid(
+  { closers }: Signs,
+  example: Spoken & { ids: Int32Array; promptIds?: number[]; tokenAt: (offset: number) => number | undefined },
+): ReplySpan[] {
+  const { source, text, ids, tokenAt, promptIds } = example;
+  if (!source.turns)
+    return [
+      {
+        path: source.path,
+        first: promptIds?.length ?? 0,
+        last: ids.length - 1,
+        isClosed: true,
+        isPlainText: source.path[0] === 'text',
+      },
+    ];
   const positions = positionsIn(example);
   const tokenOf = (offset: number) => tokenAt(codePoints(text.slice(0, offset)));
-  return side.turns
-    .slice(side.promptTurns)
+  return source.turns
+    .slice(source.promptTurns)
     .filter(isReply)
     .flatMap((turn) => {
-      const printed = saidIn(turn).filter((said) => positions.has(said));
+      const printed = saidIn(turn).flatMap((said) => {
+        const start = positions.get(said);
+        return start === undefined ? [] : [{ start, end: start + said.text.length }];
+      });
       if (printed.length === 0) return [];
-      const first = tokenOf(Math.min(...printed.map((said) => valueAt(positions, said))));
-      const end = tokenOf(Math.max(...printed.map((said) => valueAt(positions, said) + said.text.length)) - 1);
+      const first = tokenOf(Math.min(...printed.map(({ start }) => start)));
+      const end = tokenOf(Math.max(...printed.map((span) => span.end)) - 1);
       if (first === undefined || end === undefined) return [];
-      const closer = ids.findIndex((id, index) => index >= end && closerIds(trainer.folder).has(id));
-      return [{ path: turn.contentPath, first, last: closer < 0 ? end : closer }];
+      const closer = ids.findIndex((id, index) => index >= end && closers.has(id));
+      return [{ path: turn.contentPath, first, last: closer < 0 ? end : closer, isClosed: closer >= 0 }];
     });
 }

@@ -1,7 +1,9 @@
+import { equals } from '../../syntax/jinja/runtime/comparing';
+import { withSteps } from '../../syntax/jinja/runtime/failure';
 import { Str } from '../../syntax/jinja/runtime/str';
 import { asText, Dict, type Value } from '../../syntax/jinja/runtime/values';
-import { groupBy } from '../../text/collections';
-import { readJsonValue } from '../chat/conversation';
+import { zip } from '../../text/collections';
+import { holdsTokens } from './columns';
 
 // The shapes of a training row, as TRL tells them apart.
 
@@ -13,7 +15,8 @@ export type Shape =
   | 'text'
   | 'instruction'
   | 'preference'
-  | 'preference-text';
+  | 'preference-text'
+  | 'tokens';
 
 /** The keys and indexes that lead to a value in its row. */
 export type JsonPath = (string | number)[];
@@ -35,43 +38,46 @@ export type Side =
 export class WrongValue extends Error {
   constructor(
     readonly path: JsonPath,
-    readonly wanted: 'text' | 'messages' | 'role',
+    readonly wanted: 'text' | 'messages' | 'role' | 'shared start',
   ) {
     super();
   }
 }
 
-export const fieldOf = (row: Dict, key: string): Value => row.field(key) ?? null;
+export const fieldOf = (record: Dict, key: string): Value => record.field(key) ?? null;
 
-export const keysOf = (row: Dict): string[] => row.entries.map(([key]) => asText(key));
+export const keysOf = (record: Dict): string[] => record.entries.map(([key]) => asText(key));
 
-export function shapeOf(row: Dict): Shape | undefined {
-  const has = (...keys: string[]) => keys.every((key) => row.field(key) !== undefined);
-  const isList = (...keys: string[]) => keys.some((key) => Array.isArray(row.field(key)));
+export function shapeOf(record: Dict): Shape | undefined {
+  const has = (...keys: string[]) => keys.every((key) => record.field(key) !== undefined);
+  const isList = (...keys: string[]) => keys.some((key) => Array.isArray(record.field(key)));
+  if (holdsTokens(has)) return 'tokens';
   if (has('chosen', 'rejected')) return isList('chosen', 'rejected') ? 'preference' : 'preference-text';
   if (has('prompt', 'completion'))
     return isList('prompt', 'completion') ? 'prompt-completion' : 'prompt-completion-text';
-  if (has('conversations')) return 'conversations';
+  const [turn] = [record.field('conversations')].filter((turns) => Array.isArray(turns)).flat();
+  if (turn instanceof Dict && turn.field('from') !== undefined) return 'conversations';
   if (has('messages')) return 'messages';
   if (has('text')) return 'text';
+  if (has('conversations')) return 'conversations';
   return has('instruction', 'output') ? 'instruction' : undefined;
 }
 
-export const isConversational = (shape: Shape): boolean => !shape.endsWith('text');
+export const isConversational = (shape: Shape): boolean => !shape.endsWith('text') && shape !== 'tokens';
 
 export const dictOf = (fields: Record<string, Value>, others: [Value, Value][] = []): Dict =>
   new Dict([...others, ...Object.entries(fields).map(([key, value]) => [new Str(key), value] as const)]);
 
-function textAt(row: Dict, key: string): string {
-  const value = row.field(key);
+function textAt(record: Dict, key: string): string {
+  const value = record.field(key);
   if (value instanceof Str) return value.text;
   throw new WrongValue([key], 'text');
 }
 
-const optionalText = (row: Dict, key: string): string => (fieldOf(row, key) === null ? '' : textAt(row, key));
+const optionalText = (record: Dict, key: string): string => (fieldOf(record, key) === null ? '' : textAt(record, key));
 
-function turnsAt(row: Dict, key: string): Turn[] {
-  const messages = row.field(key);
+function turnsAt(record: Dict, key: string): Turn[] {
+  const messages = record.field(key);
   if (!Array.isArray(messages)) throw new WrongValue([key], 'messages');
   return messages.map((given, index) => {
     const path = [key, index];
@@ -100,55 +106,72 @@ const afterPrompt = (prompt: Turn[], completion: Turn[]): Side => ({
   promptTurns: prompt.length,
 });
 
-function instructionSide(row: Dict): Side {
-  const system = optionalText(row, 'system');
-  const question = [textAt(row, 'instruction'), optionalText(row, 'input')].filter(Boolean).join('\n\n');
+function instructionSide(record: Dict): Side {
+  const system = optionalText(record, 'system');
+  const question = [textAt(record, 'instruction'), optionalText(record, 'input')].filter(Boolean).join('\n\n');
   return afterPrompt(
     [...(system ? [madeTurn('system', system, 'system')] : []), madeTurn('user', question, 'instruction')],
-    [madeTurn('assistant', textAt(row, 'output'), 'output')],
+    [madeTurn('assistant', textAt(record, 'output'), 'output')],
   );
 }
 
 const PAIR = ['chosen', 'rejected'];
 
-/** Without a prompt of turns, each side holds its own: all but its last turn. */
-function preferenceSide(row: Dict, key: string): Side {
-  const turns = turnsAt(row, key);
-  return Array.isArray(row.field('prompt'))
-    ? afterPrompt(turnsAt(row, 'prompt'), turns)
-    : afterPrompt(turns.slice(0, -1), turns.slice(-1));
+/** How many items two sides start with alike. As in TRL, the shorter one keeps its last. */
+function sharedLength<T>(chosen: T[], rejected: T[], isSame: (a: T, b: T) => boolean): number {
+  const pairs = zip(chosen, rejected);
+  const differing = pairs.findIndex(([a, b]) => !isSame(a, b));
+  return differing < 0 ? Math.max(0, pairs.length - 1) : differing;
+}
+
+/** Without a prompt of turns, the prompt is what both sides start with. */
+function preferenceSides(record: Dict): Side[] {
+  const [chosen = [], rejected = []] = PAIR.map((key) => turnsAt(record, key));
+  if (Array.isArray(record.field('prompt')))
+    return [chosen, rejected].map((turns) => afterPrompt(turnsAt(record, 'prompt'), turns));
+  const promptTurns = sharedLength(chosen, rejected, (a, b) => withSteps(Infinity, () => equals(a.message, b.message)));
+  if (promptTurns === 0) throw new WrongValue(['chosen'], 'shared start');
+  return [chosen, rejected].map((turns) => ({ turns, promptTurns }));
+}
+
+function preferenceTexts(record: Dict): Side[] {
+  const prompt = record.field('prompt') === undefined ? undefined : optionalText(record, 'prompt');
+  if (prompt !== undefined)
+    return PAIR.map((key) => ({ prompt: prompt || undefined, text: textAt(record, key), path: [key] }));
+  const [chosen = [], rejected = []] = PAIR.map((key) => [...textAt(record, key)]);
+  const shared = chosen
+    .slice(
+      0,
+      sharedLength(chosen, rejected, (a, b) => a === b),
+    )
+    .join('')
+    .replace(/ $/, '');
+  return PAIR.map((key) => ({
+    prompt: shared || undefined,
+    text: textAt(record, key).slice(shared.length),
+    path: [key],
+  }));
 }
 
 /** It throws a `WrongValue`. */
-export function sidesOf(row: Dict, shape: Shape): Side[] {
+export function sidesOf(record: Dict, shape: Shape): Side[] {
   switch (shape) {
     case 'messages':
     case 'conversations':
-      return [{ turns: turnsAt(row, shape) }];
+      return [{ turns: turnsAt(record, shape) }];
     case 'prompt-completion':
-      return [afterPrompt(turnsAt(row, 'prompt'), turnsAt(row, 'completion'))];
+      return [afterPrompt(turnsAt(record, 'prompt'), turnsAt(record, 'completion'))];
     case 'prompt-completion-text':
-      return [{ prompt: textAt(row, 'prompt'), text: textAt(row, 'completion'), path: ['completion'] }];
+      return [{ prompt: textAt(record, 'prompt'), text: textAt(record, 'completion'), path: ['completion'] }];
     case 'text':
-      return [{ text: textAt(row, 'text'), path: ['text'] }];
+      return [{ text: textAt(record, 'text'), path: ['text'] }];
     case 'instruction':
-      return [instructionSide(row)];
+      return [instructionSide(record)];
     case 'preference':
-      return PAIR.map((key) => preferenceSide(row, key));
+      return preferenceSides(record);
     case 'preference-text':
-      return PAIR.map((key) => ({
-        prompt: optionalText(row, 'prompt') || undefined,
-        text: textAt(row, key),
-        path: [key],
-      }));
+      return preferenceTexts(record);
+    case 'tokens':
+      return [];
   }
-}
-
-/** The shape that most of these rows have, so that an odd first row costs only itself. */
-export function usualShape(rows: string[]): Shape | undefined {
-  const shapes = rows.flatMap((json) => {
-    const read = readJsonValue(json);
-    return ('value' in read && read.value instanceof Dict && shapeOf(read.value)) || [];
-  });
-  return [...groupBy(shapes, (shape) => shape).values()].sort((a, b) => b.length - a.length)[0]?.[0];
 }

@@ -8,11 +8,15 @@ import { type Export, isFiller } from '../../loaders/llama-cpp/export';
 import { exportInFile } from '../../loaders/llama-cpp/runtime';
 import { loadsOf } from '../../loaders/loads';
 import { decodeByteLevel } from '../../text/byte-level';
-import { isDefined, memoize } from '../../text/collections';
+import { isDefined } from '../../text/collections';
+import { memoize } from '../../text/keeping';
 import { sampleChat } from '../chat/sample-chat';
 
-export const ggufFiles = (folder: Folder): FolderFile[] =>
-  folder.names.filter(isGguf).map((name) => folder.existing(name));
+export const ggufFiles = (folder: Folder): FolderFile[] => folder.filesNamed(folder.names.filter(isGguf));
+
+/** The GGUF file that is checked by itself, if that is what the folder was unpacked from. */
+export const loneGguf = (folder: Folder): FolderFile | undefined =>
+  folder.subject.kind === 'gguf' ? folder.file(folder.subject.file) : undefined;
 
 /** The export that the folder would give, and then those that lie in it. */
 export const exportsOf = memoize((folder: Folder): Export[] => {
@@ -40,7 +44,9 @@ function isSpeltAlike(content: string, exported: string): boolean {
 function suspectIds({ added, vocabulary }: LibraryLoad, exported: Export): number[] {
   const other = exported.vocabulary;
   const inBase =
-    vocabulary && other && vocabulary !== other ? vocabulary.rowsNotIn(other).map((row) => vocabulary.idAt(row)) : [];
+    vocabulary && other && vocabulary !== other
+      ? vocabulary.entriesNotIn(other).map((row) => vocabulary.idAt(row))
+      : [];
   return [...new Set([...added.tokens.values().flatMap(({ id }) => id ?? []), ...inBase])].sort((a, b) => a - b);
 }
 

@@ -5,12 +5,16 @@ import { stepsIn } from '../../loaders/recipe';
 import { isDefined } from '../../text/collections';
 import { isDelimited } from '../../text/token-shape';
 import { sampleChat } from '../chat/sample-chat';
+import { sampledTemplate } from '../chat/sampler';
+import { QUESTION } from '../chat/samples';
 import { exportedId } from './exports';
 
 // Why llama.cpp gives a text other IDs than transformers did in training.
 
 export type Retokenization =
   | { cause: 'scores' }
+  /** The server puts it before or after every prompt. */
+  | { cause: 'wrapping'; role: 'bos' | 'eos'; token: string }
   /** A marker that is not matched whole. */
   | { cause: 'split'; token: string }
   | { cause: 'strip'; token: string; flag: 'lstrip' | 'rstrip' }
@@ -53,9 +57,26 @@ function markerChange(folder: Folder, exported: Export): Retokenization | undefi
   return undefined;
 }
 
-/** Lost scores change every text, so nothing else is worth saying then. A GGUF file alone does not show how it was trained. */
+/** A chat is trained as its template prints it. An embedding model wants its EOS. */
+function wrappingChanges(
+  folder: Folder,
+  { addsBos, addsEos, isEmbedder, roleIds, contentOf, templates }: Export,
+): Retokenization[] {
+  const prompt = sampledTemplate(folder)?.sampler.render(QUESTION, { prompt: true }).text;
+  if (prompt === undefined || isEmbedder || templates.length === 0) return [];
+  return (['bos', 'eos'] as const).flatMap((role) => {
+    const token = contentOf(roleIds.get(role) ?? -1);
+    const isNew = token !== undefined && (role === 'bos' ? addsBos && !prompt.startsWith(token) : addsEos);
+    return isNew ? { cause: 'wrapping', role, token } : [];
+  });
+}
+
+/** Lost scores change every text, so nothing else is worth saying then. A GGUF file alone shows only its template's prompt. */
 export function retokenizationsOf(folder: Folder, exported: Export): Retokenization[] {
   if (exported.lacksScores) return [{ cause: 'scores' }];
-  if (folder.packedIn || !loadsOf(folder).main.known) return [];
-  return [markerChange(folder, exported), spaceChange(folder, exported)].filter(isDefined);
+  const isKnown = folder.subject.kind === 'folder' && loadsOf(folder).main.known;
+  return [
+    ...(isKnown ? [markerChange(folder, exported), spaceChange(folder, exported)] : []),
+    ...wrappingChanges(folder, exported),
+  ].filter(isDefined);
 }

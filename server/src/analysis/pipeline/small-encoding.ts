@@ -4,9 +4,11 @@ import type { Folder } from '../../folder/folder';
 import type { Encoding } from '../../folder/probes';
 import type { Vocabulary } from '../../formats/vocabulary';
 import type { LoadedToken } from '../../loaders/added-vocabulary';
+import { isPlaced, type PlacedToken } from '../../loaders/added-vocabulary';
 import type { Recipe } from '../../loaders/recipe';
 import { BYTE_TOKENS } from '../../text/byte-level';
-import { itemAt, memoize, present } from '../../text/collections';
+import { zip } from '../../text/collections';
+import { memoize } from '../../text/keeping';
 import { entriesJson, mergesJson, tokenizerJson } from './tokenizer-json';
 
 /** In characters. Few entries are longer, and only rare texts need them. */
@@ -21,20 +23,22 @@ export function wordsOf(
   added: LoadedToken[],
   texts: string[],
 ): Encoding[] | undefined {
-  const json = tokenizerJson({ steps: steps as Recipe['steps'], model: ECHO.model, added }, ECHO.vocab);
+  const json = tokenizerJson({ steps: steps as Recipe['steps'], model: ECHO.model, added: () => added }, ECHO.vocab);
   const answer = folder.probe('trial', { json, texts });
   return answer && 'encodings' in answer ? answer.encodings : undefined;
 }
 
-export const addedIn = ({ added }: Recipe, texts: string[]): LoadedToken[] => {
+export function addedIn({ added }: Recipe, texts: string[]): PlacedToken[] {
   const all = texts.join('\n').toLowerCase();
-  return added.filter(({ content, id }) => id !== undefined && all.includes(content.toLowerCase()));
-};
+  return added()
+    .filter(isPlaced)
+    .filter(({ content }) => all.includes(content.toLowerCase()));
+}
 
-function rowsFor({ vocabulary, model }: Recipe, words: string[]): number[] {
-  const [prefix, suffix] = [model.continuing_subword_prefix, model.end_of_word_suffix].map((mark) =>
-    typeof mark === 'string' ? mark : '',
-  );
+function entriesFor({ vocabulary, model }: Recipe, words: string[]): number[] {
+  const textOf = (mark: unknown) => (typeof mark === 'string' ? mark : '');
+  const prefix = textOf(model.continuing_subword_prefix);
+  const suffix = textOf(model.end_of_word_suffix);
   const wanted = new Set([
     model.unk_token,
     vocabulary.contentOf(model.unk_id as number),
@@ -43,7 +47,7 @@ function rowsFor({ vocabulary, model }: Recipe, words: string[]): number[] {
   ]);
   for (const characters of [...new Set(words)].map((word) => [...word])) {
     for (let start = 0; start < characters.length; start++) {
-      let part = start > 0 ? present(prefix) : '';
+      let part = start > 0 ? prefix : '';
       for (let end = start; end < Math.min(characters.length, start + LONGEST_ENTRY); end++) {
         part += characters[end];
         wanted.add(end === characters.length - 1 ? part + suffix : part);
@@ -51,29 +55,29 @@ function rowsFor({ vocabulary, model }: Recipe, words: string[]): number[] {
     }
   }
   return [...wanted]
-    .flatMap((content) => (typeof content === 'string' ? (vocabulary.rowOf(content) ?? []) : []))
+    .flatMap((content) => (typeof content === 'string' ? (vocabulary.entryOf(content) ?? []) : []))
     .sort((a, b) => a - b);
 }
 
 /** The entries that some words can be made of, and the merges among them, as JSON. */
 function cutDown(recipe: Recipe, words: string[]) {
-  const rows = rowsFor(recipe, words);
+  const entries = entriesFor(recipe, words);
   return {
-    rows,
-    vocab: entriesJson(recipe, rows),
-    merges: recipe.model.type === 'BPE' ? mergesJson(recipe, rows) : '',
+    entries,
+    vocab: entriesJson(recipe, entries),
+    merges: recipe.model.type === 'BPE' ? mergesJson(recipe, entries) : '',
   };
 }
 
 /** Finding the merges takes a pass over all of them, so the result is kept for as long as both tables are. */
-const cutDownTables = memoize<Vocabulary, (merges: object) => LRUCache<string, ReturnType<typeof cutDown>>>(() =>
-  memoize(() => new LRUCache({ max: 8 })),
+const cutDownTables = memoize<[Vocabulary, merges: object], LRUCache<string, ReturnType<typeof cutDown>>>(
+  () => new LRUCache({ max: 8 }),
 );
 
 function tablesFor(recipe: Recipe, words: string[]): ReturnType<typeof cutDown> {
   const { vocabulary, merges, model } = recipe;
   const isListed = typeof merges === 'object';
-  const kept = cutDownTables(vocabulary)(isListed ? merges.listed : vocabulary);
+  const kept = cutDownTables(vocabulary, isListed ? merges.listed : vocabulary);
   const key = JSON.stringify([words, model, isListed || merges]);
   const tables = kept.get(key) ?? cutDown(recipe, words);
   kept.set(key, tables);
@@ -94,20 +98,20 @@ export function encodeSmall(folder: Folder, recipe: Recipe, texts: string[]): Sm
   const words = wordsOf(folder, steps, added, texts)?.flatMap(({ tokens }) => tokens);
   if (!words) return undefined;
 
-  const { rows, ...tables } = tablesFor(recipe, words);
-  const unknown = typeof model.unk_id === 'number' ? { unk_id: rows.indexOf(model.unk_id) } : {};
+  const { entries, ...tables } = tablesFor(recipe, words);
+  const unknown = typeof model.unk_id === 'number' ? { unk_id: entries.indexOf(model.unk_id) } : {};
   const json = tokenizerJson(
-    { steps: steps as Recipe['steps'], model: { ...model, ...unknown, dropout: null }, added },
+    { steps: steps as Recipe['steps'], model: { ...model, ...unknown, dropout: null }, added: () => added },
     tables.vocab,
     tables.merges,
   );
   const answer = folder.probe('trial', { json, texts });
   const appended = added
-    .filter(({ content }) => !rows.includes(vocabulary.rowOf(content) ?? -1))
-    .sort((a, b) => present(a.id) - present(b.id));
-  const realIds = [...rows.map((row) => vocabulary.idAt(row)), ...appended.map(({ id }) => present(id))];
+    .filter(({ content }) => !entries.includes(vocabulary.entryOf(content) ?? -1))
+    .sort((a, b) => a.id - b.id);
+  const realIds = [...entries.map((entry) => vocabulary.idAt(entry)), ...appended.map(({ id }) => id)];
   return answer && 'encodings' in answer
-    ? answer.encodings.map(({ ids, tokens }) => ({ ids: ids.map((id) => itemAt(realIds, id)), tokens }))
+    ? answer.encodings.map(({ ids, tokens }) => ({ ids: ids.flatMap((id) => realIds[id] ?? []), tokens }))
     : undefined;
 }
 
@@ -134,7 +138,7 @@ export interface Difference {
 export function firstDifference(folder: Folder, recipes: [Recipe, Recipe], texts: string[]): Difference | undefined {
   const [old, now] = recipes.map((recipe) => encodeSmall(folder, recipe, texts));
   if (!old || !now) return undefined;
-  return texts
-    .map((text, index): Difference => ({ text, sides: [itemAt(old, index), itemAt(now, index)] }))
+  return zip(texts, zip(old, now))
+    .map(([text, sides]) => ({ text, sides }))
     .find(({ sides }) => sides[0].ids.join() !== sides[1].ids.join());
 }

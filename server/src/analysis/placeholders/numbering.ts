@@ -1,4 +1,5 @@
-import { firstIndex, itemAt, memoize, present } from '../../text/collections';
+import { firstReaching, zip } from '../../text/collections';
+import { memoize } from '../../text/keeping';
 
 /** A member of a family. Members come sorted by `position`: their ID, or their place in a list. */
 export interface Numbered {
@@ -43,15 +44,34 @@ export function fewestChanges(members: Numbered[]): string[] | undefined {
     ...widths.map((width) => ascending(reversed(members), width)?.reverse()),
   ];
   const changes = (numbers: string[]) =>
-    numbers.filter((digits, index) => digits !== itemAt(members, index).digits).length;
+    zip(members, numbers).filter(([{ digits }, number]) => digits !== number).length;
   return candidates.filter((numbers) => numbers !== undefined).sort((a, b) => changes(a) - changes(b))[0];
 }
 
+/** The same, but the lowest number stays where it can, so that deleted members do not move the family's start. */
+export function fromFirstNumber(members: Numbered[]): string[] | undefined {
+  const numbers = fewestChanges(members);
+  if (!numbers) return undefined;
+  const rises = Number(numbers[0]) <= Number(numbers.at(-1));
+  const width = widthOf(numbers);
+  const lowest = members.reduce((least, { digits }) => Math.min(least, Number(digits ?? Infinity)), Infinity);
+  const inOrder = rises ? members : reversed(members);
+  const first = inOrder.find(({ digits }) => digits !== undefined);
+  const anchored = ascending(
+    inOrder.map((one) => (one === first && !one.pinned ? { ...one, digits: pad(lowest, width), pinned: true } : one)),
+    width,
+  );
+  return (rises ? anchored : anchored?.reverse()) ?? numbers;
+}
+
+const widthOf = (numbers: string[]): number =>
+  Math.max(...widthsOf(numbers.map((digits) => ({ digits, position: 0, pinned: false }))));
+
 /** First, first + 1 and so on, in the direction that the family already has. */
 export function consecutive(members: Numbered[]): string[] | undefined {
-  const ordered = fewestChanges(members);
+  const ordered = fromFirstNumber(members);
   if (!ordered) return undefined;
-  const width = Math.max(...widthsOf(ordered.map((digits) => ({ digits, position: 0, pinned: false }))));
+  const width = widthOf(ordered);
   const first = Number(ordered[0]);
   const last = Number(ordered.at(-1));
   const numbers = members.map((_, index) =>
@@ -74,15 +94,15 @@ const allows = (a: Keepable | undefined, b: Keepable | undefined): boolean =>
   !a || !b || (a.lead <= b.lead && a.lag <= b.lag);
 
 function ascending(members: Numbered[], width: number): string[] | undefined {
-  const keepable = members.flatMap(({ digits, position }, index) => {
+  const keepable = members.flatMap(({ digits, position, pinned }, index) => {
     const number = Number(digits);
     return digits === pad(number, width) && number >= index
-      ? [{ index, lead: number - index, lag: position - number }]
+      ? [{ index, pinned, lead: number - index, lag: position - number }]
       : [];
   });
-  const pins = keepable.filter(({ index }) => itemAt(members, index).pinned);
+  const pins = keepable.filter(({ pinned }) => pinned);
   const fitsPins = (member: Keepable) => {
-    const next = firstIndex(pins.length, (pin) => itemAt(pins, pin).index >= member.index);
+    const next = firstReaching(pins, (pin) => pin.index >= member.index);
     return allows(pins[next - 1], member) && allows(member, pins[next]);
   };
   if (pins.length < members.filter(({ pinned }) => pinned).length || !pins.every(fitsPins)) return undefined;
@@ -92,7 +112,8 @@ function ascending(members: Numbered[], width: number): string[] | undefined {
   let next = 0;
   members.forEach(({ position }, index) => {
     const anchor = kept[next];
-    const following = index === 0 ? (anchor?.lead ?? 0) : itemAt(numbers, index - 1) + 1;
+    const previous = numbers.at(-1);
+    const following = previous === undefined ? (anchor?.lead ?? 0) : previous + 1;
     numbers.push(
       anchor?.index === index
         ? anchor.lead + index
@@ -110,10 +131,10 @@ function longestChain(candidates: Keepable[]): Keepable[] {
   const before = new Map<Keepable, Keepable | undefined>();
   let end: Keepable | undefined;
   for (const candidate of candidates.toSorted((a, b) => a.lead - b.lead || a.lag - b.lag || a.index - b.index)) {
-    const length = firstIndex(tails.length, (tail) => itemAt(tails, tail).lag > candidate.lag);
+    const length = firstReaching(tails, (tail) => tail.lag > candidate.lag);
     before.set(candidate, tails[length - 1]);
     // Of equally long chains the one that ends first wins, so that later members take the new names.
-    if (length === tails.length || (length === tails.length - 1 && candidate.index < present(end).index))
+    if (!end || length === tails.length || (length === tails.length - 1 && candidate.index < end.index))
       end = candidate;
     tails[length] = candidate;
   }

@@ -1,5 +1,4 @@
 import type { Configuration } from '../../folder/configuration';
-import { itemAt } from '../../text/collections';
 
 const PLACEHOLDER_WORD =
   /reserved|unused|dummy|placeholder|place▁holder|control_|special_|_sp_|extra_token|extratoken|buffer|blank|madeupword/i;
@@ -14,6 +13,8 @@ export interface NumberedName {
   digits: string;
 }
 
+type Configured = Pick<Configuration, 'placeholders'>;
+
 const named = (prefix: string, digits: string, suffix: string): NumberedName => ({
   pattern: `${prefix}{n}${suffix}`,
   prefix,
@@ -23,11 +24,11 @@ const named = (prefix: string, digits: string, suffix: string): NumberedName => 
 
 /** Any name that has a number, split at its last one. */
 export function splitAnyNumber(content: string): NumberedName | undefined {
-  const match = content.length > LONGEST_NAME ? null : LAST_NUMBER.exec(content);
-  return match ? named(itemAt(match, 1), itemAt(match, 2), itemAt(match, 3)) : undefined;
+  const [, prefix = '', digits, suffix = ''] = (content.length > LONGEST_NAME ? null : LAST_NUMBER.exec(content)) ?? [];
+  return digits === undefined ? undefined : named(prefix, digits, suffix);
 }
 
-export function splitConfigured(content: string, { placeholders }: Configuration): NumberedName | undefined {
+export function splitConfigured(content: string, { placeholders }: Configured): NumberedName | undefined {
   for (const pattern of placeholders) {
     const [prefix = '', suffix = ''] = pattern.split('{n}');
     const digits = content.slice(prefix.length, content.length - suffix.length);
@@ -38,8 +39,8 @@ export function splitConfigured(content: string, { placeholders }: Configuration
 }
 
 /** A placeholder's name, split at its number; nothing for any other name. */
-export const splitNumber = (content: string, configuration: Configuration): NumberedName | undefined =>
+export const splitNumber = (content: string, configuration: Configured): NumberedName | undefined =>
   splitConfigured(content, configuration) ?? (PLACEHOLDER_WORD.test(content) ? splitAnyNumber(content) : undefined);
 
-export const looksLikePlaceholder = (content: string, configuration: Configuration): boolean =>
+export const looksLikePlaceholder = (content: string, configuration: Configured): boolean =>
   splitNumber(content, configuration) !== undefined;

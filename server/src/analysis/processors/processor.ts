@@ -1,10 +1,11 @@
 import type { Folder } from '../../folder/folder';
 import { FILE } from '../../formats/file-kinds';
-import { hasName, type NameMention, roleOfKey } from '../../formats/mention';
+import { isInSetting, type NameMention, roleOfKey } from '../../formats/mention';
 import { loadsOf } from '../../loaders/loads';
 import { type LookedUpName, PROBED_MODELS } from '../../loaders/models/architectures';
 import { get, stringOf } from '../../syntax/json/nodes';
-import { entryOf, isDefined, memoize, present } from '../../text/collections';
+import { entryOf, isDefined } from '../../text/collections';
+import { memoize } from '../../text/keeping';
 import { bestId } from '../tokens/ids';
 
 // A processor puts the tokens for images, video and audio into a text.
@@ -33,12 +34,13 @@ export function processorClass(folder: Folder): string | undefined {
 
 /** Those that its class has a name for, and all others that the files name by a key. */
 export const processorTokens = memoize((folder: Folder): ProcessorToken[] => {
-  const written = PROCESSOR_KINDS.flatMap((kind) => folder.facts(kind)?.mentions.filter(hasName) ?? []);
+  const written = PROCESSOR_KINDS.flatMap((kind) => folder.facts(kind)?.mentions.filter(isInSetting) ?? []);
   const { named } = loadsOf(folder).main.specials;
 
   const lookedUp = Object.entries(PROBED_MODELS.processors[processorClass(folder) ?? ''] ?? {}).flatMap(
     ([content, how]) => {
-      const key = how.parameter ?? how.role ?? present(how.attribute);
+      const key = how.parameter ?? how.role ?? how.attribute;
+      if (key === undefined) return [];
       const parameter = written.find(
         (mention) => mention.key === how.parameter && mention.file === FILE.processorConfig,
       );
@@ -48,7 +50,7 @@ export const processorTokens = memoize((folder: Folder): ProcessorToken[] => {
   );
   const others = [
     ...[...named].map(([role, token]) => ({ key: `${role}_token`, ...token })),
-    ...written.map((mention) => ({ key: present(mention.key), content: mention.content, mention })),
+    ...written.map((mention) => ({ key: mention.key, content: mention.content, mention })),
   ];
   return [...lookedUp, ...others.filter(({ key }) => !lookedUp.some((token) => token.key === key))];
 });

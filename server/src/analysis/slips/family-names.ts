@@ -1,6 +1,7 @@
-import { firstIndex, itemAt, memoize, present } from '../../text/collections';
+import { firstReaching } from '../../text/collections';
+import { memoize } from '../../text/keeping';
 import { isOneKeystroke, isTypoOf } from '../../text/near-match';
-import type { Family } from '../placeholders/families';
+import { type Family } from '../placeholders/find-families';
 import { isInOrder, type Numbered } from '../placeholders/numbering';
 
 export type Lineup = Pick<Family, 'prefix' | 'suffix'> & { members: Numbered[] };
@@ -12,16 +13,14 @@ const REACH = 3;
 
 /** The names that would be in order at a position, by the members around it. The likeliest is first. */
 export function namesThatFit({ prefix, suffix, members }: Lineup, position: number): string[] {
-  const from = firstIndex(members.length, (index) => itemAt(members, index).position >= position);
-  const to = firstIndex(members.length, (index) => itemAt(members, index).position > position);
+  const from = firstReaching(members, (member) => member.position >= position);
+  const to = firstReaching(members, (member) => member.position > position);
   const before = members.slice(Math.max(0, from - WINDOW), from);
   const after = members.slice(to, to + WINDOW);
   const nearest = [before.at(-1), after[0]].filter((member) => member !== undefined);
   const distanceTo = (member: Numbered) => Math.abs(member.position - position);
   if (before.length + after.length < WINDOW || nearest.every((member) => distanceTo(member) > REACH)) return [];
-  const width = Math.max(
-    ...[...before, ...after].map(({ digits }) => (/^0\d/.test(digits ?? '') ? present(digits).length : 1)),
-  );
+  const width = Math.max(...[...before, ...after].map(({ digits = '' }) => (/^0\d/.test(digits) ? digits.length : 1)));
   const numbers = nearest
     .sort((a, b) => distanceTo(a) - distanceTo(b))
     .flatMap((member) => [distanceTo(member), -distanceTo(member), 1, -1].map((step) => Number(member.digits) + step));

@@ -2,10 +2,13 @@ import type { Folder } from '../../folder/folder';
 import { tablesAreWhole } from '../../folder/slots';
 import type { Facts } from '../../formats/facts';
 import type { Mention } from '../../formats/mention';
+import { type NameMention } from '../../formats/mention';
 import { TextFile } from '../../formats/text-file';
-import { groupBy, memoize, present } from '../../text/collections';
+import { groupBy } from '../../text/collections';
+import { memoize } from '../../text/keeping';
 import { cutOffOf } from '../tokens/cut-off';
 import { duplicatesOf } from '../tokens/duplicates';
+import { findChangedIds, findChangedNames } from './earlier-slips';
 import { findIdSlips } from './id-slips';
 import { Ledger, MOST_REPEATS } from './ledger';
 import { findListSlips } from './list-slips';
@@ -18,8 +21,10 @@ export const slipsOf = memoize((folder: Folder): Slip[] => {
   if (!tablesAreWhole(folder) || cutOffOf(folder)?.sign === 'empty' || texts.length + sharedIds.length > MOST_REPEATS)
     return [];
   const ledger = new Ledger(folder);
-  const ids = findIdSlips(ledger);
-  const slips = [...ids, ...findNameSlips(ledger, ids)];
+  const changedIds = findChangedIds(ledger);
+  const changedNames = findChangedNames(ledger);
+  const ids = [...changedIds, ...findIdSlips(ledger)];
+  const slips = [...ids, ...changedNames, ...findNameSlips(ledger, ids)];
   for (const inList of findListSlips(ledger)) {
     const [mention] = inList.places;
     const same = slips.find(
@@ -35,8 +40,10 @@ export const slipsOf = memoize((folder: Folder): Slip[] => {
  * The folder as if its slips were taken back, though every span still points into the text as it is. Rules check this
  * one, so nothing that merely follows from a slip is reported.
  */
-export const asMeant = memoize((folder: Folder): Folder => {
-  const corrections = slipsOf(folder).flatMap(({ places, meant: { content, id } }) =>
+export const asMeant = memoize((folder: Folder): Folder => withoutSlips(folder, slipsOf(folder)));
+
+export function withoutSlips(folder: Folder, slips: Slip[]): Folder {
+  const corrections = slips.flatMap(({ places, meant: { content, id } }) =>
     places.map((mention) => ({ mention, meant: { content, id: mention.id === undefined ? undefined : id } })),
   );
   if (corrections.length === 0) return folder;
@@ -45,25 +52,25 @@ export const asMeant = memoize((folder: Folder): Folder => {
     const inFile = byFile.get(file.name);
     return inFile && file instanceof TextFile ? file.withFacts(corrected(file.facts, inFile)) : file;
   });
-});
+}
 
-function corrected(facts: Facts, corrections: { mention: Mention; meant: Slip['meant'] }[]): Facts {
-  const replacements = new Map(corrections.map(({ mention, meant }) => [mention, { ...mention, ...meant }]));
+function corrected(facts: Facts, corrections: { mention: NameMention; meant: Slip['meant'] }[]): Facts {
+  const replacements = new Map<Mention, object>(
+    corrections.map(({ mention, meant }) => [mention, { ...mention, ...meant }]),
+  );
   const replaced = <T extends Mention>(mentions: T[]) => mentions.map((one) => (replacements.get(one) ?? one) as T);
   const { table, vocabulary, specials, mentions } = facts;
   const isInTable = corrections.some(({ mention }) => mention.kind === 'declaration');
-  const entries = corrections
-    .filter(({ mention }) => mention.kind === 'vocabulary')
-    .map(({ mention, meant }) => ({
-      row: present(vocabulary).rowAt(present(mention.nameAt).start),
-      content: meant.content,
-      id: present(meant.id),
-    }));
+  const entries = corrections.flatMap(({ mention, meant: { content, id } }) =>
+    vocabulary && mention.kind === 'vocabulary'
+      ? [{ entry: vocabulary.entryAt(mention.nameAt.start), content, id: id ?? mention.id }]
+      : [],
+  );
   return {
     ...facts,
     mentions: entries.length === corrections.length ? mentions : replaced(mentions),
     table: table && isInTable ? { ...table, entries: replaced(table.entries) } : table,
     specials: new Map([...specials].map(([key, setting]) => [key, { ...setting, tokens: replaced(setting.tokens) }])),
-    vocabulary: entries.length ? present(vocabulary).with(entries) : vocabulary,
+    vocabulary: entries.length ? vocabulary?.with(entries) : vocabulary,
   };
 }

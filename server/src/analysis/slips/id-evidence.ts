@@ -1,10 +1,11 @@
 // What the files say for a token having one ID.
 import { Folder } from '../../folder/folder';
 import type { Slot } from '../../folder/slots';
-import { groupBy, memoize } from '../../text/collections';
+import { groupBy } from '../../text/collections';
+import { memoize } from '../../text/keeping';
 import { splitNumber } from '../placeholders/placeholder-names';
 import { usesIn } from '../tokens/mentions';
-import { Ledger } from './ledger';
+import { Ledger, shareTable } from './ledger';
 
 /** How many numbers away a family's nearest member is looked for. */
 const FAMILY_REACH = 8;
@@ -31,9 +32,26 @@ export function relativesOf(ledger: Ledger, { content }: Slot): Relative[] {
   return [...side(-1).slice(0, 2), ...side(1).slice(0, 2)];
 }
 
-/** Whether a placeholder at this ID is in order with its relatives, in either direction. */
-export const keepsOrder = (id: number, relatives: Relative[]): boolean =>
-  [1, -1].some((direction) => relatives.every((relative) => (direction * (relative.id - id)) / relative.offset >= 1));
+/** The members of a slot's family that share its ID. If it leaves, they stay. */
+export function sharersOf(ledger: Ledger, slot: Slot): Relative[] {
+  const nameOf = ({ content }: Slot) => splitNumber(content, ledger.folder.configuration);
+  const own = nameOf(slot);
+  return ledger.withId(slot.id).flatMap((other) => {
+    const name = nameOf(other);
+    const offset = Number(name?.digits) - Number(own?.digits);
+    return name?.pattern === own?.pattern && offset && shareTable(slot, other) ? [{ id: slot.id, offset }] : [];
+  });
+}
+
+/** Whether a placeholder at this ID is in order with its relatives. With only one, either direction will do. */
+export function keepsOrder(id: number, relatives: Relative[]): boolean {
+  const [first, ...others] = relatives;
+  const last = others.at(-1);
+  const directions = first && last ? [Math.sign((last.id - first.id) * (last.offset - first.offset))] : [1, -1];
+  return directions.some((direction) =>
+    relatives.every((relative) => (direction * (relative.id - id)) / relative.offset >= 1),
+  );
+}
 
 /** Each number counts witnesses. */
 export interface Support {
@@ -63,11 +81,14 @@ export function supportFor(ledger: Ledger, slot: Slot, id: number, relatives: Re
   const entries = holders.find(isOwn)?.declarations ?? [];
   const settings = isFree ? (usesById(ledger.folder).get(id) ?? []).filter(isOwn) : [];
   const inStep = relatives.filter((relative) => Math.abs(relative.id - id) === Math.abs(relative.offset));
+  // A family may count the named tokens in its midst or skip them, so a member beyond one proves nothing alone.
+  const isBesideOne =
+    inStep.some(({ offset }) => Math.abs(offset) === 1) || new Set(inStep.map(({ offset }) => offset > 0)).size > 1;
   const [above, below] = ledger.idsAround(slot);
   const isTakenByOther = (other: number) => (other === slot.id ? ledger.withId(other).length > 1 : ledger.has(other));
   return {
     copies: entries.length + settings.length,
-    family: Math.min(2, inStep.length),
+    family: isBesideOne ? Math.min(2, inStep.length) : 0,
     lines: Number(above === id - 1) + Number(below === id + 1),
     neighbours: [id - 1, id + 1].filter(isTakenByOther).length,
     isRemote: ![-3, -2, -1, 1, 2, 3].some((step) => isTakenByOther(id + step)),

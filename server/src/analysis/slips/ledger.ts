@@ -1,8 +1,9 @@
 import type { Folder } from '../../folder/folder';
-import { fromTables, type Slot, slotsByContent, slotsById, slotsOf } from '../../folder/slots';
+import { type Slot, type Slots, slotsByContent, slotsById, slotsIn, slotsOf } from '../../folder/slots';
 import type { Declaration, TokenTable } from '../../formats/mention';
 import type { Vocabulary } from '../../formats/vocabulary';
-import { firstIndex, isDefined, itemAt, memoize, present, valueAt } from '../../text/collections';
+import { firstReaching, isDefined } from '../../text/collections';
+import { keptIn, memoize } from '../../text/keeping';
 import { slotsNotIn } from '../tokens/conflicts';
 import { vocabularyOf } from '../tokens/ids';
 import { baseEnd } from '../tokens/shifts';
@@ -11,14 +12,12 @@ import { baseEnd } from '../tokens/shifts';
 export const MOST_REPEATS = 100;
 
 /** transformers saves added_tokens.json so, and then a line says nothing of its neighbours' IDs. */
-const isSortedByName = memoize(
-  ({ entries }: TokenTable) =>
-    entries.every(({ content }, line) => line === 0 || itemAt(entries, line - 1).content <= content) &&
-    entries.filter(({ id }, line) => line > 0 && itemAt(entries, line - 1).id > id).length > 1,
+const isSortedByName = memoize(({ entries }: TokenTable) =>
+  entries.every(({ content }, line) => (entries[line - 1]?.content ?? '') <= content),
 );
 
-const collidingInTables = fromTables((folder) =>
-  [...slotsById(folder).values(), ...slotsByContent(folder).values()].filter((group) => group.length > 1).flat(),
+const collidingInTables = memoize(({ byId, byContent }: Slots) =>
+  [...byId.values(), ...byContent.values()].filter((group) => group.length > 1).flat(),
 );
 
 /** Whether one table has an entry of each, so that they cannot be two copies of one token. */
@@ -45,7 +44,7 @@ export class Ledger {
     const isPlain =
       vocabulary &&
       vocabulary.format !== 'sentencepiece' &&
-      folder.existing(vocabulary.file).facts.whole &&
+      folder.factsOf(vocabulary.file).whole &&
       vocabulary.malformed.length === 0 &&
       vocabulary.repeatedIds.length + vocabulary.repeatedTexts.length <= 2 * MOST_REPEATS;
     if (isPlain) this.vocabulary = vocabulary;
@@ -59,26 +58,18 @@ export class Ledger {
   }
 
   withId(id: number): Slot[] {
-    if (!this.byId.has(id)) {
+    return keptIn(this.byId, id, () => {
       const declared = (slotsById(this.folder).get(id) ?? []).map(({ content }) => content);
       const contents = new Set([...declared, ...(this.vocabulary?.contentsOf(id) ?? [])]);
-      this.byId.set(
-        id,
-        [...contents].map((content) => this.slotOf(content, id)),
-      );
-    }
-    return valueAt(this.byId, id);
+      return [...contents].map((content) => this.slotOf(content, id));
+    });
   }
 
   named(content: string): Slot[] {
-    if (!this.byContent.has(content)) {
+    return keptIn(this.byContent, content, () => {
       const ids = new Set(this.declarationsOf(content).map(({ id }) => id));
-      this.byContent.set(
-        content,
-        [...ids].map((id) => this.slotOf(content, id)),
-      );
-    }
-    return valueAt(this.byContent, content);
+      return [...ids].map((id) => this.slotOf(content, id));
+    });
   }
 
   /** Whether no repair has changed this slot yet. */
@@ -102,12 +93,14 @@ export class Ledger {
           ({ content, id }) => vocabulary.idOf(content) !== undefined || vocabulary.hasId(id),
         )
       : [];
-    const colliding = new Set([...collidingInTables(folder), ...contradicting]);
+    const colliding = new Set([...collidingInTables(slotsIn(folder)), ...contradicting]);
     const declared = colliding.size ? slotsOf(folder).filter((slot) => colliding.has(slot)) : [];
-    const repeated = [...(vocabulary?.repeatedIds ?? []), ...(vocabulary?.repeatedTexts ?? [])].map((row) => ({
-      content: present(vocabulary).contentAt(row),
-      id: present(vocabulary).idAt(row),
-    }));
+    const repeated = vocabulary
+      ? [...vocabulary.repeatedIds, ...vocabulary.repeatedTexts].map((entry) => ({
+          content: vocabulary.contentAt(entry),
+          id: vocabulary.idAt(entry),
+        }))
+      : [];
     return [...declared, ...repeated].slice(0, 2 * MOST_REPEATS);
   }
 
@@ -115,12 +108,14 @@ export class Ledger {
   idsAround({ declarations: [entry] }: Slot): (number | undefined)[] {
     const { vocabulary } = this;
     if (vocabulary && entry.kind === 'vocabulary') {
-      const row = vocabulary.rowAt(entry.nameAt.start);
-      return [row - 1, row + 1].map((at) => (at >= 0 && at < vocabulary.rows.count ? vocabulary.idAt(at) : undefined));
+      const position = vocabulary.entryAt(entry.nameAt.start);
+      return [position - 1, position + 1].map((at) =>
+        at >= 0 && at < vocabulary.entries.count ? vocabulary.idAt(at) : undefined,
+      );
     }
-    const table = present(this.folder.existing(entry.file).facts.table);
-    if (isSortedByName(table)) return [];
-    const line = firstIndex(table.entries.length, (at) => itemAt(table.entries, at).nameAt.start >= entry.nameAt.start);
+    const { table } = this.folder.factsOf(entry.file);
+    if (!table || isSortedByName(table)) return [];
+    const line = firstReaching(table.entries, (other) => other.nameAt.start >= entry.nameAt.start);
     return [table.entries[line - 1], table.entries[line + 1]].map(
       (other) => other && (this.correctedIds.get(other) ?? other.id),
     );
@@ -147,12 +142,10 @@ export class Ledger {
   }
 
   private slotOf(content: string, id: number): Slot {
-    const key = `${id} ${content}`;
-    if (!this.slots.has(key)) {
+    return keptIn(this.slots, `${id} ${content}`, () => {
       const declarations = this.declarationsOf(content).filter((entry) => entry.id === id) as Slot['declarations'];
-      this.slots.set(key, { content, id, declarations });
-    }
-    return valueAt(this.slots, key);
+      return { content, id, declarations };
+    });
   }
 }
 

@@ -3,7 +3,7 @@ import { slotsByContent } from '../../folder/slots';
 import { listsIn } from '../../formats/facts';
 import type { NameMention } from '../../formats/mention';
 import { loadsOf } from '../../loaders/loads';
-import { groupBy, isDefined, itemAt, valueAt } from '../../text/collections';
+import { groupBy, isDefined } from '../../text/collections';
 import { tokensInUse } from '../placeholders/families';
 import { splitNumber } from '../placeholders/placeholder-names';
 import { doubtfulPositions, isMemberName, type Lineup, namesMeant } from './family-names';
@@ -23,18 +23,21 @@ function slipsIn(ledger: Ledger, tokens: NameMention[], lineup: Lineup): Slip[] 
   const listed = groupBy(tokens, ({ content }) => content);
   const taken = new Set(listed.keys());
   const isDeclared = (content: string) => ledger.named(content).length > 0;
-  const tablesHaveFamily = lineup.members.some(({ position }) =>
-    slotsByContent(folder).has(itemAt(tokens, position).content),
+  const tablesHaveFamily = tokens.some(
+    ({ content }) => isMemberName(lineup, content) && slotsByContent(folder).has(content),
   );
   return doubtfulPositions(lineup).flatMap((position): Slip[] => {
     const mention = tokens[position];
     const names = mention ? namesMeant(lineup, position, mention.content) : [];
     const name = names.find((one) => !taken.has(one) && (!tablesHaveFamily || isDeclared(one)));
     if (!mention || name === undefined) return [];
-    const twin = valueAt(listed, mention.content).find((other) => other !== mention);
+    const twin = listed.get(mention.content)?.find((other) => other !== mention);
     // A line that was doubled leaves no number out. It only has room for another at either end of the family.
     const isAtEnd = [lineup.members[0], lineup.members.at(-1)].some((member) => member?.position === position);
     if (twin && isAtEnd && !tablesHaveFamily && [tokens[position - 1], tokens[position + 1]].includes(twin)) return [];
+    // After the first, several lines may be gone. It is what tells where the numbers start.
+    const numberOf = (content: string) => Number(splitNumber(content, folder.configuration)?.digits);
+    if (position === lineup.members[0]?.position && !twin && numberOf(mention.content) < numberOf(name)) return [];
     if (!twin && (isDeclared(mention.content) || tokensInUse(folder).has(mention.content))) return [];
     taken.add(name);
     const inListAlone = isMemberName(lineup, mention.content) ? 'misnumbered' : 'misspelt';

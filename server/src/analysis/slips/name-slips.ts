@@ -1,14 +1,16 @@
 // Four sources propose a name for an entry: another table, its family, the settings that use a name, and the merges.
 // A proposal counts if the files say more for that name than for the written one, and the best goes first.
 import type { Folder } from '../../folder/folder';
-import { fromTables, type Slot, slotsByContent, slotsOf } from '../../folder/slots';
+import { type Slot, type Slots, slotsByContent, slotsIn, slotsOf } from '../../folder/slots';
 import { hasName, type NameMention } from '../../formats/mention';
 import { loadsOf } from '../../loaders/loads';
-import { firstOf, groupBy, memoize, uniqueBy } from '../../text/collections';
+import { groupBy, uniqueBy } from '../../text/collections';
+import { memoize } from '../../text/keeping';
 import { isOneKeystroke, isTypoOf } from '../../text/near-match';
 import { strayMarkers } from '../chat/stray-markers';
 import { familyOf, tokensInUse, writtenFamilies } from '../placeholders/families';
 import { splitNumber } from '../placeholders/placeholder-names';
+import { isAsEarlier } from '../tokens/earlier';
 import { usesIn } from '../tokens/mentions';
 import { doubtfulPositions, isMemberName, type Lineup, namesMeant, namesThatFit } from './family-names';
 import { collisionOf, type Ledger, shareTable } from './ledger';
@@ -42,7 +44,7 @@ export function findNameSlips(ledger: Ledger, idSlips: Slip[]): Slip[] {
 }
 
 function lineupsOf(folder: Folder, idSlips: Slip[]): Lineup[] {
-  const families = writtenFamilies(folder).filter(({ members }) => firstOf(members).id !== undefined);
+  const families = writtenFamilies(folder).filter(({ members }) => members[0].id !== undefined);
   const positionOf = (content: string, id: number) =>
     idSlips.find(({ places: [entry] }) => entry.id === id && entry.content === content)?.meant.id ?? id;
   return families.map((family) => {
@@ -122,7 +124,7 @@ function fromMerges(ledger: Ledger): Proposal[] {
   // A single merge could as well hold the typo itself.
   if (name === undefined || more.length > 0 || merges.check(vocabulary).stranded.length < 2) return [];
   const isMerged = merges.usage();
-  const contents = Array.from({ length: vocabulary.rows.count }, (_, row) => vocabulary.contentAt(row));
+  const contents = Array.from({ length: vocabulary.entries.count }, (_, entry) => vocabulary.contentAt(entry));
   // A single character is a letter of the alphabet, which no merge need use.
   const isUnused = (content: string) =>
     [...content].length > 1 && !isMerged(content) && !slotsByContent(folder).has(content);
@@ -134,7 +136,7 @@ function fromMerges(ledger: Ledger): Proposal[] {
 
 const bracketsOf = (content: string): string => content.replace(/[\p{L}\d](?:[^]*[\p{L}\d])?/u, ' ');
 
-const bracketCounts = fromTables((folder) => groupBy(slotsByContent(folder).keys(), bracketsOf));
+const bracketCounts = memoize(({ byContent }: Slots) => groupBy(byContent.keys(), bracketsOf));
 
 const isOnlyAt = (ledger: Ledger, id: number, content: string): boolean =>
   ledger.named(content).every((slot) => slot.id === id);
@@ -145,7 +147,7 @@ const usesAt = (ledger: Ledger, id: number, content: string): NameMention[] =>
 /** How much the files say for an ID having this name. */
 function weightAt(ledger: Ledger, lineups: Lineup[], id: number, content: string): number {
   const entries = ledger.withId(id).find((slot) => slot.content === content)?.declarations ?? [];
-  const likeBrackets = bracketCounts(ledger.folder).get(bracketsOf(content)) ?? [];
+  const likeBrackets = bracketCounts(slotsIn(ledger.folder)).get(bracketsOf(content)) ?? [];
   return (
     entries.length +
     usesAt(ledger, id, content).length +
@@ -159,7 +161,7 @@ function weighed(ledger: Ledger, lineups: Lineup[], { slot, name, evidence, symp
   const { id, content } = slot;
   const gain = evidence === 'merge' ? 1 : weightAt(ledger, lineups, id, name) - weightAt(ledger, lineups, id, content);
   // Of two names for one ID one must give way, even if nothing tells which.
-  if (gain < (evidence === 'copy' ? 0 : 1)) return [];
+  if (gain < (evidence === 'copy' ? 0 : 1) || isAsEarlier(ledger.folder, slot)) return [];
 
   const collision = collisionOf(ledger, slot);
   const isRepeat = collision?.isRepeat && collision.other.content === content;

@@ -1,18 +1,19 @@
 import type { NameMention } from '../../formats/mention';
-import type { Gap } from '../tokens/shifts';
+import { type NonEmpty } from '../../text/collections';
+import type { IdRange } from '../tokens/shifts';
 
 /** How a slip shows in the files. Each symptom belongs to one rule. */
 export type Symptom =
   'repeated-id' | 'repeated-name' | 'conflict' | 'gap' | 'shift' | 'misnumbered' | 'misspelt' | 'undefined' | 'merge';
 
 /** What tells the value that was meant. */
-export type Evidence = 'copy' | 'family' | 'lines' | 'hole' | 'use' | 'merge';
+export type Evidence = 'earlier' | 'copy' | 'family' | 'lines' | 'hole' | 'use' | 'merge';
 
 /** One mistyped ID or name, with the value that makes the files agree. */
 export interface Slip {
   field: 'id' | 'name';
   /** Every place that holds the mistyped value. In a list, a name has no ID. */
-  places: [NameMention, ...NameMention[]];
+  places: NonEmpty<NameMention>;
   meant: { content: string; id: number | undefined };
   symptom: Symptom;
   evidence: Evidence;
@@ -21,8 +22,12 @@ export interface Slip {
   /** Another slip that explains the files just as well. */
   rival?: Slip;
   /** The ID may be right after all, and the entries of this gap deleted. */
-  orGap?: Pick<Gap, 'first' | 'last'>;
+  orGap?: IdRange;
+  /** The ID may be right after all, and a named token meant to take the place that it shares. */
+  orClaim?: boolean;
 }
+
+export const isCertain = ({ rival, orGap, orClaim }: Slip): boolean => !rival && !orGap && !orClaim;
 
 /** More slips than this are no typing mistakes, but a file of another model or a script gone wrong. */
 export const MOST_SLIPS = 20;

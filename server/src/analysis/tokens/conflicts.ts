@@ -1,13 +1,14 @@
 import type { Folder } from '../../folder/folder';
-import { fromTables, type Slot, slotsByContent, slotsById, slotsOf } from '../../folder/slots';
+import { type Slot, type Slots, slotsByContent, slotsById, slotsIn, slotsOf } from '../../folder/slots';
 import type { Mention } from '../../formats/mention';
 import type { Vocabulary } from '../../formats/vocabulary';
 import { type Base, idsIn } from '../../loaders/added-vocabulary';
 import type { LibraryLoad } from '../../loaders/library-load';
 import { loadsOf } from '../../loaders/loads';
-import { firstOf, memoize, present, valueAt } from '../../text/collections';
+import { memoize } from '../../text/keeping';
 import { looksLikePlaceholder } from '../placeholders/placeholder-names';
 import { duplicatedTokens } from './duplicates';
+import { isAsEarlier } from './earlier';
 import { vocabularyOf } from './ids';
 
 /** Two tables give one token two IDs, or one ID two tokens. */
@@ -23,10 +24,21 @@ export interface Conflict {
 /** So many conflicts with the vocabulary mean that it is another model's, and more would tell nothing. */
 const MOST_CONFLICTS = 20_000;
 
-const laterSlots = fromTables((folder) =>
-  slotsOf(folder).filter((slot) => slotsByContent(folder).get(slot.content)?.[0] !== slot),
+/** Each slot of a text but its first, with that one. */
+const secondIds = memoize(({ all, byContent }: Slots) =>
+  all.flatMap((slot) => {
+    const [first] = byContent.get(slot.content) ?? [];
+    return first && first !== slot ? [{ first, slot }] : [];
+  }),
 );
-const sharedIds = fromTables((folder) => [...slotsById(folder).values()].filter((group) => group.length > 1));
+
+const sharedIds = memoize(({ byId }: Slots) => [...byId.values()].filter((group) => group.length > 1));
+
+/** What the tables must agree with. The generic class renames the pieces of a SentencePiece model after them, on purpose. */
+export function baseToMatch(folder: Folder): Base | undefined {
+  const vocabulary = vocabularyOf(folder);
+  return (vocabulary?.format === 'sentencepiece' && loadsOf(folder).known?.added.base) || vocabulary;
+}
 
 /** The slots whose text the base vocabulary lacks, or has under another ID. */
 export function slotsNotIn(base: Base, folder: Folder): Slot[] {
@@ -51,20 +63,19 @@ export const conflictsOf = memoize((folder: Folder): Conflict[] => {
   };
   const rank = (slot: Slot) => folder.tables.findIndex(({ file }) => file === slot.declarations[0].file);
 
-  const isWhole = vocabulary && folder.existing(vocabulary.file).facts.whole;
-  // The generic class renames the pieces of a SentencePiece model after the table, on purpose.
-  const base = (vocabulary?.format === 'sentencepiece' && loadsOf(folder).known?.added.base) || vocabulary;
-  for (const slot of isWhole && base ? slotsNotIn(base, folder) : []) {
-    const rival =
-      isJudged(slot) &&
-      conflicts.length < MOST_CONFLICTS &&
-      vocabularyRival(folder, present(vocabulary), present(base), slot);
-    if (rival) add(rival.content === slot.content ? 'two-ids' : 'two-names', rival, slot);
+  const isWhole = vocabulary && folder.factsOf(vocabulary.file).whole;
+  const base = baseToMatch(folder);
+  if (isWhole && base) {
+    for (const slot of slotsNotIn(base, folder)) {
+      const rival =
+        isJudged(slot) && conflicts.length < MOST_CONFLICTS && vocabularyRival(folder, vocabulary, base, slot);
+      if (rival) add(rival.content === slot.content ? 'two-ids' : 'two-names', rival, slot);
+    }
   }
-  for (const slot of laterSlots(folder).filter(isJudged)) {
-    if (!explained.has(slot.content)) add('two-ids', firstOf(valueAt(slotsByContent(folder), slot.content)), slot);
+  for (const { first, slot } of secondIds(slotsIn(folder))) {
+    if (isJudged(slot) && !explained.has(slot.content)) add('two-ids', first, slot);
   }
-  for (const group of sharedIds(folder)) {
+  for (const group of sharedIds(slotsIn(folder))) {
     const [first, second] = group
       .filter(({ content }) => !explained.has(content) && !duplicated.has(content))
       .sort((a, b) => rank(a) - rank(b));
@@ -106,6 +117,7 @@ function orient(folder: Folder, kind: Conflict['kind'], earlier: Slot, later: Sl
   // The first of these that tells the two apart decides which is odd.
   const signs: ((slot: Slot) => boolean)[] = [
     (slot) => readersOf(slot).length === 0,
+    (slot) => !isAsEarlier(folder, slot) && slot.declarations[0].kind !== 'vocabulary',
     (slot) => kind === 'two-names' && !isPlaceholder(slot),
     (slot) => slot.declarations[0].kind !== 'vocabulary',
     (slot) => kind === 'two-ids' && loadsOf(folder).known?.added.idOf(slot.content) !== slot.id,

@@ -5,7 +5,7 @@ import { FILE } from '../../formats/file-kinds';
 import { Vocabulary } from '../../formats/vocabulary';
 import type { LibraryLoad } from '../../loaders/library-load';
 import { loadsOf } from '../../loaders/loads';
-import { memoize } from '../../text/collections';
+import { memoize } from '../../text/keeping';
 import { isDelimited } from '../../text/token-shape';
 import { looksLikePlaceholder } from '../placeholders/placeholder-names';
 import { modelEmbedding } from '../weights/embedding';
@@ -29,18 +29,19 @@ export const cutOffOf = memoize((folder: Folder): CutOff | undefined => {
   const load = loadsOf(folder).targeted.find(({ vocabulary }) => vocabulary);
   const vocabulary = load?.vocabulary;
   if (!load || !vocabulary || !folder.file(vocabulary.file)?.facts.whole) return undefined;
-  if (vocabulary.format === 'lines' && vocabulary.rows.count === 0) return { file: vocabulary.file, sign: 'empty' };
-  return inMerges(folder, load, vocabulary) ?? besideRows(folder, load, vocabulary);
+  if (vocabulary.file !== folder.nameOf('tokenizer') && vocabulary.entries.count === 0)
+    return { file: vocabulary.file, sign: 'empty' };
+  return inMerges(folder, load, vocabulary) ?? besideEntries(folder, load, vocabulary);
 });
 
 function inMerges(folder: Folder, load: LibraryLoad, vocabulary: Vocabulary): CutOff | undefined {
   const merges = load.merges?.merges;
   // Each merge builds one entry, and the alphabet needs none.
   const tolerated = Math.max(FEW_UNBUILT.count, FEW_UNBUILT.share * vocabulary.size);
-  if (merges?.file !== FILE.merges || vocabulary.size - merges.rows.count <= tolerated) return undefined;
+  if (merges?.file !== FILE.merges || vocabulary.size - merges.entries.count <= tolerated) return undefined;
 
   const isMerged = merges.usage();
-  const unbuilt = Array.from({ length: vocabulary.rows.count }, (_, row) => vocabulary.contentAt(row)).filter(
+  const unbuilt = Array.from({ length: vocabulary.entries.count }, (_, entry) => vocabulary.contentAt(entry)).filter(
     (content) =>
       [...content.replace(/<\/w>$|@@$/, '')].length > 1 &&
       !isMerged(content) &&
@@ -57,17 +58,17 @@ function inMerges(folder: Folder, load: LibraryLoad, vocabulary: Vocabulary): Cu
     : undefined;
 }
 
-function besideRows(folder: Folder, { added }: LibraryLoad, vocabulary: Vocabulary): CutOff | undefined {
+function besideEntries(folder: Folder, { added }: LibraryLoad, vocabulary: Vocabulary): CutOff | undefined {
   const table = modelEmbedding(folder);
-  const rows = table?.rows ?? (vocabulary.format === 'lines' ? vocabSize(folder)?.size : undefined);
+  const entries = table?.rows ?? (vocabulary.format === 'lines' ? vocabSize(folder)?.size : undefined);
   const tokens = vocabulary.size + added.appended;
-  if (rows === undefined || !added.base || !isTextOnly(folder)) return undefined;
+  if (entries === undefined || !added.base || !isTextOnly(folder)) return undefined;
 
-  const padding = Math.min(WIDEST_PADDING, rows & -rows);
-  if (rows - tokens <= Math.max(padding, FEW_SPARE.count, FEW_SPARE.share * rows)) return undefined;
+  const padding = Math.min(WIDEST_PADDING, entries & -entries);
+  if (entries - tokens <= Math.max(padding, FEW_SPARE.count, FEW_SPARE.share * entries)) return undefined;
   // Rows that only pad were never trained.
-  const spare = [tokens, (tokens + rows) >> 1];
+  const spare = [tokens, (tokens + entries) >> 1];
   const isPadding =
     table && (!table.canJudge || spare.some((id) => table.hasNoLength(id) || table.areTwins(id, id + 1)));
-  return isPadding ? undefined : { file: vocabulary.file, sign: 'rows', tokens, rows };
+  return isPadding ? undefined : { file: vocabulary.file, sign: 'rows', tokens, rows: entries };
 }

@@ -3,7 +3,8 @@ import { entriesByContent, entriesById } from '../../folder/table-index';
 import { listsIn } from '../../formats/facts';
 import type { Declaration, NameMention, TokenTable } from '../../formats/mention';
 import type { Vocabulary } from '../../formats/vocabulary';
-import { groupBy, itemAt, memoize } from '../../text/collections';
+import { groupBy, neighbours, type NonEmpty } from '../../text/collections';
+import { memoize } from '../../text/keeping';
 import { vocabularyOf } from './ids';
 
 export interface Duplicate<T extends NameMention = Declaration> {
@@ -16,7 +17,7 @@ export interface Duplicate<T extends NameMention = Declaration> {
 /** A vocabulary may repeat itself a million times, and its entries are costly to locate. */
 const MOST_IN_VOCABULARY = 200;
 
-const pairs = <T extends NameMention>(label: string, groups: Iterable<[T, ...T[]]>): Duplicate<T>[] =>
+const pairs = <T extends NameMention>(label: string, groups: Iterable<NonEmpty<T>>): Duplicate<T>[] =>
   [...groups]
     .filter((group) => group.length > 1)
     .flatMap(([first, ...rest]) => rest.map((again) => ({ label, first, again })));
@@ -29,12 +30,10 @@ const repeatedIds = memoize((table: TokenTable) => {
 
 function inVocabulary(vocabulary: Vocabulary | undefined, field: 'repeatedTexts' | 'repeatedIds'): Duplicate[] {
   if (!vocabulary || vocabulary.format === 'sentencepiece') return [];
-  const rows = vocabulary[field].slice(0, 2 * MOST_IN_VOCABULARY);
-  const entries = rows.map((row) => vocabulary.declarationAt(row));
-  return entries
-    .flatMap((again, index) =>
-      index % 2 ? [{ label: vocabulary.label, first: itemAt(entries, index - 1), again }] : [],
-    )
+  const positions = vocabulary[field].slice(0, 2 * MOST_IN_VOCABULARY);
+  const entries = positions.map((entry) => vocabulary.declarationAt(entry));
+  return neighbours(entries)
+    .flatMap(([first, again], index) => (index % 2 ? [] : [{ label: vocabulary.label, first, again }]))
     .filter(({ again }) => again.content !== '' || vocabulary.format === 'json');
 }
 

@@ -1,9 +1,10 @@
 import type { Folder } from '../../folder/folder';
-import type { Facts } from '../../formats/facts';
 import { entriesByContent } from '../../folder/table-index';
-import { type Declaration, hasName, type Mention, type NameMention } from '../../formats/mention';
+import type { Facts } from '../../formats/facts';
+import { type Declaration, hasName, isIdAlone, type Mention, type NameMention } from '../../formats/mention';
 import type { Vocabulary } from '../../formats/vocabulary';
-import { groupBy, isDefined, memoize, present } from '../../text/collections';
+import { groupBy, isDefined } from '../../text/collections';
+import { memoize } from '../../text/keeping';
 import { place, type Place, type Span, touches } from '../../text/span';
 import { templateMentions } from '../chat/template-mentions';
 import { anyVocabulary, bestContent, bestId } from './ids';
@@ -41,15 +42,11 @@ export const nameMentions = (folder: Folder, content: string): NameMention[] => 
   ...writableVocabularies(folder).flatMap((vocabulary) => vocabulary.declarationsOf(content)),
 ];
 
-const byIdAlone = memoize((folder: Folder) =>
-  groupBy(
-    usesIn(folder).filter((mention) => !hasName(mention)),
-    ({ id }) => id,
-  ),
-);
+const byIdAlone = memoize((folder: Folder) => groupBy(usesIn(folder).filter(isIdAlone), ({ id }) => id));
 
 /** Every place that names a token by its ID alone. */
-export const idOnlyMentions = (folder: Folder, id: number | undefined): Mention[] => byIdAlone(folder).get(id) ?? [];
+export const idOnlyMentions = (folder: Folder, id: number | undefined): Mention[] =>
+  byIdAlone(folder).get(id ?? NaN) ?? [];
 
 export const allMentions = (folder: Folder, content: string): Mention[] => [
   ...nameMentions(folder, content),
@@ -69,14 +66,16 @@ export const PARTS: Partial<Record<Mention['kind'], string>> = {
 
 /** How messages name the table, list or file that a mention stands in. */
 export function tableLabel(folder: Folder, { kind, file, key }: Mention): string {
-  if (kind === 'vocabulary') return present(folder.existing(file).facts.vocabulary).label;
+  if (kind === 'vocabulary') return folder.factsOf(file).vocabulary?.label ?? file;
   return kind === 'list' ? `${key} of ${file}` : file;
 }
 
 /** Where a finding about a mention points. */
-export const placeOf = (mention: Mention): Place => place(mention.file, mention.nameAt ?? present(mention.idAt));
+export const placeOf = (mention: Mention): Place =>
+  place(mention.file, hasName(mention) ? mention.nameAt : mention.idAt);
 
-export const idPlaceOf = (mention: Mention): Place => place(mention.file, mention.idAt ?? present(mention.nameAt));
+export const idPlaceOf = (mention: Mention): Place =>
+  place(mention.file, hasName(mention) ? (mention.idAt ?? mention.nameAt) : mention.idAt);
 
 export interface Pointed {
   mention: Mention;
@@ -87,10 +86,11 @@ export interface Pointed {
 }
 
 function candidatesAt(folder: Folder, file: string, offset: number): Mention[] {
-  const { facts, text } = present(folder.textFile(file));
+  const facts = folder.factsOf(file);
+  const text = folder.textOf(file);
   const { vocabulary, merges, mentions, templates } = facts;
-  const row = vocabulary && touches(vocabulary.span, offset) ? vocabulary.rowAt(offset) : -1;
-  const inBulk = row >= 0 ? present(vocabulary).declarationAt(row) : merges?.partAt(text, offset);
+  const entry = vocabulary && touches(vocabulary.span, offset) ? vocabulary.entryAt(offset) : -1;
+  const inBulk = entry >= 0 ? vocabulary?.declarationAt(entry) : merges?.partAt(text, offset);
   return inBulk ? [inBulk] : [...mentions, ...(templates.length ? templateMentions(folder) : [])];
 }
 
@@ -104,10 +104,10 @@ export function pointedAt(folder: Folder, file: string, offset: number): Pointed
     (other) => other.file === file && (on(other.nameAt, other.kind === 'template' ? 0 : 1) || on(other.idAt, 0)),
   );
   if (!mention) return undefined;
-  const onId = !on(mention.nameAt, 1);
+  if (!hasName(mention)) return { mention, content: bestContent(folder, mention.id), span: mention.idAt };
   return {
     mention,
-    content: mention.content ?? bestContent(folder, present(mention.id)),
-    span: present(onId ? mention.idAt : mention.nameAt),
+    content: mention.content,
+    span: on(mention.nameAt, 1) ? mention.nameAt : (mention.idAt ?? mention.nameAt),
   };
 }

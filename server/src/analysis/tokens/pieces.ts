@@ -1,20 +1,21 @@
 import type { Folder } from '../../folder/folder';
-import type { Facts } from '../../formats/facts';
+import type { Trainer } from '../../formats/facts';
 import { FILE } from '../../formats/file-kinds';
 import { PIECE_TYPE } from '../../formats/sentencepiece/proto';
 import type { Vocabulary } from '../../formats/vocabulary';
-import { present } from '../../text/collections';
+import { type Place } from '../../text/span';
+import { placeOf } from './mentions';
 
 /** The SentencePiece model, whether or not a loader reads it. */
-export const piecesIn = (folder: Folder): Facts | undefined => {
-  const facts = folder.facts('sentencePiece');
-  return facts?.trainer && facts;
-};
+export function piecesIn(folder: Folder): { vocabulary: Vocabulary; trainer: Trainer } | undefined {
+  const { vocabulary, trainer } = folder.facts('sentencePiece') ?? {};
+  return vocabulary && trainer && { vocabulary, trainer };
+}
 
 /** Whether the folder loads from a SentencePiece model that has this as a piece which is matched whole. */
 export function isWholePiece(folder: Folder, content: string): boolean {
-  const { vocabulary, trainer } = (!folder.nameOf('tokenizer') && piecesIn(folder)) || {};
-  const type = trainer?.types[present(vocabulary).idOf(content) ?? -1];
+  const model = folder.nameOf('tokenizer') ? undefined : piecesIn(folder);
+  const type = model?.trainer.types[model.vocabulary.idOf(content) ?? -1];
   return type === PIECE_TYPE.control || type === PIECE_TYPE.userDefined;
 }
 
@@ -23,13 +24,15 @@ export interface PieceConflict {
   id: number;
   piece: string;
   content: string;
+  /** The entry of tokenizer.json. */
+  at: () => Place;
 }
 
 /** Classes such as XLM-RoBERTa's put tokens of their own before the pieces. None of them reads a `tokenizer.model`. */
 function isOffset(pieces: Vocabulary, vocabulary: Vocabulary): boolean {
   const offsets = [0.4, 0.6, 0.8]
-    .map((share) => Math.floor(share * pieces.rows.count))
-    .map((row) => (vocabulary.idOf(pieces.contentAt(row)) ?? NaN) - row);
+    .map((share) => Math.floor(share * pieces.entries.count))
+    .map((entry) => (vocabulary.idOf(pieces.contentAt(entry)) ?? NaN) - entry);
   return pieces.file !== FILE.sentencePiece && offsets.every((offset) => offset !== 0 && offset === offsets[0]);
 }
 
@@ -41,11 +44,17 @@ export function pieceConflicts(folder: Folder, most: number): { first: PieceConf
   if (!vocabulary || !pieces || isOffset(pieces, vocabulary)) return { first: [], total: 0 };
 
   // Converters respell some bytes, as Gemma's does the tab.
-  const rows = pieces
-    .rowsNotIn(vocabulary)
-    .filter((row) => present(model.trainer).types[row] !== PIECE_TYPE.byte && vocabulary.hasId(row));
-  const first = rows
-    .slice(0, most)
-    .map((id) => ({ id, piece: pieces.contentAt(id), content: present(vocabulary.contentOf(id)) }));
-  return { first, total: rows.length };
+  const entries = pieces
+    .entriesNotIn(vocabulary)
+    .filter((entry) => model.trainer.types[entry] !== PIECE_TYPE.byte && vocabulary.hasId(entry));
+  const first = entries.slice(0, most).map((id) => {
+    const entry = vocabulary.entryWithId(id);
+    return {
+      id,
+      piece: pieces.contentAt(id),
+      content: vocabulary.contentAt(entry),
+      at: () => placeOf(vocabulary.declarationAt(entry)),
+    };
+  });
+  return { first, total: entries.length };
 }

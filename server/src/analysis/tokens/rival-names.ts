@@ -2,7 +2,7 @@
 import { Folder } from '../../folder/folder';
 import type { NameMention } from '../../formats/mention';
 import { loadsOf } from '../../loaders/loads';
-import { memoize } from '../../text/collections';
+import { memoize } from '../../text/keeping';
 import { isBarred } from '../../text/token-shape';
 import { sampleChat } from '../chat/sample-chat';
 import { sampledTemplate } from '../chat/sampler';

@@ -2,16 +2,21 @@ import type { Folder } from '../../folder/folder';
 import { type Slot, slotsOf, tablesAreWhole } from '../../folder/slots';
 import type { LibraryLoad } from '../../loaders/library-load';
 import { loadsOf } from '../../loaders/loads';
-import { firstOf, memoize, present } from '../../text/collections';
+import { hasItems, type NonEmpty } from '../../text/collections';
+import { memoize } from '../../text/keeping';
 import { splitNumber } from '../placeholders/placeholder-names';
 import { conflictsOf } from './conflicts';
 import { duplicatesOf } from './duplicates';
+import { earlierOf } from './earlier';
 import { vocabularyOf } from './ids';
 
-/** IDs `first` to `last` belong to no token, though a later one does. */
-export interface Gap {
+export interface IdRange {
   first: number;
   last: number;
+}
+
+/** Its IDs belong to no token, though a later one does. */
+export interface Gap extends IdRange {
   below: Slot | undefined;
   above: Slot;
 }
@@ -19,11 +24,11 @@ export interface Gap {
 export interface Shift {
   slot: Slot;
   /** The loaders that give it another ID than the written one, or none. */
-  outcomes: { load: LibraryLoad; id: number | undefined }[];
+  outcomes: NonEmpty<{ load: LibraryLoad; id: number | undefined }>;
 }
 
 /** The gaps among `slots`, which are sorted by ID, from `start` on. */
-export function gapsAmong(slots: Slot[], start: number): Gap[] {
+function gapsAmong(slots: Slot[], start: number): Gap[] {
   const gaps: Gap[] = [];
   let next = start;
   slots.forEach((above, index) => {
@@ -48,23 +53,34 @@ export function nextId(folder: Folder): number | undefined {
 
 /**
  * With a vocabulary, every gap after it. Without one, only the gaps that no base token can explain: those in
- * added_tokens.json, and those between two members of a family.
+ * added_tokens.json, those between two members of a family, and the one that a deleted first entry leaves.
  */
 export const gapsOf = memoize((folder: Folder): Gap[] => {
   const slots = slotsOf(folder).filter(({ content, id }) => content !== '' && Number.isInteger(id));
   const end = baseEnd(folder);
   if (!tablesAreWhole(folder) || slots.length === 0) return [];
   if (end !== undefined) return gapsAmong(slots, end);
+
   const inAddedTokens = (slot: Slot) => slot.declarations.some(({ file }) => file === folder.nameOf('addedTokens'));
-  return gapsAmong(slots, firstOf(slots).id).filter(({ first, last, below, above }) => {
+  const patternOf = ({ content }: Slot) => splitNumber(content, folder.configuration)?.pattern;
+  const isAmongAdded = ({ first, last, below, above }: Gap) => {
+    if (!below) return false;
     // Some versions saved the base vocabulary's first few special tokens in added_tokens.json too.
     const leavesBase = first < 1000 && last - first > 1000;
-
-    const [lower, upper] = [present(below), above].map(({ content }) => splitNumber(content, folder.configuration));
-    const inOneFamily = lower !== undefined && lower.pattern === upper?.pattern;
-    return inOneFamily || (inAddedTokens(present(below)) && inAddedTokens(above) && !leavesBase);
-  });
+    const inOneFamily = patternOf(below) !== undefined && patternOf(below) === patternOf(above);
+    return inOneFamily || (inAddedTokens(below) && inAddedTokens(above) && !leavesBase);
+  };
+  const gaps = gapsAmong(slots, 0);
+  const base = gaps.findLast((gap) => !isAmongAdded(gap));
+  return [...(base && inAddedTokens(base.above) ? lostStart(folder, base) : []), ...gaps.filter(isAmongAdded)];
 });
+
+/** Of the IDs that seem to be the base vocabulary's, the last ones, if added tokens had them earlier. */
+function lostStart(folder: Folder, base: Gap): Gap[] {
+  let first = base.last + 1;
+  while (earlierOf(folder)?.byId.has(first - 1) && first > base.first) first--;
+  return first > base.first && first <= base.last ? [{ ...base, first, below: undefined }] : [];
+}
 
 /** A repeated, contradicted or nameless entry shifts those after it; that is no second fault. */
 export function shiftsAreExplained(folder: Folder): boolean {
@@ -91,7 +107,7 @@ export const shiftsOf = memoize((folder: Folder): Shift[] => {
       .map((load) => ({ load, id: load.added.idOf(content) }))
       // A class that adds tokens of its own may well have one that its tables lack.
       .filter(({ load, id }) => id !== slot.id && (id !== undefined || !load.python?.addsOwnTokens));
-    if (outcomes.length) shifts.push({ slot, outcomes });
+    if (hasItems(outcomes)) shifts.push({ slot, outcomes });
   }
   return shifts;
 });

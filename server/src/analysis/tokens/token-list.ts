@@ -1,10 +1,10 @@
 import type { Folder } from '../../folder/folder';
 import { slotsOf } from '../../folder/slots';
-import type { Vocabulary } from '../../formats/vocabulary';
 import type { Load } from '../../loaders/load';
 import { loadsOf } from '../../loaders/loads';
 import { BYTE_ALPHABET } from '../../text/byte-level';
-import { itemAt, memoize, present } from '../../text/collections';
+import { firstReaching } from '../../text/collections';
+import { memoize } from '../../text/keeping';
 import { encode } from '../../text/utf8';
 import { rowFault, type RowFault } from '../weights/rows';
 import { describeToken, type TokenInfo } from './catalog';
@@ -27,14 +27,24 @@ export interface TokenList {
   slice(start: number, end?: number): Entry[];
 }
 
-/** The tokens that are not the vocabulary's own, and the rows of those that are. */
-const partsOf = memoize((folder: Folder): { vocabulary?: Vocabulary; rows: Int32Array; beyond: Entry[] } => {
+/** Every token has a number: first the vocabulary's entries, and then those beyond it. */
+interface Numbering {
+  /** By the ID that it loads at; where that is unknown, by the written one. */
+  keys: number[];
+  keysAmong: (contents: Set<string>) => number[];
+  entryAt: (key: number) => Entry;
+  idAt: (key: number) => number | undefined;
+  /** Quicker for all keys, as it decodes the whole vocabulary at once. */
+  contents: () => (key: number) => string;
+}
+
+const numberingOf = memoize((folder: Folder): Numbering => {
   const { known, added, vocabulary = anyVocabulary(folder) } = loadsOf(folder).shown;
-  const all = new Int32Array(vocabulary?.rows.count ?? 0).map((_, row) => row);
-  const rows =
+  const all = new Int32Array(vocabulary?.entries.count ?? 0).map((_, entry) => entry);
+  const entries =
     !known || !vocabulary || added.base === vocabulary
       ? all
-      : all.filter((row) => added.base?.idOf(vocabulary.contentAt(row)) === vocabulary.idAt(row));
+      : all.filter((entry) => added.base?.idOf(vocabulary.contentAt(entry)) === vocabulary.idAt(entry));
 
   const declared = new Set(slotsOf(folder).map(({ content }) => content));
   const others = known
@@ -43,40 +53,43 @@ const partsOf = memoize((folder: Folder): { vocabulary?: Vocabulary; rows: Int32
   const beyond = others
     .filter(({ content, id }) => id === undefined || vocabulary?.idOf(content) !== id)
     .map(({ content, id }) => ({ content, id }));
-  return { vocabulary, rows, beyond };
+  const size = vocabulary?.entries.count ?? 0;
+  const entryAt = (key: number): Entry =>
+    beyond[key - size] ?? { content: vocabulary?.contentAt(key) ?? '', id: vocabulary?.idAt(key) };
+  const idAt = (key: number) => (key < size ? vocabulary?.idAt(key) : entryAt(key).id);
+  const rank = (key: number) => idAt(key) ?? Number.MAX_SAFE_INTEGER;
+  const keys = Array.from(entries)
+    .concat(beyond.map((_, index) => size + index))
+    .sort((a, b) => rank(a) - rank(b));
+  const contents = () => {
+    const texts = vocabulary?.entries.pool.texts() ?? [];
+    return (key: number) =>
+      (vocabulary && key < size ? texts[vocabulary.entries.first(key)] : undefined) ?? entryAt(key).content;
+  };
+  const keysAmong = (wanted: Set<string>) => {
+    const inVocabulary = new Set([...wanted].map((content) => vocabulary?.entryOf(content)));
+    return keys.filter((key) => (key < size ? inVocabulary.has(key) : wanted.has(entryAt(key).content)));
+  };
+  return { keys, keysAmong, entryAt, idAt, contents };
 });
 
-/** A key is a row of the vocabulary, or the complement of an index among the tokens beyond it. */
 function listOf(folder: Folder, keys: number[]): TokenList {
-  const { vocabulary, beyond } = partsOf(folder);
-  const entryAt = (key: number) =>
-    vocabulary && key >= 0 ? { content: vocabulary.contentAt(key), id: vocabulary.idAt(key) } : itemAt(beyond, ~key);
+  const { entryAt } = numberingOf(folder);
   return { length: keys.length, slice: (start, end) => keys.slice(start, end).map(entryAt) };
 }
 
-const keysById = memoize((folder: Folder): number[] => {
-  const { vocabulary, rows, beyond } = partsOf(folder);
-  const idAt = (key: number) =>
-    key < 0 ? (itemAt(beyond, ~key).id ?? Number.MAX_SAFE_INTEGER) : present(vocabulary).idAt(key);
-  return Array.from(rows)
-    .concat(beyond.map((_, index) => ~index))
-    .sort((a, b) => idAt(a) - idAt(b));
-});
-
-/** Every token, by the ID that it loads at; where that is unknown, by the written one. */
-export const allTokens = (folder: Folder): TokenList => listOf(folder, keysById(folder));
-
-function keysAmong(folder: Folder, contents: Set<string>): number[] {
-  const { vocabulary, beyond } = partsOf(folder);
-  const rows = new Set([...contents].map((content) => vocabulary?.rowOf(content)));
-  return keysById(folder).filter((key) => (key < 0 ? contents.has(itemAt(beyond, ~key).content) : rows.has(key)));
+/** The place of an ID among all tokens, or that of the next one. */
+export function placeOfId(folder: Folder, id: number): number {
+  const { keys, idAt } = numberingOf(folder);
+  return firstReaching(keys, (key) => (idAt(key) ?? Infinity) >= id);
 }
 
 const escapeForPattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 
 /** The tokens with this ID or this text first, then those that hold the text, in any letter case. A space also finds `Ġ` and `▁`, and `\n` a line break. */
 export function searchTokens(folder: Folder, query: string, among?: Set<string>): TokenList {
-  const keys = among ? keysAmong(folder, among) : keysById(folder);
+  const numbering = numberingOf(folder);
+  const keys = among ? numbering.keysAmong(among) : numbering.keys;
   if (query === '') return listOf(folder, keys);
   const id = /^\s*(\d+|\d{1,3}(,\d{3})+)\s*$/.test(query) ? Number(query.replaceAll(',', '')) : NaN;
   const unescaped = query.replaceAll('\\n', '\n').replaceAll('\\t', '\t');
@@ -102,15 +115,14 @@ export function searchTokens(folder: Folder, query: string, among?: Set<string>)
     [...new Set(cases.map(byteSpelling))].map(escapeForPattern).map(anyAsciiCase).join('|'),
     'u',
   );
-  const { vocabulary, beyond } = partsOf(folder);
-  const texts = vocabulary?.rows.pool.texts() ?? [];
+  const contentAt = numbering.contents();
   const byId: number[] = [];
   const exact: number[] = [];
   const sameCase: number[] = [];
   const others: number[] = [];
   for (const key of keys) {
-    const content = key < 0 ? itemAt(beyond, ~key).content : itemAt(texts, present(vocabulary).rows.first(key));
-    if ((key < 0 ? itemAt(beyond, ~key).id : present(vocabulary).idAt(key)) === id) byId.push(key);
+    const content = contentAt(key);
+    if (numbering.idAt(key) === id) byId.push(key);
     else if (!asText.test(content) && !asBytes.test(content)) continue;
     else if (spellings.includes(content)) exact.push(key);
     else (spellings.some((spelling) => content.includes(spelling)) ? sameCase : others).push(key);

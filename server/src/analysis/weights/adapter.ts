@@ -1,6 +1,7 @@
 import type { Folder } from '../../folder/folder';
 import { booleanOf, integerOf, itemsOf, type JsonNode, membersOf, stringOf } from '../../syntax/json/nodes';
-import { isDefined, memoize } from '../../text/collections';
+import { isDefined } from '../../text/collections';
+import { memoize } from '../../text/keeping';
 import { embeddingModules, modelOf, outputModules, SHARED_MODULE } from './embedding';
 import { adapterWeights } from './weight-files';
 

@@ -2,7 +2,7 @@ import type { BinaryFile } from '../../formats/binary-file';
 import { ReadFailure } from '../../formats/problems';
 import type { Tensor } from '../../syntax/safetensors/header';
 import { readRow } from '../../syntax/safetensors/values';
-import { firstOf, itemAt, once, present } from '../../text/collections';
+import { once } from '../../text/keeping';
 
 /** A row's first values tell as much of its training as all of them, at a fraction of the reading. */
 const JUDGED_VALUES = 256;
@@ -39,16 +39,10 @@ export class EmbeddingTable {
   constructor(
     readonly file: BinaryFile,
     readonly tensor: Tensor,
+    readonly rows: number,
+    /** Such as `embed_tokens`. */
+    readonly module: string,
   ) {}
-
-  get rows(): number {
-    return firstOf(this.tensor.shape);
-  }
-
-  /** Such as `embed_tokens`. */
-  get module(): string {
-    return present(moduleOf(this.tensor.name));
-  }
 
   /** Ordinary rows from all over the table. */
   get sample(): number[] {
@@ -95,9 +89,9 @@ export class EmbeddingTable {
 
     // Between directions, the squared distance is twice the cosine distance. Most pairs pass it within a few values.
     let distance = 0;
-    for (let index = 0; index < a.direction.length && distance <= 2 * TWIN_DISTANCE; index++)
-      distance += (itemAt(a.direction, index) - itemAt(b.direction, index)) ** 2;
-    return distance <= 2 * TWIN_DISTANCE;
+    return a.direction.every(
+      (value, index) => (distance += (value - (b.direction[index] ?? 0)) ** 2) <= 2 * TWIN_DISTANCE,
+    );
   }
 
   private sketch(id: number): Sketch | undefined {

@@ -6,7 +6,8 @@ import { loadsOf } from '../../loaders/loads';
 import { architectureOf, PROBED_MODELS } from '../../loaders/models/architectures';
 import { booleanOf } from '../../syntax/json/nodes';
 import type { Tensor } from '../../syntax/safetensors/header';
-import { firstOf, groupBy, itemAt, memoize } from '../../text/collections';
+import { groupBy } from '../../text/collections';
+import { memoize } from '../../text/keeping';
 import { EmbeddingTable, moduleOf } from './embedding-table';
 import { adapterWeights, modelWeights, type ShardIndex, shardIndexOf } from './weight-files';
 
@@ -16,22 +17,27 @@ const OLD_OUTPUT = 'embed_out';
 
 const byModule = memoize((file: BinaryFile) => groupBy(file.facts.header?.tensors ?? [], ({ name }) => moduleOf(name)));
 const shardsByModule = memoize(({ shardOf }: ShardIndex) => groupBy(shardOf ?? [], ([tensor]) => moduleOf(tensor)));
-const tableIn = memoize((file: BinaryFile) => memoize((tensor: Tensor) => new EmbeddingTable(file, tensor)));
+/** A table of one column is a quantized one that was flattened. */
+const tableIn = memoize((file: BinaryFile, tensor: Tensor): EmbeddingTable[] => {
+  const [rows = 0, columns = 0, ...more] = tensor.shape;
+  const module = moduleOf(tensor.name);
+  return module && columns > 1 && more.length === 0 ? [new EmbeddingTable(file, tensor, rows, module)] : [];
+});
 
 /** The names that the embedding may have in this model. */
 export const embeddingModules = (model: Folder | undefined): string[] =>
   (model && architectureOf(model)?.embedding) ?? ANY_EMBEDDING;
 
-/** A table of one column is a quantized one that was flattened. */
 const tablesIn = (files: BinaryFile[], modules: string[]): EmbeddingTable[] =>
   files
-    .flatMap((file) => modules.flatMap((module) => byModule(file).get(module) ?? []).map(tableIn(file)))
-    .filter(({ tensor: { shape } }) => shape.length === 2 && itemAt(shape, 1) > 1)
+    .flatMap((file) =>
+      modules.flatMap((module) => byModule(file).get(module) ?? []).flatMap((tensor) => tableIn(file, tensor)),
+    )
     .sort((a, b) => a.tensor.name.length - b.tensor.name.length);
 
 /** A vision tower or a second decoder may have a table of the same name, so the size decides. */
 function choose(tables: EmbeddingTable[], size: number | undefined, areAll: boolean): EmbeddingTable | undefined {
-  const agree = areAll && tables.every(({ rows }) => rows === firstOf(tables).rows);
+  const agree = areAll && new Set(tables.map(({ rows }) => rows)).size === 1;
   return tables.find(({ rows }) => rows === size) ?? (agree ? tables[0] : undefined);
 }
 

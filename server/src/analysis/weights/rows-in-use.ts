@@ -2,7 +2,7 @@ import type { Folder } from '../../folder/folder';
 import { loadsOf } from '../../loaders/loads';
 import { architectureOf, PROBED_MODELS } from '../../loaders/models/architectures';
 import { membersOf } from '../../syntax/json/nodes';
-import { entryOf, present } from '../../text/collections';
+import { entryOf } from '../../text/collections';
 import { isDelimited } from '../../text/token-shape';
 import { hasProcessorFile } from '../processors/processor';
 import { nameMentions } from '../tokens/mentions';
@@ -31,7 +31,8 @@ export function isTextOnly(model: Folder): boolean {
 /** The rows that the tokens need, but for idle ones at the end. */
 export function rowsInUse(folder: Folder): number | undefined {
   const added = loadsOf(folder).known?.added;
-  let rows = added?.rows;
-  while (rows && isIdleMediaToken(folder, present(added).contentOf(rows - 1) ?? '')) rows--;
+  if (!added) return undefined;
+  let { rows } = added;
+  while (rows && isIdleMediaToken(folder, added.contentOf(rows - 1) ?? '')) rows--;
   return rows;
 }

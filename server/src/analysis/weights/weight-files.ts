@@ -3,7 +3,8 @@ import type { BinaryFile } from '../../formats/binary-file';
 import { FILE, kindOfName } from '../../formats/file-kinds';
 import type { TextFile } from '../../formats/text-file';
 import { get, type JsonString, membersOf } from '../../syntax/json/nodes';
-import { memoize, uniqueBy } from '../../text/collections';
+import { uniqueBy } from '../../text/collections';
+import { memoize } from '../../text/keeping';
 
 const ADAPTER_WEIGHTS = 'adapter_model.safetensors';
 
@@ -31,17 +32,17 @@ export function shardIndexOf(folder: Folder): ShardIndex | undefined {
   return file && readIndex(file);
 }
 
-const present = (folder: Folder, names: string[]): BinaryFile[] =>
+const weightFiles = (folder: Folder, names: string[]): BinaryFile[] =>
   names.flatMap((name) =>
     kindOfName(name) === 'weights' ? ((folder.file(name) as BinaryFile | undefined) ?? []) : [],
   );
 
 /** Those that transformers loads, as far as they are there. */
 export const modelWeights = (folder: Folder): BinaryFile[] =>
-  present(folder, shardIndexOf(folder)?.shards.map(({ value }) => value) ?? [FILE.weights]);
+  weightFiles(folder, shardIndexOf(folder)?.shards.map(({ value }) => value) ?? [FILE.weights]);
 
 export const adapterWeights = (folder: Folder): BinaryFile[] =>
-  present(folder, folder.nameOf('adapterConfig') ? [ADAPTER_WEIGHTS] : []);
+  weightFiles(folder, folder.nameOf('adapterConfig') ? [ADAPTER_WEIGHTS] : []);
 
 /** In any form, readable or not. */
 export const hasWeights = (folder: Folder): boolean =>

@@ -5,13 +5,15 @@ import { holdsAll, sampledTemplate, Sampler, samplerFor } from '../../analysis/c
 import { ONE_TURN, SAID, TWO_TURNS } from '../../analysis/chat/samples';
 import { turnsOf } from '../../analysis/chat/turns';
 import { visitsOf } from '../../analysis/chat/wanted-mask';
+import { type CommandNames } from '../../folder/audience';
 import type { Folder } from '../../folder/folder';
 import type { Template } from '../../formats/template';
 import { loadsOf } from '../../loaders/loads';
 import { describeFailure } from '../../phrases/results';
 import { parseJinja } from '../../syntax/jinja/parser';
 import type { Rendered } from '../../syntax/jinja/runtime/render';
-import { firstOf, memoize, uniqueBy } from '../../text/collections';
+import { uniqueBy } from '../../text/collections';
+import { memoize } from '../../text/keeping';
 import type { Span } from '../../text/span';
 import { capitalized, quote } from '../../text/wording';
 import { type Plan, Refusal } from '../plan';
@@ -24,8 +26,8 @@ import { unmarked } from './unmark';
 /** A shared statement up to this long is written twice. A longer stretch is captured in a variable. */
 const LONGEST_REPEATED = 120;
 
-const PRICE =
-  'TRL and Ollama know a stock template by its exact text, and no longer recognise this one: TRL will not swap in its own training template, and Ollama will not choose the stop tokens. Before you publish or export, take the marks out with "mark-replies --remove".';
+const priceOfMarks = ({ unmarkReplies }: CommandNames): string =>
+  `TRL and Ollama know a stock template by its exact text, and no longer recognise this one: TRL will not swap in its own training template, and Ollama will not choose the stop tokens. Before you publish or export, take the marks out with ${unmarkReplies}.`;
 
 /** Why a template cannot be marked, and the part of it that resists. */
 class Resistance extends Error {
@@ -44,7 +46,7 @@ function withBlock(source: string, region: Region): string {
   const ifReply = `{% if ${role} == 'assistant' %}{% generation %}`;
   const name =
     ['turn_text', 'marked_turn_text'].find((candidate) => !source.includes(candidate)) ?? `turn_text_${start}`;
-  const isShort = statements.length === 1 && firstOf(statements).kind === 'output' && end - start <= LONGEST_REPEATED;
+  const isShort = statements.length === 1 && statements[0]?.kind === 'output' && end - start <= LONGEST_REPEATED;
   const [opening, closing] =
     sharedBy === undefined
       ? [['{% generation %}'], ['{% endgeneration %}']]
@@ -101,17 +103,15 @@ function firstMaskProblem(sampler: Sampler): { problem: MaskProblem; rendered: R
 }
 
 /** Whether the mask takes in the role's header, and marking anew would leave it out. */
-export const canUnmaskHeader = memoize((template: Template) =>
-  memoize((sampler: Sampler): boolean => {
-    if (!maskedHeader(sampler)) return false;
-    try {
-      return !maskedHeader(new Sampler(parseJinja(marked(template.source, sampler)).body, sampler.context));
-    } catch (error) {
-      if (error instanceof Resistance) return false;
-      throw error;
-    }
-  }),
-);
+export const canUnmaskHeader = memoize((template: Template, sampler: Sampler): boolean => {
+  if (!maskedHeader(sampler)) return false;
+  try {
+    return !maskedHeader(new Sampler(parseJinja(marked(template.source, sampler)).body, sampler.context));
+  } catch (error) {
+    if (error instanceof Resistance) return false;
+    throw error;
+  }
+});
 
 /** The source with its replies marked; the same if they are already. */
 export function markedSource(folder: Folder, template: Template): string {
@@ -121,7 +121,7 @@ export function markedSource(folder: Folder, template: Template): string {
   if (template.error) throw refusal('The template does not compile.');
   if (plain.failure) throw refusal(describeFailure(plain.failure));
   if (!holdsAll(plain, [SAID.nextReply])) throw refusal('The template prints no reply.');
-  if (marksReplies(template.body) && !firstMaskProblem(sampler) && !canUnmaskHeader(template)(sampler))
+  if (marksReplies(template.body) && !firstMaskProblem(sampler) && !canUnmaskHeader(template, sampler))
     return template.source;
   try {
     return marked(template.source, sampler);
@@ -157,7 +157,11 @@ export function markReplies(folder: Folder): Plan {
   if (edits.length === 0) return { edits, notes: ['The replies are marked already.', ...notes] };
   return {
     edits,
-    notes: ['The replies are marked. Chats come out as the same text as before.', PRICE, ...notes],
+    notes: [
+      'The replies are marked. Chats come out as the same text as before.',
+      priceOfMarks(folder.commands),
+      ...notes,
+    ],
     review: trainedNote,
   };
 }

@@ -1,7 +1,6 @@
 import type { Visit } from '../../analysis/chat/wanted-mask';
 import type { Statement } from '../../syntax/jinja/tree';
 import { bodiesOf, expressionsIn, inScope, isName, namesSetBy } from '../../syntax/jinja/walk';
-import { itemAt } from '../../text/collections';
 import type { Span } from '../../text/span';
 import { innerBodies, Parts } from './parts';
 
@@ -60,11 +59,12 @@ export function regionsOf(source: string, root: Statement[], visits: Map<Stateme
       }
       next = last + 1;
       const sharedBy = parts.slice(first, next).includes('shared') ? judge.runsOf(statement)[0]?.variable : undefined;
+      const statements = body.slice(first, next);
       regions.push({
-        statements: body.slice(first, next),
+        statements,
         sharedBy,
         start: statement.start,
-        end: itemAt(body, last).end,
+        end: Math.max(...statements.map(({ end }) => end)),
       });
     }
     return regions;

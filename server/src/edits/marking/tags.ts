@@ -1,9 +1,10 @@
 // Putting tags into a template, and taking them out, without a change to the white space that it prints.
+import { NOTHING_PRINTED } from '../../loaders/llama-cpp/engine-syntax';
 import { lexJinja } from '../../syntax/jinja/lexer';
 import { lineBreakBefore, printedText } from '../../syntax/jinja/literals';
 import { byStart, type Span, type Splice } from '../../text/span';
 
-/** What goes inside a tag's `{%` and `%}`, the plainest first. */
+/** What goes inside a tag's `{%` and `%}`, the plainest first. llama.cpp does not read a plus, so that is spelt otherwise. */
 const TRIMS = [
   ['', ''],
   ['-', ''],
@@ -41,7 +42,9 @@ function inserted(
   const usesDashes = source.split('{%-').length > source.split('{% ').length;
   const trims = usesDashes ? [TRIMS[1], ...TRIMS] : TRIMS;
   const trimmed = (text: string, [left, right]: readonly [string, string]) =>
-    text.replace(/^{% /, `{%${left} `).replace(/ %}$/, ` ${right}%}`);
+    text
+      .replace(/^{% /, left === '+' ? `${NOTHING_PRINTED}{% ` : `{%${left} `)
+      .replace(/ %}$/, right === '+' ? ` %}${NOTHING_PRINTED}` : ` ${right}%}`);
   const texts = [
     ...(ownLines
       ? trims.map((trim) =>
@@ -80,11 +83,14 @@ export function wrapped(
 /** Takes a tag out, with its line where it can. Where its trimming is needed, an empty comment does it. */
 export function withoutTag(source: string, { start, end }: Span): string {
   const comment = source.slice(start, end).replace(/^{%([-+]?)[^]*?([-+]?)%}$/, '{#$1 $2#}');
-  const lineStart = start - (lineBreakBefore(source, start)?.length ?? 0);
-  return (
-    firstHarmless(source, [
-      { start: lineStart, end, text: '' },
-      { start, end, text: '' },
-    ]) ?? spliceText(source, [{ start, end, text: comment }])
-  );
+  const from = source.endsWith(NOTHING_PRINTED, start) ? start - NOTHING_PRINTED.length : start;
+  const to = source.startsWith(NOTHING_PRINTED, end) ? end + NOTHING_PRINTED.length : end;
+  const removals = [
+    { start: from, end: to },
+    { start, end },
+  ].flatMap((span) => [
+    { ...span, start: span.start - (lineBreakBefore(source, span.start)?.length ?? 0), text: '' },
+    { ...span, text: '' },
+  ]);
+  return firstHarmless(source, removals) ?? spliceText(source, [{ start, end, text: comment }]);
 }

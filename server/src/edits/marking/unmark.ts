@@ -13,19 +13,21 @@ import { rewrite } from '../template';
 import { withoutTag } from './tags';
 
 const tag = (inside: string): string => String.raw`\{%[-+]? ${inside} [-+]?%\}`;
+/** White space, and what keeps it from being trimmed. */
+const GAP = String.raw`(?:\s|\{\{ '' \}\})*`;
 const IF_REPLY = tag(String.raw`if \S+ == 'assistant'`) + tag('generation');
 const OTHERWISE = tag('endgeneration') + tag('else');
 
 /** A statement that all roles share, written twice. */
 const REPEATED = new RegExp(
-  String.raw`(?<opening>${IF_REPLY})\s*(?<shared>\{\{[^]*?\}\})\s*(?<closing>${OTHERWISE}\s*\k<shared>\s*${tag('endif')})`,
+  String.raw`(?<opening>${IF_REPLY})${GAP}(?<shared>\{\{[^]*?\}\})${GAP}(?<closing>${OTHERWISE}${GAP}\k<shared>${GAP}${tag('endif')})`,
   'dg',
 );
 
 /** A longer stretch that all roles share, captured in a variable. */
 const CAPTURED = new RegExp(
   String.raw`(?<opening>${tag(String.raw`set (?<name>\w*turn_text\w*)`)})[^]*?` +
-    String.raw`(?<closing>${tag('endset')}\s*${IF_REPLY}\{\{ \k<name> \}\}${OTHERWISE}\{\{ \k<name> \}\}${tag('endif')})`,
+    String.raw`(?<closing>${tag('endset')}${GAP}${IF_REPLY}\{\{ \k<name> \}\}${OTHERWISE}\{\{ \k<name> \}\}${tag('endif')})`,
   'dg',
 );
 
@@ -39,7 +41,17 @@ const CUTS = new RegExp(
   'g',
 );
 
-const withoutTags = (source: string, spans: Span[]): string => spans.sort(byStart).reduceRight(withoutTag, source);
+/** A cut is ours only where a tag stood in it. Elsewhere the user has written two statements. */
+function withoutTagAndCut(source: string, span: Span): string {
+  const seam = source.slice(0, span.start).trimEnd().length;
+  const isHere = (cut: RegExpExecArray) => cut.index < seam && seam < cut.index + cut[0].length;
+  const bare = withoutTag(source, span);
+  const cut = [...bare.matchAll(CUTS)].find(isHere);
+  return cut ? bare.slice(0, cut.index) + bare.slice(cut.index + cut[0].length) : bare;
+}
+
+const withoutTags = (source: string, spans: Span[]): string =>
+  spans.sort(byStart).reduceRight(withoutTagAndCut, source);
 
 function withoutWrappers(source: string, pattern: RegExp): string {
   const wrappers = [...source.matchAll(pattern)]
@@ -53,7 +65,7 @@ export function unmarked(source: string): string {
   if (!marksReplies(parseJinja(source).body)) return source;
   const unwrapped = [CAPTURED, REPEATED].reduce(withoutWrappers, source);
   const blocks = statementsIn(parseJinja(unwrapped).body).flatMap((one) => (one.kind === 'generation' ? one.tags : []));
-  return withoutTags(unwrapped, blocks).replace(CUTS, '');
+  return withoutTags(unwrapped, blocks);
 }
 
 export function unmarkReplies(folder: Folder): Plan {

@@ -1,8 +1,8 @@
 import type { JsonObject } from '../../syntax/json/nodes';
 import type { JsonFormat } from '../format';
-import { nameMention, type Declaration } from '../mention';
-import { PYTHON, type Parser } from '../problems';
-import { meantInteger, wrongType, type Reading } from '../reading';
+import { type Declaration, speltIn } from '../mention';
+import { type Parser, PYTHON } from '../problems';
+import { meantInteger, type Reading, wrongType } from '../reading';
 
 /** added_tokens.json: `{"text": id}`. */
 function readAddedTokens(reading: Reading, root: JsonObject): void {
@@ -29,7 +29,8 @@ function readAddedTokens(reading: Reading, root: JsonObject): void {
     // Python sorts by NaN or 7.5 too, but no token can have such an ID.
     if (id === undefined || !Number.isSafeInteger(id)) continue;
     entries.push({
-      ...nameMention(file, 'declaration', undefined, key),
+      ...speltIn(file, key),
+      kind: 'declaration',
       table: 'added',
       id,
       idAt: value,

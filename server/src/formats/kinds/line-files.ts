@@ -1,6 +1,5 @@
-import { RowKind, Rows } from '../../syntax/json/rows';
+import { Entries, EntryKind } from '../../syntax/json/entries';
 import { StringPool } from '../../syntax/json/string-pool';
-import { itemAt } from '../../text/collections';
 import type { Span } from '../../text/span';
 import { decode } from '../../text/utf8';
 import type { TextFormat } from '../format';
@@ -26,27 +25,27 @@ function contentEnd(bytes: Uint8Array, start: number, next: number): number {
   return end > start && bytes[end - 1] === CR ? end - 1 : end;
 }
 
-const lineOf = (bytes: Uint8Array, rows: Rows, row: number): Span => ({
-  start: rows.from(row),
-  end: contentEnd(bytes, rows.from(row), rows.next(row)),
+const lineOf = (bytes: Uint8Array, entries: Entries, entry: number): Span => ({
+  start: entries.from(entry),
+  end: contentEnd(bytes, entries.from(entry), entries.next(entry)),
 });
 
 /** vocab.txt: one token a line. */
 function readVocabText({ file, text: { bytes }, facts }: Reading): void {
-  const rows = new Rows('scores', new StringPool());
+  const entries = new Entries('scores', new StringPool());
   forEachLine(bytes, (start, end, next) =>
-    rows.push(start, next, RowKind.Plain, rows.pool.intern(bytes, start, end), 0, 0),
+    entries.push(start, next, EntryKind.Plain, entries.pool.intern(bytes, start, end), 0, 0),
   );
-  facts.vocabulary = new Vocabulary(file, 'lines', rows, { start: 0, end: bytes.length }, (row) => {
-    const line = lineOf(bytes, rows, row);
+  facts.vocabulary = new Vocabulary(file, 'lines', entries, { start: 0, end: bytes.length }, (entry) => {
+    const line = lineOf(bytes, entries, entry);
     return { nameAt: line, entry: line };
   });
 }
 
 /** merges.txt: `left right` on each line. */
 function readMergesText({ file, text: { bytes }, facts }: Reading): void {
-  const rows = new Rows('merges', new StringPool());
-  const { pool } = rows;
+  const entries = new Entries('merges', new StringPool());
+  const { pool } = entries;
   let joined = new Uint8Array(256);
   forEachLine(bytes, (start, end, next) => {
     if (end - start > joined.length) joined = new Uint8Array(2 * (end - start));
@@ -54,25 +53,32 @@ function readMergesText({ file, text: { bytes }, facts }: Reading): void {
     let split = 0;
     let spaces = 0;
     for (let offset = start; offset < end; offset++) {
-      if (bytes[offset] !== SPACE) joined[length++] = itemAt(bytes, offset);
+      const byte = bytes[offset] ?? SPACE;
+      if (byte !== SPACE) joined[length++] = byte;
       else [split, spaces] = [length, spaces + 1];
     }
     if (bytes[start] === 0x23 && decode(bytes, start, start + 8) === '#version')
-      rows.push(start, next, RowKind.Header, 0, 0, 0);
-    else if (spaces !== 1) rows.push(start, next, RowKind.Malformed, 0, 0, 0);
+      entries.push(start, next, EntryKind.Header, 0, 0, 0);
+    else if (spaces !== 1) entries.push(start, next, EntryKind.Malformed, 0, 0, 0);
     else
-      rows.push(
+      entries.push(
         start,
         next,
-        RowKind.Joined,
+        EntryKind.Joined,
         pool.intern(joined, 0, split),
         pool.intern(joined, split, length),
         pool.intern(joined, 0, length),
       );
   });
   const removals = (removed: number[]) =>
-    removed.map((row) => ({ start: rows.from(row), end: rows.next(row), text: '' }));
-  facts.merges = new Merges(file, rows, { start: 0, end: bytes.length }, (row) => lineOf(bytes, rows, row), removals);
+    removed.map((entry) => ({ start: entries.from(entry), end: entries.next(entry), text: '' }));
+  facts.merges = new Merges(
+    file,
+    entries,
+    { start: 0, end: bytes.length },
+    (entry) => lineOf(bytes, entries, entry),
+    removals,
+  );
 }
 
 export const vocabTextFormat: TextFormat = { name: 'vocab.txt', content: 'text', isBulk: true, read: readVocabText };

@@ -1,6 +1,7 @@
-import { get, integerOf, itemsOf, membersOf, type JsonNode, type JsonObject } from '../../syntax/json/nodes';
+import { type JsonNode, type JsonObject, get, integerOf, isSet, itemsOf, membersOf } from '../../syntax/json/nodes';
+import { type FieldType, SCALARS, checkTypes } from '../field-types';
 import type { JsonFormat } from '../format';
-import { meantInteger, wrongType, type Reading } from '../reading';
+import { type Reading, meantInteger, wrongType } from '../reading';
 
 const TOKEN_ID_KEY = /_token_(id|ids|index)$/;
 
@@ -45,30 +46,50 @@ function checkIds(reading: Reading, root: JsonObject): void {
       continue;
     }
     const wrong = [node, ...itemsOf(node)].find(
-      (item) => item?.type === 'string' || (item?.type === 'number' && !item.integer),
+      (item) => isSet(item) && item.type !== 'array' && integerOf(item) === undefined,
     );
     if (wrong)
       reading.facts.valueProblems.push(...wrongType(reading, wrong, { ...details, meant: meantInteger(wrong) }));
   }
 }
 
-const SIZES = [
-  'vocab_size',
-  'hidden_size',
-  'intermediate_size',
-  'num_hidden_layers',
-  'num_attention_heads',
-  'max_position_embeddings',
-];
+const IN_V5 = ['python-5'] as const;
+/** Some models give a list for a size, with one for each layer. */
+const SIZE: FieldType = {
+  wanted: 'a whole number',
+  refuses: ['boolean', 'fraction', 'string', 'object'],
+  raisesIn: IN_V5,
+};
+const ONE_SIZE: FieldType = { ...SIZE, refuses: [...SIZE.refuses, 'list'] };
 
-function checkSizes(reading: Reading, root: JsonObject): void {
-  for (const name of SIZES) {
-    const node = get(root, name);
-    if (node?.type !== 'string' && (node?.type !== 'number' || node.integer)) continue;
-    const details = { name, wanted: 'a whole number', raisesIn: ['python-5'] as const, meant: meantInteger(node) };
-    reading.facts.valueProblems.push(...wrongType(reading, node, details));
-  }
-}
+/** The group of a problem on which every model fails to load, whatever its class and the version. */
+export const FATAL_TO_MODEL = 'fatal to the model';
+const FOR_ANY_MODEL = { raisesIn: [], group: FATAL_TO_MODEL };
+
+const FIELD_TYPES: Record<string, FieldType> = {
+  vocab_size: ONE_SIZE,
+  hidden_size: ONE_SIZE,
+  intermediate_size: SIZE,
+  num_hidden_layers: SIZE,
+  num_attention_heads: SIZE,
+  max_position_embeddings: SIZE,
+  architectures: {
+    wanted: "a list of classes' names",
+    refuses: ['boolean', 'integer', 'fraction', 'string', 'object'],
+    raisesIn: IN_V5,
+  },
+  tie_word_embeddings: {
+    wanted: 'true or false',
+    refuses: ['integer', 'fraction', 'string', 'list', 'object'],
+    raisesIn: IN_V5,
+  },
+  model_type: {
+    wanted: 'the name of a model, such as "llama"',
+    refuses: [...SCALARS, 'list', 'object'],
+    ...FOR_ANY_MODEL,
+  },
+  auto_map: { wanted: 'an object, or remove it', refuses: SCALARS, ...FOR_ANY_MODEL },
+};
 
 export const modelConfigFormat: JsonFormat = {
   name: 'config.json',
@@ -82,7 +103,7 @@ export const modelConfigFormat: JsonFormat = {
       MEDIA_ID_KEY,
     );
     checkIds(reading, root);
-    checkSizes(reading, root);
+    checkTypes(reading, root, FIELD_TYPES);
   },
 };
 

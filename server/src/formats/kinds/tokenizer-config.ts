@@ -1,7 +1,7 @@
 import {
   get,
   inside,
-  isSet,
+  itemsOf,
   type JsonNode,
   type JsonObject,
   type Member,
@@ -10,12 +10,13 @@ import {
 } from '../../syntax/json/nodes';
 import { removeEntries } from '../../syntax/json/splices';
 import { quote } from '../../text/wording';
+import { checkTypes, type FieldType, SCALARS } from '../field-types';
 import type { JsonFormat } from '../format';
 import { CONFIG_TABLE, type Declaration, IN_JSON } from '../mention';
 import { PYTHON, type ValueProblem } from '../problems';
-import { meantInteger, type Reading, valueProblem, wrongType } from '../reading';
+import { type Reading, valueProblem, wrongType } from '../reading';
 import { readSpecialSettings } from '../special-settings';
-import { readTokenObject } from '../token-objects';
+import { readTokenObject, takeOtherNames, withName } from '../token-objects';
 import { readTemplateSetting } from './templates';
 
 /** What Python's `int()` takes. */
@@ -37,7 +38,7 @@ function readConfigTable(reading: Reading, table: JsonNode): void {
     return;
   }
   const entries: Declaration[] = [];
-  let skipped = 0;
+  let read = 0;
   for (const member of table.members) {
     const { key, value } = member;
     if (value.type !== 'object') {
@@ -46,6 +47,7 @@ function readConfigTable(reading: Reading, table: JsonNode): void {
       facts.valueProblems.push(...wrongType(reading, value, { name, wanted, raisesIn: PYTHON }));
       continue;
     }
+    const keyProblemsBefore = facts.keyProblems.length;
     const { content, flags, valueProblems } = readTokenObject(reading, value, PYTHON);
     for (const found of valueProblems) facts.valueProblems.push(found);
     if (!PYTHON_INTEGER.test(key.value)) {
@@ -61,12 +63,12 @@ function readConfigTable(reading: Reading, table: JsonNode): void {
       );
     } else if (!content && !memberOf(value, 'content') && value.sound) {
       // `content` is asked first, as `memberOf` makes a twin's members.
-      skipped++;
+      read++;
       facts.valueProblems.push(lacksContent(reading, member));
     } else if (content) {
       const id = Number(key.value.replaceAll('_', ''));
       if (!Number.isSafeInteger(id)) continue;
-      entries.push({
+      const entry: Declaration = {
         kind: 'declaration',
         file,
         key: CONFIG_TABLE,
@@ -79,10 +81,14 @@ function readConfigTable(reading: Reading, table: JsonNode): void {
         entry: member,
         object: value,
         flags,
-      });
+      };
+      if (facts.keyProblems.length > keyProblemsBefore)
+        entries.push(...takeOtherNames(reading, keyProblemsBefore, content).map((name) => withName(entry, name)));
+      entries.push(entry);
+      read++;
     }
   }
-  const complete = entries.length + skipped === table.members.length;
+  const complete = read === table.members.length;
   facts.table = { kind: 'config', file, label: CONFIG_TABLE, container: table, entries, complete };
   facts.mentions = [...entries];
 }
@@ -97,6 +103,27 @@ const lacksContent = ({ file }: Reading, { key }: Member): ValueProblem =>
     lostName: Number(key.value),
   });
 
+/** The group of a problem that a template's own file makes harmless. */
+export const TEMPLATE_TYPE = 'type of chat_template';
+
+const FIELD_TYPES: Record<string, FieldType> = {
+  model_max_length: { wanted: 'a number', refuses: ['string', 'list', 'object'], raisesIn: PYTHON, late: true },
+  model_input_names: { wanted: 'a list of names', refuses: SCALARS, raisesIn: PYTHON, late: true },
+  init_inputs: { wanted: 'a list', refuses: SCALARS, raisesIn: PYTHON },
+  fast_tokenizer_files: { wanted: "a list of files' names", refuses: SCALARS, raisesIn: PYTHON },
+  tokenizer_class: {
+    wanted: "a class's name",
+    refuses: ['boolean', 'integer', 'fraction', 'list', 'object'],
+    raisesIn: PYTHON,
+  },
+  chat_template: {
+    wanted: "the template's text",
+    refuses: ['boolean', 'integer', 'fraction'],
+    raisesIn: PYTHON,
+    late: true,
+  },
+};
+
 function checkSettings(reading: Reading, root: JsonObject): void {
   const { valueProblems } = reading.facts;
   for (const name of ['padding_side', 'truncation_side']) {
@@ -106,13 +133,9 @@ function checkSettings(reading: Reading, root: JsonObject): void {
     const meant = /^(left|right)$/.exec(spelling?.trim().toLowerCase() ?? '')?.[0];
     valueProblems.push(...wrongType(reading, side, { name, wanted: '"left" or "right"', raisesIn: PYTHON, meant }));
   }
-  const length = memberOf(root, 'model_max_length')?.value;
-  if (length?.type === 'string') {
-    const details = { name: 'model_max_length', wanted: 'a number', raisesIn: PYTHON, meant: meantInteger(length) };
-    valueProblems.push(...wrongType(reading, length, details).map((found) => ({ ...found, late: true })));
-  }
+  checkTypes(reading, root, FIELD_TYPES);
   const autoMap = memberOf(root, 'auto_map');
-  if (autoMap && !['object', 'array'].includes(autoMap.value.type)) {
+  if (autoMap && autoMap.value.type !== 'object' && itemsOf(autoMap.value).length < 2) {
     const repair = {
       title: 'Remove "auto_map"',
       safe: autoMap.value.type === 'null',
@@ -120,12 +143,6 @@ function checkSettings(reading: Reading, root: JsonObject): void {
     };
     const details = { name: 'auto_map', wanted: 'an object, or remove it', raisesIn: PYTHON };
     valueProblems.push(...wrongType(reading, autoMap.value, details).map((problem) => ({ ...problem, repair })));
-  }
-  const className = get(root, 'tokenizer_class');
-  if (isSet(className) && className.type !== 'string') {
-    valueProblems.push(
-      ...wrongType(reading, className, { name: 'tokenizer_class', wanted: "a class's name", raisesIn: PYTHON }),
-    );
   }
 }
 

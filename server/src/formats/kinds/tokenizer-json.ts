@@ -1,27 +1,26 @@
+import { isId } from '../../syntax/json/entry-scanner';
 import {
   get,
   inside,
   integerOf,
   isSet,
-  memberOf,
-  stringOf,
   type JsonArray,
   type JsonNode,
   type JsonObject,
+  memberOf,
+  stringOf,
 } from '../../syntax/json/nodes';
-import { LARGEST_ID } from '../../syntax/json/row-scanner';
 import { removeEntries, setMembers } from '../../syntax/json/splices';
-import { isDefined } from '../../text/collections';
 import { nearMatch } from '../../text/near-match';
 import { list, quote } from '../../text/wording';
 import type { JsonFormat } from '../format';
-import { FLAGS, IN_JSON, withDefaults, type Declaration, type Flags, type TokenTable } from '../mention';
+import { type Declaration, FLAGS, type Flags, IN_JSON, type TokenTable, withDefaults } from '../mention';
 import { readModel } from '../model-section';
 import { readPipeline } from '../pipeline/read-pipeline';
 import { SECTIONS } from '../pipeline/sections';
 import type { Parser } from '../problems';
-import { headOf, meantInteger, valueProblem, wrongType, type Reading } from '../reading';
-import { readTokenObject } from '../token-objects';
+import { headOf, meantInteger, type Reading, valueProblem, wrongType } from '../reading';
+import { readTokenObject, takeOtherNames, withName } from '../token-objects';
 
 const TOP_LEVEL_KEYS = Object.keys(SECTIONS);
 
@@ -41,7 +40,7 @@ function readTokenizerJson(reading: Reading, root: JsonObject): void {
       ? { title: `Write "${meant}"`, safe: true, splices: () => [{ ...inside(member.key), text: meant }] }
       : {
           title: `Remove ${quote(member.key.value)}`,
-          safe: member.key.value === '$schema',
+          safe: false,
           splices: () => removeEntries(root, (entry) => entry === member),
         };
     const problem = `${quote(member.key.value)} is not a key that the tokenizers library knows`;
@@ -93,31 +92,34 @@ const flawlessTables = new WeakMap<JsonArray, TokenTable>();
 function readTable(reading: Reading, container: JsonArray): TokenTable {
   const { file, facts } = reading;
   const hasNumericIds = container.items.some((item) => get(item, 'id')?.type === 'number');
-  const entries = container.items.map((item) => readAddedToken(reading, item, hasNumericIds)).filter(isDefined);
+  const entries: Declaration[] = [];
+  const read = container.items.filter((item) => readAddedToken(reading, item, hasNumericIds, entries)).length;
   // Python sorts IDs that are all strings as text, which we do not follow.
-  const complete = entries.length === container.items.length && (hasNumericIds || entries.length === 0);
+  const complete = read === container.items.length && (hasNumericIds || read === 0);
   const table: TokenTable = { kind: 'tokenizer', file, label: `added_tokens of ${file}`, container, entries, complete };
   if (facts.valueProblems.length + facts.keyProblems.length === 0) flawlessTables.set(container, table);
   return table;
 }
 
-function readAddedToken(reading: Reading, node: JsonNode, hasNumericIds: boolean): Declaration | undefined {
+/** Adds what an item declares to `entries`, and tells whether it has a text and an ID. */
+function readAddedToken(reading: Reading, node: JsonNode, hasNumericIds: boolean, entries: Declaration[]): boolean {
   const { file, facts } = reading;
   if (node.type !== 'object') {
     const name = 'An entry of added_tokens';
     const wanted = 'an object with "id", "content" and the five flags';
     facts.valueProblems.push(...wrongType(reading, node, { name, wanted, raisesIn: RUST_AND_PYTHON }));
-    return undefined;
+    return false;
   }
   const keyProblemsBefore = facts.keyProblems.length;
   const { content, id: idNode, flags, hasAllFields, valueProblems } = readTokenObject(reading, node, RUST_AND_PYTHON);
   for (const found of valueProblems) facts.valueProblems.push(found);
+  const otherNames = content && !hasAllFields ? takeOtherNames(reading, keyProblemsBefore, content) : [];
   if (!hasAllFields) checkFields(reading, node, flags, keyProblemsBefore);
-  if (!idNode) return undefined;
+  if (!idNode) return false;
 
   const written = integerOf(idNode) ?? -1;
-  const id = written >= 0 && written <= LARGEST_ID ? written : meantInteger(idNode);
-  if (id !== written) {
+  const id = isId(written) ? written : meantInteger(idNode);
+  if (!isId(written)) {
     const raisesIn = idNode.type === 'number' || !hasNumericIds ? RUST : RUST_AND_PYTHON;
     facts.valueProblems.push(
       ...wrongType(reading, idNode, {
@@ -129,8 +131,8 @@ function readAddedToken(reading: Reading, node: JsonNode, hasNumericIds: boolean
       }),
     );
   }
-  if (!content || id === undefined) return undefined;
-  return {
+  if (!content || id === undefined) return false;
+  const entry: Declaration = {
     kind: 'declaration',
     file,
     key: 'added_tokens',
@@ -144,6 +146,13 @@ function readAddedToken(reading: Reading, node: JsonNode, hasNumericIds: boolean
     object: node,
     flags,
   };
+  for (const name of otherNames) {
+    const details = { problem: 'This entry has two names', remedy: 'Give each its own entry.', isSharedId: true };
+    facts.valueProblems.push(valueProblem(file, name, { ...details, raisesIn: RUST }));
+    entries.push(withName(entry, name));
+  }
+  entries.push(entry);
+  return true;
 }
 
 /** Rust wants each field exactly once, so here a misspelt or repeated key is no mere warning. */

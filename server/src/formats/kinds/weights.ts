@@ -58,3 +58,5 @@ const unopened = (name: string, ...alsoNamed: string[]): BinaryFormat => ({
 
 export const pickledWeightsFormat = unopened('pytorch_model.bin', 'pytorch_model-*.bin', 'adapter_model.bin');
 export const otherVocabularyFormat = unopened('tekken.json', '*.tiktoken', 'tiktoken.model', '*.spm');
+/** sentence-transformers saves it. */
+export const embedderModulesFormat = unopened('modules.json');

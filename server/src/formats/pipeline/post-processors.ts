@@ -1,4 +1,3 @@
-import { present } from '../../text/collections';
 import { INERT_BYTE_LEVEL_FIELDS, needed, sequence, step, type Step } from './step';
 
 const ENDS = {
@@ -23,8 +22,8 @@ export const POST_PROCESSORS: Record<string, Step> = {
   BertProcessing: step('Gives `cls` text `sep`.', ENDS),
   RobertaProcessing: step('Gives `cls` text `sep`, with two `sep` between a pair.', {
     ...ENDS,
-    trim_offsets: present(INERT_BYTE_LEVEL_FIELDS.trim_offsets),
-    add_prefix_space: present(INERT_BYTE_LEVEL_FIELDS.add_prefix_space),
+    trim_offsets: INERT_BYTE_LEVEL_FIELDS.trim_offsets,
+    add_prefix_space: INERT_BYTE_LEVEL_FIELDS.add_prefix_space,
   }),
   ByteLevel: step("Adds no token. It only trims the tokens' offsets.", INERT_BYTE_LEVEL_FIELDS),
 };

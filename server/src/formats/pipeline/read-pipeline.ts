@@ -4,12 +4,12 @@ import {
   integerOf,
   isSet,
   itemsOf,
-  memberOf,
-  membersOf,
   type JsonNode,
   type JsonObject,
+  memberOf,
+  membersOf,
 } from '../../syntax/json/nodes';
-import { nameMention, type Mention, type NameMention } from '../mention';
+import { nameMention, type NameMention } from '../mention';
 import type { Reading } from '../reading';
 import type { Pipeline } from './pipeline';
 import { stepNamed, stepsOf, stepType } from './sections';
@@ -44,7 +44,12 @@ const patternsOf = (step: JsonNode): string[] =>
 const normalizeStep = (text: string, step: JsonNode): string =>
   stepNamed('normalizer', stepType(step))?.normalize?.(text, step) ?? text;
 
-function mention({ file, facts }: Reading, kind: Mention['kind'], name?: JsonNode, idNode?: JsonNode): NameMention[] {
+function mention(
+  { file, facts }: Reading,
+  kind: 'padding' | 'post-processor',
+  name?: JsonNode,
+  idNode?: JsonNode,
+): NameMention[] {
   if (name?.type !== 'string') return [];
   const id = integerOf(idNode);
   const key = kind === 'padding' ? kind : 'post_processor';

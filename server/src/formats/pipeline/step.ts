@@ -81,9 +81,11 @@ export const BYTE_LEVEL_FIELDS = {
 };
 
 /** After the model, none of these changes an ID or a text. */
-export const INERT_BYTE_LEVEL_FIELDS = Object.fromEntries(
-  Object.entries(BYTE_LEVEL_FIELDS).map(([key, field]) => [key, inert(field)]),
-);
+export const INERT_BYTE_LEVEL_FIELDS = {
+  add_prefix_space: inert(BYTE_LEVEL_FIELDS.add_prefix_space),
+  trim_offsets: BYTE_LEVEL_FIELDS.trim_offsets,
+  use_regex: inert(BYTE_LEVEL_FIELDS.use_regex),
+};
 
 export const metaspace = (doc: string): Step =>
   step(

@@ -10,7 +10,6 @@ import {
   stringOf,
 } from '../../syntax/json/nodes';
 import { setMembers } from '../../syntax/json/splices';
-import { firstOf, present } from '../../text/collections';
 import { isTypoOf, nearMatch } from '../../text/near-match';
 import type { Parser, Repair, ValueProblem } from '../problems';
 import { headOf, meantInteger, type Reading, valueProblem, wrongType } from '../reading';
@@ -29,9 +28,7 @@ const WANTED: Partial<Record<StepField['type'], [wording: string, fits: (node: J
   token: [
     'a [text, ID] pair',
     (node) =>
-      itemsOf(node).length === 2 &&
-      firstOf(itemsOf(node)).type === 'string' &&
-      (integerOf(itemsOf(node)[1]) ?? -1) >= 0,
+      itemsOf(node).length === 2 && itemsOf(node)[0]?.type === 'string' && (integerOf(itemsOf(node)[1]) ?? -1) >= 0,
   ],
   pattern: [
     '{"String": …} or {"Regex": …}',
@@ -98,7 +95,7 @@ function missingField(
       ? undefined
       : {
           title: `Add "${key}": ${JSON.stringify(common)}`,
-          safe: present(fields[key]).isInert === true,
+          safe: fields[key]?.isInert === true,
           splices: () => setMembers(text, object, [[key, common]]),
         };
   const at = misspelt?.key ?? get(object, 'type') ?? headOf(object);
@@ -115,12 +112,11 @@ export function suspectsIn(reading: Reading, section: string, node: JsonNode): V
     return wrongType(reading, node, { name: `A step of ${section}`, wanted: 'an object', raisesIn: RAISES_IN });
   const fields = fieldsFor(section, node);
   const type = get(node, 'type');
-  if (!fields && !type)
-    return section === 'model' ? [] : [missingField(reading, node, `This step of ${section}`, 'type', {})];
   if (!fields) {
+    if (!type) return section === 'model' ? [] : [missingField(reading, node, `This step of ${section}`, 'type', {})];
     const names = Object.keys(SECTIONS[section]?.steps ?? {});
     const meant = likely(stringOf(type), names);
-    return wrongType(reading, present(type), {
+    return wrongType(reading, type, {
       name: `The type of this step of ${section}`,
       wanted: meant ? `"${meant}"` : `one of ${names.join(', ')}`,
       raisesIn: RAISES_IN,

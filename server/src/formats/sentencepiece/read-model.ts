@@ -1,7 +1,7 @@
-import { RowKind, Rows } from '../../syntax/json/rows';
+import { Entries, EntryKind } from '../../syntax/json/entries';
 import { StringPool } from '../../syntax/json/string-pool';
 import { fieldsIn } from '../../syntax/protobuf/fields';
-import { once, valueAt } from '../../text/collections';
+import { once } from '../../text/keeping';
 import type { Span } from '../../text/span';
 import { decode, wordsOf } from '../../text/utf8';
 import type { Facts, Trainer } from '../facts';
@@ -13,7 +13,7 @@ type ModelFacts = Pick<Facts, 'trainer' | 'vocabulary' | 'fieldAt'>;
 /** Nothing for a message that lacks the pieces or the trainer's settings. Throws `NotProtobuf`. */
 export function readPieces(file: string, bytes: Uint8Array): ModelFacts | undefined {
   const whole = { start: 0, end: bytes.length };
-  const rows = new Rows('scores', new StringPool(4 * bytes.length));
+  const entries = new Entries('scores', new StringPool(4 * bytes.length));
   const view = wordsOf(bytes);
   const scores: number[] = [];
   const types: number[] = [];
@@ -34,24 +34,25 @@ export function readPieces(file: string, bytes: Uint8Array): ModelFacts | undefi
       if (inner.number === PIECE.score && inner.end - inner.start === 4) score = view.getFloat32(inner.start, true);
       if (inner.number === PIECE.type) type = inner.integer ?? PIECE_TYPE.normal;
     }
-    rows.push(text.start, text.end, RowKind.Plain, rows.pool.intern(bytes, text.start, text.end), 0, 0);
+    entries.push(text.start, text.end, EntryKind.Plain, entries.pool.intern(bytes, text.start, text.end), 0, 0);
     scores.push(score);
     types.push(type);
   }
-  if (!specs.has(MODEL.trainerSpec) || rows.count === 0) return undefined;
+  const trainerSpec = specs.get(MODEL.trainerSpec);
+  if (!trainerSpec || entries.count === 0) return undefined;
 
   const table = fieldsIn(bytes, specs.get(MODEL.normalizerSpec) ?? { start: 0, end: 0 }).find(
     ({ number }) => number === NORMALIZER.charsmap,
   );
   const charsmap = once(() => (table && base64(bytes.subarray(table.start, table.end))) || undefined);
-  const trainer = { ...readTrainer(bytes, valueAt(specs, MODEL.trainerSpec)), scores, types, charsmap };
-  const vocabulary = new Vocabulary(file, 'sentencepiece', rows, whole, (row) => {
-    const text = { start: rows.from(row), end: rows.next(row) };
+  const trainer = { ...readTrainer(bytes, trainerSpec), scores, types, charsmap };
+  const vocabulary = new Vocabulary(file, 'sentencepiece', entries, whole, (entry) => {
+    const text = { start: entries.from(entry), end: entries.next(entry) };
     return { nameAt: text, entry: text };
   });
   const fieldAt = (offset: number) => {
-    const row = vocabulary.rowAt(offset);
-    return row < 0 ? undefined : `piece ${row}`;
+    const entry = vocabulary.entryAt(offset);
+    return entry < 0 ? undefined : `piece ${entry}`;
   };
   return { trainer, vocabulary, fieldAt };
 }
@@ -61,9 +62,9 @@ const base64 = (bytes: Uint8Array): string => btoa(Array.from(bytes, (byte) => S
 function readTrainer(bytes: Uint8Array, spec: Span): Pick<Trainer, 'isBpe' | 'roles'> {
   const fields = new Map(fieldsIn(bytes, spec).map((field) => [field.number, field]));
   const textOf = (field: Span | undefined) => field && decode(bytes, field.start, field.end);
-  const present = Object.entries(ROLE_FIELDS).filter(([, { id }]) => (fields.get(id)?.integer ?? 0) >= 0);
+  const used = Object.entries(ROLE_FIELDS).filter(([, { id }]) => (fields.get(id)?.integer ?? 0) >= 0);
   return {
     isBpe: fields.get(TRAINER.modelType)?.integer === BPE_MODEL,
-    roles: Object.fromEntries(present.map(([role, { piece, usual }]) => [role, textOf(fields.get(piece)) || usual])),
+    roles: Object.fromEntries(used.map(([role, { piece, usual }]) => [role, textOf(fields.get(piece)) || usual])),
   };
 }

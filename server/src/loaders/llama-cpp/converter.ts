@@ -1,32 +1,33 @@
-import converter from './converter.json';
 import type { TargetName } from '../../folder/configuration';
 import { Folder } from '../../folder/folder';
-import { vocabSize } from '../../folder/generation';
+import { generatesText, vocabSize } from '../../folder/generation';
 import { isReadInFull } from '../../formats/facts';
 import { FILE } from '../../formats/file-kinds';
 import { withDefaults } from '../../formats/mention';
 import { PIECE_TYPE } from '../../formats/sentencepiece/proto';
-import { present } from '../../text/collections';
 import { quote } from '../../text/wording';
 import { AddedVocabulary } from '../added-vocabulary';
 import type { LibraryLoad } from '../library-load';
 import type { Load, Target } from '../load';
 import { allRoles } from '../specials';
 import { transformers5 } from '../transformers/versions';
-import { type Export, kindOfType, type ExportedKind } from './export';
+import converter from './converter.json';
+import { type Export, type ExportedKind, kindOfType } from './export';
 import { asLoaded } from './runtime';
-import { convertedRoles, convertedSpace, convertedTemplates } from './settings';
-import { architectureOf, type Family, familyOfModel, type Way, wayFor } from './ways';
+import { convertedRoles, convertedSpace, convertedTemplates, convertedWrapping } from './settings';
+import { type Architecture, architectureOf, convertedAs, isConvertible, type Way, wayFor } from './ways';
 
 /** The converter knows a byte-level tokenizer by a hash of this text's IDs. */
 export const CHECK_TEXT = converter.checkText;
 
 export const isKnownHash = (folder: Folder, ids: number[]): boolean =>
-  converter.hashes.includes(present(folder.probe('sha256', `[${ids.join(', ')}]`)));
+  converter.hashes.includes(folder.host.sha256(`[${ids.join(', ')}]`));
 
 export interface Conversion extends Load {
-  /** None where the converter raises for lack of tokenizer.model, or where we cannot tell. */
+  /** None where the converter raises, or where we cannot tell. */
   way?: Way;
+  /** It raises, since it lacks this. */
+  lacks?: { what: 'pieces' } | { what: 'architecture' | 'token'; name: string };
   /** Its architecture takes tokenizer.model, and none is there. */
   lacksPieces: boolean;
   /** It raises on a token past vocab_size, and does not just leave it out. */
@@ -42,7 +43,7 @@ export const llamaCpp: Target<Conversion | undefined> = {
   title: 'llama.cpp',
   load(folder, loads) {
     const isOn = folder.configuration.targets.includes(llamaCpp.name) || folder.nameOf('gguf') !== undefined;
-    return isOn && !folder.packedIn ? convert(folder, loads.by(transformers5)) : undefined;
+    return isOn && folder.subject.kind === 'folder' ? convert(folder, loads.by(transformers5)) : undefined;
   },
 };
 
@@ -51,18 +52,22 @@ const looksSpecial = (content: string): boolean =>
 
 function whyUnmodelled(
   folder: Folder,
-  family: Family | undefined,
+  family: Architecture | undefined,
   way: Way | undefined,
   python: LibraryLoad,
 ): string | undefined {
   const architecture = architectureOf(folder);
   if (architecture === undefined) return 'no config.json names its "architectures"';
-  if (!family) return `we do not model how it converts ${quote(architecture)}`;
+  if (!family)
+    return isConvertible(folder)
+      ? `we do not follow how it converts ${quote(architecture)}`
+      : `build ${converter.build} does not know ${quote(architecture)}`;
   if (!folder.nameOf('tokenizer') && folder.nameOf('otherVocabulary'))
     return `we do not read ${folder.nameOf('otherVocabulary')}`;
   if (!folder.documents.every(({ facts }) => isReadInFull(facts))) return 'a file of the folder cannot be read';
   if (way === 'pieces')
     return folder.file(FILE.sentencePiece)?.facts.vocabulary ? undefined : `${FILE.sentencePiece} cannot be read`;
+  if (!way && family.ways[0] !== 'pieces') return `${FILE.tokenizer} is not of the kind that it expects`;
   return way && !(python.known && python.verdict !== 'raises')
     ? 'we cannot tell which IDs transformers 5 gives it'
     : undefined;
@@ -71,9 +76,9 @@ function whyUnmodelled(
 /** A later table writes over an earlier one, by ID. */
 function fromPieces(
   folder: Folder,
-  { isPhi }: Family,
+  { isPhi }: Architecture,
 ): Pick<Export, 'vocabulary' | 'kindOf' | 'isByte'> & { added: AddedVocabulary } {
-  const { vocabulary, trainer } = folder.existing(FILE.sentencePiece).facts;
+  const { vocabulary, trainer } = folder.factsOf(FILE.sentencePiece);
   const kinds = ['addedTokens', 'tokenizerConfig', ...(isPhi ? (['tokenizer'] as const) : [])] as const;
   const byId = new Map(
     kinds.flatMap((kind) => folder.facts(kind)?.table?.entries ?? []).map((entry) => [entry.id, entry]),
@@ -106,10 +111,28 @@ function fromTransformers({ added, specials, vocabulary }: LibraryLoad, way: Way
   return { added, vocabulary, kindOf, isByte: () => false };
 }
 
+function lackIn(
+  folder: Folder,
+  family: Architecture | undefined,
+  way: Way | undefined,
+  python: LibraryLoad,
+): Conversion['lacks'] {
+  const architecture = architectureOf(folder);
+  // A GGUF file in the folder shows that some other build knows it.
+  if (architecture !== undefined && !isConvertible(folder))
+    return folder.nameOf('gguf') ? undefined : { what: 'architecture', name: architecture };
+  if (whyUnmodelled(folder, family, way, python)) return undefined;
+  const name = Object.values(family?.roles ?? {}).find((content) => !python.added.tokens.has(content));
+  return name !== undefined ? { what: 'token', name } : way ? undefined : { what: 'pieces' };
+}
+
+const MODELS: Record<Way, string> = { pieces: 'llama', unscored: 'llama', merges: 'gemma4', bytes: 'gpt2' };
+
 function convert(folder: Folder, python: LibraryLoad): Conversion {
-  const family = familyOfModel(folder);
+  const family = convertedAs(folder);
   const way = family && wayFor(folder, family);
-  const unknown = whyUnmodelled(folder, family, way, python);
+  const lacks = lackIn(folder, family, way, python);
+  const unknown = lacks ? undefined : whyUnmodelled(folder, family, way, python);
   const common = {
     target: llamaCpp.name,
     specials: python.specials,
@@ -118,10 +141,11 @@ function convert(folder: Folder, python: LibraryLoad): Conversion {
     lacksPieces: !unknown && family?.ways[0] === 'pieces' && way !== 'pieces',
     needsRoom: way === 'bytes' || family?.isPhi === true,
   };
-  if (unknown || !family || !way)
+  if (unknown || lacks || !family || !way)
     return {
       ...common,
       unknown,
+      lacks,
       added: new AddedVocabulary(undefined),
       known: false,
       stopIds: [],
@@ -130,17 +154,23 @@ function convert(folder: Folder, python: LibraryLoad): Conversion {
 
   const { added, ...tokens } = way === 'pieces' ? fromPieces(folder, family) : fromTransformers(python, way);
   const size = (way === 'pieces' ? (vocabSize(folder)?.size ?? tokens.vocabulary?.size) : undefined) ?? Infinity;
-  const roleIds = convertedRoles(folder, size);
+  const fallbacks = Object.entries(family.roles ?? {}).map(
+    ([role, content]) => [role, added.idOf(content) ?? NaN] as const,
+  );
+  const roleIds = new Map([...fallbacks, ...convertedRoles(folder, size)]);
   if (family.eotId) roleIds.set('eot', family.eotId);
   const written = {
     ...tokens,
+    ...convertedWrapping(folder),
+    kindOf: (id: number) => (family.visible?.includes(added.contentOf(id) ?? '') ? 'visible' : tokens.kindOf(id)),
+    isEmbedder: !generatesText(folder),
     contentOf: (id: number) => (id < size ? added.contentOf(id) : undefined),
     roleIds,
     templates: common.templates,
     lacksScores: way === 'unscored',
-    addsSpace: way === 'bytes' ? undefined : convertedSpace(folder, family),
+    addsSpace: MODELS[way] === 'llama' ? convertedSpace(folder, family) : undefined,
     mayStrip: family.isPhi === true,
   };
-  const result = asLoaded(written, way === 'bytes' ? 'gpt2' : 'llama', (content) => added.idOf(content));
+  const result = asLoaded(written, MODELS[way], (content) => added.idOf(content));
   return { ...common, way, added, known: true, stopIds: result.stopIds, verdict: 'loads', result };
 }

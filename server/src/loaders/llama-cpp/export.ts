@@ -14,6 +14,7 @@ export interface Export {
   kindOf: (id: number) => ExportedKind;
   /** Converters respell some bytes, as Gemma's does the tab. */
   isByte: (id: number) => boolean;
+  /** With those that llama.cpp takes where the file names none. */
   roleIds: ReadonlyMap<string, number>;
   stopIds: number[];
   templates: Template[];
@@ -21,6 +22,12 @@ export interface Export {
   lacksScores: boolean;
   /** Whether a space goes before a text and after each special token. Only for SentencePiece. */
   addsSpace: boolean | undefined;
+  /** It puts these around every prompt. BOS is not doubled. */
+  addsBos: boolean;
+  addsEos: boolean;
+  /** It adds BOS whatever the file says. */
+  insistsOnBos: boolean;
+  isEmbedder: boolean;
   /** llama.cpp sets lstrip and rstrip itself for a few models, by their names. */
   mayStrip: boolean;
 }

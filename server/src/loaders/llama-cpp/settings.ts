@@ -1,8 +1,9 @@
 import { Folder } from '../../folder/folder';
+import { type GgufTokenizer } from '../../formats/gguf';
 import { textSections } from '../../formats/kinds/model-config';
 import { Template } from '../../formats/template';
 import { booleanOf, get, integerOf, isSet } from '../../syntax/json/nodes';
-import type { Family } from './ways';
+import type { Architecture } from './ways';
 
 // The roles and templates that the converter takes from a folder: see `SpecialVocab` in gguf-py.
 
@@ -42,7 +43,19 @@ export function convertedTemplates(folder: Folder): Template[] {
     : (folder.facts('processorTemplate')?.templates ?? []);
 }
 
-export function convertedSpace(folder: Folder, { space }: Family): boolean {
+export function convertedSpace(folder: Folder, { space }: Architecture): boolean {
   const setting = folder.setting('tokenizerConfig', 'add_prefix_space');
   return space === 'as-set' && setting ? booleanOf(setting) === true : space !== 'never';
+}
+
+/** Whether the file gets add_bos_token and add_eos_token. The config beats the post-processor. */
+export function convertedWrapping(folder: Folder): Pick<GgufTokenizer, 'addsBos' | 'addsEos'> {
+  const { before = [], after = [] } = folder.facts('tokenizer')?.pipeline ?? {};
+  const specials = folder.facts('tokenizerConfig')?.specials;
+  const isBos = (content: string) =>
+    !specials || ['bos_token', 'cls_token'].some((key) => specials.get(key)?.tokens[0]?.content === content);
+  return {
+    addsBos: booleanOf(folder.setting('tokenizerConfig', 'add_bos_token')) ?? (before[0] && isBos(before[0].content)),
+    addsEos: booleanOf(folder.setting('tokenizerConfig', 'add_eos_token')) ?? after.length > 0,
+  };
 }

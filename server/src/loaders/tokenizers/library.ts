@@ -1,7 +1,7 @@
 import type { TargetName } from '../../folder/configuration';
 import type { Folder } from '../../folder/folder';
 import type { Parser } from '../../formats/problems';
-import { once } from '../../text/collections';
+import { once } from '../../text/keeping';
 import { AddedVocabulary, asWritten } from '../added-vocabulary';
 import type { LibraryLoad } from '../library-load';
 import type { Target } from '../load';
@@ -40,7 +40,11 @@ function load(folder: Folder): LibraryLoad | undefined {
     followsArray: true,
     files: [file.name],
     wrapping: known && pipeline ? wrappingIn(pipeline) : undefined,
-    recipe: once(() => (verdict === 'loads' ? recipeInFile(file, added) : { unknown: 'it does not load this folder' })),
+    recipe: once(() =>
+      verdict === 'loads' && vocabulary && pipeline
+        ? recipeInFile(file, vocabulary, pipeline, added)
+        : { unknown: 'it does not load this folder' },
+    ),
     templates: [],
     stopIds: [],
     parsers: PARSERS,

@@ -57,7 +57,7 @@ function fromPieces(folder: Folder, vocabulary: Vocabulary, { choice, specials, 
   if (choice.generic) {
     // It renames pieces after the table. That works only for BPE, and only for a piece that no merge needs.
     const renamed = table.filter(({ id, content }) => id < vocabulary.size && vocabulary.idOf(content) === undefined);
-    const works = table.length === 0 || folder.existing(vocabulary.file).facts.trainer?.isBpe;
+    const works = table.length === 0 || folder.factsOf(vocabulary.file).trainer?.isBpe;
     return works && renamed.every(({ id }) => isDelimited(vocabulary.contentOf(id) ?? ''))
       ? overlay(vocabulary, renamed)
       : undefined;

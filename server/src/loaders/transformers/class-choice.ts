@@ -2,7 +2,7 @@ import type { Folder } from '../../folder/folder';
 import type { ValueProblem } from '../../formats/problems';
 import { valueProblem } from '../../formats/reading';
 import { get, inside, isSet, type JsonString } from '../../syntax/json/nodes';
-import { entryOf, present } from '../../text/collections';
+import { entryOf } from '../../text/collections';
 import { nearMatch } from '../../text/near-match';
 import { quote } from '../../text/wording';
 import data from './classes.json';
@@ -65,7 +65,10 @@ interface VersionData {
   classes: Record<string, ClassFacts>;
 }
 
-export const VERSIONS = data as Record<Version, VersionData>;
+export const VERSIONS = data as {
+  v4: VersionData & { classes: { PreTrainedTokenizer: ClassFacts } };
+  v5: VersionData & { classes: { TokenizersBackend: ClassFacts } };
+};
 export const GENERIC_CLASS = 'PreTrainedTokenizerFast';
 
 export interface ClassChoice extends ClassFacts {
@@ -84,8 +87,9 @@ const isGeneric = (name: string): boolean => VERSIONS.v5.genericClasses.includes
 /** The `tokenizer_class` that counts, and the file that has it. */
 export function namedClass(folder: Folder): { file: string; node: JsonString } | undefined {
   for (const kind of ['tokenizerConfig', 'modelConfig'] as const) {
+    const file = folder.nameOf(kind);
     const node = folder.setting(kind, 'tokenizer_class');
-    if (node?.type === 'string' && node.value) return { file: present(folder.nameOf(kind)), node };
+    if (file && node?.type === 'string' && node.value) return { file, node };
   }
   return undefined;
 }
@@ -111,7 +115,7 @@ function chooseInV5(folder: Folder): ClassChoice {
   const facts = name && !isGeneric(name) ? lookUp(classes, name) : undefined;
   return facts
     ? { ...facts, name, forced }
-    : { ...present(classes.TokenizersBackend), name: 'TokenizersBackend', generic: true, forced };
+    : { ...classes.TokenizersBackend, name: 'TokenizersBackend', generic: true, forced };
 }
 
 function chooseInV4(folder: Folder): ClassChoice {
@@ -122,12 +126,10 @@ function chooseInV4(folder: Folder): ClassChoice {
     return { kind: 'unmodelled' };
   const name = named ? baseName(named.node.value) : lookUp(byModelType, folder.modelType);
   const facts = lookUp(classes, name);
-  if (facts) return { ...facts, name, generic: isGeneric(present(name)) };
+  if (name && facts) return { ...facts, name, generic: isGeneric(name) };
   // With nothing named it guesses from the folder's path. Whichever class that gives starts from tokenizer.json.
   const guessed: ClassChoice = { kind: 'keeps', addsOwn: true, wraps: 'own' };
-  return named
-    ? { ...present(classes.PreTrainedTokenizer), valueProblem: missingClass(named.file, named.node) }
-    : guessed;
+  return named ? { ...classes.PreTrainedTokenizer, valueProblem: missingClass(named.file, named.node) } : guessed;
 }
 
 function missingClass(file: string, node: JsonString): ValueProblem {
@@ -155,8 +157,8 @@ export const isOwnToken = ({ ownTokens, sentinels }: ClassFacts, content: string
 
 export const classNames = (): string[] => [
   GENERIC_CLASS,
-  ...Object.keys(VERSIONS.v5.classes).filter(
-    (name) => present(VERSIONS.v5.classes[name]).roles && name !== 'PreTrainedTokenizer',
+  ...Object.entries(VERSIONS.v5.classes).flatMap(([name, { roles }]) =>
+    roles && name !== 'PreTrainedTokenizer' ? name : [],
   ),
 ];
 

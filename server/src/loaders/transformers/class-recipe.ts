@@ -4,9 +4,11 @@ import { withDefaults } from '../../formats/mention';
 import { type PlainStep, stepsOf } from '../../formats/pipeline/sections';
 import { PIECE_TYPE } from '../../formats/sentencepiece/proto';
 import { TextFile } from '../../formats/text-file';
+import { Vocabulary } from '../../formats/vocabulary';
 import { get, isSet, plain, stringOf } from '../../syntax/json/nodes';
-import { isDefined, itemAt, present } from '../../text/collections';
+import { isDefined } from '../../text/collections';
 import { quote } from '../../text/wording';
+import { type Base } from '../added-vocabulary';
 import type { Wrapping } from '../library-load';
 import type { Outcome } from '../load';
 import { type NoRecipe, type Recipe, recipeInFile, STEP_SECTIONS } from '../recipe';
@@ -27,10 +29,15 @@ export function classRecipe(folder: Folder, tokens: Tokens, verdict: Outcome): R
   try {
     if (verdict === 'raises') unknown('it does not load this folder');
     if (tokens.choice.kind === 'unmodelled') unknown('it runs Python code that we do not model');
-    if (!tokens.known) unknown('the folder has no vocabulary whose IDs we know');
+    const {
+      vocabulary,
+      added: { base },
+    } = tokens;
+    const file = vocabulary && folder.file(vocabulary.file);
+    if (!base || !file) unknown('the folder has no vocabulary whose IDs we know');
     return build(
       folder,
-      tokens,
+      { ...tokens, vocabulary, base, file },
       probedSource(folder, tokens) ??
         unknown(`we do not model what ${tokens.choice.name ?? 'its class'} makes of ${tokens.vocabularyFiles[0]}`),
     );
@@ -40,23 +47,27 @@ export function classRecipe(folder: Folder, tokens: Tokens, verdict: Outcome): R
   }
 }
 
-function build(folder: Folder, tokens: Tokens, source: ProbedSource): Recipe {
+/** Tokens whose IDs we know, with the vocabulary under them and its file. */
+type KnownTokens = Tokens & { vocabulary: Vocabulary; base: Base; file: FolderFile };
+
+function build(folder: Folder, tokens: KnownTokens, source: ProbedSource): Recipe {
   const others = {
     ...Object.fromEntries(NOT_FOLLOWED.map((key) => [key, false])),
-    ...present(probedClass(tokens)).otherSettings,
+    ...probedClass(tokens)?.otherSettings,
   };
   for (const [key, usual] of Object.entries(others)) {
     const node = folder.setting('tokenizerConfig', key);
     if (isSet(node) && JSON.stringify(plain(node)) !== JSON.stringify(usual))
       unknown(`we do not model the setting ${key}`);
   }
-  const { added, vocabulary, specials } = tokens;
-  if (added.appended > 0 && vocabulary && vocabulary.size !== vocabulary.highestId + 1)
+  const { added, vocabulary, base, file, specials } = tokens;
+  if (added.appended > 0 && vocabulary.size !== vocabulary.highestId + 1)
     unknown('the vocabulary skips or repeats IDs');
 
-  const file = folder.existing(present(vocabulary).file);
   const own =
-    file instanceof TextFile && file.facts.pipeline ? recipeInFile(file, added) : recipeOfTables(folder, tokens, file);
+    file instanceof TextFile && file.facts.pipeline
+      ? recipeInFile(file, vocabulary, file.facts.pipeline, added)
+      : recipeOfTables(folder, tokens);
   const tokenFor = (name: string) => {
     const role = /^<\$(\w+)>$/.exec(name)?.[1];
     return role ? (specials.roles.get(role)?.content ?? unknown(`the class needs a ${role} token`)) : name;
@@ -72,35 +83,34 @@ function build(folder: Folder, tokens: Tokens, source: ProbedSource): Recipe {
 
   // The library normalized these tokens before the class changed its normalizer, and matches them in that form.
   const isPatched = tokens.followsArray && JSON.stringify(steps.normalizer) !== JSON.stringify(own.steps.normalizer);
-  if (isPatched && own.added.some(({ flags }) => flags.normalized))
+  if (isPatched && own.added().some(({ flags }) => flags.normalized))
     unknown('it changes the normalizer after it has read the added tokens');
 
   const model = partOf('model') as Recipe['model'] | 'file';
   const wrapping = partOf('wrapping') as Wrapping | 'file';
   const sides = wrapping === 'file' ? undefined : [wrapping.before, wrapping.after].map((side) => side.map(tokenFor));
   // A converter of version 4 may write its post-processor before the added tokens have their IDs.
-  const ids = tokens.version === 'v4' && !tokens.followsArray ? present(added.base) : added;
+  const ids = tokens.version === 'v4' && !tokens.followsArray ? base : added;
   const idOf = (content: string) => ids.idOf(content) ?? unknown(`we cannot tell the ID of ${quote(content)}`);
   return {
     ...own,
     steps: { ...own.steps, ...steps, ...(sides && { post_processor: wrapperOf(sides, idOf) }) },
-    model: model === 'file' ? own.model : withUnknown(model, tokens, file, tokenFor),
+    model: model === 'file' ? own.model : withUnknown(model, tokens, tokenFor),
     wrappingIds: sides ? (sides.map((side) => side.map(idOf)) as Recipe['wrappingIds']) : own.wrappingIds,
   };
 }
 
 function withUnknown(
   model: Recipe['model'],
-  { version, choice }: Tokens,
-  { facts }: FolderFile,
+  { version, choice, vocabulary, file }: KnownTokens,
   tokenFor: (name: string) => string,
 ): Recipe['model'] {
-  const { trainer, vocabulary } = facts;
+  const { trainer } = file.facts;
   // The converters of version 4 take it from the SentencePiece model, unless they name the first pieces themselves.
   const piece = version === 'v4' && !choice.firstPieces ? trainer?.roles.unk : undefined;
   if (typeof model.unk_token === 'string')
     return { ...model, unk_token: model.unk_token === '<unk>' && piece ? piece : tokenFor(model.unk_token) };
-  return model.type === 'Unigram' && piece ? { ...model, unk_id: present(vocabulary).idOf(piece) } : model;
+  return model.type === 'Unigram' && piece ? { ...model, unk_id: vocabulary.idOf(piece) } : model;
 }
 
 function charsmapOf({ facts: { root, trainer } }: FolderFile): string | undefined {
@@ -128,48 +138,43 @@ function wrapperOf([before = [], after = []]: string[][], idOf: (content: string
 /** The tables of a folder without tokenizer.json. The class brings all else. */
 function recipeOfTables(
   folder: Folder,
-  { version, choice, added, specials, vocabulary: read }: Tokens,
-  source: FolderFile,
+  { version, choice, added, specials, vocabulary, base, file: source }: KnownTokens,
 ): Recipe {
-  const vocabulary = present(read);
-  const base = present(added.base);
   const { trainer } = source.facts;
-  const mergesFile = folder.ofKind('merges');
-  const listed = vocabulary.format === 'json' ? mergesFile?.facts.merges : undefined;
+  const listed = vocabulary.format === 'json' ? folder.facts('merges')?.merges : undefined;
   if (listed && version === 'v4') {
     const isRegular =
       listed.partsOf(0).length === 0 &&
-      present(mergesFile).text.bytes.at(-1) === 0x0a &&
+      folder.textOf(listed.file).bytes.at(-1) === 0x0a &&
       listed.check(vocabulary).malformed.length === 0;
-    if (!isRegular || listed.rows.count > (choice.mostMerges ?? Infinity) + 1) unknown('it skips lines of merges.txt');
+    if (!isRegular || listed.entries.count > (choice.mostMerges ?? Infinity) + 1)
+      unknown('it skips lines of merges.txt');
   }
   if (trainer && choice.firstPieces && vocabulary.idOf('\t') === undefined)
     unknown('it changes pieces of the SentencePiece model');
 
   // Version 5 passes these pieces on as a list of special tokens, and a list in the files takes its place.
   const isOverridden = version === 'v5' && !choice.generic && specials.used.some(({ shape }) => shape === 'list');
-  const pieces = Array.from({ length: trainer && !isOverridden ? vocabulary.rows.count : 0 }, (_, row) => row);
-  const matchedWhole = pieces
-    .filter((row) => [PIECE_TYPE.control, PIECE_TYPE.userDefined].includes(itemAt(present(trainer).types, row)))
-    .map((id) => {
-      const flags = {
-        ...withDefaults({ special: present(trainer).types[id] === PIECE_TYPE.control }),
-        normalized: false,
-      };
-      return { content: vocabulary.contentAt(id), id, flags, source: undefined };
-    });
-  const isDemoted = (row: number) => choice.demotesNumberCommas && /\d,$/.test(vocabulary.contentAt(row));
+  const matchedWhole = (trainer && !isOverridden ? trainer.types : []).flatMap((type, id) => {
+    if (type !== PIECE_TYPE.control && type !== PIECE_TYPE.userDefined) return [];
+    const flags = withDefaults({ special: type === PIECE_TYPE.control, normalized: false });
+    return [{ content: vocabulary.contentAt(id), id, flags, source: undefined }];
+  });
+  const isDemoted = (entry: number) => choice.demotesNumberCommas && /\d,$/.test(vocabulary.contentAt(entry));
   return {
     steps: { normalizer: null, pre_tokenizer: null, decoder: null, post_processor: null },
     model: { type: '' },
     source,
     vocabulary,
-    moreEntries: Array.from({ length: base.highestId - vocabulary.highestId }, (_, index) =>
-      present(base.contentOf(vocabulary.highestId + 1 + index)),
+    moreEntries: Array.from(
+      { length: base.highestId - vocabulary.highestId },
+      (_, index) => base.contentOf(vocabulary.highestId + 1 + index) ?? unknown('the vocabulary skips IDs'),
     ),
-    scoreOf: (row) => (trainer?.scores[row] ?? 0) - (isDemoted(row) ? 100 : 0),
-    merges: listed ? { listed, text: present(mergesFile).text } : trainer && (version === 'v4' ? 'by-score' : 'by-id'),
-    added: [...matchedWhole.filter(({ content }) => !added.tokens.has(content)), ...added.tokens.values()],
+    scoreOf: (entry) => (trainer?.scores[entry] ?? 0) - (isDemoted(entry) ? 100 : 0),
+    merges: listed
+      ? { listed, text: folder.textOf(listed.file) }
+      : trainer && (version === 'v4' ? 'by-score' : 'by-id'),
+    added: () => [...matchedWhole.filter(({ content }) => !added.tokens.has(content)), ...added.tokens.values()],
     wrappingIds: [[], []],
   };
 }

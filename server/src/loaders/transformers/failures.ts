@@ -1,13 +1,14 @@
 import type { Folder } from '../../folder/folder';
 import type { SpecialSetting } from '../../formats/facts';
 import { ID_LIST } from '../../formats/kinds/model-config';
+import { TEMPLATE_TYPE } from '../../formats/kinds/tokenizer-config';
 import { ADDITIONAL_LIST, EXTRA_LIST, type NameMention } from '../../formats/mention';
 import { type Parser, PYTHON, type ValueProblem } from '../../formats/problems';
 import { valueProblem, wrongType } from '../../formats/reading';
 import type { TextFile } from '../../formats/text-file';
-import { inside, type JsonObject, type Member, memberOf, membersOf, plain } from '../../syntax/json/nodes';
+import { inside, type JsonObject, type Member, memberOf, plain } from '../../syntax/json/nodes';
 import { removeEntries } from '../../syntax/json/splices';
-import { firstOf, memoize, present } from '../../text/collections';
+import { memoize } from '../../text/keeping';
 import { quote } from '../../text/wording';
 import { tripping } from '../reading-files';
 import { PARSER_OF, VERSIONS } from './class-choice';
@@ -25,8 +26,9 @@ export function failuresOf(folder: Folder, tokens: Tokens, parsers: Parser[]): V
   );
   const problems = [
     ...checked
-      .flatMap((name) => folder.existing(name).facts.valueProblems)
-      .filter(({ group }) => group !== ID_LIST || !VERSIONS.v5.typesThatTakeIdLists.includes(modelType)),
+      .flatMap((name) => folder.factsOf(name).valueProblems)
+      .filter(({ group }) => group !== ID_LIST || !VERSIONS.v5.typesThatTakeIdLists.includes(modelType))
+      .filter(({ group }) => group !== TEMPLATE_TYPE || !folder.templates.some(({ isFile }) => isFile)),
     ...specials.used.flatMap(({ valueProblems }) => valueProblems),
     ...(choice.valueProblem ? [choice.valueProblem] : []),
     ...(choice.kind === 'unmodelled' ? [] : settingProblems(folder)),
@@ -41,12 +43,13 @@ export function failuresOf(folder: Folder, tokens: Tokens, parsers: Parser[]): V
 
 const settingProblems = memoize((folder: Folder): ValueProblem[] => {
   const config = folder.ofKind('tokenizerConfig');
-  const root = config?.facts.root as JsonObject;
-  return membersOf(root).flatMap((member) => {
+  const root = config?.facts.root;
+  if (!config || root?.type !== 'object') return [];
+  return root.members.flatMap((member) => {
     const key = member.key.value;
     const repair = {
       title: `Remove ${quote(key)}`,
-      safe: true,
+      safe: member.value.type === 'null',
       splices: () => removeEntries(root, (entry) => entry === member),
     };
     const details = { remedy: 'Remove it.', repair };
@@ -54,7 +57,7 @@ const settingProblems = memoize((folder: Folder): ValueProblem[] => {
       .filter((version) => VERSIONS[version].methods.includes(key))
       .map((version) => PARSER_OF[version]);
     if (raisesIn.length)
-      return valueProblem(present(config).name, member.key, {
+      return valueProblem(config.name, member.key, {
         ...details,
         problem: `${quote(key)} is the name of a tokenizer's method`,
         raisesIn,
@@ -63,42 +66,44 @@ const settingProblems = memoize((folder: Folder): ValueProblem[] => {
     const problem = '"tokenizer_file" is a path that is looked for from the working directory, not from this folder';
     return /^([/\\]|\w:)/.test(member.value.value)
       ? []
-      : valueProblem(present(config).name, member.key, { ...details, problem, raisesIn: ['python-4'], skew: true });
+      : valueProblem(config.name, member.key, { ...details, problem, raisesIn: ['python-4'], skew: true });
   });
 });
 
-const wrongSetting = memoize((config: TextFile) =>
-  memoize(({ key, value }: Member) => {
-    const meant =
-      value.type === 'string'
-        ? { true: true, false: false }[value.value.toLowerCase()]
-        : value.type === 'number'
-          ? value.value !== 0
-          : undefined;
-    return wrongType({ file: config.name, text: config.text, facts: config.facts }, value, {
-      name: key.value,
-      wanted: 'true or false',
-      raisesIn: PYTHON,
-      meant,
-    });
-  }),
-);
+const wrongSetting = memoize((config: TextFile, { key, value }: Member) => {
+  const meant =
+    value.type === 'string'
+      ? { true: true, false: false }[value.value.toLowerCase()]
+      : value.type === 'number'
+        ? value.value !== 0
+        : undefined;
+  return wrongType({ file: config.name, text: config.text, facts: config.facts }, value, {
+    name: key.value,
+    wanted: 'true or false',
+    raisesIn: PYTHON,
+    meant,
+  });
+});
 
 /** The class hands these on to Rust, which takes only a boolean. */
 function refusedSettings(folder: Folder, tokens: Tokens): ValueProblem[] {
   const config = folder.ofKind('tokenizerConfig');
+  if (!config) return [];
   return Object.entries(probedSource(folder, tokens)?.refuses ?? {}).flatMap(([key, kinds]) => {
-    const member = memberOf(config?.facts.root, key);
+    const member = memberOf(config.facts.root, key);
     // A class may ask only whether the value is true, so those that Python takes for false were not tried.
     const isTried = member && (member.value.type === 'null' || Boolean(plain(member.value)));
-    return isTried && kinds.includes(member.value.type) ? wrongSetting(present(config))(member) : [];
+    // Where Rust refuses both null and a text, it refuses a list and an object too.
+    const isStrict = kinds.includes('null') && kinds.includes('string');
+    return isTried && (kinds.includes(member.value.type) || (isStrict && 'sound' in member.value))
+      ? wrongSetting(config, member)
+      : [];
   });
 }
 
 function missingCharsmap(folder: Folder, tokens: Tokens): ValueProblem[] {
-  if (!probedSource(folder, tokens)?.needsCharsmap) return [];
-  const { name, facts } = folder.existing(firstOf(tokens.vocabularyFiles));
-  if (present(facts.trainer).charsmap()) return [];
+  const [name] = tokens.vocabularyFiles;
+  if (!name || !probedSource(folder, tokens)?.needsCharsmap || folder.factsOf(name).trainer?.charsmap()) return [];
   const details = {
     problem: `${name} was trained without normalization, and lacks the character map that ${tokens.choice.name} needs`,
     remedy: 'Save the tokenizer with transformers 4: both versions load the tokenizer.json that it writes.',
@@ -124,7 +129,7 @@ function emptyUnknown({ specials, added, known }: Tokens): ValueProblem[] {
 function extrasInV4(folder: Folder, { key, file, shape, member }: SpecialSetting): ValueProblem[] {
   const inMap = file === folder.nameOf('specialTokensMap');
   if (key !== EXTRA_LIST || shape === 'other' || (shape === 'named' && !inMap)) return [];
-  const root = folder.existing(file).facts.root as JsonObject;
+  const root = folder.factsOf(file).root as JsonObject;
   const renames = shape === 'list' && !memberOf(root, ADDITIONAL_LIST);
   const repair = renames
     ? {

@@ -7,7 +7,8 @@ const REBUILT = ['normalizer', 'pre_tokenizer', 'decoder'];
 /** What transformers does with a top-level key of a file, in a few words of Markdown. */
 export function fateOf(folder: Folder, tokens: Tokens, templates: Template[], file: string, key: string): string {
   const { choice, version, files, specials, tables } = tokens;
-  const { facts, kind } = folder.existing(file);
+  const facts = folder.factsOf(file);
+  const kind = folder.file(file)?.kind;
   const builder = `\`${choice.name}\``;
   if (choice.kind === 'unmodelled') return 'unknown, as we do not model its class';
   if (!files.includes(file)) return 'ignores it, as the config has `added_tokens_decoder`';

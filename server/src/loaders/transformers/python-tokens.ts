@@ -1,7 +1,8 @@
 import { entriesByContent } from '../../folder/table-index';
 import { FILE } from '../../formats/file-kinds';
 import { ADDITIONAL_LIST, type TokenTable, withDefaults } from '../../formats/mention';
-import { keeper, lastOf, memoize } from '../../text/collections';
+import { endsOf, groupBy } from '../../text/collections';
+import { keepLast, memoize } from '../../text/keeping';
 import {
   type AddedToken,
   type AddedVocabulary,
@@ -15,21 +16,33 @@ import type { Version } from './class-choice';
 const listedOf = ({ listed }: Specials): RoleToken[] =>
   listed.map((mention) => ({ content: mention.content, mention }));
 
-const keptById = keeper<DeclaredToken[]>();
-const keptForced = keeper<readonly AddedToken[]>();
-const plainIn = memoize((table: DeclaredToken[]) => table.filter(({ flags }) => !flags.special));
-const contentsOf = memoize((table: DeclaredToken[]) => new Set(table.map(({ content }) => content)));
+const byContent = memoize((table: DeclaredToken[]) => groupBy(table, ({ content }) => content));
 
 /** transformers keys its tables by written ID, so the last entry of an ID wins, and then sorts them. */
 export function keyedById(tables: TokenTable[], specials: Specials, version: Version): DeclaredToken[] {
   const lists = tables.map((table) =>
     table.kind === 'added' ? fromAddedTokens(table, specials, version) : asWritten(table),
   );
-  return keptById(lists[0] ?? lists, lists, () => {
-    const tokens = lists.flat().sort((a, b) => a.source.id - b.source.id);
-    return tokens.filter(({ source }, index) => source.id !== tokens[index + 1]?.source.id);
-  });
+  return lastOfEachId(...lists);
 }
+
+const lastOfEachId = memoize((...lists: DeclaredToken[][]): DeclaredToken[] => {
+  const tokens = lists.flat().sort((a, b) => a.source.id - b.source.id);
+  return tokens.filter(({ source }, index) => source.id !== tokens[index + 1]?.source.id);
+});
+
+const madeSpecial = (token: PythonToken): AddedToken => ({
+  ...token,
+  flags: withDefaults({ ...token.written, special: true }),
+});
+
+function withSpecial(table: DeclaredToken[], changed: DeclaredToken[]): readonly AddedToken[] {
+  const isChanged = new Set(changed);
+  return changed.length ? table.map((token) => (isChanged.has(token) ? madeSpecial(token) : token)) : table;
+}
+
+// The versions change different tokens of one table, so each keeps its own last result.
+const withSpecialIn = { v4: keepLast(withSpecial), v5: keepLast(withSpecial) };
 
 /** An entry of added_tokens.json is special if a role or a list names it at the time that the file is read. */
 function fromAddedTokens(table: TokenTable, specials: Specials, version: Version): DeclaredToken[] {
@@ -42,7 +55,7 @@ function fromAddedTokens(table: TokenTable, specials: Specials, version: Version
   );
   // A JSON object has each key once, so of a repeated text only the last ID is seen.
   return [...entriesByContent(table).values()].map((copies) => {
-    const source = lastOf(copies);
+    const source = endsOf(copies).last;
     const flags = withDefaults({ special: special.has(source.content) });
     return { content: source.content, written: flags, flags, source };
   });
@@ -69,22 +82,21 @@ export function tokensFromPython(added: AddedVocabulary, table: DeclaredToken[],
   const listed = listedOf(specials);
   const forced = new Set([...roles, ...named, ...(version === 'v4' ? listed : [])].map(({ content }) => content));
   const force = (token: PythonToken): AddedToken =>
-    forced.has(token.content) && !token.flags.special
-      ? { ...token, flags: withDefaults({ ...token.written, special: true }) }
-      : token;
+    forced.has(token.content) && !token.flags.special ? madeSpecial(token) : token;
 
   const seen = new Set<string>();
   const undeclared: PythonToken[] = [];
   for (const { content, mention } of version === 'v4'
     ? [...roles, ...listed, ...named]
     : [...roles, ...named, ...listed]) {
-    if (contentsOf(table).has(content) || added.tokens.has(content) || seen.has(content)) continue;
+    if (byContent(table).has(content) || added.tokens.has(content) || seen.has(content)) continue;
     seen.add(content);
     const inMap = mention?.file === FILE.specialTokensMap;
     const written = mention?.object ? { ...mention.flags, ...(inMap && { special: true }) } : { special: true };
     undeclared.push({ content, written, flags: withDefaults(written), source: mention });
   }
-  const changed = plainIn(table).filter(({ content }) => forced.has(content));
-  const declared = changed.length ? keptForced(table, changed, () => table.map(force)) : table;
-  return { declared, undeclared: undeclared.map(force) };
+  const changed = [...forced]
+    .flatMap((content) => byContent(table).get(content) ?? [])
+    .filter(({ flags }) => !flags.special);
+  return { declared: withSpecialIn[version](table, changed), undeclared: undeclared.map(force) };
 }

@@ -1,14 +1,19 @@
 import type { Folder } from '../../folder/folder';
 import { configListsTokens } from '../../folder/slots';
 import type { SpecialSetting, Trainer } from '../../formats/facts';
-import { ADDITIONAL_LIST, EXTRA_LIST, type NameMention, roleOfKey, ROLES } from '../../formats/mention';
-import { present } from '../../text/collections';
+import { ADDITIONAL_LIST, EXTRA_LIST, hasName, roleOfKey, ROLES } from '../../formats/mention';
 import type { Specials } from '../specials';
 import type { ClassChoice, Version } from './class-choice';
 
 type Settings = ReadonlyMap<string, SpecialSetting>;
 const NONE: Settings = new Map();
 const isRoleKey = (key: string): boolean => ROLES.some((role) => key === `${role}_token`);
+
+const savedPad = (folder: Folder) =>
+  folder
+    .facts('tokenizer')
+    ?.mentions.filter(hasName)
+    .findLast(({ kind }) => kind === 'padding');
 
 export function chooseSpecials(
   folder: Folder,
@@ -19,12 +24,10 @@ export function chooseSpecials(
   const config = folder.facts('tokenizerConfig')?.specials ?? NONE;
   const map = (!configListsTokens(folder) && folder.facts('specialTokensMap')?.specials) || NONE;
   const specials: Specials = { roles: new Map(), named: new Map(), listed: [], used: [] };
-  const savedPad = folder.facts('tokenizer')?.mentions.findLast(({ kind }) => kind === 'padding') as
-    NameMention | undefined;
 
   for (const role of ROLES) {
     const setting = map.get(`${role}_token`) ?? config.get(`${role}_token`);
-    const mention = setting ? setting.tokens[0] : role === 'pad' && choice.padsAsSaved ? savedPad : undefined;
+    const mention = setting ? setting.tokens[0] : role === 'pad' && choice.padsAsSaved ? savedPad(folder) : undefined;
     const content = setting || mention ? mention?.content : (choice.generic ? trainer : choice)?.roles?.[role];
     if (setting) specials.used.push(setting);
     if (content) specials.roles.set(role, { content, mention });
@@ -34,7 +37,7 @@ export function chooseSpecials(
     specials.used.push(setting);
     for (const mention of setting.tokens) {
       if (mention.kind === 'list') specials.listed.push(mention);
-      else specials.named.set(roleOfKey(present(mention.key)), { content: mention.content, mention });
+      else specials.named.set(roleOfKey(mention.key), { content: mention.content, mention });
     }
   }
   return specials;

@@ -39,7 +39,7 @@ export function loadTokens(folder: Folder, version: Version): Tokens {
   const first = followsArray ? vocabularyFacts.table : undefined;
   const tables = [...new Set([first, ...keyed].filter(isDefined))];
   const files = [...new Set([...settingsFiles(folder, version), ...bulkFiles])];
-  const readable = files.every((name) => folder.existing(name).facts.whole) && tables.every(({ complete }) => complete);
+  const readable = files.every((name) => folder.factsOf(name).whole) && tables.every(({ complete }) => complete);
 
   const table = keyedById(keyed, specials, version);
   const base =
@@ -48,8 +48,8 @@ export function loadTokens(folder: Folder, version: Version): Tokens {
       : undefined;
   let added = new AddedVocabulary(base);
   if (first) added.add(asWritten(first));
-  if (version === 'v5') added = added.savedAndRead();
-  else misdirectRoles(specials, keyed);
+  if (first && version === 'v5') added = added.savedAndRead(asWritten(first));
+  if (version === 'v4') misdirectRoles(specials, keyed);
   const { declared, undeclared } = tokensFromPython(added, table, specials, version);
   if (choice.addsOwn) {
     added.add(declared);

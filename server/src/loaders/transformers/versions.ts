@@ -3,7 +3,7 @@ import type { Folder } from '../../folder/folder';
 import { stopIds } from '../../folder/generation';
 import { configListsTokens } from '../../folder/slots';
 import type { Parser } from '../../formats/problems';
-import { once, present } from '../../text/collections';
+import { once } from '../../text/keeping';
 import type { LibraryLoad } from '../library-load';
 import type { Outcome, Target } from '../load';
 import { checkedMerges, type CheckedMerges, hasBrokenMerge, outcomeOfFiles } from '../reading-files';
@@ -37,7 +37,7 @@ function load(folder: Folder, version: Version): TransformersLoad {
   const { choice, vocabularyFiles } = tokens;
   const parsers = parsersOf(folder, tokens);
   const failures = failuresOf(folder, tokens, parsers);
-  const files = tokens.files.map((name) => folder.existing(name));
+  const files = folder.filesNamed(tokens.files);
   const merges =
     choice.kind === 'rebuilds' && choice.model !== 'BPE' ? undefined : checkedMerges(folder, vocabularyFiles);
   const templateFiles = folder.templates.filter(({ isFile }) => isFile);
@@ -94,7 +94,7 @@ function outcomeOfBuilding(tokens: Tokens, merges: CheckedMerges | undefined, pa
   const { known, version, choice, specials, followsArray } = tokens;
   // Each class of version 4 reads merges.txt in its own way, and some skip lines.
   if (hasBrokenMerge(merges, parsers))
-    return version === 'v4' && present(merges).merges.file.endsWith('.txt') ? 'unknown' : 'raises';
+    return version === 'v4' && merges?.merges.file.endsWith('.txt') ? 'unknown' : 'raises';
   // A class that builds a post-processor from its roles may or may not do without one of them.
   const lacksRole = ['bos', 'eos', 'sep', 'cls'].some((role) => choice.roles?.[role] && !specials.roles.has(role));
   const buildsOwn = choice.wraps === 'own' || (version === 'v4' && !followsArray);

@@ -1,7 +1,6 @@
 import { sampleChat } from '../../analysis/chat/sample-chat';
 import { flaggedTokens } from '../../analysis/tokens/flags';
 import { flagAction } from '../../edits/flags';
-import { present } from '../../text/collections';
 import { likewise, quote } from '../../text/wording';
 import type { Draft, Rule } from '../rule';
 import { onFlag, sharingFinding } from '../support/reporting';
@@ -20,20 +19,13 @@ export const markerEatsSpace: Rule = {
         markers
           .filter((marker) => marker.content === content)
           .map(({ start, end }) => text.charAt(flag === 'lstrip' ? start - 1 : end))
-          .find((next) => /\s/.test(next));
-      const eating = flaggedTokens(folder, flag, (content) => eaten(content) !== undefined);
+          .find((next) => /\s/.test(next)) ?? '';
+      const eating = flaggedTokens(folder, flag, (content) => eaten(content) !== '');
       return sharingFinding(folder, eating).map(([first, ...others]) => ({
         ...onFlag(folder, first, flag),
         token: first.content,
-        message: `${quote(first.content)} has ${flag} set, so the ${quote(present(eaten(first.content)))} that the template writes ${flag === 'lstrip' ? 'before' : 'after'} it never reaches the model.${likewise(others.length, 'marker')} Clear the flag, unless the model was trained so.`,
-        fixes: [
-          flagAction(
-            folder,
-            [first, ...others].map(({ content }) => content),
-            flag,
-            false,
-          ),
-        ],
+        message: `${quote(first.content)} has ${flag} set, so the ${quote(eaten(first.content))} that the template writes ${flag === 'lstrip' ? 'before' : 'after'} it never reaches the model.${likewise(others.length, 'marker')} Clear the flag, unless the model was trained so.`,
+        fixes: [flagAction(folder, [first.content, ...others.map(({ content }) => content)], flag, false)],
       }));
     });
   },

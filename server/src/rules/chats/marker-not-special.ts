@@ -32,14 +32,7 @@ export const markerNotSpecial: Rule = {
       ...onFlag(folder, first, 'special'),
       token: first.content,
       message: `${quote(first.content)} marks a turn but is not special, so it stays in text decoded with skip_special_tokens.${likewise(others.length, 'marker')} Set the flag, unless that is meant.`,
-      fixes: [
-        flagAction(
-          folder,
-          [first, ...others].map(({ content }) => content),
-          'special',
-          true,
-        ),
-      ],
+      fixes: [flagAction(folder, [first.content, ...others.map(({ content }) => content)], 'special', true)],
     }));
   },
 };

@@ -5,7 +5,7 @@ import { undefinedCall } from '../../analysis/chat/undefined-call';
 import { misspeltVariables } from '../../analysis/chat/variables';
 import type { Template } from '../../formats/template';
 import { expressionsIn, expressionsOf, statementsIn } from '../../syntax/jinja/walk';
-import { firstOf } from '../../text/collections';
+import { hasItems } from '../../text/collections';
 import type { Span } from '../../text/span';
 import { list, shorten, visible } from '../../text/wording';
 import type { Draft, Rule } from '../rule';
@@ -37,7 +37,7 @@ function roleTest({ body, source }: Template, role: string): Span | undefined {
 function lostTurns({ template, sampler }: Sampled): Draft[] {
   const rendered = sampler.render(TWO_TURNS);
   const lost = TWO_TURNS.filter(({ content }) => !holdsAll(rendered, [content ?? '']));
-  if (lost.length === 0) return [];
+  if (!hasItems(lost)) return [];
   const roles = [...new Set(lost.map(({ role }) => role))];
   const which =
     lost.length === TWO_TURNS.length
@@ -47,7 +47,7 @@ function lostTurns({ template, sampler }: Sampled): Draft[] {
     template.source.trim() === ''
       ? 'The template is empty, so every chat becomes an empty text. Write one, or remove it.'
       : `${which} the text, and nothing raises. Print every message, or refuse it with raise_exception.`;
-  return [{ at: template.placeOf(roleTest(template, firstOf(roles))), message }];
+  return [{ at: template.placeOf(roleTest(template, lost[0].role)), message }];
 }
 
 function lostSystem({ template, sampler }: Sampled): Draft[] {

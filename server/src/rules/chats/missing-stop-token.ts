@@ -14,7 +14,7 @@ import { generatesText, holdsText, stopFile, stopIds, stopSetting } from '../../
 import { tablesAreWhole } from '../../folder/slots';
 import { loadsOf } from '../../loaders/loads';
 import { isSet } from '../../syntax/json/nodes';
-import { isDefined, present } from '../../text/collections';
+import { isDefined } from '../../text/collections';
 import { place } from '../../text/span';
 import { list, quote } from '../../text/wording';
 import { makingEos } from '../exports/export-never-stops';
@@ -34,7 +34,8 @@ export const missingStopToken: Rule = {
     const [end] = ends;
     if (end === undefined) return neverClosed(folder);
     if (!isDefinedToken(folder, end)) return [];
-    if (stopFile(folder)) return againstStopList(folder, end, ends);
+    const file = stopFile(folder);
+    if (file) return againstStopList(folder, file, end, ends);
     return folder.base && stopIds(folder.base).length
       ? againstBase(folder, folder.base, end, ends)
       : againstRole(folder, end, ends);
@@ -87,9 +88,8 @@ function againstBase(folder: Folder, base: Folder, end: string, ends: string[]):
   ];
 }
 
-function againstStopList(folder: Folder, end: string, ends: string[]): Draft[] {
-  const file = present(stopFile(folder));
-  const { whole, root } = folder.existing(file).facts;
+function againstStopList(folder: Folder, file: string, end: string, ends: string[]): Draft[] {
+  const { whole, root } = folder.factsOf(file);
   const stops = stopIds(folder);
   const setting = stopSetting(folder);
   const id = bestId(folder, end);
@@ -105,18 +105,13 @@ function againstStopList(folder: Folder, end: string, ends: string[]): Draft[] {
   const exported = loadsOf(folder).conversion?.result;
   const isLostInExport = exported !== undefined && unheededEnd(folder, exported) === end;
   const marker = nameMentions(folder, end).find(({ kind }) => kind === 'template');
+  const inTemplate = marker ? placeOf(marker) : templateFor(folder)?.head;
   return [
     {
       at: place(file, setting?.node ?? { start: root.start, end: root.start + 1 }),
       token: end,
       message: `The chat template ends a reply with ${quote(end)}, ID ${id}, but generate() stops ${stops.length ? `only on ${describeStops(folder, stops)}` : 'on nothing'}, so a chat runs on past its end. Add ${id} to eos_token_id.`,
-      related: [
-        {
-          at: marker ? placeOf(marker) : present(templateFor(folder)).head,
-          message: 'The template ends a reply with it.',
-          sameFault: true,
-        },
-      ],
+      related: inTemplate && [{ at: inTemplate, message: 'The template ends a reply with it.', sameFault: true }],
       fixes: [
         ...(isLostInExport ? [makingEos(folder, end)] : []),
         { title: `Stop on ${quote(end)} too`, plan: () => ({ edits: addStop(folder, id) }) },

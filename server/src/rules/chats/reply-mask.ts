@@ -21,7 +21,7 @@ export const replyMask: Rule = {
     const problem = !rendered.failure && maskProblem(rendered, turnsOf(sampler)?.closer);
     if (!problem) {
       const masked = maskedHeader(sampler);
-      if (!masked || !canUnmaskHeader(template)(sampler)) return [];
+      if (!masked || !canUnmaskHeader(template, sampler)) return [];
       const message = `{% generation %} takes in the header ${quote(masked.header)}, which the prompt prints, so part of the loss is spent on text that the model never writes. Start the block after it.`;
       return [{ at: printedAt(template, masked.rendered, masked.offset), severity: 'info', message, fixes }];
     }

@@ -4,8 +4,6 @@ import { TWO_TURNS } from '../../analysis/chat/samples';
 import { turnsOf } from '../../analysis/chat/turns';
 import { wrapped } from '../../edits/marking/tags';
 import { splicesBetween } from '../../edits/template';
-import type { Rendered } from '../../syntax/jinja/runtime/render';
-import { present } from '../../text/collections';
 import { quote } from '../../text/wording';
 import type { Rule } from '../rule';
 import { templateFix, topStatementAt } from './template-fix';
@@ -18,9 +16,8 @@ export const strayReplyOpener: Rule = {
   check(folder) {
     const { template, sampler } = sampledTemplate(folder) ?? {};
     const own = sampler && turnsOf(sampler)?.strayOpener;
-    if (!template || own === undefined) return [];
-
-    const rendered = present(sampler).render(TWO_TURNS) as Rendered;
+    const rendered = sampler?.render(TWO_TURNS);
+    if (!template || own === undefined || !rendered || rendered.failure) return [];
     const { text, origins } = rendered;
     const origin = originAt(rendered, text.lastIndexOf(own));
     const statement = topStatementAt(template, origin);

@@ -1,3 +1,4 @@
+import { STAND_INS } from '../../analysis/chat/chat';
 import { escapeJinja } from '../../edits/spelling';
 import { editsIn } from '../../edits/template';
 import type { Folder } from '../../folder/folder';
@@ -16,7 +17,11 @@ export const templateFix = (folder: Folder, template: Template, title: string, s
   }),
 });
 
-export const jinjaString = (text: string): string => `'${escapeJinja(text)}'`;
+/** An expression that prints this text. */
+export const jinjaString = (text: string): string =>
+  [...STAND_INS]
+    .reduce((all, [name, standIn]) => all.replaceAll(standIn, `' + ${name} + '`), `'${escapeJinja(text)}'`)
+    .replace(/^'' \+ | \+ ''$/g, '');
 
 /** The statement of the template's top level that holds a span. */
 export const topStatementAt = ({ body }: Template, span: Span | undefined): Statement | undefined =>

@@ -8,7 +8,6 @@ import type { Template } from '../../formats/template';
 import { loadsOf } from '../../loaders/loads';
 import type { Expression } from '../../syntax/jinja/tree';
 import { expressionsIn, isName } from '../../syntax/jinja/walk';
-import { firstOf } from '../../text/collections';
 import { overlaps, type Splice } from '../../text/span';
 import { shorten, visible } from '../../text/wording';
 import type { Draft, Fix, Rule } from '../rule';
@@ -32,7 +31,7 @@ export const templateRaises: Rule = {
     const own = [variable, ...inSpan.map(({ name }) => name)].find((name) => ownVariables(sampler).has(name));
     const isUnsetToken = ROLE_VARIABLES.includes(variable);
     const { known, python } = loadsOf(folder).main;
-    if (misspeltVariables(sampler).some(({ uses }) => firstOf(uses).name === own)) return [];
+    if (misspeltVariables(sampler).some(({ uses }) => uses[0].name === own)) return [];
     // A class that we do not know may have a default for the role.
     if (isUnsetToken && !(known && python.isModelled)) return [];
 

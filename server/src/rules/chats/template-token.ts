@@ -1,14 +1,15 @@
 import { type PrintedMarker, printedStrayMarkers, strayMarkers } from '../../analysis/chat/stray-markers';
+import { claimable } from '../../analysis/placeholders/families';
 import { placeOf } from '../../analysis/tokens/mentions';
 import { rivalInRole, rivalInTemplate } from '../../analysis/tokens/rival-names';
-import { add, claimable } from '../../edits/add';
+import { add } from '../../edits/add';
 import { respell } from '../../edits/spelling';
 import { waysToOneName } from '../../edits/unify-names';
 import type { Folder } from '../../folder/folder';
 import { generatesText } from '../../folder/generation';
 import { slotsByContent } from '../../folder/slots';
 import type { NameMention } from '../../formats/mention';
-import { groupBy, uniqueBy, valueAt } from '../../text/collections';
+import { groupBy, type NonEmpty, uniqueBy } from '../../text/collections';
 import { nearMatcher } from '../../text/near-match';
 import { isBarred } from '../../text/token-shape';
 import { list, quote } from '../../text/wording';
@@ -33,23 +34,24 @@ export const templateToken: Rule = {
       return near ? [misspelling(folder, mentions, near)] : rival ? [halfRenamed(folder, mentions, rival)] : [];
     });
 
-    const barred = [...written.keys()]
-      .filter((content) => isBarred(content))
-      .map((content) => ({ content, at: placeOf(valueAt(written, content)[0]), leavesReplyOpen: false }));
+    const barred = [...written]
+      .filter(([content]) => isBarred(content))
+      .map(([content, [first]]) => ({ content, at: placeOf(first), leavesReplyOpen: false }));
     const others = uniqueBy([...printedStrayMarkers(folder).filter(isOwnFault), ...barred], ({ content }) => content)
       .filter(({ content }) => !misspelt.some(({ token }) => token === content))
-      .map((marker) =>
-        written.has(marker.content) ? { ...marker, at: placeOf(valueAt(written, marker.content)[0]) } : marker,
-      )
+      .map((marker) => {
+        const [first] = written.get(marker.content) ?? [];
+        return first ? { ...marker, at: placeOf(first) } : marker;
+      })
       .sort((a, b) => Number(b.leavesReplyOpen) - Number(a.leavesReplyOpen));
     return [...misspelt, ...sharingFinding(folder, others).map((markers) => missing(folder, markers))];
   },
 };
 
-function misspelling(folder: Folder, mentions: [NameMention, ...NameMention[]], near: string): Draft {
+function misspelling(folder: Folder, mentions: NonEmpty<NameMention>, near: string): Draft {
   const [first, ...others] = mentions;
   const edits = () => mentions.map((mention) => respell(folder.textOf(mention.file), mention, near));
-  const other = otherWayRound(folder, mentions, near);
+  const other = otherWayRound(folder, first.content, near);
   return {
     at: placeOf(first),
     token: first.content,
@@ -59,7 +61,7 @@ function misspelling(folder: Folder, mentions: [NameMention, ...NameMention[]], 
   };
 }
 
-function halfRenamed(folder: Folder, [first, ...others]: [NameMention, ...NameMention[]], rival: string): Draft {
+function halfRenamed(folder: Folder, [first, ...others]: NonEmpty<NameMention>, rival: string): Draft {
   return {
     at: placeOf(first),
     token: first.content,
@@ -69,7 +71,7 @@ function halfRenamed(folder: Folder, [first, ...others]: [NameMention, ...NameMe
   };
 }
 
-function missing(folder: Folder, markers: [PrintedMarker, ...PrintedMarker[]]): Draft {
+function missing(folder: Folder, markers: NonEmpty<PrintedMarker>): Draft {
   const [{ content, at, leavesReplyOpen }, ...others] = markers;
   const contents = markers.map((marker) => marker.content);
   const isWarning = leavesReplyOpen && generatesText(folder);

@@ -1,7 +1,6 @@
 import { chatContext } from '../../analysis/chat/chat';
 import { misspeltVariables } from '../../analysis/chat/variables';
 import { loadsOf } from '../../loaders/loads';
-import { present } from '../../text/collections';
 import type { Rule } from '../rule';
 import { moreAt } from '../support/reporting';
 import { templateFix } from './template-fix';
@@ -17,14 +16,14 @@ export const templateVariable: Rule = {
       misspeltVariables({ body: template.body, context: chatContext(folder) }).map(
         ({ uses: [first, ...others], meant }) => ({
           at: template.placeOf(first),
-          message: `Nothing sets ${present(first).name}, so it is undefined: it prints as nothing, and is false in a condition. Did you mean ${meant}?`,
+          message: `Nothing sets ${first.name}, so it is undefined: it prints as nothing, and is false in a condition. Did you mean ${meant}?`,
           related: moreAt(others.map((use) => template.placeOf(use))),
           fixes: [
             templateFix(
               folder,
               template,
               `Write ${meant}`,
-              [present(first), ...others].map(({ start, end }) => ({ start, end, text: meant })),
+              [first, ...others].map(({ start, end }) => ({ start, end, text: meant })),
             ),
           ],
         }),

@@ -9,7 +9,6 @@ import { tablesAreWhole } from '../../folder/slots';
 import { FILE } from '../../formats/file-kinds';
 import type { Export } from '../../loaders/llama-cpp/export';
 import { loadsOf } from '../../loaders/loads';
-import { present } from '../../text/collections';
 import { overlaps } from '../../text/span';
 import { quote } from '../../text/wording';
 import type { Fix, Rule } from '../rule';
@@ -52,8 +51,8 @@ export const makingEos = (folder: Folder, end: string): Fix => ({
   plan() {
     const plan = setRole(folder, 'eos', end);
     const setting = stopSetting(folder);
-    const id = present(bestId(folder, end));
-    if (setting?.node.type !== 'number' || stopIds(folder).includes(id)) return plan;
+    const id = bestId(folder, end);
+    if (id === undefined || setting?.node.type !== 'number' || stopIds(folder).includes(id)) return plan;
     const others = plan.edits.filter((edit) => edit.file !== setting.file || !overlaps(edit, setting.node));
     return { ...plan, edits: [...others, ...addStop(folder, id)] };
   },

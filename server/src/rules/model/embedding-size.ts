@@ -7,8 +7,7 @@ import type { Folder } from '../../folder/folder';
 import { vocabSize } from '../../folder/generation';
 import { architectureOf } from '../../loaders/models/architectures';
 import { get, isSet } from '../../syntax/json/nodes';
-import { present } from '../../text/collections';
-import { replace } from '../../text/span';
+import { type Place, replace } from '../../text/span';
 import type { Draft, Rule } from '../rule';
 import { modelPlace } from '../support/reporting';
 
@@ -22,22 +21,23 @@ export const embeddingSize: Rule = {
 };
 
 /** The embedding, if its rows are not what config.json makes the model expect. */
-export function misfitEmbedding(folder: Folder): EmbeddingTable | undefined {
+export function misfitEmbedding(
+  folder: Folder,
+): { table: EmbeddingTable; size: number; at: Place; real: number } | undefined {
   const architecture = architectureOf(folder);
-  const size = vocabSize(folder)?.size;
+  const size = vocabSize(folder);
   const table = modelEmbedding(folder);
   // A text model whose section has no size takes its class's default.
   const section = folder.setting('modelConfig', 'text_config');
   if (!architecture || !size || !table || (isSet(section) && !get(section, 'vocab_size'))) return undefined;
-  return table.rows === size + (architecture.extraRows ?? 0) ? undefined : table;
+  const real = table.rows - (architecture.extraRows ?? 0);
+  return real === size.size ? undefined : { table, ...size, real };
 }
 
 function againstConfig(folder: Folder): Draft[] {
-  const table = misfitEmbedding(folder);
-  if (!table) return [];
-
-  const { size, at } = present(vocabSize(folder));
-  const real = table.rows - (present(architectureOf(folder)).extraRows ?? 0);
+  const misfit = misfitEmbedding(folder);
+  if (!misfit) return [];
+  const { table, size, at, real } = misfit;
   const needed = rowsInUse(folder) ?? 0;
   const remedy =
     needed > table.rows

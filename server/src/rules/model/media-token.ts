@@ -4,10 +4,10 @@ import { idPlaceOf, placeOf } from '../../analysis/tokens/mentions';
 import { shiftsAreExplained } from '../../analysis/tokens/shifts';
 import type { Folder } from '../../folder/folder';
 import { MEDIA_ID_KEY } from '../../formats/kinds/model-config';
-import { hasId, type IdMention } from '../../formats/mention';
+import { type IdAloneMention, isIdAlone } from '../../formats/mention';
 import { loadsOf } from '../../loaders/loads';
 import { hasOwnModelCode } from '../../loaders/models/architectures';
-import { groupBy, present } from '../../text/collections';
+import { groupBy, type NonEmpty } from '../../text/collections';
 import { replace } from '../../text/span';
 import { quote } from '../../text/wording';
 import type { Draft, Rule } from '../rule';
@@ -25,10 +25,13 @@ export const mediaToken: Rule = {
   fixes: "Write the token's ID.",
   check(folder) {
     const facts = folder.facts('modelConfig');
-    if (!facts?.whole || !loadsOf(folder).known || hasOwnModelCode(folder) || shiftsAreExplained(folder)) return [];
+    const rows = loadsOf(folder).known?.added.rows;
+    if (!facts?.whole || rows === undefined || hasOwnModelCode(folder) || shiftsAreExplained(folder)) return [];
 
-    const ids = facts.mentions.filter(hasId).filter(({ key, id }) => id >= 0 && MEDIA_ID_KEY.test(key ?? ''));
-    return [...groupBy(ids, ({ key, id }) => `${key} ${id}`).values()].flatMap((copies) => draftsFor(folder, copies));
+    const ids = facts.mentions.filter(isIdAlone).filter(({ key, id }) => id >= 0 && MEDIA_ID_KEY.test(key));
+    return [...groupBy(ids, ({ key, id }) => `${key} ${id}`).values()].flatMap((copies) =>
+      draftsFor(folder, copies, rows),
+    );
   },
 };
 
@@ -45,17 +48,17 @@ function wantedFor(
   // With nothing named, an image ID on "<|video_pad|>" is still wrong if there is an "<|image_pad|>".
   const own = MEDIA.find((medium) => stem === `${medium}_token`);
   const other = MEDIA.find((medium) => content?.includes(medium));
-  const twin = own && other && present(content).replace(other, own);
+  const twin = own && other && content?.replace(other, own);
   return twin && isDefinedToken(folder, twin) ? { content: twin } : undefined;
 }
 
-function draftsFor(folder: Folder, copies: [IdMention, ...IdMention[]]): Draft[] {
+function draftsFor(folder: Folder, copies: NonEmpty<IdAloneMention>, rows: number): Draft[] {
   const [{ key, id }] = copies;
   const content = bestContent(folder, id);
-  const named = wantedFor(folder, present(key), content);
+  const named = wantedFor(folder, key, content);
   const wantedId = named && bestId(folder, named.content);
   const wanted = wantedId === undefined ? undefined : named;
-  const mayBeAppended = named !== undefined && id < present(loadsOf(folder).known).added.rows + MOST_APPENDED;
+  const mayBeAppended = named !== undefined && id < rows + MOST_APPENDED;
   if (wanted ? wantedId === id || isPatchToken(folder, id) : content !== undefined || mayBeAppended) return [];
 
   const fact = `${key} is ${id}, which is ${content === undefined ? 'no token' : quote(content)}`;

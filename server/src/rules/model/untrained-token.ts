@@ -5,11 +5,12 @@ import { rolesOf } from '../../analysis/tokens/catalog';
 import { nameMentions, placeOf } from '../../analysis/tokens/mentions';
 import { isAdapter } from '../../analysis/weights/adapter';
 import { embeddingOf, outputModule, tokenizerOf } from '../../analysis/weights/embedding';
-import { isUntrained, leavesOutputUntrained, rowFault, rowState } from '../../analysis/weights/rows';
+import { hasUntrainedOutput, isUntrained, rowFault, rowState } from '../../analysis/weights/rows';
 import { loraArguments } from '../../analysis/weights/training-advice';
 import type { Folder } from '../../folder/folder';
 import { loadsOf } from '../../loaders/loads';
-import { groupBy, memoize, valueAt } from '../../text/collections';
+import { groupBy, type NonEmpty } from '../../text/collections';
+import { memoize } from '../../text/keeping';
 import { list, quote } from '../../text/wording';
 import type { Draft, Related, Rule } from '../rule';
 import { modelPlace, sharingFinding } from '../support/reporting';
@@ -19,7 +20,7 @@ type Token = { content: string; id: number };
 export const untrainedToken: Rule = {
   name: 'untrained-token',
   severity: 'warning',
-  when: "The chat template prints a token whose [row was never trained](weights.md#untrained-rows), and which the folder's adapter, if it has one, does not train either. An adapter's eos token counts as printed. So does an untied model's output row for the token that ends a reply, if the adapter leaves it frozen. An adapter without tokenizer files is judged by its base's. So do the tokens that an adapter's tokenizer has and its base's lacks. For any other named token, it is info. `check-data` reports the added tokens that the rows use, and it is an error if one has no row at all.",
+  when: "The chat template prints a token whose [row was never trained](weights.md#untrained-rows), and which the folder's adapter, if it has one, does not train either. An adapter's eos token counts as printed. So does an untied model's output row for the token that ends a reply, in a merged model too. An adapter without tokenizer files is judged by its base's. So do the tokens that an adapter's tokenizer has and its base's lacks. For any other named token, it is info. `check-data` reports the added tokens that the rows use, and it is an error if one has no row at all.",
   quiet: 'The token is a free placeholder or only pads; the weights cannot be read.',
   check(folder) {
     const tokenizer = tokenizerOf(folder);
@@ -36,8 +37,7 @@ export const untrainedToken: Rule = {
     const untrained = named.filter(({ id }) => isUntrained(rowState(folder, id)));
     const closers = sampleChat(tokenizer)?.turnEnds ?? [loadsOf(tokenizer).main.specials.roles.get('eos')?.content];
     const unwritable = named.filter(
-      (token) =>
-        closers.includes(token.content) && !untrained.includes(token) && leavesOutputUntrained(folder, token.id),
+      (token) => closers.includes(token.content) && !untrained.includes(token) && hasUntrainedOutput(folder, token.id),
     );
     return [
       ...[...groupBy(untrained, (token) => useOf(folder, token))].flatMap(([use, tokens]) =>
@@ -46,14 +46,19 @@ export const untrainedToken: Rule = {
       ...sharingFinding(folder, unwritable).map((group) => outputDraft(folder, group, named)),
     ];
   },
-  checkRow({ trainer: { folder, settings }, examples }) {
+  harm: ['uses an untrained token', 'use an untrained token'],
+  checkExamples(examples, { signs: { folder }, cut }) {
     const faulty = faultyRows(folder);
     if (faulty.size === 0) return undefined;
     const ids = [
-      ...new Set(examples.flatMap(({ ids }) => ids.slice(0, settings.maxLength).filter((id) => faulty.has(id)))),
+      ...new Set(
+        examples.flatMap(({ ids, survey }) =>
+          survey.notable.flatMap((index) => (index < cut.at ? (ids[index] ?? []) : [])).filter((id) => faulty.has(id)),
+        ),
+      ),
     ];
     const missing = ids.find((id) => rowState(folder, id) === 'missing');
-    const names = (missing === undefined ? ids : [missing]).map((id) => valueAt(faulty, id));
+    const names = (missing === undefined ? ids : [missing]).flatMap((id) => faulty.get(id) ?? []);
     const [token] = names;
     if (token === undefined) return undefined;
     const uses = `The row uses ${list(names.map(quote))}`;
@@ -85,12 +90,13 @@ const faultyRows = memoize((folder: Folder): Map<number, string> => {
 const inAdapterConfig = (folder: Folder): Related[] =>
   isAdapter(folder) ? [{ at: modelPlace(folder), message: 'This adapter does not train it.', sameFault: true }] : [];
 
-function outputDraft(folder: Folder, [{ content, id }]: [Token, ...Token[]], named: Token[]): Draft {
-  const ids = named.map((token) => token.id).filter((other) => leavesOutputUntrained(folder, other));
+function outputDraft(folder: Folder, [{ content, id }]: NonEmpty<Token>, named: Token[]): Draft {
+  const ids = named.map((token) => token.id).filter((other) => hasUntrainedOutput(folder, other));
+  const cause = isAdapter(folder) ? ': this adapter trains only the input embedding' : '';
   return {
     at: modelPlace(folder),
     token: content,
-    message: `${quote(content)} (ID ${id}) ends a reply, but its output row in ${outputModule(folder)} was never trained: this adapter trains only the input embedding. So the model reads the token but does not learn to write it, and never stops. In the next run, give LoraConfig ${loraArguments(folder, ids)}.`,
+    message: `${quote(content)} (ID ${id}) ends a reply, but its output row in ${outputModule(folder)} was never trained${cause}. So the model reads the token but has not learnt to write it, and never stops. In the next run, give LoraConfig ${loraArguments(folder, ids)}.`,
   };
 }
 
@@ -113,7 +119,7 @@ function useOf(folder: Folder, { content }: Token): Use {
   return inBase && !inBase.has(content) ? 'new' : 'idle';
 }
 
-function draft(folder: Folder, tokens: [Token, ...Token[]], use: Use): Draft {
+function draft(folder: Folder, tokens: NonEmpty<Token>, use: Use): Draft {
   const isUsed = use !== 'idle';
   const [{ content, id }, ...others] = tokens;
   const named = list(tokens.map((token) => `${quote(token.content)} (ID ${token.id})`));

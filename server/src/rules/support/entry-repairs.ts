@@ -4,8 +4,8 @@ import { slotsById } from '../../folder/slots';
 import { entriesById } from '../../folder/table-index';
 import type { Repair, ValueProblem } from '../../formats/problems';
 import { membersOf } from '../../syntax/json/nodes';
-import { insertEntries, layoutOf } from '../../syntax/json/splices';
-import { firstIndex } from '../../text/collections';
+import { insertEntries, spacingOf } from '../../syntax/json/splices';
+import { firstReaching } from '../../text/collections';
 import { quote } from '../../text/wording';
 
 /** Mends an entry of a table with what the other files or its neighbours show. */
@@ -17,7 +17,7 @@ function garbledIdRepair(folder: Folder, { file, start, end, garbledId }: ValueP
   const table = folder.file(file)?.facts.table;
   if (!garbledId || !table) return undefined;
   const { entries } = table;
-  const next = firstIndex(entries.length, (index) => (entries[index]?.entry.start ?? 0) >= end);
+  const next = firstReaching(entries, ({ entry }) => entry.start >= end);
   const above = entries[next - 1];
   const id =
     writtenId(folder, garbledId.token) ?? (above && entries[next]?.id === above.id + 2 ? above.id + 1 : undefined);
@@ -33,6 +33,6 @@ function lostNameRepair(folder: Folder, { file, start, lostName: id }: ValueProb
   if (content === undefined || entry?.type !== 'object') return undefined;
   const text = folder.textOf(file);
   const splices = () =>
-    insertEntries(text, entry, [{ index: 0, text: layoutOf(text, entry).member('content', content) }]);
+    insertEntries(text, entry, [{ index: 0, text: spacingOf(text, entry).member('content', content) }]);
   return { title: `Write ${quote(content)}, as the other files have it`, safe: false, splices };
 }

@@ -4,20 +4,22 @@ import { idPlaceOf } from '../../analysis/tokens/mentions';
 import { formMended } from '../../edits/plan';
 import type { Folder } from '../../folder/folder';
 import { vocabSize } from '../../folder/generation';
-import { textSections } from '../../formats/kinds/model-config';
+import { FATAL_TO_MODEL, textSections } from '../../formats/kinds/model-config';
 import { hasId, type IdMention } from '../../formats/mention';
+import type { ValueProblem } from '../../formats/problems';
 import { headOf, meantInteger } from '../../formats/reading';
 import { loadsOf } from '../../loaders/loads';
 import { architectureOf } from '../../loaders/models/architectures';
 import { get, integerOf, itemsOf, type JsonObject, stringOf } from '../../syntax/json/nodes';
-import { present } from '../../text/collections';
 import { place, replace } from '../../text/span';
 import { quote } from '../../text/wording';
 import type { Draft } from '../rule';
+import { consequence } from './reporting';
 
 function generationIds(folder: Folder): Draft[] {
-  const { name, facts } = folder.ofKind('generationConfig') ?? {};
-  if (!facts?.whole) return [];
+  const file = folder.ofKind('generationConfig');
+  if (!file?.facts.whole) return [];
+  const { name, facts } = file;
   return ['pad', 'eos', 'bos'].flatMap((role): Draft[] => {
     const key = `${role}_token_id`;
     const node = get(facts.root, `${role}_token_id`);
@@ -25,7 +27,7 @@ function generationIds(folder: Folder): Draft[] {
     const wrong =
       role === 'pad' && node?.type === 'array'
         ? node
-        : [node, ...itemsOf(node)].find((item) => item?.type === 'string');
+        : [node, ...itemsOf(node)].find((item) => item?.type === 'string' || item?.type === 'object');
     if (!wrong) return [];
     const text = stringOf(wrong);
     const id =
@@ -33,12 +35,12 @@ function generationIds(folder: Folder): Draft[] {
     const fix = {
       title: `Write ${id}`,
       safe: true,
-      plan: () => formMended([replace(place(present(name), wrong), String(id))]),
+      plan: () => formMended([replace(place(name, wrong), String(id))]),
     };
     return [
       {
-        at: place(present(name), headOf(wrong)),
-        message: `${key} ${text === undefined ? 'is a list' : `holds the string ${quote(text)}`}, so ${role === 'pad' ? 'loading the model' : 'generate()'} raises. Write ${id ?? 'an ID'}.`,
+        at: place(name, headOf(wrong)),
+        message: `${key} ${text === undefined ? `is ${wrong.type === 'array' ? 'a list' : 'an object'}` : `holds the string ${quote(text)}`}, so ${role === 'pad' ? 'loading the model' : 'generate()'} raises. Write ${id ?? 'an ID'}.`,
         fixes: id === undefined ? [] : [fix],
       },
     ];
@@ -63,15 +65,15 @@ const configSections = (folder: Folder): JsonObject[] => textSections(folder.fac
 
 function padDrafts(folder: Folder): Draft[] {
   const pad = padPastRows(folder);
-  if (!pad) return [];
-  const size = present(vocabSize(folder)).size;
+  const size = vocabSize(folder)?.size;
+  if (!pad || size === undefined) return [];
   const token = loadsOf(folder).main.specials.roles.get('pad')?.content;
   const id = token === undefined ? undefined : bestId(folder, token);
   const fixes =
-    id !== undefined && id < size
+    token !== undefined && id !== undefined && id < size
       ? [
           {
-            title: `Write ${id}, the ID of ${quote(present(token))}`,
+            title: `Write ${id}, the ID of ${quote(token)}`,
             plan: () => ({ edits: [replace(idPlaceOf(pad), String(id))] }),
           },
         ]
@@ -80,4 +82,27 @@ function padDrafts(folder: Folder): Draft[] {
   return [{ at: idPlaceOf(pad), message, fixes }];
 }
 
-export const modelValueDrafts = (folder: Folder): Draft[] => [...generationIds(folder), ...padDrafts(folder)];
+/** A config that is no object, or whose kind of model cannot be told. */
+const unreadableConfigs = (folder: Folder): Draft[] =>
+  (['modelConfig', 'generationConfig', 'adapterConfig', 'processorConfig', 'preprocessorConfig'] as const).flatMap(
+    (kind) => {
+      const file = folder.ofKind(kind);
+      if (!file) return [];
+      const { root, valueProblems } = file.facts;
+      const isReported = (problem: ValueProblem) =>
+        loadsOf(folder).all.some(({ failures }) => failures.includes(problem));
+      const effect = kind === 'generationConfig' ? 'loading the model fails' : consequence(folder, file);
+      return valueProblems
+        .filter((problem) => (root?.type !== 'object' || problem.group === FATAL_TO_MODEL) && !isReported(problem))
+        .map((problem) => ({
+          at: place(file.name, problem),
+          message: `${problem.problem}, so ${effect}. ${problem.remedy}`,
+        }));
+    },
+  );
+
+export const modelValueDrafts = (folder: Folder): Draft[] => [
+  ...unreadableConfigs(folder),
+  ...generationIds(folder),
+  ...padDrafts(folder),
+];

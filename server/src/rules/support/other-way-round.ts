@@ -1,9 +1,9 @@
 import { familyOf } from '../../analysis/placeholders/families';
+import { isAsEarlier } from '../../analysis/tokens/earlier';
 import { nameMentions, placeOf } from '../../analysis/tokens/mentions';
 import { respell } from '../../edits/spelling';
 import type { Folder } from '../../folder/folder';
 import type { NameMention } from '../../formats/mention';
-import { firstOf } from '../../text/collections';
 import { isOneKeystroke } from '../../text/near-match';
 import { quote } from '../../text/wording';
 import type { Fix, Related } from '../rule';
@@ -11,15 +11,15 @@ import type { Fix, Related } from '../rule';
 /** One file uses a name, and one entry that nothing else uses is spelt nearly so: either may hold the typo. */
 export function otherWayRound(
   folder: Folder,
-  uses: NameMention[],
+  name: string,
   near: string | undefined,
 ): { sentence: string; related: Related[]; fixes: Fix[] } | undefined {
-  const name = firstOf(uses).content;
   // A template that prints the longer name holds the shorter one too.
   const isOwnMention = ({ kind, content }: NameMention) => kind !== 'template' || !name.includes(content);
   const [entry, ...more] = near === undefined ? [] : nameMentions(folder, near).filter(isOwnMention);
   if (!entry || more.length > 0 || !isOneKeystroke(name, entry.content) || familyOf(folder, entry.content))
     return undefined;
+  if (entry.id !== undefined && isAsEarlier(folder, { content: entry.content, id: entry.id })) return undefined;
   const renames = new Map([[entry.content, name]]);
   const plan = () => ({
     edits: [respell(folder.textOf(entry.file), entry, name)],

@@ -9,7 +9,7 @@ import type { TextFile } from '../../formats/text-file';
 import { loadsOf } from '../../loaders/loads';
 import { hasBrokenMerge } from '../../loaders/reading-files';
 import { get, integerOf, isSet, type JsonNode, membersOf, stringOf } from '../../syntax/json/nodes';
-import { entryOf, present } from '../../text/collections';
+import { entryOf } from '../../text/collections';
 import { overlaps } from '../../text/span';
 import { quote } from '../../text/wording';
 
@@ -36,36 +36,37 @@ function modelToTry({ text, facts }: TextFile, model: JsonNode): string {
   return `{${members.join()}}`;
 }
 
-/** The sections that no other rule finds fault with, as JSON. */
-function sectionsToTry(folder: Folder, file: TextFile): Map<string, string> {
+interface Section {
+  section: string;
+  node: JsonNode;
+  json: string;
+}
+
+/** The sections that no other rule finds fault with. */
+function sectionsToTry(folder: Folder, file: TextFile): Section[] {
   const { root, pipeline, syntaxProblems, valueProblems, vocabulary } = file.facts;
-  const load = present(loadsOf(folder).library);
+  const load = loadsOf(folder).library;
+  if (!load || !pipeline || !file.facts.whole) return [];
   const model = get(root, 'model');
   const hasOwnFault = (node: JsonNode) =>
     [...syntaxProblems, ...valueProblems].some((problem) => overlaps(problem, node));
   const isLeftOut = (section: string) =>
     section === 'model'
       ? !vocabulary || hasBrokenMerge(load.merges, load.parsers)
-      : section === 'post_processor' && present(pipeline).undeclared.length > 0;
-  return new Map(
-    TRIED.flatMap((section) => {
-      const node = get(root, section);
-      return isSet(node) && !hasOwnFault(node) && !isLeftOut(section)
-        ? [[section, node === model ? modelToTry(file, node) : file.text.slice(node)]]
-        : [];
-    }),
-  );
+      : section === 'post_processor' && pipeline.undeclared.length > 0;
+  return TRIED.flatMap((section) => {
+    const node = get(root, section);
+    return isSet(node) && !hasOwnFault(node) && !isLeftOut(section)
+      ? [{ section, node, json: node === model ? modelToTry(file, node) : file.text.slice(node) }]
+      : [];
+  });
 }
 
-function tryOut(folder: Folder, sections: Iterable<[string, string]>): ProbeKinds['trial']['answer'] | undefined {
-  const members = [...new Map([['model', ANY_MODEL], ...sections])].map(([section, json]) => `"${section}": ${json}`);
+function tryOut(folder: Folder, sections: Omit<Section, 'node'>[]): ProbeKinds['trial']['answer'] | undefined {
+  const members = [
+    ...new Map([['model', ANY_MODEL], ...sections.map(({ section, json }) => [section, json] as const)]),
+  ].map(([section, json]) => `"${section}": ${json}`);
   return folder.probe('trial', { json: `{${members.join()}}`, texts: ['ab a'], alsoPair: true });
-}
-
-/** The library's answer on all the steps together. It probes. */
-function tryPipeline(folder: Folder): ProbeKinds['trial']['answer'] | undefined {
-  const file = folder.ofKind('tokenizer');
-  return file?.facts.whole && file.facts.pipeline ? tryOut(folder, sectionsToTry(folder, file)) : undefined;
 }
 
 /** It probes. */
@@ -75,19 +76,20 @@ export function refusedValues(folder: Folder): ValueProblem[] {
     answer && 'error' in answer && answer.when !== 'starting' && !/unk token|\[UNK\]/i.test(answer.error)
       ? answer
       : undefined;
-  if (!failureOf(tryPipeline(folder))) return [];
-
-  const file = present(folder.ofKind('tokenizer'));
+  const file = folder.ofKind('tokenizer');
+  if (!file?.facts.whole || !file.facts.pipeline) return [];
+  const sections = sectionsToTry(folder, file);
+  if (!failureOf(tryOut(folder, sections))) return [];
   const { text, facts, name } = file;
-  return [...sectionsToTry(folder, file)].flatMap(([section, json]) => {
-    const failure = failureOf(tryOut(folder, [[section, json]]));
+  return sections.flatMap(({ section, node, json }) => {
+    const failure = failureOf(tryOut(folder, [{ section, json }]));
     if (!failure) return [];
     const late = failure.when === 'encoding';
-    const node = present(get(facts.root, section));
+
     const suspects = late ? [] : suspectsIn({ file: name, text, facts }, section, node);
     if (suspects.length) return suspects;
 
-    const fails = (candidate: JsonNode) => failureOf(tryOut(folder, [[section, text.slice(candidate)]]));
+    const fails = (candidate: JsonNode) => failureOf(tryOut(folder, [{ section, json: text.slice(candidate) }]));
     const culprit = (section !== 'model' && stepsOf(facts.root, section).find(fails)) || node;
     const regex = late ? undefined : get(get(culprit, 'pattern'), 'Regex');
     const reason = failure.error.replace(/ at line \d+ column \d+$/, '');

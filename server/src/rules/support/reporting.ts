@@ -10,7 +10,7 @@ import type { ValueProblem } from '../../formats/problems';
 import type { LibraryLoad } from '../../loaders/library-load';
 import { loadsOf } from '../../loaders/loads';
 import { nameTargets } from '../../loaders/targets';
-import { firstOf, groupBy, isDefined, present, uniqueBy, valueAt } from '../../text/collections';
+import { groupBy, isDefined, mapAll, type NonEmpty, uniqueBy } from '../../text/collections';
 import { inFile, place, type Place } from '../../text/span';
 import { count, likewise } from '../../text/wording';
 import { type Draft, type Related, severityFor } from '../rule';
@@ -20,9 +20,7 @@ const MOST_RELATED = 8;
 
 /** The files whose form matters: all but the vocabulary files that no target reads. */
 export function checkedFiles(folder: Folder): FolderFile[] {
-  const read = loadsOf(folder).targeted.flatMap(({ vocabularyFiles }) =>
-    vocabularyFiles.map((name) => folder.existing(name)),
-  );
+  const read = loadsOf(folder).targeted.flatMap(({ vocabularyFiles }) => folder.filesNamed(vocabularyFiles));
   return [...new Set([...folder.documents, ...read])];
 }
 
@@ -59,7 +57,7 @@ export function onFlag(folder: Folder, mention: NameMention, flag: Flag): Pick<D
 }
 
 /** The tokens that share a finding: all of them, but for those that an `ignore` entry names. */
-export const sharingFinding = <T extends { content: string }>(folder: Folder, tokens: T[]): [T, ...T[]][] => [
+export const sharingFinding = <T extends { content: string }>(folder: Folder, tokens: T[]): NonEmpty<T>[] => [
   ...groupBy(tokens, ({ content }) => apartIfIgnored(folder.configuration, content)).values(),
 ];
 
@@ -78,11 +76,8 @@ export const modelPlace = (folder: Folder): Place =>
   ]);
 
 function firstSetting(folder: Folder, keys: [FileKind, string][]): Place {
-  const places = keys.flatMap(([kind, key]) => {
-    const node = folder.setting(kind, key);
-    return node ? [place(present(folder.nameOf(kind)), node)] : [];
-  });
-  return places[0] ?? { file: folder.packedIn ?? firstOf(folder.documents).name, start: 0, end: 0 };
+  const places = keys.flatMap(([kind, key]) => folder.placeOfSetting(kind, key) ?? []);
+  return places[0] ?? { file: folder.firstName, start: 0, end: 0 };
 }
 
 export const moreAt = (places: Place[]): Related[] =>
@@ -107,35 +102,34 @@ export function problemDrafts(
     for (const valueProblem of problemsOf(load))
       harmed.set(valueProblem, [...(harmed.get(valueProblem) ?? []), load.target]);
   }
-  return [...groupBy(harmed.keys(), ({ file, group, start }) => `${file}\n${group ?? start}`).values()].map(
-    (valueProblems) => {
-      const [first, ...others] = valueProblems;
-      const { file } = first;
-      const targets = valueAt(harmed, first);
-      const raise = targets.length > 1 ? 'raise' : 'raises';
-      const { effect = `${nameTargets(targets)} ${raise} ${first.late ? 'on first use' : 'on loading'}` } = first;
-      const [repair, ...more] = valueProblems.map((one) => one.repair ?? entryRepair(folder, one));
-      const repairs = [repair, ...more].filter(isDefined);
-      const plan = () =>
-        finish(
-          formMended(
-            inFile(
-              file,
-              repairs.flatMap(({ splices }) => splices()),
-            ),
+  return [...groupBy(harmed, ([{ file, group, start }]) => `${file}\n${group ?? start}`).values()].map((group) => {
+    const valueProblems = mapAll(group, ([valueProblem]) => valueProblem);
+    const [first, ...others] = valueProblems;
+    const { file } = first;
+    const [[, targets]] = group;
+    const raise = targets.length > 1 ? 'raise' : 'raises';
+    const { effect = `${nameTargets(targets)} ${raise} ${first.late ? 'on first use' : 'on loading'}` } = first;
+    const [repair, ...more] = valueProblems.map((one) => one.repair ?? entryRepair(folder, one));
+    const repairs = [repair, ...more].filter(isDefined);
+    const plan = () =>
+      finish(
+        formMended(
+          inFile(
+            file,
+            repairs.flatMap(({ splices }) => splices()),
           ),
-        );
-      const title =
-        repairs.length > 1
-          ? `${repair?.title}, and mend ${count(repairs.length - 1, 'more like it', 'more like it')}`
-          : repair?.title;
-      return {
-        at: place(file, first),
-        severity: severityFor(folder, targets, 'error'),
-        message: `${first.problem}, so ${effect}.${likewise(others.length, 'place')} ${first.remedy}`,
-        related: moreAt(others.map((other) => place(file, other))),
-        fixes: repair && title ? [{ title, safe: repairs.every(({ safe }) => safe), plan }] : [],
-      };
-    },
-  );
+        ),
+      );
+    const title =
+      repairs.length > 1
+        ? `${repair?.title}, and mend ${count(repairs.length - 1, 'more like it', 'more like it')}`
+        : repair?.title;
+    return {
+      at: place(file, first),
+      severity: severityFor(folder, targets, 'error'),
+      message: `${first.problem}, so ${effect}.${likewise(others.length, 'place')} ${first.remedy}`,
+      related: moreAt(others.map((other) => place(file, other))),
+      fixes: repair && title ? [{ title, safe: repairs.every(({ safe }) => safe), plan }] : [],
+    };
+  });
 }

@@ -1,18 +1,19 @@
+import { isFree, tokensInUse } from '../../analysis/placeholders/families';
+import { earlierOf } from '../../analysis/tokens/earlier';
 import { baseEnd, gapsOf, holesOf, type Shift, shiftsOf } from '../../analysis/tokens/shifts';
 import { changeTokens } from '../../edits/change-tokens';
 import { fillVocabulary, insertInto, removeMentions, sortById } from '../../edits/entries';
-import { fillGaps, lostTokenHint } from '../../edits/fill-gap';
-import type { SizedAction } from '../../edits/plan';
 import type { Folder } from '../../folder/folder';
 import { type Slot, slotsById, slotsOf } from '../../folder/slots';
 import { type Declaration, type TokenTable, withDefaults } from '../../formats/mention';
 import type { LibraryLoad } from '../../loaders/library-load';
 import { loadsOf } from '../../loaders/loads';
-import { firstOf, itemAt, present } from '../../text/collections';
+import { hasItems, neighbours } from '../../text/collections';
 import type { Edit } from '../../text/span';
 import { count, idRange, quote } from '../../text/wording';
 import type { Fix } from '../rule';
-import { gapFixes, gapGroups } from './gap-fixes';
+import { filling, gapFixes, gapGroups, lostTokenHint, sizeOfGaps } from './gap-fixes';
+import { layoutFix, renumbering } from './placeholder-fixes';
 
 /** One reason why tokens load at other IDs than the written ones. */
 export interface ShiftCause {
@@ -23,6 +24,8 @@ export interface ShiftCause {
   /** As the end of a sentence. */
   reason: string;
   hint?: string;
+  /** The file that was edited, if it is known. */
+  file?: string;
   fixes: Fix[];
 }
 
@@ -54,13 +57,13 @@ function missingEntries(folder: Folder): ShiftCause[] {
   return shiftingLoads(folder)
     .flatMap((load): ShiftCause[] => {
       const [table] = load.tables;
+      if (!table) return [];
       const shifted = shiftsIn(folder, load).map(({ slot }) => slot);
-      const nextInTable = ({ id }: Slot) => shifted.find((slot) => slot.id > id && isIn(present(table), slot));
+      const nextInTable = ({ id }: Slot) => shifted.find((slot) => slot.id > id && isIn(table, slot));
       // tokenizer.json's array is numbered first, so another table cannot make up for an entry in its middle.
       const isMissing = (slot: Slot) =>
-        !load.tables.some((read) => isIn(read, slot)) ||
-        (load.followsArray && !isIn(present(table), slot) && nextInTable(slot));
-      const missing = table ? shifted.filter(isMissing) : [];
+        !load.tables.some((read) => isIn(read, slot)) || (load.followsArray && !isIn(table, slot) && nextInTable(slot));
+      const missing = shifted.filter(isMissing);
       const [first] = missing;
       if (!first) return [];
       const asNew = ({ content, id, declarations }: Slot) => ({
@@ -78,14 +81,21 @@ function missingEntries(folder: Folder): ShiftCause[] {
           missing.flatMap(({ declarations }) => declarations),
         );
       const isLast = missing.at(-1) === slotsOf(folder).at(-1) && missing.length === shifted.length;
+      const them = missing.length > 1 ? 'them' : 'it';
+      const dropped = missing.map(({ content }) => content);
       const removal = isLast
-        ? [realigning(`Remove ${missing.length > 1 ? 'them' : 'it'} from the other files`, removeAll, missing)]
-        : [];
+        ? [realigning(`Remove ${them} from the other files`, removeAll, missing)]
+        : dropped.every((content) => isFree(folder, content))
+          ? [renumbering(folder)]
+          : dropped.some((content) => tokensInUse(folder).has(content))
+            ? []
+            : [layoutFix(folder, `Remove ${them} from the other files, and fill the gap`, { dropped })];
       return [
         {
           content: (nextInTable(first) ?? first).content,
           shifted: shifted.length,
-          reason: `${quote(first.content)} is missing from ${present(table).label}`,
+          reason: `${quote(first.content)} is missing from ${table.label}`,
+          file: table.file,
           fixes: [
             realigning(`Add ${count(missing.length, 'missing token')} to every file`, edits, missing),
             ...removal,
@@ -117,7 +127,11 @@ function gaps(folder: Folder): ShiftCause[] {
     const closing = gapFixes(folder, group);
     const accepting = writeLoadedIds(folder);
     // Right after the vocabulary, a wide gap is what pruning leaves. Elsewhere, other IDs would move trained tokens.
-    const isPruned = first === baseEnd(folder) && (accepting[0]?.size ?? Infinity) < (closing[0]?.size ?? Infinity);
+    const isPruned =
+      first === baseEnd(folder) &&
+      accepting.length > 0 &&
+      shiftsOf(folder).length < sizeOfGaps(group) &&
+      !earlierOf(folder)?.byId.has(first);
     return {
       content: above.content,
       shifted: shiftsOf(folder).filter(({ slot }) => slot.id > last).length,
@@ -148,41 +162,41 @@ function unsorted(folder: Folder): ShiftCause[] {
 
 /** Where IDs fall, the block before has moved up or the one after has moved down: the shorter of the two. */
 function firstMoved(entries: Declaration[]): Declaration | undefined {
-  const fall = entries.findIndex(({ id }, index) => id < (entries[index - 1]?.id ?? id));
-  if (fall < 0) return undefined;
-  const movedUp = entries.slice(0, fall).filter(({ id }) => id > itemAt(entries, fall).id);
-  const movedDown = entries.slice(fall).filter(({ id }) => id < itemAt(entries, fall - 1).id);
-  return movedUp.length < movedDown.length ? movedUp[0] : entries[fall];
+  const fall = neighbours(entries).find(([earlier, later]) => later.id < earlier.id);
+  if (!fall) return undefined;
+  const [high, low] = fall;
+  const at = entries.indexOf(low);
+  const movedUp = entries.slice(0, at).filter(({ id }) => id > low.id);
+  const movedDown = entries.slice(at).filter(({ id }) => id < high.id);
+  return movedUp.length < movedDown.length ? movedUp[0] : low;
 }
 
 function holeInVocabulary(folder: Folder): ShiftCause[] {
   const shifts = shiftsOf(folder);
   const holes = holesOf(folder);
-  const { slot, outcomes } = firstOf(shifts);
-  const filling = fillGaps(
-    folder,
-    holes.map((id) => ({ first: id, last: id })),
-  );
+  if (!hasItems(shifts)) return [];
+  const [{ slot, outcomes }] = shifts;
+  const asGaps = holes.map((id) => ({ first: id, last: id }));
   return [
     {
       content: slot.content,
       shifted: shifts.length,
-      reason: `added tokens are numbered from the count of vocabulary entries, ${firstOf(outcomes).load.added.base?.size}, and the vocabulary skips ${holes.length ? `ID ${holes[0]}` : 'IDs'}`,
-      fixes: [...filling, ...writeLoadedIds(folder)],
+      reason: `added tokens are numbered from the count of vocabulary entries, ${outcomes[0].load.added.base?.size}, and the vocabulary skips ${holes.length ? `ID ${holes[0]}` : 'IDs'}`,
+      fixes: [...filling(folder, asGaps), ...writeLoadedIds(folder)],
     },
   ];
 }
 
 /** Only where every loader has the same answer. */
-function writeLoadedIds(folder: Folder): SizedAction[] {
+function writeLoadedIds(folder: Folder): Fix[] {
   const known = loadsOf(folder).all.filter((load) => load.known).length;
   const isAgreed = ({ outcomes }: Shift) =>
-    outcomes.length === known && outcomes.every(({ id }) => id !== undefined && id === firstOf(outcomes).id);
+    outcomes.length === known && outcomes.every(({ id }) => id !== undefined && id === outcomes[0].id);
   const shifts = shiftsOf(folder);
-  if (!isAgreed(firstOf(shifts))) return [];
+  if (!hasItems(shifts) || !isAgreed(shifts[0])) return [];
   const changes = shifts
     .filter(isAgreed)
-    .map(({ slot: { content, id }, outcomes }) => ({ content, id, newId: firstOf(outcomes).id }));
+    .map(({ slot: { content, id }, outcomes }) => ({ content, id, newId: outcomes[0].id }));
   const title = `Write the IDs that load (${count(changes.length, 'ID changes', 'IDs change')})`;
-  return [{ title, size: changes.length, plan: () => ({ edits: changeTokens(folder, changes) }) }];
+  return [{ title, plan: () => ({ edits: changeTokens(folder, changes) }) }];
 }

@@ -1,19 +1,23 @@
-import { familyOf } from '../../analysis/placeholders/families';
-import type { Slip } from '../../analysis/slips/slip';
+import { familyOf, isFree } from '../../analysis/placeholders/families';
+import { asMeant, slipsOf, withoutSlips } from '../../analysis/slips/find-slips';
+import { type Evidence, isCertain, type Slip } from '../../analysis/slips/slip';
 import { isReadBy } from '../../analysis/tokens/conflicts';
+import { isUntyped } from '../../analysis/tokens/earlier';
 import { idPlaceOf, placeOf, tableLabel } from '../../analysis/tokens/mentions';
-import { fillGaps } from '../../edits/fill-gap';
-import { renumberIds, renumberNames } from '../../edits/renumber';
 import { takeBack } from '../../edits/take-back';
 import { unifyNames } from '../../edits/unify-names';
 import type { Folder } from '../../folder/folder';
+import { slotsById } from '../../folder/slots';
 import type { NameMention } from '../../formats/mention';
 import type { LibraryLoad } from '../../loaders/library-load';
 import { loadsOf } from '../../loaders/loads';
 import { nameTargets } from '../../loaders/targets';
 import { groupBy } from '../../text/collections';
+import { type Place, place } from '../../text/span';
 import { idRange, quote } from '../../text/wording';
 import type { Draft, Fix, Related } from '../rule';
+import { filling } from './gap-fixes';
+import { layoutFix, renumbering } from './placeholder-fixes';
 import { alsoAt } from './reporting';
 
 /** One slip as a finding: on the mistyped value, with the fix that takes it back first. */
@@ -29,7 +33,7 @@ export function slipDraft(folder: Folder, slip: Slip): Draft {
     rival && rival.places[0] !== places[0]
       ? [{ at: locate(rival.places[0]), message: 'Or this one is mistyped.', sameFault: true }]
       : witness
-        ? [{ at: locate(witness), message: witnessed(witness) }]
+        ? [{ at: locate(witness), message: witnessed(witness), sameFault: slip.orClaim }]
         : [];
   return {
     at,
@@ -47,27 +51,30 @@ export const UNREAD = 'Your loaders do not read that copy, but other tools do.';
 const witnessed = ({ content, id }: NameMention): string =>
   id === undefined ? `${quote(content)} stands here.` : `Here ${quote(content)} is ID ${id}.`;
 
+const ID_EVIDENCE: Partial<Record<Evidence, string>> = {
+  earlier: 'until this edit it had',
+  family: 'the placeholders around it call for',
+  lines: 'the entries around it call for',
+};
+
 function fact(folder: Folder, { field, places: [entry], meant, symptom, evidence, witness }: Slip): string {
   const name = quote(entry.content);
   const label = tableLabel(folder, entry);
   const elsewhere = witness && tableLabel(folder, witness);
   if (field === 'id') {
-    if (evidence === 'copy') return `${name} is ID ${entry.id} in ${label} but ${meant.id} in ${elsewhere}.`;
-    const place =
-      evidence === 'family'
-        ? `the placeholders around it call for ID ${meant.id}`
-        : evidence === 'lines'
-          ? `the entries around it call for ID ${meant.id}`
-          : `no token has ID ${meant.id}`;
+    if (witness?.content === entry.content)
+      return `${name} is ID ${entry.id} in ${label} but ${witness.id} in ${elsewhere}.`;
+    const place = `${ID_EVIDENCE[evidence] ?? 'no token has'} ID ${meant.id}`;
     return witness
       ? `ID ${entry.id} is given to both ${quote(witness.content)} and ${name} in ${label}, though ${place}.`
       : `${name} is written as ID ${entry.id}, but ${place}.`;
   }
   const wanted = quote(meant.content);
   if (symptom === 'repeated-name') return `${name} stands twice in ${label}, here in the place of ${wanted}.`;
-  if (evidence === 'copy') return `ID ${entry.id} is ${name} in ${label} but ${wanted} in ${elsewhere}.`;
+  if (symptom === 'conflict') return `ID ${entry.id} is ${name} in ${label} but ${wanted} in ${elsewhere}.`;
   if (evidence === 'use') return `ID ${entry.id} is ${name}, which nothing uses, but ${elsewhere} names ${wanted}.`;
   if (evidence === 'merge') return `No merge makes or uses ${name}, but several need ${wanted}, which ${label} lacks.`;
+  if (evidence === 'earlier') return `${name} looks mistyped: until this edit it was ${wanted}.`;
   return symptom === 'misnumbered'
     ? `${name} is out of order: the placeholders around it call for ${wanted}.`
     : `${name} looks mistyped: the placeholders around it call for ${wanted}.`;
@@ -104,7 +111,8 @@ function effect({ field, places: [entry], meant, symptom }: Slip, readers: Libra
   return sentences.join(' ') || (entry.kind === 'vocabulary' ? 'The vocabulary decides, so it loads as mistyped.' : '');
 }
 
-function remedy({ field, meant, rival, orGap }: Slip): string {
+function remedy({ field, meant, rival, orGap, orClaim }: Slip): string {
+  if (orClaim) return 'It is mistyped, or a new token is to have that ID: choose the fix that you meant.';
   if (rival) return 'Another repair is just as small: choose the fix that you meant.';
   if (orGap)
     return `It is mistyped, or ${idRange(orGap.first, orGap.last)} got deleted: choose the fix that you meant.`;
@@ -112,26 +120,34 @@ function remedy({ field, meant, rival, orGap }: Slip): string {
 }
 
 function fixesFor(folder: Folder, slip: Slip, isUnread: boolean): Fix[] {
-  const { field, rival, orGap } = slip;
-  const isCertain = !rival && !orGap;
+  const { field, rival, orGap, orClaim } = slip;
+  const [{ content, id = NaN }] = slip.places;
   const writing = (one: Slip): Fix => {
     const value = field === 'id' ? String(one.meant.id) : quote(one.meant.content);
+    const where = rival ? whereAmong(one, [slip, rival]) : orClaim ? ` for ${quote(one.meant.content)}` : '';
     return {
-      title: `Write ${value}${rival ? whereAmong(one, [slip, rival]) : ''}`,
-      safe: isCertain && isUnread,
+      title: `Write ${value}${where}`,
+      safe: isCertain(slip) && isUnread && isUntyped(folder, { content, id }, field),
+      at: entryPlace(one.places[0]),
       plan: () => takeBack(folder, [one]),
     };
   };
-  if (isCertain) return [writing(slip), ...wider(folder, slip)];
-  const filling = orGap ? fillGaps(folder, [orGap]) : [];
+  // What else the files may mean, if this is no slip.
+  const asWritten = withoutSlips(
+    folder,
+    slipsOf(folder).filter((other) => other !== slip),
+  );
+  if (isCertain(slip)) return [writing(slip), ...wider(folder, asWritten, slip)];
+  const fills = orGap ? filling(asWritten, [orGap]) : [];
   // Of two repairs of one size, the one that moves no ID comes first.
-  const choices = rival
-    ? [writing(slip), writing(rival), ...wider(folder, slip).filter(() => slip.evidence === 'family')]
-    : orGap?.first === orGap?.last
-      ? [...filling, writing(slip)]
-      : [writing(slip), ...filling];
+  const choices =
+    orGap && orGap.first === orGap.last
+      ? [...fills, { ...writing(slip), at: undefined }]
+      : [writing(slip), ...(rival ? [writing(rival)] : []), ...fills, ...(orGap ? [] : wider(folder, asWritten, slip))];
   return choices.map((fix) => ({ ...fix, onRequest: true }));
 }
+
+const entryPlace = ({ file, entry }: NameMention): Place => place(file, entry);
 
 /** What tells one of two rivals from the other in a title. */
 function whereAmong({ places: [entry] }: Slip, rivals: Slip[]): string {
@@ -142,12 +158,24 @@ function whereAmong({ places: [entry] }: Slip, rivals: Slip[]): string {
 }
 
 /** The larger edits that also end the fault. */
-function wider(folder: Folder, { field, places: [{ content }], meant, symptom }: Slip): Fix[] {
+function wider(folder: Folder, asWritten: Folder, slip: Slip): Fix[] {
+  const { field, places, meant, symptom, witness, rival } = slip;
+  const [{ content, id }] = places;
   if (field === 'name' && symptom === 'conflict') {
     const plan = () => unifyNames(folder, new Map([[meant.content, content]]));
-    return [{ title: `Finish the rename to ${quote(content)}`, plan }];
+    return rival ? [] : [{ title: `Finish the rename to ${quote(content)}`, plan }];
   }
-  const family = familyOf(folder, content);
-  if (!family || symptom === 'conflict' || symptom === 'undefined') return [];
-  return field === 'id' ? renumberIds(folder, family) : renumberNames(folder, family);
+  const isOfFamily = familyOf(asMeant(folder), meant.content) !== undefined;
+  if (isOfFamily && !slip.orClaim)
+    return symptom === 'conflict' || symptom === 'undefined' ? [] : [renumbering(folder)];
+  if (field === 'name' || id === undefined) return [];
+
+  // A named token may keep the ID that is written, where a placeholder can give way.
+  const sharers = slotsById(folder).get(id) ?? [];
+  const named = isOfFamily ? witness?.content : content;
+  const placeholder = sharers.find((slot) => isFree(folder, slot.content));
+  if (named === undefined || !placeholder) return [];
+  const title = `Put ${quote(named)} in the place of ${quote(placeholder.content)}`;
+  const claim = layoutFix(asWritten, title, { placed: new Map([[named, id]]), grows: false });
+  return [{ ...claim, at: slip.orClaim && witness ? entryPlace(witness) : undefined }];
 }

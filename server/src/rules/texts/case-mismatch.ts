@@ -6,7 +6,8 @@ import { lowercases } from '../../loaders/recipe';
 import { nameTargets } from '../../loaders/targets';
 import { tokenizersLibrary } from '../../loaders/tokenizers/library';
 import { booleanOf, get } from '../../syntax/json/nodes';
-import { firstOf, memoize, present } from '../../text/collections';
+import { hasItems } from '../../text/collections';
+import { memoize } from '../../text/keeping';
 import { place } from '../../text/span';
 import { quote } from '../../text/wording';
 import { type Rule, severityFor } from '../rule';
@@ -18,7 +19,7 @@ const CASED_SHARE = 0.02;
 
 /** A word of the vocabulary with a capital, if it has many. */
 const casedWord = memoize((vocabulary: Vocabulary): string | undefined => {
-  const { count: total } = vocabulary.rows;
+  const { count: total } = vocabulary.entries;
   const sampled = Math.min(total, SAMPLED_ENTRIES);
   const entries = Array.from({ length: sampled }, (_, index) =>
     vocabulary.contentAt(Math.floor((index * total) / sampled)),
@@ -35,7 +36,8 @@ export const caseMismatch: Rule = {
   check(folder) {
     const loads = loadsOf(folder).recipes.map((load) => ({ ...load, isLower: lowercases(load.recipe) }));
     const file = loads.find(({ target }) => target === tokenizersLibrary.name);
-    const word = loads.some(({ isLower }) => isLower) ? casedWord(firstOf(loads).recipe.vocabulary) : undefined;
+    const word =
+      hasItems(loads) && loads.some(({ isLower }) => isLower) ? casedWord(loads[0].recipe.vocabulary) : undefined;
     const isRight = word === undefined ? file?.isLower : false;
     const harmed = loads
       .filter(({ isLower }) => isRight !== undefined && isLower !== isRight)
@@ -44,15 +46,16 @@ export const caseMismatch: Rule = {
 
     const setting = folder.setting('tokenizerConfig', 'do_lower_case');
     const lowering = harmed.includes(tokenizersLibrary.name)
-      ? stepsOf(present(folder.facts('tokenizer')).root, 'normalizer').find(
+      ? stepsOf(folder.facts('tokenizer')?.root, 'normalizer').find(
           (node) => stepType(node) === 'Lowercase' || booleanOf(get(node, 'lowercase')),
         )
       : undefined;
-    const at = lowering
-      ? place(present(folder.nameOf('tokenizer')), get(lowering, 'lowercase') ?? present(get(lowering, 'type')))
-      : setting
-        ? place(folder.configName, setting)
-        : classPlace(folder);
+    const at =
+      lowering && file
+        ? place(file.recipe.source.name, get(lowering, 'lowercase') ?? get(lowering, 'type') ?? lowering)
+        : setting
+          ? place(folder.configName, setting)
+          : classPlace(folder);
     const cause = lowering
       ? 'This step is on'
       : setting

@@ -9,10 +9,10 @@ import { headOf } from '../../formats/reading';
 import { loadsOf } from '../../loaders/loads';
 import { type Recipe, stepsIn } from '../../loaders/recipe';
 import { nameTargets } from '../../loaders/targets';
-import { booleanOf, cursorAt, get, type JsonArray, type JsonObject, memberOf, plain } from '../../syntax/json/nodes';
+import { booleanOf, cursorAt, get, type JsonArray, memberOf, plain } from '../../syntax/json/nodes';
 import { setMembers } from '../../syntax/json/splices';
 import { decodeByteLevel } from '../../text/byte-level';
-import { groupBy, present } from '../../text/collections';
+import { groupBy } from '../../text/collections';
 import { inFile, place } from '../../text/span';
 import { isDelimited } from '../../text/token-shape';
 import { likewise, quote } from '../../text/wording';
@@ -64,9 +64,11 @@ function dropsSpace(recipe: Recipe): boolean {
 }
 
 function missingDecoder(folder: Folder, loaders: string): Draft[] {
-  const { name, text, facts } = present(folder.ofKind('tokenizer'));
-  const root = facts.root as JsonObject;
-  const { byteLevel } = present(facts.pipeline);
+  const file = folder.ofKind('tokenizer');
+  const root = file?.facts.root;
+  if (!file || root?.type !== 'object') return [];
+  const { name, text } = file;
+  const byteLevel = file.facts.pipeline?.byteLevel;
   const decoder = byteLevel
     ? DECODER
     : plain(stepsOf(root, 'pre_tokenizer').find((node) => stepType(node) === 'Metaspace'));
@@ -81,10 +83,10 @@ function missingDecoder(folder: Folder, loaders: string): Draft[] {
 }
 
 function droppedSpace(folder: Folder, loaders: string): Draft[] {
-  const { name, facts } = present(folder.ofKind('tokenizer'));
-  const node = present(
-    stepsOf(facts.root, 'pre_tokenizer').find((other) => DROPS_SPACE.includes(stepType(other) ?? '')),
-  );
+  const file = folder.ofKind('tokenizer');
+  const node = stepsOf(file?.facts.root, 'pre_tokenizer').find((other) => DROPS_SPACE.includes(stepType(other) ?? ''));
+  if (!file || !node) return [];
+  const { name, facts } = file;
   const byteStep = stepsOf(facts.root, 'pre_tokenizer').find((other) => stepType(other) === 'ByteLevel');
   const loss = booleanOf(get(byteStep, 'add_prefix_space'))
     ? 'every newline and tab comes back as a space'
@@ -92,7 +94,7 @@ function droppedSpace(folder: Folder, loaders: string): Draft[] {
   const { parent } = cursorAt(facts.root, node.start);
   return [
     {
-      at: place(name, present(get(node, 'type'))),
+      at: place(name, get(node, 'type') ?? node),
       message: `${stepType(node)} drops white space before the byte step sees it, so in ${loaders} ${loss}. Remove this step, unless the model was trained so.`,
       fixes: [{ title: 'Remove this step', plan: () => ({ edits: removeFrom(name, parent as JsonArray, [node]) }) }],
     },

@@ -1,10 +1,10 @@
 import { setSettings } from '../../edits/settings';
 import { architectureOf } from '../../loaders/models/architectures';
 import { integerOf, isSet, stringOf } from '../../syntax/json/nodes';
-import { present } from '../../text/collections';
 import { place } from '../../text/span';
 import { count } from '../../text/wording';
 import type { Rule } from '../rule';
+import { modelPlace } from '../support/reporting';
 
 export const noLengthLimit: Rule = {
   name: 'no-length-limit',
@@ -13,9 +13,8 @@ export const noLengthLimit: Rule = {
   fixes: 'Set it.',
   check(folder) {
     const architecture = architectureOf(folder);
-    const node =
-      folder.setting('modelConfig', 'max_position_embeddings') ?? folder.setting('modelConfig', 'n_positions');
-    const positions = integerOf(node);
+    const key = folder.setting('modelConfig', 'max_position_embeddings') ? 'max_position_embeddings' : 'n_positions';
+    const positions = integerOf(folder.setting('modelConfig', key));
     const kind = stringOf(folder.setting('modelConfig', 'position_embedding_type')) ?? 'absolute';
     if (
       !architecture?.absolutePositions ||
@@ -35,7 +34,9 @@ export const noLengthLimit: Rule = {
     const title = `Set model_max_length to ${limit}`;
     return [
       {
-        at: setting ? place(folder.configName, setting) : place(present(folder.nameOf('modelConfig')), present(node)),
+        at: setting
+          ? place(folder.configName, setting)
+          : (folder.placeOfSetting('modelConfig', key) ?? modelPlace(folder)),
         message: `The model takes ${count(limit, 'token')}, but model_max_length ${state}, so truncation=True lets a longer text through, and the model raises on it. ${title}.`,
         fixes: [
           { title, plan: () => ({ edits: setSettings(folder, folder.configName, [['model_max_length', limit]]) }) },

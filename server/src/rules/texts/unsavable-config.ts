@@ -1,6 +1,5 @@
 import { removeFrom, setSettings } from '../../edits/settings';
 import { booleanOf, get, integerOf, isSet, type Member, memberOf, plain } from '../../syntax/json/nodes';
-import { present } from '../../text/collections';
 import { place } from '../../text/span';
 import { list } from '../../text/wording';
 import type { Draft, Fix, Rule } from '../rule';
@@ -15,25 +14,24 @@ export const unsavableConfig: Rule = {
   when: '`generation_config.json` loads, but `save_pretrained` raises on it, so a run dies at its first checkpoint: `temperature` without `do_sample`, `length_penalty` without beams, or a negative `pad_token_id`.',
   fixes: 'Turn sampling on; remove the settings.',
   check(folder) {
-    const { name, facts } = folder.ofKind('generationConfig') ?? {};
-    const root = facts?.whole ? facts.root : undefined;
-    if (root?.type !== 'object') return [];
+    const file = folder.ofKind('generationConfig');
+    const root = file?.facts.root;
+    if (!file?.facts.whole || root?.type !== 'object') return [];
+    const { name } = file;
     const setIn = (usual: Record<string, unknown>) =>
-      Object.entries(usual).flatMap(([key, value]) =>
-        isSet(get(root, key)) && plain(get(root, key)) !== value ? present(memberOf(root, key)) : [],
-      );
+      Object.entries(usual).flatMap(([key, value]) => {
+        const member = memberOf(root, key);
+        return member && isSet(member.value) && plain(member.value) !== value ? member : [];
+      });
+    const pad = memberOf(root, 'pad_token_id');
     const sample = {
       title: 'Set do_sample to true',
-      plan: () => ({ edits: setSettings(folder, present(name), [['do_sample', true]]) }),
+      plan: () => ({ edits: setSettings(folder, name, [['do_sample', true]]) }),
     };
     const faults: [Member[], string, Fix[]][] = [
       [booleanOf(get(root, 'do_sample')) ? [] : setIn(SAMPLING), 'set without do_sample', [sample]],
       [(integerOf(get(root, 'num_beams')) ?? 1) === 1 ? setIn(BEAMS) : [], 'set without num_beams', []],
-      [
-        (integerOf(get(root, 'pad_token_id')) ?? 0) < 0 ? [present(memberOf(root, 'pad_token_id'))] : [],
-        'negative',
-        [],
-      ],
+      [pad && (integerOf(pad.value) ?? 0) < 0 ? [pad] : [], 'negative', []],
     ];
     return faults.flatMap(([members, state, others]): Draft[] => {
       const keys = list(
@@ -41,12 +39,9 @@ export const unsavableConfig: Rule = {
         8,
       );
       // Removing them leaves generation as it is.
-      const fixes = [
-        { title: `Remove ${keys}`, plan: () => ({ edits: removeFrom(present(name), root, members) }) },
-        ...others,
-      ];
+      const fixes = [{ title: `Remove ${keys}`, plan: () => ({ edits: removeFrom(name, root, members) }) }, ...others];
       const message = `${keys} ${members.length > 1 ? 'are' : 'is'} ${state}. The model loads, but save_pretrained raises, so a training run dies at its first checkpoint. ${fixes.map(({ title }, index) => (index ? title.toLowerCase() : title)).join(', or ')}.`;
-      return members[0] ? [{ at: place(present(name), members[0]), message, fixes }] : [];
+      return members[0] ? [{ at: place(name, members[0]), message, fixes }] : [];
     });
   },
 };

@@ -14,7 +14,6 @@ import {
   type Version,
 } from '../../loaders/transformers/class-choice';
 import { spelledOut } from '../../phrases/results';
-import { present } from '../../text/collections';
 import { place } from '../../text/span';
 import { quote } from '../../text/wording';
 import { type Draft, type Fix, type Rule, severityFor } from '../rule';
@@ -53,15 +52,13 @@ export const classMismatch: Rule = {
 function draft(folder: Folder, target: TargetName, effect: string, severity: Severity): Draft {
   const choice = chooseClass(folder, target as Version);
   const named = choice.forced ? undefined : namedClass(folder);
-  const type = folder.setting('modelConfig', 'model_type');
+
   const fixes = target === loadsOf(folder).v5.target ? genericClass(folder) : [];
   const name = named ? quote(named.node.value) : `the ${choice.name} of this model_type`;
   return {
     at: named
       ? place(named.file, named.node)
-      : type
-        ? place(present(folder.nameOf('modelConfig')), type)
-        : classPlace(folder),
+      : (folder.placeOfSetting('modelConfig', 'model_type') ?? classPlace(folder)),
     severity,
     message: `With ${name}, ${titleOf(target)} replaces the pipeline of tokenizer.json with the class's own, which ${effect}.${fixes.length ? ` "${GENERIC_CLASS}" keeps the file's pipeline.` : ''}`,
     fixes,

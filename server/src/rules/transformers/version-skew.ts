@@ -7,8 +7,7 @@ import { ADDITIONAL_LIST, EXTRA_LIST } from '../../formats/mention';
 import type { Wrapping } from '../../loaders/library-load';
 import { loadsOf } from '../../loaders/loads';
 import { chooseClass, namedClass, type Version } from '../../loaders/transformers/class-choice';
-import { RowKind } from '../../syntax/json/rows';
-import { present } from '../../text/collections';
+import { EntryKind } from '../../syntax/json/entries';
 import { type Edit, place } from '../../text/span';
 import { likewise, list, quote } from '../../text/wording';
 import { type Draft, type Fix, type Rule, severityFor } from '../rule';
@@ -80,20 +79,20 @@ function droppedList(folder: Folder): Draft[] {
 function droppedMerges(folder: Folder): Draft[] {
   const load = loadsOf(folder).v4;
   const { merges, check } = load.merges ?? {};
-  if (!merges?.file.endsWith('.txt') || !merges.rows.count || check?.malformed.length || check?.stranded.length)
+  if (!merges?.file.endsWith('.txt') || !merges.entries.count || check?.malformed.length || check?.stranded.length)
     return [];
   if (!chooseClass(folder, load.target as Version).skipsOuterMerges) return [];
   const { bytes, lineBreak } = folder.textOf(merges.file);
-  const last = merges.rows.count - 1;
-  const draft = (row: number, fact: string, title: string, edit: Edit): Draft => ({
-    at: place(merges.file, merges.spanOf(row)),
+  const last = merges.entries.count - 1;
+  const draft = (entry: number, fact: string, title: string, edit: Edit): Draft => ({
+    at: place(merges.file, merges.spanOf(entry)),
     severity: severityFor(folder, [load.target], 'error'),
     message: `${fact}, so transformers 4 drops this merge. ${title}.`,
     fixes: [{ title, plan: () => ({ edits: [edit] }) }],
   });
   const insert = (offset: number, text: string) => ({ file: merges.file, start: offset, end: offset, text });
   return [
-    ...(merges.rows.kind(0) === RowKind.Header
+    ...(merges.entries.kind(0) === EntryKind.Header
       ? []
       : [draft(0, 'The file has no "#version" line', 'Add the line', insert(0, `#version: 0.2${lineBreak}`))]),
     ...(bytes.at(-1) === 0x0a || last === 0
@@ -105,19 +104,20 @@ function droppedMerges(folder: Folder): Draft[] {
 /** Where only version 4 adds BOS, the model was most likely trained with it. */
 function bosInPostProcessor(folder: Folder, old: Wrapping, current: Wrapping): Fix[] {
   const [content] = old.before;
-  const id = content === undefined ? undefined : present(loadsOf(folder).library).added.idOf(content);
-  if (id === undefined || old.after.length + current.before.length + current.after.length > 0) return [];
+  const id = content === undefined ? undefined : loadsOf(folder).library?.added.idOf(content);
+  if (content === undefined || id === undefined || old.after.length + current.before.length + current.after.length > 0)
+    return [];
   const plan = () => ({
-    edits: addBosToPostProcessor(folder, { content: present(content), id }),
+    edits: addBosToPostProcessor(folder, { content, id }),
     intent: { rewraps: true },
   });
-  return [{ title: `Make the post-processor add ${quote(present(content))}`, plan }];
+  return [{ title: `Make the post-processor add ${quote(content)}`, plan }];
 }
 
 function differentWrapping(folder: Folder): Draft[] {
   const loads = [loadsOf(folder).v4, loadsOf(folder).v5];
   const [old, current] = loads.map((load) => load.wrapping);
-  const config = folder.nameOf('tokenizerConfig');
+
   const named = namedClass(folder);
   if (
     !old ||
@@ -127,8 +127,9 @@ function differentWrapping(folder: Folder): Draft[] {
   )
     return [];
   const settings = wrappingSettings(folder);
-  const node = folder.setting('tokenizerConfig', settings[0]?.[0] ?? 'add_bos_token');
-  const at = node ? place(present(config), node) : named && place(named.file, named.node);
+  const at =
+    folder.placeOfSetting('tokenizerConfig', settings[0]?.[0] ?? 'add_bos_token') ??
+    (named && place(named.file, named.node));
   const describe = ({ before, after }: typeof old) =>
     list([...before.map((token) => `${quote(token)} before`), ...after.map((token) => `${quote(token)} after`)]) ||
     'nothing around';

@@ -1,8 +1,8 @@
 // The header of a GGUF file: its fields, and where its tensors end. No string of a list is decoded.
-import BLOCKS from './blocks.json';
 import { entryOf } from '../../text/collections';
 import type { Span } from '../../text/span';
 import { decode } from '../../text/utf8';
+import BLOCKS from './blocks.json';
 
 /** A real one takes a tenth of this. */
 const LARGEST_HEADER = 100 * 2 ** 20;
@@ -39,7 +39,9 @@ export type GgufValue = number | string | GgufList;
 
 /** `damage` and `unread` end a sentence that begins with the file's name. */
 export type GgufHeader =
-  { fields: Map<string, GgufValue>; bytes: Uint8Array } | { damage: string } | { unread: string };
+  | { fields: Map<string, GgufValue>; shapes: Map<string, number[]>; bytes: Uint8Array }
+  | { damage: string }
+  | { unread: string };
 
 class Damage extends Error {}
 
@@ -118,18 +120,22 @@ function numberType(type: number) {
   return known;
 }
 
-/** Where the last tensor ends, from the start of the first. One of a newer type counts as a single byte. */
-function tensorsEnd(cursor: Cursor, tensors: number): number {
+/** `end` is where the last ends, from the start of the first. One of a newer type counts as a single byte. */
+function readTensors(cursor: Cursor, tensors: number): { shapes: Map<string, number[]>; end: number } {
+  const shapes = new Map<string, number[]>();
   let end = 0;
   for (let tensor = 0; tensor < tensors; tensor++) {
-    cursor.take(cursor.large());
+    const name = cursor.string();
     const dimensions = cursor.small();
     if (dimensions > MOST_DIMENSIONS) throw new Damage('has a damaged header');
-    const values = Array.from({ length: dimensions }, () => cursor.large()).reduce((all, size) => all * size, 1);
+    const shape = Array.from({ length: dimensions }, () => cursor.large());
+    if (shapes.has(name)) throw new Damage('has a damaged header');
+    shapes.set(name, shape);
+    const values = shape.reduce((all, size) => all * size, 1);
     const [perBlock = values, blockSize = 1] = entryOf<number[]>(BLOCKS, String(cursor.small())) ?? [];
     end = Math.max(end, cursor.large() + (values && (values / perBlock) * blockSize));
   }
-  return end;
+  return { shapes, end };
 }
 
 function readFields(cursor: Cursor, size: number): GgufHeader {
@@ -147,12 +153,12 @@ function readFields(cursor: Cursor, size: number): GgufHeader {
     if (key === '' || fields.has(key)) throw new Damage('has a damaged header');
     fields.set(key, cursor.value(cursor.small()));
   }
-  const end = tensorsEnd(cursor, tensors);
+  const { shapes, end } = readTensors(cursor, tensors);
   const alignment = Number(fields.get('general.alignment')) || USUAL_ALIGNMENT;
   const needed = Math.ceil(cursor.offset / alignment) * alignment + end;
   if (tensors > 0 && needed > size)
     throw new Damage(`is cut off: it has ${size} of the ${needed} bytes that its header lists`);
-  return { fields, bytes: cursor.bytes };
+  return { fields, shapes, bytes: cursor.bytes };
 }
 
 export function readGgufHeader(size: number, read: (span: Span) => Uint8Array): GgufHeader {

@@ -1,4 +1,3 @@
-import { present } from '../../text/collections';
 import { JinjaError } from './lexer';
 import type { Application, Expression, Parameter, Statement } from './tree';
 import { bodiesOf, expressionsOf, namesOfTarget, within } from './walk';
@@ -46,8 +45,9 @@ export function requireCompilable(
       throw new JinjaError(`{% ${kind} %} ${why}`, { start: statement.start, end: statement.end });
     }
     const isInLoop = around.isInLoop || kind === 'for';
-    if (isInLoop && 'target' in statement && namesOfTarget(statement.target).includes('loop'))
-      throw new JinjaError('loop cannot be assigned inside a loop', present(statement.target));
+    const target = 'target' in statement ? statement.target : undefined;
+    if (isInLoop && target && namesOfTarget(target).includes('loop'))
+      throw new JinjaError('loop cannot be assigned inside a loop', target);
 
     const isFunction =
       ['macro', 'call-block', 'generation'].includes(kind) || (kind === 'for' && statement.isRecursive);

@@ -1,4 +1,4 @@
-import { firstOf, itemAt, present } from '../../text/collections';
+import { hasItems } from '../../text/collections';
 import { JinjaError, type JinjaToken } from './lexer';
 import { decodeLiteral } from './literals';
 import { TokenReader } from './token-reader';
@@ -6,7 +6,7 @@ import type { Application, Arguments, Expression, ExpressionOf } from './tree';
 
 /** The binary operators below comparison, the loosest first. */
 const ARITHMETIC = [['+', '-'], ['~'], ['*', '/', '//', '%'], ['**']];
-const COMPARISONS = ['==', '!=', '<', '<=', '>', '>=', 'in'];
+const COMPARISONS = ['==', '!=', '<', '<=', '>', '>=', 'in'] as const;
 export const CONSTANTS = new Map<string, boolean | null>([
   ['true', true],
   ['True', true],
@@ -119,7 +119,7 @@ export class ExpressionParser extends TokenReader {
   }
 
   private number(): Expression {
-    const { text, start, end } = itemAt(this.tokens, this.index++);
+    const { text, start, end } = this.take('number') ?? this.fail('a number');
     const digits = text.replaceAll('_', '');
     if (/^0(b.*[^01]|o.*[^0-7]|.$)/i.test(digits) && /^0[box]/i.test(digits))
       throw new JinjaError('This is no number', { start, end });
@@ -129,8 +129,7 @@ export class ExpressionParser extends TokenReader {
   private strings(first: JinjaToken): Expression {
     let value = '';
     let namesCharacter = false;
-    while (this.peek()?.kind === 'string') {
-      const token = itemAt(this.tokens, this.index++);
+    for (let token; (token = this.take('string'));) {
       const decoded = decodeLiteral(token.text.slice(1, -1));
       if (decoded === undefined && !token.text.includes('\\N{'))
         throw new JinjaError(
@@ -157,10 +156,10 @@ export class ExpressionParser extends TokenReader {
   }
 
   private subscripts(): Expression {
-    const opener = present(this.peek(-1));
+    const opener = this.passed();
     const items = this.separated(']', () => this.subscript());
-    if (this.sees(',', -2)) throw new JinjaError('Expected an expression here', present(this.peek(-1)));
-    return items.length === 1 ? firstOf(items) : { kind: 'tuple', items, ...this.since(opener) };
+    if (this.sees(',', -2)) throw new JinjaError('Expected an expression here', this.passed());
+    return hasItems(items) && items.length === 1 ? items[0] : { kind: 'tuple', items, ...this.since(opener) };
   }
 
   private subscript(): Expression {
@@ -169,7 +168,7 @@ export class ExpressionParser extends TokenReader {
     const bounds = [first];
     while (bounds.length < 3 && this.takes(':'))
       bounds.push([':', ']', ','].some((text) => this.sees(text)) ? undefined : this.expression());
-    return bounds.length === 1 ? present(first) : { kind: 'slice', bounds, ...this.since(start) };
+    return first && bounds.length === 1 ? first : { kind: 'slice', bounds, ...this.since(start) };
   }
 
   private callArguments(): Arguments {
@@ -186,10 +185,11 @@ export class ExpressionParser extends TokenReader {
       } else if (this.takes('**')) {
         requireThat(true);
         args.namedSpread = this.expression();
-      } else if (first.kind === 'name' && this.sees('=', 1)) {
+      } else if (this.peek()?.kind === 'name' && this.sees('=', 1)) {
         requireThat(true);
-        this.index += 2;
-        args.named.push({ name: first, value: this.expression() });
+        const name = this.name();
+        this.expect('=');
+        args.named.push({ name, value: this.expression() });
       } else {
         requireThat(!args.spread && args.named.length === 0);
         args.positional.push(this.expression());

@@ -1,4 +1,5 @@
-import { matchLength, present } from '../../text/collections';
+import { matchLength } from '../../text/collections';
+import { codePointOf } from '../../text/utf8';
 import type { JinjaToken } from './lexer';
 import type { StatementOf } from './tree';
 
@@ -45,7 +46,7 @@ export function decodeLiteral(inside: string): string | undefined {
       if (code <= 0x10ffff) return String.fromCodePoint(code);
       if (point || 'xuUN'.includes(other)) isSound = false;
       // Jinja escapes all beyond ASCII first, and this backslash then escapes that escape's own.
-      return ESCAPED[other] ?? (other > '\x7f' ? hexEscape(present(other.codePointAt(0))) : whole);
+      return ESCAPED[other] ?? (other > '\x7f' ? hexEscape(codePointOf(other)) : whole);
     },
   );
   return isSound ? value : undefined;

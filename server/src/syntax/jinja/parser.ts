@@ -1,4 +1,4 @@
-import { firstOf, present } from '../../text/collections';
+import { type NonEmpty } from '../../text/collections';
 import type { Span } from '../../text/span';
 import { requireCompilable } from './compile-errors';
 import { CONSTANTS, ExpressionParser } from './expression-parser';
@@ -99,12 +99,12 @@ class StatementParser extends ExpressionParser {
         return { kind: 'call-block', call, parameters, body: this.block(tag) };
       }
       case 'generation': {
-        const opening = { start: present(this.peek(-2)).start, end: this.peek(this.sees(':') ? 1 : 0)?.end ?? tag.end };
+        const opening = { start: this.passed(2).start, end: this.peek(this.sees(':') ? 1 : 0)?.end ?? tag.end };
         const body = this.block(tag);
         return {
           kind: 'generation',
           body,
-          tags: [opening, { start: present(this.peek(-2)).start, end: this.peek()?.end ?? tag.end }],
+          tags: [opening, { start: this.passed(2).start, end: this.peek()?.end ?? tag.end }],
         };
       }
       case 'with':
@@ -182,10 +182,10 @@ class StatementParser extends ExpressionParser {
       this.expect(')');
       return { ...inner, ...this.since(first) };
     };
-    const items = [one()];
-    if (!this.sees(',')) return firstOf(items);
+    const items: NonEmpty<AssignTarget> = [one()];
+    if (!this.sees(',')) return items[0];
     while (this.takes(',') && this.peek()?.kind !== 'close' && !this.sees(')')) items.push(one());
-    return { items, ...this.since(firstOf(items)) };
+    return { items, ...this.since(items[0]) };
   }
 
   private bindings(): [AssignTarget, Expression][] {
@@ -204,12 +204,12 @@ class StatementParser extends ExpressionParser {
       const name = this.assignable();
       return { name: name.text, fallback: this.takes('=') ? this.expression() : undefined, ...this.since(name) };
     });
-    if (this.sees(',', -2)) throw new JinjaError('Expected a name here', present(this.peek(-1)));
+    if (this.sees(',', -2)) throw new JinjaError('Expected a name here', this.passed());
     return parameters;
   }
 
   private skipArguments(): void {
-    while (this.peek() && this.here().kind !== 'close') this.index++;
+    while ((this.peek()?.kind ?? 'close') !== 'close') this.index++;
   }
 
   private unmodelled(tag: JinjaToken): Unplaced {

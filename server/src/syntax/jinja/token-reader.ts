@@ -1,4 +1,3 @@
-import { itemAt, lastOf } from '../../text/collections';
 import type { Span } from '../../text/span';
 import { JinjaError, type JinjaToken } from './lexer';
 
@@ -16,13 +15,23 @@ export class TokenReader {
   }
 
   /** The next token, or the last one where the template has ended. */
-  protected here(): JinjaToken {
-    return this.peek() ?? lastOf(this.tokens);
+  protected here(): Span {
+    return this.peek() ?? this.passed();
+  }
+
+  /** The span of a token that was read; by default the last. Before the first, that of nothing. */
+  protected passed(back = 1): Span {
+    return this.tokens[Math.min(this.index, this.tokens.length) - back] ?? { start: 0, end: 0 };
+  }
+
+  /** The next token, if it is of this kind. */
+  protected take(kind: JinjaToken['kind']): JinjaToken | undefined {
+    return this.peek()?.kind === kind ? this.tokens[this.index++] : undefined;
   }
 
   /** From `start` to the end of the last token that was read. */
   protected since({ start }: Span): Span {
-    return { start, end: itemAt(this.tokens, this.index - 1).end };
+    return { start, end: this.passed().end };
   }
 
   protected sees(text: string, ahead = 0): boolean {
@@ -39,7 +48,7 @@ export class TokenReader {
   }
 
   protected name(): JinjaToken {
-    return this.peek()?.kind === 'name' ? itemAt(this.tokens, this.index++) : this.fail('a name');
+    return this.take('name') ?? this.fail('a name');
   }
 
   protected fail(wanted: string): never {
@@ -47,8 +56,7 @@ export class TokenReader {
   }
 
   protected nested<T>(read: () => T): T {
-    if (++this.depth > DEEPEST_NESTING)
-      throw new JinjaError('The template is nested too deeply', itemAt(this.tokens, this.index - 1));
+    if (++this.depth > DEEPEST_NESTING) throw new JinjaError('The template is nested too deeply', this.passed());
     const result = read();
     this.depth--;
     return result;

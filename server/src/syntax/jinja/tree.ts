@@ -17,6 +17,8 @@ export interface Application extends Span {
   args: Arguments;
 }
 
+export type ComparisonOperator = '==' | '!=' | '<' | '<=' | '>' | '>=' | 'in' | 'not in';
+
 export type Expression = Span & { isGrouped?: boolean } & (
     | { kind: 'string'; value: string }
     | { kind: 'constant'; value: bigint | number | boolean | null }
@@ -30,7 +32,7 @@ export type Expression = Span & { isGrouped?: boolean } & (
     | { kind: 'filter' | 'test'; input: Expression; applied: Application }
     | { kind: 'unary'; operator: string; operand: Expression }
     | { kind: 'binary'; operator: string; left: Expression; right: Expression }
-    | { kind: 'comparison'; first: Expression; rest: { operator: string; operand: Expression }[] }
+    | { kind: 'comparison'; first: Expression; rest: { operator: ComparisonOperator; operand: Expression }[] }
     | { kind: 'conditional'; test: Expression; then: Expression; otherwise: Expression | undefined }
     | { kind: 'unmodelled'; what: string }
   );

@@ -1,5 +1,4 @@
 import { createScanner, type JSONScanner } from 'jsonc-parser';
-import { itemAt } from '../../text/collections';
 import { decode, encode, skipSpace, skipSpaceBack } from '../../text/utf8';
 import { quote } from '../../text/wording';
 import type { JsonProblem } from './problems';
@@ -108,6 +107,7 @@ export class Lexer {
       this.value = Number(text);
       this.integer = !/[.eE]/.test(text);
       if (text === '0') this.readAfterZero();
+      if (!Number.isFinite(this.value)) this.report({ kind: 'non-finite', start: this.start, end: this.end });
     }
   }
 
@@ -148,7 +148,7 @@ export class Lexer {
       return false;
     }
     if (ahead.startsWith('#')) {
-      while (this.end < this.bytes.length && ![0x0a, 0x0d].includes(itemAt(this.bytes, this.end))) this.end++;
+      while (this.end < this.bytes.length && this.bytes[this.end] !== 0x0a && this.bytes[this.end] !== 0x0d) this.end++;
       this.reportComment();
       return false;
     }

@@ -1,6 +1,6 @@
-import { firstIndex, itemAt } from '../../text/collections';
+import { firstReaching } from '../../text/collections';
 import { type Span, touches } from '../../text/span';
-import type { Rows } from './rows';
+import type { Entries } from './entries';
 
 interface Container extends Span {
   /** Closed, with no problem inside: the next parse may take it over. */
@@ -17,10 +17,10 @@ export interface JsonArray extends Container {
   items: JsonNode[];
 }
 
-/** A bulk table, held as rows and never as nodes. */
+/** A bulk table, held as numbers and never as nodes. */
 export interface JsonTable extends Container {
   type: 'table';
-  rows: Rows;
+  entries: Entries;
 }
 
 export interface JsonString extends Span {
@@ -63,13 +63,8 @@ export const membersOf = (node: Maybe): Member[] => (node?.type === 'object' ? n
 export const itemsOf = (node: Maybe): JsonNode[] => (node?.type === 'array' ? node.items : []);
 
 /** Of a repeated key the last counts, as in both loaders. */
-export function memberOf(node: Maybe, key: string): Member | undefined {
-  const members = membersOf(node);
-  for (let index = members.length - 1; index >= 0; index--) {
-    if (itemAt(members, index).key.value === key) return members[index];
-  }
-  return undefined;
-}
+export const memberOf = (node: Maybe, key: string): Member | undefined =>
+  membersOf(node).findLast((member) => member.key.value === key);
 
 export const get = (node: Maybe, key: string): Maybe => memberOf(node, key)?.value;
 
@@ -95,7 +90,7 @@ export function plain(node: Maybe): unknown {
 }
 
 function spanAt<T extends Span>(ordered: readonly T[], offset: number): T | undefined {
-  const found = ordered[firstIndex(ordered.length, (index) => itemAt(ordered, index).end >= offset)];
+  const found = ordered[firstReaching(ordered, (span) => span.end >= offset)];
   return found && touches(found, offset) ? found : undefined;
 }
 

@@ -1,10 +1,9 @@
-import { itemAt, present } from '../../text/collections';
 import type { Change, Span } from '../../text/span';
 import { bomLength, skipSpace, skipSpaceBack } from '../../text/utf8';
+import type { EntryShape } from './entries';
 import { Lexer } from './lexer';
 import { itemsOf, type JsonNode, type JsonString, type JsonTable, type Member, membersOf } from './nodes';
 import { isFatal, type JsonProblem } from './problems';
-import type { RowShape } from './rows';
 import { StringPool } from './string-pool';
 import { TableReader } from './table-reader';
 import { TwinScanner } from './twin-scanner';
@@ -34,8 +33,11 @@ export function parseJson(bytes: Uint8Array, { rootIsTable, earlier }: ParseOpti
 }
 
 /** One entry of a bulk table as nodes, for its exact spans. */
-export function parseRow(bytes: Uint8Array, table: JsonTable, row: number): Member | JsonNode {
-  return new Parser(bytes, table.rows.pool, undefined).entry(table.start + table.rows.from(row), table.rows.shape);
+export function parseEntry(bytes: Uint8Array, table: JsonTable, entry: number): Member | JsonNode {
+  return new Parser(bytes, table.entries.pool, undefined).entry(
+    table.start + table.entries.from(entry),
+    table.entries.shape,
+  );
 }
 
 /** Where a value stands, as far as finding the bulk tables goes. */
@@ -73,7 +75,7 @@ class Parser {
     return root;
   }
 
-  entry(offset: number, shape: RowShape): Member | JsonNode {
+  entry(offset: number, shape: EntryShape): Member | JsonNode {
     this.jump(offset);
     return shape === 'ids' ? this.member('other', undefined) : this.value('other', undefined);
   }
@@ -104,7 +106,8 @@ class Parser {
       old.sound &&
       old.type !== 'table' &&
       old.start === start &&
-      old.end <= present(this.change).start
+      this.change &&
+      old.end <= this.change.start
     ) {
       this.jump(old.end);
       return old;
@@ -125,10 +128,12 @@ class Parser {
     return { type: 'array', items, sound, start, end: this.passed };
   }
 
-  private table(shape: RowShape, old: JsonNode | undefined): JsonTable {
+  private table(shape: EntryShape, old: JsonNode | undefined): JsonTable {
     const { start } = this.lexer;
     const earlier =
-      old?.type === 'table' && old.rows.shape === shape ? { table: old, change: present(this.change) } : undefined;
+      this.change && old?.type === 'table' && old.entries.shape === shape
+        ? { table: old, change: this.change }
+        : undefined;
     if (earlier?.table.sound) {
       const { table, change } = earlier;
       const shift = table.start >= change.oldEnd ? change.newEnd - change.oldEnd : table.end <= change.start ? 0 : NaN;
@@ -141,7 +146,7 @@ class Parser {
     const readEntry = () =>
       reader.add(shape === 'ids' ? this.member('other', undefined) : this.value('other', undefined));
     const sound = this.entries(shape === 'ids' ? '}' : ']', readEntry, (from) => reader.readRun(from));
-    return { type: 'table', rows: reader.rows, sound, start, end: this.passed };
+    return { type: 'table', entries: reader.entries, sound, start, end: this.passed };
   }
 
   /**
@@ -172,7 +177,7 @@ class Parser {
     if (this.at('end')) {
       const end = skipSpaceBack(this.bytes, this.bytes.length);
       const problem = `The file ends before its closing ${closer}: it is cut off, or a bracket is missing`;
-      this.reportFatal(problem, { start: itemAt(this.bytes, end - 1) < 0x80 ? end - 1 : end, end });
+      this.reportFatal(problem, { start: (this.bytes[end - 1] ?? Infinity) < 0x80 ? end - 1 : end, end });
       return false;
     }
     if (!this.at(closer)) this.reportFatal(`Expected ${closer} here`);

@@ -1,4 +1,4 @@
-import { firstOf, groupBy, itemAt } from '../../text/collections';
+import { groupBy, hasItems, neighbours, zip } from '../../text/collections';
 import { byStart, type Span, type Splice } from '../../text/span';
 import type { TextBuffer } from '../../text/text-buffer';
 import { skipSpace, skipSpaceBack } from '../../text/utf8';
@@ -16,7 +16,7 @@ export function escapeJson(text: string, asciiOnly = false): string {
 }
 
 /** How the entries of one container are laid out, so that new ones look like their neighbours. */
-export class Layout {
+export class Spacing {
   /** The white space before an entry. */
   readonly lead: string;
   readonly colon: string;
@@ -62,8 +62,8 @@ export class Layout {
   }
 }
 
-export const layoutOf = (text: TextBuffer, container: JsonObject | JsonArray): Layout =>
-  new Layout(text, container, entriesOf(container).at(-1));
+export const spacingOf = (text: TextBuffer, container: JsonObject | JsonArray): Spacing =>
+  new Spacing(text, container, entriesOf(container).at(-1));
 
 /** Inserts each entry's text before the entry that now has its index, or at the end. */
 export function insertEntries(
@@ -72,7 +72,7 @@ export function insertEntries(
   additions: { index: number; text: string }[],
 ): Splice[] {
   const entries = entriesOf(container);
-  const { lead, closingLead, multiline } = layoutOf(text, container);
+  const { lead, closingLead, multiline } = spacingOf(text, container);
   return [...groupBy(additions, ({ index }) => Math.min(index, entries.length))].map(([index, group]) => {
     const joined = group.map((addition) => addition.text).join(`,${lead}`);
     const previous = entries[index - 1];
@@ -89,12 +89,12 @@ export function insertEntries(
 
 export function removeEntries(container: JsonObject | JsonArray, removed: (entry: Span) => boolean): Splice[] {
   const entries = entriesOf(container);
-  const firstKept = entries.findIndex((entry) => !removed(entry));
-  if (firstKept < 0) return entries.length ? [{ start: container.start + 1, end: container.end - 1, text: '' }] : [];
-  const leading =
-    firstKept > 0 ? [{ start: firstOf(entries).start, end: itemAt(entries, firstKept).start, text: '' }] : [];
-  const later = entries.flatMap((entry, index) =>
-    index > firstKept && removed(entry) ? [{ start: itemAt(entries, index - 1).end, end: entry.end, text: '' }] : [],
+  if (!hasItems(entries)) return [];
+  const kept = entries.find((entry) => !removed(entry));
+  if (!kept) return [{ start: container.start + 1, end: container.end - 1, text: '' }];
+  const leading = kept === entries[0] ? [] : [{ start: entries[0].start, end: kept.start, text: '' }];
+  const later = neighbours(entries.slice(entries.indexOf(kept))).flatMap(([previous, entry]) =>
+    removed(entry) ? [{ start: previous.end, end: entry.end, text: '' }] : [],
   );
   return [...leading, ...later];
 }
@@ -121,24 +121,24 @@ export const replaceValue = ({ start, end }: JsonNode, json: string): Splice => 
 
 /** Gives each key its value. A missing key is added: in its place if the keys are sorted, else at the end. */
 export function setMembers(text: TextBuffer, object: JsonObject, values: Iterable<[string, unknown]>): Splice[] {
-  const layout = layoutOf(text, object);
+  const spacing = spacingOf(text, object);
   const keys = object.members.map(({ key }) => key.value);
-  const sorted = keys.length > 2 && keys.every((key, index) => index === 0 || itemAt(keys, index - 1) <= key);
+  const sorted = keys.length > 2 && neighbours(keys).every(([earlier, later]) => earlier <= later);
   const splices: Splice[] = [];
   const additions = [];
   for (const [key, value] of values) {
     const member = memberOf(object, key);
     const index = sorted ? keys.filter((other) => other < key).length : keys.length;
-    if (!member) additions.push({ index, text: layout.member(key, value) });
-    else if (text.slice(member.value) !== layout.value(value))
-      splices.push(replaceValue(member.value, layout.value(value)));
+    if (!member) additions.push({ index, text: spacing.member(key, value) });
+    else if (text.slice(member.value) !== spacing.value(value))
+      splices.push(replaceValue(member.value, spacing.value(value)));
   }
   return [...splices, ...insertEntries(text, object, additions)];
 }
 
 /** Puts the entries in a new order; the commas and white space between them stay. */
 export function reorderEntries(text: TextBuffer, slots: Span[], ordered: Span[]): Splice[] {
-  return slots.flatMap(({ start, end }, index) =>
-    itemAt(ordered, index).start === start ? [] : [{ start, end, text: text.slice(itemAt(ordered, index)) }],
+  return zip(slots, ordered).flatMap(([{ start, end }, entry]) =>
+    entry.start === start ? [] : [{ start, end, text: text.slice(entry) }],
   );
 }

@@ -1,37 +1,44 @@
 import { decode, unitsOf, wordsOf } from '../../text/utf8';
-import { areSame, copyWords, firstBytes, mixed } from './words';
+import { areSame, copyWords, Four, hashOf, mixed } from './words';
 
 export const NO_SYMBOL = -1;
 
-/** A text in a buffer, which has four more bytes after it. */
+export const enum Key {
+  /** A look-up reads so many bytes, however short its text is. */
+  Bytes = 12,
+}
+
+/** A text in a buffer, which has `Key.Bytes` more after it. */
 export interface Piece {
   source: DataView;
   start: number;
   end: number;
 }
 
-/** A slot of the hash table. One hash of a text chooses the slot, and another is its fingerprint. */
+/**
+ * A slot of the hash table. Its three words hold a short text whole, with its length in the last byte. So nearly all
+ * parts of merges are found without reading the pool. Of a longer text, `Tail` is a negative hash of the rest.
+ */
 const enum Slot {
-  Fingerprint,
+  Head,
+  Middle,
+  Tail,
   /** The symbol plus one, so that 0 is an empty slot. */
   Symbol,
   Width,
 }
 
+/** For each length, the bits of the three words that belong to the text. */
+const MASKS = Int32Array.from(
+  Array.from({ length: Key.Bytes }, (_, length) =>
+    [0, 4, 8].map((before) => 2 ** (8 * Math.min(4, Math.max(0, length - before))) - 1),
+  ).flat(),
+);
+
 export const enum LookUp {
   Find,
   /** Adds the text if it is new. */
   Intern,
-  /**
-   * The same by the fingerprint alone, for the parts of merges: comparing their bytes misses the cache twice more.
-   * A text that is here still gets its own symbol. Of a billion new ones, one may pass for known.
-   */
-  InternQuickly,
-}
-
-const enum Factor {
-  Place = 0x9e3779b1 | 0,
-  Fingerprint = 0x85ebca6b | 0,
 }
 
 const MOST_REMEMBERED = 50_000;
@@ -47,8 +54,6 @@ export class StringPool {
   starts: Uint32Array;
   private words: DataView;
   private slots: Int32Array;
-  /** Two texts compete for a slot and have one fingerprint, so fingerprints alone do not tell. */
-  private hasLookalikes = false;
   /** The added tokens are looked up again after every keystroke. */
   private readonly found = new Map<string, number>();
 
@@ -75,46 +80,44 @@ export class StringPool {
     return this.lookUp(words, 0, encoder.encodeInto(text, bytes).written, LookUp.Intern);
   }
 
-  /** A text's symbol. It reads up to four bytes past `end`. This is one function, as V8 then compiles it only once. */
+  /** The symbol of a `Piece`. This is one function, as V8 then compiles it only once. */
   lookUp(source: DataView, start: number, end: number, mode: LookUp): number {
-    let place = 0;
-    let fingerprint = end - start;
-    let at = start;
-    for (; at + 4 <= end; at += 4) {
-      const word = source.getInt32(at, true);
-      place = mixed(place, word, Factor.Place);
-      fingerprint = mixed(fingerprint, word, Factor.Fingerprint);
-    }
-    const rest = firstBytes(source.getInt32(at, true), end - at);
-    place = mixed(mixed(place, rest, Factor.Place), 0, Factor.Place);
-    fingerprint = mixed(fingerprint, rest, Factor.Fingerprint);
+    const length = end - start;
+    const isShort = length < Key.Bytes;
+    const masks = 3 * Math.min(length, Key.Bytes - 1);
+    const head = source.getInt32(start, true) & MASKS[masks + Slot.Head]!;
+    const middle = source.getInt32(start + 4, true) & MASKS[masks + Slot.Middle]!;
+    const tail = isShort
+      ? (source.getInt32(start + 8, true) & MASKS[masks + Slot.Tail]!) | (length << 24)
+      : hashOf(source, start + 8, end) | Four.TopBits;
 
     const { slots, starts, words } = this;
-    const mask = slots.length - Slot.Width;
-    const trustsFingerprint = mode === LookUp.InternQuickly && !this.hasLookalikes;
-    let slot = place & mask;
-    for (; slots[slot + Slot.Symbol] !== 0; slot = (slot + Slot.Width) & mask) {
+    const lastSlot = slots.length - Slot.Width;
+    let slot = mixed(mixed(mixed(0, head), middle), tail) & lastSlot;
+    for (; slots[slot + Slot.Symbol] !== 0; slot = (slot + Slot.Width) & lastSlot) {
+      // One branch for the three words is mispredicted less often than three.
+      if ((slots[slot + Slot.Head]! ^ head) | (slots[slot + Slot.Middle]! ^ middle) | (slots[slot + Slot.Tail]! ^ tail))
+        continue;
       const symbol = slots[slot + Slot.Symbol]! - 1;
-      if (slots[slot + Slot.Fingerprint] !== fingerprint) continue;
-      if (trustsFingerprint) return symbol;
+      if (isShort) return symbol;
       const stored = starts[symbol]!;
-      if (starts[symbol + 1]! - stored === end - start && areSame(words, stored, source, start, end - start))
-        return symbol;
-      this.hasLookalikes = true;
+      if (starts[symbol + 1]! - stored === length && areSame(words, stored, source, start, length)) return symbol;
     }
     if (mode === LookUp.Find) return NO_SYMBOL;
     const symbol = this.size++;
     const stored = starts[symbol]!;
-    const storedEnd = stored + end - start;
-    if (storedEnd + 4 > this.bytes.length) {
+    const storedEnd = stored + length;
+    if (storedEnd + Key.Bytes > this.bytes.length) {
       const larger = new Uint8Array(2 * storedEnd);
       larger.set(this.bytes);
       this.bytes = larger;
       this.words = wordsOf(larger);
     }
-    copyWords(source, start, this.words, stored, end - start);
+    copyWords(source, start, this.words, stored, length);
     starts[symbol + 1] = storedEnd;
-    slots[slot + Slot.Fingerprint] = fingerprint;
+    slots[slot + Slot.Head] = head;
+    slots[slot + Slot.Middle] = middle;
+    slots[slot + Slot.Tail] = tail;
     slots[slot + Slot.Symbol] = symbol + 1;
     if (5 * this.size > 3 * starts.length) this.spread();
     return symbol;
@@ -191,4 +194,4 @@ const scratch = bufferOf(new Uint8Array(4096));
 
 /** Where a text is put to be looked up. */
 const roomFor = (length: number) =>
-  length + 4 <= scratch.bytes.length ? scratch : bufferOf(new Uint8Array(length + 4));
+  length + Key.Bytes <= scratch.bytes.length ? scratch : bufferOf(new Uint8Array(length + Key.Bytes));

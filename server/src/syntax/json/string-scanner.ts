@@ -4,6 +4,8 @@ import { beforeMark, stopsIn } from './words';
 
 /** V8 compiles a function that is called often better than one that stays in its loop. */
 const STRETCH = 4096;
+/** Left free in `text`: for the last word and escape, and for what a look-up in the pool reads past a text. */
+const SPARE = 24;
 
 const UNESCAPED = new Uint8Array(256);
 for (const [index, letter] of [...'"\\/bfnrt'].entries())
@@ -40,7 +42,7 @@ export class StringScanner {
   private stretch(at: number): number {
     const { bytes, words, text, textWords } = this;
     let filled = this.length;
-    const end = Math.min(bytes.length - 3, at + Math.min(STRETCH, text.length - 12 - filled));
+    const end = Math.min(bytes.length - 3, at + Math.min(STRETCH, text.length - SPARE - filled));
     while (at < end) {
       const word = words.getInt32(at, true);
       const stops = stopsIn(word);

@@ -1,7 +1,7 @@
 import type { Change } from '../../text/span';
-import { integerOf, itemsOf, stringOf, type JsonNode, type JsonTable, type Member } from './nodes';
-import { LARGEST_ID, RowScanner } from './row-scanner';
-import { RowKind, Rows, type RowShape } from './rows';
+import { Entries, EntryKind, type EntryShape } from './entries';
+import { EntryScanner, isId } from './entry-scanner';
+import { integerOf, itemsOf, type JsonNode, type JsonTable, type Member, stringOf } from './nodes';
 import type { StringPool } from './string-pool';
 
 export interface EarlierTable {
@@ -9,20 +9,20 @@ export interface EarlierTable {
   change: Change;
 }
 
-/** Fills the rows of one bulk table, copying those that the last edit did not touch. */
+/** Fills the entries of one bulk table, copying those that the last edit did not touch. */
 export class TableReader {
-  readonly rows: Rows;
-  private readonly scanner: RowScanner;
+  readonly entries: Entries;
+  private readonly scanner: EntryScanner;
 
   constructor(
     private readonly bytes: Uint8Array,
     private readonly start: number,
-    shape: RowShape,
+    shape: EntryShape,
     pool: StringPool,
     private readonly earlier: EarlierTable | undefined,
   ) {
-    this.rows = new Rows(shape, pool);
-    this.scanner = new RowScanner(bytes, this.rows, start);
+    this.entries = new Entries(shape, pool);
+    this.scanner = new EntryScanner(bytes, this.entries, start);
   }
 
   /** Takes every well-formed entry from `offset` on, and returns where they stop. */
@@ -37,41 +37,48 @@ export class TableReader {
 
   /** Adds an entry that the general parser read: the last one, or a faulty one. */
   add(entry: Member | JsonNode): void {
-    const { rows } = this;
+    const { entries } = this;
     const from = entry.start - this.start;
-    const intern = (text: string | undefined) => rows.pool.internText(text ?? '');
+    const intern = (text: string | undefined) => entries.pool.internText(text ?? '');
     if ('key' in entry) {
       const id = integerOf(entry.value) ?? -1;
-      const valid = id >= 0 && id <= LARGEST_ID;
-      return rows.push(from, 0, valid ? RowKind.Plain : RowKind.Malformed, intern(entry.key.value), valid ? id : 0, 0);
+      const valid = isId(id);
+      return entries.push(
+        from,
+        0,
+        valid ? EntryKind.Plain : EntryKind.Malformed,
+        intern(entry.key.value),
+        valid ? id : 0,
+        0,
+      );
     }
     const items = itemsOf(entry);
-    if (rows.shape === 'scores') {
+    if (entries.shape === 'scores') {
       const valid = items.length === 2 && items[0]!.type === 'string' && items[1]!.type === 'number';
-      return rows.push(from, 0, valid ? RowKind.Plain : RowKind.Malformed, intern(stringOf(items[0])), 0, 0);
+      return entries.push(from, 0, valid ? EntryKind.Plain : EntryKind.Malformed, intern(stringOf(items[0])), 0, 0);
     }
-    if (entry.type === 'string') return pushMergeLine(rows, entry.value, from, 0);
+    if (entry.type === 'string') return pushMergeLine(entries, entry.value, from, 0);
     const [left, right] = items.map(stringOf);
     if (items.length !== 2 || left === undefined || right === undefined)
-      return rows.push(from, 0, RowKind.Malformed, 0, 0, 0);
-    rows.push(from, 0, RowKind.Plain, intern(left), intern(right), intern(left + right));
+      return entries.push(from, 0, EntryKind.Malformed, 0, 0, 0);
+    entries.push(from, 0, EntryKind.Plain, intern(left), intern(right), intern(left + right));
   }
 
-  /** A row depends on nothing but its own bytes, so one that starts here and misses the change still holds. */
+  /** An entry depends on nothing but its own bytes, so one that starts here and misses the change still holds. */
   private copyRun(offset: number, { table, change }: EarlierTable): number {
     const before = offset < change.start;
     if (!before && offset < change.newEnd) return offset;
     const from = (before ? offset : offset - change.newEnd + change.oldEnd) - table.start;
     const limit = before ? change.start - table.start : Infinity;
-    return offset + this.rows.appendRun(table.rows, from, limit, offset - this.start - from) - from;
+    return offset + this.entries.appendRun(table.entries, from, limit, offset - this.start - from) - from;
   }
 }
 
 /** Adds a merge written as `left right`. */
-function pushMergeLine(rows: Rows, line: string, from: number, next: number): void {
+function pushMergeLine(entries: Entries, line: string, from: number, next: number): void {
   const parts = line.split(' ');
-  if (line.startsWith('#version')) return rows.push(from, next, RowKind.Header, 0, 0, 0);
-  if (parts.length !== 2) return rows.push(from, next, RowKind.Malformed, 0, 0, 0);
-  const [left, right, result] = [...parts, parts.join('')].map((part) => rows.pool.internText(part));
-  rows.push(from, next, RowKind.Joined, left!, right!, result!);
+  if (line.startsWith('#version')) return entries.push(from, next, EntryKind.Header, 0, 0, 0);
+  if (parts.length !== 2) return entries.push(from, next, EntryKind.Malformed, 0, 0, 0);
+  const [left, right, result] = [...parts, parts.join('')].map((part) => entries.pool.internText(part));
+  entries.push(from, next, EntryKind.Joined, left!, right!, result!);
 }

@@ -20,7 +20,7 @@ export const stopsIn = (word: number): number =>
 export const beforeMark = (marks: number): number => (31 - Math.clz32(marks & -marks)) >> 3;
 
 /** Keeps up to three bytes. */
-export const firstBytes = (word: number, count: number): number => word & ~(-1 << (count << 3));
+const firstBytes = (word: number, count: number): number => word & ~(-1 << (count << 3));
 
 export function areSame(a: DataView, atA: number, b: DataView, atB: number, length: number): boolean {
   for (; length >= 4; length -= 4, atA += 4, atB += 4)
@@ -33,7 +33,14 @@ export function copyWords(source: DataView, from: number, target: DataView, to: 
 }
 
 /** One step of a hash. It is folded, so that the low bits depend on all the others. */
-export function mixed(hash: number, word: number, factor: number): number {
-  const product = Math.imul(hash ^ word, factor);
+export function mixed(hash: number, word: number): number {
+  const product = Math.imul(hash ^ word, 0x9e3779b1);
   return product ^ (product >>> 15);
+}
+
+/** Of four bytes or more. */
+export function hashOf(source: DataView, start: number, end: number): number {
+  let hash = end - start;
+  for (let at = start; at + 4 < end; at += 4) hash = mixed(hash, source.getInt32(at, true));
+  return mixed(hash, source.getInt32(end - 4, true));
 }

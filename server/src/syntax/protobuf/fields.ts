@@ -1,5 +1,5 @@
 import { PbfReader } from 'pbf';
-import { memoize } from '../../text/collections';
+import { memoize } from '../../text/keeping';
 import type { Span } from '../../text/span';
 
 /** A field of a message. The span is that of its value, without tag and length. */

@@ -8,6 +8,7 @@ import { STRING_METHODS } from './string-methods';
 import {
   asInteger,
   bind,
+  type Builtin,
   Dict,
   Instance,
   isHashable,
@@ -18,7 +19,6 @@ import {
   tupleOf,
   typeOf,
   Undefined,
-  type Builtin,
   type Value,
 } from './values';
 
@@ -87,7 +87,7 @@ function pythonAttribute(object: Value, name: string): Value | undefined {
   if (object instanceof Str && entryOf(STRING_METHODS, name)) {
     if (object.isMarkup && !/strip|with|lower|upper/.test(name)) unmodelled(`${name}() after safe or escape`);
     spendOnText(object.text.length);
-    return bound(object, STRING_METHODS[name]);
+    return bound(object, entryOf<Builtin<Str>>(STRING_METHODS, name));
   }
   const isIn = (table: Record<string, string>) => table[type]?.split(' ').includes(name);
   if (isIn(UNMODELLED)) unmodelled(`${type}.${name}`);

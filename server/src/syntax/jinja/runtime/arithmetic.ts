@@ -1,4 +1,3 @@
-import { present } from '../../../text/collections';
 import { areAlikeSequences } from './comparing';
 import { raise, spend, spendOnText, unmodelled } from './failure';
 import { repr, toMarkup, toStr } from './printing';
@@ -73,7 +72,7 @@ function onIntegers(operator: string, a: bigint, b: bigint): Value {
     '%': remainder,
     '//': () => (a - remainder()) / b,
   };
-  const result = present(results[operator])();
+  const result = results[operator]?.() ?? unmodelled(`${operator} on integers`);
   return result > LARGEST_INTEGER || -result > LARGEST_INTEGER ? unmodelled('a huge number') : result;
 }
 

@@ -1,3 +1,4 @@
+import { type ComparisonOperator } from '../tree';
 import { raise, spend, spendOnText, unmodelled } from './failure';
 import { Str } from './str';
 import { Dict, hashOf, isIterable, isNumber, iterate, listOf, Series, typeOf, Undefined, type Value } from './values';
@@ -66,7 +67,7 @@ function contains(container: Value, item: Value): boolean {
   return false;
 }
 
-export const COMPARISON_OPERATORS: Record<string, (a: Value, b: Value) => boolean> = {
+export const COMPARISON_OPERATORS: Record<ComparisonOperator, (a: Value, b: Value) => boolean> = {
   '==': equals,
   '!=': (a, b) => !equals(a, b),
   '<': (a, b) => order(a, b, '<') < 0,

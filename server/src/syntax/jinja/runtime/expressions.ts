@@ -1,4 +1,3 @@
-import { present } from '../../../text/collections';
 import type { Span } from '../../../text/span';
 import type { Arguments, Expression } from '../tree';
 import { isName, within } from '../walk';
@@ -125,7 +124,7 @@ export class Evaluator {
       case 'comparison': {
         let left = of(expression.first);
         return expression.rest.every(({ operator, operand }) =>
-          present(COMPARISON_OPERATORS[operator])(left, (left = of(operand))),
+          COMPARISON_OPERATORS[operator](left, (left = of(operand))),
         );
       }
       case 'conditional':

@@ -1,4 +1,3 @@
-import { present } from '../../../text/collections';
 import { SPACE } from '../literals';
 import { calculate, signed } from './arithmetic';
 import { order } from './comparing';
@@ -6,7 +5,7 @@ import { raise, spendOnText, unmodelled } from './failure';
 import { dumps, type JsonStyle, toMarkup, toStr } from './printing';
 import { mapping, SEQUENCE_FILTERS, sortedBy } from './sequence-filters';
 import { Str } from './str';
-import { joinWith, replaceIn, splitLines, STRING_METHODS, strip, withCapitals } from './string-methods';
+import { joinWith, onText, replaceIn, splitLines, STRING_METHODS, strip, withCapitals } from './string-methods';
 import { builtinNamed } from './tests';
 import {
   asText,
@@ -22,8 +21,6 @@ import {
 } from './values';
 
 const TITLE_WORDS = new RegExp(`[^-({[<${SPACE}]+`, 'g');
-
-const viaMethod: Builtin = (value, call, name) => present(STRING_METHODS[name])(toStr(value), call, name);
 
 const withFallback = taking('default_value? boolean?', (value, fallback = new Str(''), alsoIfFalse = false) =>
   value instanceof Undefined || (isTrue(alsoIfFalse) && !isTrue(value)) ? fallback : value,
@@ -97,9 +94,9 @@ const FILTERS: Record<string, Builtin> = {
   escape: taking('', toMarkup),
   e: taking('', toMarkup),
   trim: taking('chars?', (value, characters) => strip(toStr(value), characters)),
-  lower: viaMethod,
-  upper: viaMethod,
-  capitalize: viaMethod,
+  lower: onText(STRING_METHODS.lower),
+  upper: onText(STRING_METHODS.upper),
+  capitalize: onText(STRING_METHODS.capitalize),
   title: taking('', (value) => new Str(withCapitals(toStr(value), TITLE_WORDS).text)),
   replace: taking('old new count?', (value, old, now, limit) =>
     replaceIn(toStr(value), toStr(old as Value), toStr(now as Value), limit ?? undefined),

@@ -1,4 +1,3 @@
-import { itemAt } from '../../../text/collections';
 import { Failure, raise, spend, unmodelled } from './failure';
 import { toStr } from './printing';
 import { Str } from './str';
@@ -18,6 +17,7 @@ import {
 
 /** The sandbox's own bound. */
 const LONGEST_RANGE = 100_000;
+
 const MONTHS = 'January February March April May June July August September October November December'.split(' ');
 const DAYS = 'Sunday Monday Tuesday Wednesday Thursday Friday Saturday'.split(' ');
 
@@ -47,8 +47,8 @@ function dictOf({ positional: [first = [], ...more], named }: Call): Dict {
 }
 
 function strftime(now: Date, format: string): string {
-  const month = itemAt(MONTHS, now.getMonth());
-  const day = itemAt(DAYS, now.getDay());
+  const month = MONTHS[now.getMonth()] ?? '';
+  const day = DAYS[now.getDay()] ?? '';
   const hour = now.getHours();
   const numbers: Record<string, number> = {
     Y: now.getFullYear(),

@@ -1,7 +1,7 @@
 import { entryOf } from '../../../text/collections';
 import { equals } from './comparing';
 import { raise } from './failure';
-import { Instance, type Call, type Value } from './values';
+import { type Call, Instance, type Value } from './values';
 
 /** The state of a `for`. It takes items only as they are needed, since its test may read what its body changes. */
 export class LoopState {
@@ -20,29 +20,29 @@ export class LoopState {
   }
 
   next(): Value | undefined {
-    return this.itemAt(++this.index);
+    return this.takeUpTo(++this.index);
   }
 
-  private itemAt(index: number): Value | undefined {
+  private takeUpTo(index: number): Value | undefined {
     for (let step; this.taken.length <= index && !(step = this.source.next()).done;) this.taken.push(step.value);
     return this.taken[index];
   }
 
   private attribute(name: string): Value | undefined {
     const { index, depth } = this;
-    const length = () => (this.itemAt(Infinity), this.taken.length);
+    const length = () => (this.takeUpTo(Infinity), this.taken.length);
     const attributes: Record<string, () => Value | undefined> = {
       index: () => BigInt(index + 1),
       index0: () => BigInt(index),
       first: () => index === 0,
-      last: () => this.itemAt(index + 1) === undefined,
+      last: () => this.takeUpTo(index + 1) === undefined,
       length: () => BigInt(length()),
       revindex: () => BigInt(length() - index),
       revindex0: () => BigInt(length() - index - 1),
       depth: () => BigInt(depth + 1),
       depth0: () => BigInt(depth),
       previtem: () => this.taken[index - 1],
-      nextitem: () => this.itemAt(index + 1),
+      nextitem: () => this.takeUpTo(index + 1),
       cycle: () =>
         new Instance('method', ({ positional }) =>
           positional.length ? (positional[index % positional.length] as Value) : raise('no items for cycling given'),

@@ -1,5 +1,5 @@
 // Python's str, repr and json.dumps.
-import { present } from '../../../text/collections';
+import { codePointOf } from '../../../text/utf8';
 import { hexEscape } from '../literals';
 import { Failure, raise, spend, spendOnText, unmodelled } from './failure';
 import { Str } from './str';
@@ -13,7 +13,7 @@ const HTML: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', "
 export function toMarkup(value: Value): Str {
   const given = toStr(value);
   if (given.isMarkup) return given;
-  const { text, runs } = given.withText(given.text.replace(/[&<>'"]/g, (character) => present(HTML[character])));
+  const { text, runs } = given.withText(given.text.replace(/[&<>'"]/g, (character) => HTML[character] ?? character));
   return new Str(text, runs, true);
 }
 
@@ -51,7 +51,7 @@ function quoted(text: string): string {
   const mark = text.includes("'") && !text.includes('"') ? '"' : "'";
   const escaped = text.replace(
     /[\\\p{C}\p{Z}]/gu,
-    (character) => SHORT_ESCAPES[character] ?? hexEscape(present(character.codePointAt(0))),
+    (character) => SHORT_ESCAPES[character] ?? hexEscape(codePointOf(character)),
   );
   return mark + escaped.replaceAll(mark, `\\${mark}`) + mark;
 }

@@ -1,6 +1,6 @@
-import { present } from '../../../text/collections';
 import type { Span } from '../../../text/span';
 import type { Statement } from '../tree';
+import { type Expression } from '../tree';
 import { Failure, withSteps } from './failure';
 import { globalsAt } from './globals';
 import { Scope } from './scope';
@@ -10,7 +10,7 @@ import type { Value } from './values';
 
 /** A stretch of the text, and the part of the template that printed it. */
 export interface Printed extends Span {
-  origin: Span;
+  origin: Span | undefined;
 }
 
 /** Spans of the text count UTF-16 units. */
@@ -24,8 +24,12 @@ export interface Rendered {
   failure?: undefined;
 }
 
-export type Rendering =
-  Rendered | { text?: undefined; failure: Pick<Failure, 'kind' | 'message' | 'span' | 'variable'> };
+export type Rendering = (
+  Rendered | { text?: undefined; failure: Pick<Failure, 'kind' | 'message' | 'span' | 'variable'> }
+) & {
+  /** With a trace: the last value of each expression that was reached. */
+  values?: ReadonlyMap<Expression, Value>;
+};
 
 export interface RenderOptions {
   now: Date;
@@ -47,7 +51,7 @@ export function renderJinja(
       return Str.join(interpreter.printed);
     });
     let end = 0;
-    const origins = runs.map(({ length, origin }) => ({ start: end, end: (end += length), origin: present(origin) }));
+    const origins = runs.map(({ length, origin }) => ({ start: end, end: (end += length), origin }));
     const trained = interpreter.marked.map(({ start, end }): [number, number] => [start, end]);
     const unitOf = unitOffsets(trained.length ? text : '');
     return {
@@ -56,9 +60,10 @@ export function renderJinja(
       trained,
       marked: trained.map(([first, last]) => ({ start: unitOf(first), end: unitOf(last) })),
       trace: interpreter.trace ?? [],
+      values: interpreter.values,
     };
   } catch (error) {
-    if (error instanceof Failure) return { failure: error };
+    if (error instanceof Failure) return { failure: error, values: interpreter.values };
     // A long chain of operators, or a value nested in itself, has filled the stack.
     if (error instanceof RangeError) return { failure: new Failure('stopped', 'it is nested too deeply') };
     throw error;

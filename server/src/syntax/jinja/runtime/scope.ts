@@ -1,4 +1,4 @@
-import { memoize } from '../../../text/collections';
+import { memoize } from '../../../text/keeping';
 import { count } from '../../../text/wording';
 import type { AssignTarget, Statement } from '../tree';
 import { expressionsOf, inScope, isName, namesSetBy, within } from '../walk';

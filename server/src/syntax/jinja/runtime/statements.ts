@@ -1,4 +1,4 @@
-import { memoize, present } from '../../../text/collections';
+import { memoize } from '../../../text/keeping';
 import type { Span } from '../../../text/span';
 import { count } from '../../../text/wording';
 import type { Expression, Statement, StatementOf } from '../tree';
@@ -77,7 +77,7 @@ export class Interpreter extends Evaluator {
 
   private operandLengths(statement: Statement): number[] {
     return statement.kind === 'output'
-      ? operandsOf(statement.expression).map((operand) => toStr(present(this.values).get(operand) as Value).text.length)
+      ? operandsOf(statement.expression).map((operand) => toStr(this.values?.get(operand) ?? null).text.length)
       : [];
   }
 

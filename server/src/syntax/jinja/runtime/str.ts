@@ -1,4 +1,3 @@
-import { lastOf } from '../../../text/collections';
 import type { Span } from '../../../text/span';
 import { spend, spendOnText } from './failure';
 
@@ -83,6 +82,7 @@ export const codePoints = (text: string): number =>
 /** Turns offsets in code points into offsets in UTF-16 units. */
 export function unitOffsets(text: string): (offset: number) => number {
   const starts = [0];
-  for (const character of text) starts.push(lastOf(starts) + character.length);
+  let end = 0;
+  for (const character of text) starts.push((end += character.length));
   return (offset) => starts[offset] ?? text.length;
 }

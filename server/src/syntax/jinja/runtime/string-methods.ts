@@ -1,4 +1,3 @@
-import { firstOf, itemAt, present } from '../../../text/collections';
 import { isSpace, SPACE } from '../literals';
 import { raise, spend, unmodelled } from './failure';
 import { toStr } from './printing';
@@ -56,12 +55,12 @@ function split(self: Str, separator: Value | undefined, limit: Value = -1n, from
       start: index,
       end: index + word.length,
     }));
-    const hasRest = most >= 0 && words.length > most;
-    const kept = !hasRest
+    const [nearest] = most < 0 ? [] : (fromEnd ? words.toReversed() : words).slice(most);
+    const kept = !nearest
       ? words
       : fromEnd
-        ? [{ start: 0, end: present(words.at(-most - 1)).end }, ...words.slice(words.length - most)]
-        : [...words.slice(0, most), { start: itemAt(words, most).start, end: self.text.length }];
+        ? [{ start: 0, end: nearest.end }, ...words.slice(words.length - most)]
+        : [...words.slice(0, most), { start: nearest.start, end: self.text.length }];
     return kept.map(({ start, end }) => self.slice(start, end));
   }
   const part = asText(separator) || raise('empty separator');
@@ -72,8 +71,8 @@ function split(self: Str, separator: Value | undefined, limit: Value = -1n, from
 export function splitLines(self: Str, keepsEnds: boolean): Str[] {
   return [...self.text.matchAll(LINES)]
     .filter(([line]) => line !== '')
-    .map(({ 0: line, 1: ending, index }) =>
-      self.slice(index, index + line.length - (keepsEnds ? 0 : present(ending).length)),
+    .map(({ 0: line, 1: ending = '', index }) =>
+      self.slice(index, index + line.length - (keepsEnds ? 0 : ending.length)),
     );
 }
 
@@ -89,9 +88,10 @@ export function replaceIn(self: Str, old: Value | undefined, now: Value | undefi
 }
 
 function partition(self: Str, separator: Value | undefined, fromEnd: boolean): Value {
-  const parts = split(self, new Str(asText(separator)), 1n, fromEnd);
+  const middle = separator instanceof Str ? separator : new Str(asText(separator));
+  const [before, after] = split(self, middle, 1n, fromEnd);
   const empty = new Str('');
-  if (parts.length === 2) return tupleOf(firstOf(parts), present(separator), itemAt(parts, 1));
+  if (before && after) return tupleOf(before, middle, after);
   return fromEnd ? tupleOf(empty, empty, self) : tupleOf(self, empty, empty);
 }
 
@@ -130,7 +130,13 @@ function format(self: Str, { positional, named }: Call): Str {
 
 const matching = (pattern: RegExp) => taking<Str>('', ({ text }) => pattern.test(text));
 
-export const STRING_METHODS: Record<string, Builtin<Str>> = {
+/** A method of strings as a filter or a test, which takes any value for its text. */
+export const onText =
+  (method: Builtin<Str>): Builtin =>
+  (value, call, name) =>
+    method(toStr(value), call, name);
+
+export const STRING_METHODS = {
   strip: taking('characters?', (self, characters) => strip(self, characters)),
   lstrip: taking('characters?', (self, characters) => strip(self, characters, 'l')),
   rstrip: taking('characters?', (self, characters) => strip(self, characters, 'r')),
@@ -174,4 +180,4 @@ export const STRING_METHODS: Record<string, Builtin<Str>> = {
   ),
   islower: matching(/^(?=[^]*\p{Lowercase})[^\p{Uppercase}\p{Lt}]*$/u),
   isupper: matching(/^(?=[^]*\p{Uppercase})[^\p{Lowercase}\p{Lt}]*$/u),
-};
+} satisfies Record<string, Builtin<Str>>;

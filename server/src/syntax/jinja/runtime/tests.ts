@@ -1,11 +1,11 @@
-import { entryOf, present } from '../../../text/collections';
+import { entryOf } from '../../../text/collections';
 import { JINJA_HAS } from '../compile-errors';
+import { type ComparisonOperator } from '../tree';
 import { calculate } from './arithmetic';
 import { COMPARISON_OPERATORS, equals } from './comparing';
 import { raise, unmodelled } from './failure';
-import { toStr } from './printing';
 import { Str } from './str';
-import { STRING_METHODS } from './string-methods';
+import { onText, STRING_METHODS } from './string-methods';
 import {
   type Builtin,
   type Call,
@@ -20,14 +20,9 @@ import {
 } from './values';
 
 const is = (passes: (value: Value) => boolean): Builtin => taking('', passes);
-const comparing = (operator: string): Builtin =>
-  taking('other', (value, other) => present(COMPARISON_OPERATORS[operator])(value, other as Value));
+const comparing = (operator: ComparisonOperator): Builtin =>
+  taking('other', (value, other) => COMPARISON_OPERATORS[operator](value, other as Value));
 const leaves = (value: Value, divisor: Value, rest: bigint): boolean => equals(calculate('%', value, divisor), rest);
-const asString =
-  (method: string): Builtin =>
-  (value, call, name) =>
-    present(STRING_METHODS[method])(toStr(value), call, name);
-
 const TESTS: Record<string, Builtin> = {
   defined: is((value) => !(value instanceof Undefined)),
   undefined: is((value) => value instanceof Undefined),
@@ -50,18 +45,20 @@ const TESTS: Record<string, Builtin> = {
   sameas: taking('other', (value, other) =>
     other === null || typeof other === 'boolean' ? value === other : unmodelled('sameas'),
   ),
-  lower: asString('islower'),
-  upper: asString('isupper'),
+  lower: onText(STRING_METHODS.islower),
+  upper: onText(STRING_METHODS.isupper),
   ...Object.fromEntries(
-    Object.entries({
-      '==': 'eq equalto',
-      '!=': 'ne',
-      '<': 'lt lessthan',
-      '<=': 'le',
-      '>': 'gt greaterthan',
-      '>=': 'ge',
-      in: 'in',
-    }).flatMap(([operator, names]) => [operator, ...names.split(' ')].map((name) => [name, comparing(operator)])),
+    (
+      [
+        ['==', 'eq', 'equalto'],
+        ['!=', 'ne'],
+        ['<', 'lt', 'lessthan'],
+        ['<=', 'le'],
+        ['>', 'gt', 'greaterthan'],
+        ['>=', 'ge'],
+        ['in'],
+      ] as const
+    ).flatMap((names) => names.map((name) => [name, comparing(names[0])])),
   ),
 };
 

@@ -1,4 +1,3 @@
-import { itemAt, valueAt } from '../../../text/collections';
 import type { Span } from '../../../text/span';
 import { count } from '../../../text/wording';
 import { Failure, raise, spend, spendOnText, unmodelled } from './failure';
@@ -27,7 +26,8 @@ export class Dict {
   constructor(entries: Iterable<readonly [Value, Value]> = []) {
     for (const [key, value] of entries) {
       const hash = hashOf(key);
-      this.byHash.set(hash, [this.byHash.has(hash) ? valueAt(this.byHash, hash)[0] : key, value]);
+      const [firstKey = key] = this.byHash.get(hash) ?? [];
+      this.byHash.set(hash, [firstKey, value]);
     }
   }
 
@@ -181,7 +181,7 @@ export function bind(name: string, signature: string, { positional, named }: Cal
   for (const key of named.keys())
     if (names.indexOf(key) < positional.length) raise(`${name}() got an unexpected argument '${key}'`);
   return parameters.map((parameter, index) => {
-    const value = index < positional.length ? positional[index] : named.get(itemAt(names, index));
+    const value = index < positional.length ? positional[index] : named.get(parameter.replace('?', ''));
     return value === undefined && !parameter.endsWith('?')
       ? raise(`${name}() is missing its argument '${parameter}'`)
       : value;

@@ -1,0 +1,195 @@
+import { firstIndex } from '../../text/collections';
+import type { StringPool } from './string-pool';
+
+/** `ids` is `"text": 7`, `scores` is `["text", -1.5]`, and `merges` is `["a", "b"]` or `"a b"`. */
+export type EntryShape = 'ids' | 'scores' | 'merges';
+
+/** `Joined` is a merge written as one string, and `Header` a `#version` line among them. */
+export const enum EntryKind {
+  Plain,
+  Joined,
+  Header,
+  Malformed,
+}
+
+const enum Cell {
+  From,
+  Next,
+  Kind,
+  First,
+  Second,
+  Third,
+  Width,
+}
+
+const enum Blocks {
+  Bits = 10,
+  Size = 1 << Bits,
+  Mask = Size - 1,
+}
+
+/** Versions of a table share the cells of the blocks that an edit missed. */
+interface Block {
+  cells: Uint32Array;
+  /** What to add to the offsets in `cells`. */
+  shift: number;
+  /** So many of its first entries are well-formed, and each begins where the one before ends. */
+  run: number;
+  /** A bit for each kind that an entry here may be of. */
+  kinds: number;
+}
+
+const cellAt = (entry: number, cell: Cell): number => (entry & Blocks.Mask) * Cell.Width + cell;
+
+/**
+ * The entries of a bulk table as numbers. Offsets count from the table's start, so a table that an edit
+ * only moves is kept whole.
+ */
+export class Entries {
+  count = 0;
+  private blocks: Block[] = [];
+
+  constructor(
+    readonly shape: EntryShape,
+    readonly pool: StringPool,
+  ) {}
+
+  /** Where the entry, or the white space before it, begins. */
+  from(entry: number): number {
+    return this.cell(entry, Cell.From) + this.blockOf(entry).shift;
+  }
+
+  /** Just past the entry's comma or line; 0 for an entry that the general parser had to read. */
+  next(entry: number): number {
+    const next = this.cell(entry, Cell.Next);
+    return next && next + this.blockOf(entry).shift;
+  }
+
+  kind(entry: number): EntryKind {
+    return this.cell(entry, Cell.Kind);
+  }
+
+  /** The symbol of a token's text, or of a merge's left part. */
+  first(entry: number): number {
+    return this.cell(entry, Cell.First);
+  }
+
+  /** A token's ID, or the symbol of a merge's right part. */
+  second(entry: number): number {
+    return this.cell(entry, Cell.Second);
+  }
+
+  /** The symbol of a merge's result. */
+  third(entry: number): number {
+    return this.cell(entry, Cell.Third);
+  }
+
+  /** The last entry that begins at or before `offset`, or -1. */
+  entryAt(offset: number): number {
+    return firstIndex(this.count, (entry) => this.from(entry) > offset) - 1;
+  }
+
+  push(from: number, next: number, kind: EntryKind, first: number, second: number, third: number): void {
+    const at = cellAt(this.count, Cell.From);
+    if (at === 0) this.blocks.push({ cells: new Uint32Array(Blocks.Size * Cell.Width), shift: 0, run: 0, kinds: 0 });
+    const block = this.blockOf(this.count++);
+    const { cells } = block;
+    if (next > 0 && block.run * Cell.Width === at && (at === 0 || cells[at - Cell.Width + Cell.Next] === from))
+      block.run++;
+    block.kinds |= 1 << kind;
+    cells[at + Cell.From] = from;
+    cells[at + Cell.Next] = next;
+    cells[at + Cell.Kind] = kind;
+    cells[at + Cell.First] = first;
+    cells[at + Cell.Second] = second;
+    cells[at + Cell.Third] = third;
+  }
+
+  /**
+   * Appends the well-formed entries of `source` that follow each other from the offset `from` up to `limit`, moved by
+   * `shift`. Returns where they end in `source`.
+   */
+  appendRun(source: Entries, from: number, limit: number, shift: number): number {
+    let entry = source.entryAt(from);
+    const atLimit = source.entryAt(limit);
+    while (entry >= 0 && entry < source.count && source.from(entry) === from) {
+      const most = Blocks.Size - Math.max(entry & Blocks.Mask, this.count & Blocks.Mask);
+      const count = Math.max(1, Math.min(most, atLimit - entry, source.blockOf(entry).run - (entry & Blocks.Mask)));
+      const next = source.next(entry + count - 1);
+      if (next === 0 || next > limit) break;
+      this.append(source, entry, count, shift);
+      entry += count;
+      from = next;
+    }
+    return from;
+  }
+
+  /** The entries that say something else than in a table of the same length; nothing if they are more than `most`. */
+  changedFrom(other: Entries, most: number): number[] | undefined {
+    if (other.count !== this.count) return undefined;
+    const changed: number[] = [];
+    const differs = (entry: number, cell: Cell) => this.cell(entry, cell) !== other.cell(entry, cell);
+    for (let entry = 0; entry < this.count && changed.length <= most; entry++) {
+      if (this.blockOf(entry).cells === other.blockOf(entry).cells) entry += Blocks.Mask;
+      else if (differs(entry, Cell.First) || differs(entry, Cell.Second) || differs(entry, Cell.Kind))
+        changed.push(entry);
+    }
+    return changed.length > most ? undefined : changed;
+  }
+
+  /** In order. */
+  entriesOf(kind: EntryKind): number[] {
+    const entries: number[] = [];
+    this.blocks.forEach(({ kinds }, block) => {
+      const end = kinds & (1 << kind) ? Math.min(this.count, (block + 1) * Blocks.Size) : 0;
+      for (let entry = block * Blocks.Size; entry < end; entry++) if (this.kind(entry) === kind) entries.push(entry);
+    });
+    return entries;
+  }
+
+  mayHave(kind: EntryKind): boolean {
+    return this.blocks.some(({ kinds }) => kinds & (1 << kind));
+  }
+
+  /** A copy in which some entries have another text and ID. */
+  with(changes: { entry: number; first: number; second: number }[]): Entries {
+    const touched = new Set(changes.map(({ entry }) => this.blockOf(entry)));
+    const copy = new Entries(this.shape, this.pool);
+    copy.count = this.count;
+    copy.blocks = this.blocks.map((block) => (touched.has(block) ? { ...block, cells: block.cells.slice() } : block));
+    for (const { entry, first, second } of changes)
+      copy.blockOf(entry).cells.set([first, second], cellAt(entry, Cell.First));
+    return copy;
+  }
+
+  /** The entries lie in one block of `source`, and fit into one here. */
+  private append(source: Entries, entry: number, count: number, shift: number): void {
+    const block = source.blockOf(entry);
+    const moved = block.shift + shift;
+    const first = this.count;
+    const { cells, run, kinds } = block;
+    if (count === Blocks.Size) this.blocks.push({ cells, shift: moved, run, kinds });
+    else {
+      // This opens a block if one is needed, and notes whether the run goes on.
+      this.push(source.from(entry) + shift, source.next(entry) + shift, source.kind(entry), 0, 0, 0);
+      const target = this.blockOf(first);
+      target.kinds |= kinds;
+      if (target.run > (first & Blocks.Mask)) target.run += count - 1;
+      const copy = target.cells.subarray(cellAt(first, Cell.From));
+      copy.set(cells.subarray(cellAt(entry, Cell.From)).subarray(0, count * Cell.Width));
+      for (let at = 0; at < count * Cell.Width; at += Cell.Width) {
+        copy[at + Cell.From]! += moved;
+        copy[at + Cell.Next]! += moved;
+      }
+    }
+    this.count = first + count;
+  }
+
+  private blockOf(entry: number): Block {
+    return this.blocks[entry >> Blocks.Bits]!;
+  }
+
+  private cell(entry: number, cell: Cell): number {
+    return this.blockOf(entry).cells[cellAt(entry, cell)]!;
+  }
+}
