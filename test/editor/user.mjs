@@ -60,9 +60,19 @@ export class User {
     await this.page.locator('.monaco-editor .monaco-hover:not(.hidden)', { hasText: text }).waitFor();
   }
 
+  /** VS Code adds its own code actions seconds after a window opens, and drops a request that is under way when it does. */
+  #startupEnded() {
+    return this.page.waitForFunction(() =>
+      globalThis.MonacoPerformanceMarks.getMarks().some(
+        ({ name }) => name === 'code/didCreateWorkbenchContributions/4',
+      ),
+    );
+  }
+
   /** Takes a code action, and returns the titles of all that were listed. */
   async quickFix(title) {
     const row = this.page.locator('.action-widget .monaco-list-row.action', { hasText: title }).first();
+    await this.#startupEnded();
     await this.page.clock.runFor(LIGHTBULB_SETTLED_MS);
     await this.keyboard.press('Control+.');
     await row.waitFor();

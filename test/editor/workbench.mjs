@@ -41,6 +41,16 @@ function findChromium() {
   return found;
 }
 
+/** VS Code marks each stage of its start in the browser's timeline, which the test's clock leaves empty. */
+function keepStartupMarks() {
+  const marks = [];
+  globalThis.MonacoPerformanceMarks = {
+    mark: (name) => marks.push({ name, startTime: performance.now() }),
+    getMarks: () => marks,
+    clearMarks() {},
+  };
+}
+
 export const packedExtension = () =>
   path.resolve(
     fs
@@ -97,8 +107,11 @@ export async function startWorkbench({
     server.on('error', reject).on('exit', () => reject(new Error('code-server ended before it listened.')));
   });
   const page = await browser.newPage({ viewport, deviceScaleFactor });
-  // It runs as the real one does, but a test can let VS Code's own delays pass at once.
-  if (!realClock) await page.clock.install();
+  if (!realClock) {
+    // It runs as the real one does, but a test can let VS Code's own delays pass at once.
+    await page.clock.install();
+    await page.addInitScript(keepStartupMarks);
+  }
   return {
     page,
     host,
