@@ -106,6 +106,17 @@ test('a text may end anywhere near the end of its file or of a buffer', () => {
   }
 });
 
+test.each([0, 9, 90])('every entry of a long table keeps its text, with %i bytes after an escape', (length) => {
+  const texts = Array.from({ length: 700 }, (_, index) => (index % 3 ? `\n${'a'.repeat(length)}${index}` : `${index}`));
+  const pairs = texts.map((text, index) => [text, texts.at(-index)]);
+  const vocab = Object.fromEntries(texts.map((text, id) => [text, id]));
+  for (const written of [pairs, pairs.map((pair) => pair.join(' '))]) {
+    const { vocabulary, merges } = factsOf('tokenizer.json', withModel({ vocab, merges: written }));
+    expect(texts.map((text) => vocabulary.idOf(text))).toEqual([...texts.keys()]);
+    expect(pairs.map((_, entry) => merges.partsOf(entry))).toEqual(pairs.map((pair) => [...pair, pair.join('')]));
+  }
+});
+
 // These two have one key in the pool's table.
 const LOOKALIKES = ['prefixeda3r2d1ua', 'prefixeda8y15n6d'];
 

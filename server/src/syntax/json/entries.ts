@@ -1,5 +1,6 @@
 import { firstIndex } from '../../text/collections';
 import type { StringPool } from './string-pool';
+import type { TextBatch } from './text-batch';
 
 /** `ids` is `"text": 7`, `scores` is `["text", -1.5]`, and `merges` is `["a", "b"]` or `"a b"`. */
 export type EntryShape = 'ids' | 'scores' | 'merges';
@@ -91,7 +92,7 @@ export class Entries {
 
   push(from: number, next: number, kind: EntryKind, first: number, second: number, third: number): void {
     const at = cellAt(this.count, Cell.From);
-    if (at === 0) this.blocks.push({ cells: new Uint32Array(Blocks.Size * Cell.Width), shift: 0, run: 0, kinds: 0 });
+    if (at === 0) this.openBlock();
     const block = this.blockOf(this.count++);
     const { cells } = block;
     if (next > 0 && block.run * Cell.Width === at && (at === 0 || cells[at - Cell.Width + Cell.Next] === from))
@@ -103,6 +104,15 @@ export class Entries {
     cells[at + Cell.First] = first;
     cells[at + Cell.Second] = second;
     cells[at + Cell.Third] = third;
+  }
+
+  /** Gives the last entries the symbols of their texts: one for a token, and two for a merge. */
+  setLastSymbols({ symbols, count }: TextBatch): void {
+    const parts = this.shape === 'merges' ? 2 : 1;
+    for (let text = 0, entry = this.count - count / parts; text < count; entry++) {
+      const { cells } = this.blockOf(entry);
+      for (let part = 0; part < parts; part++) cells[cellAt(entry, Cell.First) + part] = symbols[text++]!;
+    }
   }
 
   /**
@@ -183,6 +193,10 @@ export class Entries {
       }
     }
     this.count = first + count;
+  }
+
+  private openBlock(): void {
+    this.blocks.push({ cells: new Uint32Array(Blocks.Size * Cell.Width), shift: 0, run: 0, kinds: 0 });
   }
 
   private blockOf(entry: number): Block {

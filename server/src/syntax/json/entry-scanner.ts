@@ -2,8 +2,9 @@ import { skipSpace, wordsOf } from '../../text/utf8';
 import { type Entries, EntryKind } from './entries';
 import { Punctuation } from './punctuation';
 import { Byte, pastDigits, pastInteger, pastMark, Scan } from './scanning';
-import { Key, LookUp, type Piece } from './string-pool';
+import type { Piece } from './string-pool';
 import { StringScanner } from './string-scanner';
+import { Key, TextBatch } from './text-batch';
 import { beforeMark, stopsIn } from './words';
 
 export const LARGEST_ID = 2 ** 32 - 1;
@@ -12,6 +13,9 @@ export const isId = (id: number): boolean => id >= 0 && id <= LARGEST_ID && !Obj
 
 const LONGEST_ENTRY = 4096;
 const LONGEST_NUMBER = 300;
+const TEXTS_IN_BATCH = 128;
+/** Stands for a symbol until its batch is looked up. */
+const PENDING = 0;
 
 /** Reads a string, and then tells where its text is: in the file, or if it has escapes, in a buffer of its own. */
 class TextScanner implements Piece {
@@ -47,11 +51,16 @@ class TextScanner implements Piece {
     this.end = end;
   }
 
+  /** Frees the buffer of the texts that had escapes. */
+  forget(): void {
+    this.unescaper.length = 0;
+  }
+
   private unescape(start: number): number {
     const { unescaper } = this;
-    unescaper.length = 0;
+    const textStart = unescaper.length;
     const next = unescaper.string(start);
-    this.found(unescaper.textWords, 0, unescaper.length);
+    this.found(unescaper.textWords, textStart, unescaper.length);
     return next;
   }
 }
@@ -68,6 +77,7 @@ export class EntryScanner {
   private readonly opensPair: Punctuation;
   private readonly opensRight: Punctuation;
   private readonly closesPair: Punctuation;
+  private readonly batch = new TextBatch(TEXTS_IN_BATCH);
   private lastResult = 0;
 
   constructor(
@@ -85,8 +95,21 @@ export class EntryScanner {
 
   /** Reads entries, each with its comma, until one is irregular or `limit` is reached; returns where they stop. */
   run(from: number, limit: number): number {
+    const { batch, entries } = this;
+    for (let next; (next = this.readBatch(from, limit)) > from; from = next) {
+      entries.pool.internAll(batch);
+      entries.setLastSymbols(batch);
+    }
+    return from;
+  }
+
+  private readBatch(from: number, limit: number): number {
+    const { batch } = this;
     const { shape } = this.entries;
-    for (let next; from < limit; from = next) {
+    batch.count = 0;
+    this.text.forget();
+    this.right.forget();
+    for (let next; from < limit && batch.count < TEXTS_IN_BATCH; from = next) {
       next = shape === 'merges' ? this.merge(from) : shape === 'ids' ? this.textWithId(from) : this.textWithScore(from);
       if (next < 0) break;
     }
@@ -103,8 +126,8 @@ export class EntryScanner {
     const isPlain = at > first && id <= LARGEST_ID && (bytes[first] !== Byte.Zero || at === first + 1);
     const next = isPlain ? pastMark(bytes, at, Byte.Comma) : Scan.Irregular;
     if (next < 0) return next;
-    const symbol = entries.pool.lookUp(text.source, text.start, text.end, LookUp.Intern);
-    entries.push(from - tableStart, next - tableStart, EntryKind.Plain, symbol, id, 0);
+    this.batch.add(text.source, text.start, text.end);
+    entries.push(from - tableStart, next - tableStart, EntryKind.Plain, PENDING, id, 0);
     return next;
   }
 
@@ -113,8 +136,8 @@ export class EntryScanner {
     const comma = pastMark(bytes, text.read(this.opensPair.after(from)), Byte.Comma);
     const next = comma < 0 ? comma : this.closesPair.after(this.number(skipSpace(bytes, comma)));
     if (next < 0) return next;
-    const symbol = entries.pool.lookUp(text.source, text.start, text.end, LookUp.Intern);
-    entries.push(from - tableStart, next - tableStart, EntryKind.Plain, symbol, 0, 0);
+    this.batch.add(text.source, text.start, text.end);
+    entries.push(from - tableStart, next - tableStart, EntryKind.Plain, PENDING, 0, 0);
     return next;
   }
 
@@ -124,18 +147,11 @@ export class EntryScanner {
     const next =
       afterLeft < 0 ? this.joinedMerge(from) : this.closesPair.after(right.read(this.opensRight.after(afterLeft)));
     if (next < 0) return next;
-    const { pool } = entries;
-    const first = pool.lookUp(text.source, text.start, text.end, LookUp.Intern);
-    const second = pool.lookUp(right.source, right.start, right.end, LookUp.Intern);
-    this.lastResult = pool.internJoined(text, right, this.lastResult);
-    entries.push(
-      from - tableStart,
-      next - tableStart,
-      afterLeft < 0 ? EntryKind.Joined : EntryKind.Plain,
-      first,
-      second,
-      this.lastResult,
-    );
+    this.batch.add(text.source, text.start, text.end);
+    this.batch.add(right.source, right.start, right.end);
+    this.lastResult = entries.pool.internJoined(text, right, this.lastResult);
+    const kind = afterLeft < 0 ? EntryKind.Joined : EntryKind.Plain;
+    entries.push(from - tableStart, next - tableStart, kind, PENDING, PENDING, this.lastResult);
     return next;
   }
 

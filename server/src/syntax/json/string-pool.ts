@@ -1,12 +1,8 @@
 import { decode, unitsOf, wordsOf } from '../../text/utf8';
-import { areSame, copyWords, Four, hashOf, mixed } from './words';
+import { Field, Key, TextBatch } from './text-batch';
+import { areSame, copyWords } from './words';
 
 export const NO_SYMBOL = -1;
-
-export const enum Key {
-  /** A look-up reads so many bytes, however short its text is. */
-  Bytes = 12,
-}
 
 /** A text in a buffer, which has `Key.Bytes` more after it. */
 export interface Piece {
@@ -15,10 +11,7 @@ export interface Piece {
   end: number;
 }
 
-/**
- * A slot of the hash table. Its three words hold a short text whole, with its length in the last byte. So nearly all
- * parts of merges are found without reading the pool. Of a longer text, `Tail` is a negative hash of the rest.
- */
+/** A slot of the hash table. It holds a text's key, so nearly all parts of merges are found without reading the pool. */
 const enum Slot {
   Head,
   Middle,
@@ -28,14 +21,7 @@ const enum Slot {
   Width,
 }
 
-/** For each length, the bits of the three words that belong to the text. */
-const MASKS = Int32Array.from(
-  Array.from({ length: Key.Bytes }, (_, length) =>
-    [0, 4, 8].map((before) => 2 ** (8 * Math.min(4, Math.max(0, length - before))) - 1),
-  ).flat(),
-);
-
-export const enum LookUp {
+const enum LookUp {
   Find,
   /** Adds the text if it is new. */
   Intern,
@@ -80,32 +66,60 @@ export class StringPool {
     return this.lookUp(words, 0, encoder.encodeInto(text, bytes).written, LookUp.Intern);
   }
 
-  /** The symbol of a `Piece`. This is one function, as V8 then compiles it only once. */
-  lookUp(source: DataView, start: number, end: number, mode: LookUp): number {
-    const length = end - start;
-    const isShort = length < Key.Bytes;
-    const masks = 3 * Math.min(length, Key.Bytes - 1);
-    const head = source.getInt32(start, true) & MASKS[masks + Slot.Head]!;
-    const middle = source.getInt32(start + 4, true) & MASKS[masks + Slot.Middle]!;
-    const tail = isShort
-      ? (source.getInt32(start + 8, true) & MASKS[masks + Slot.Tail]!) | (length << 24)
-      : hashOf(source, start + 8, end) | Four.TopBits;
-
-    const { slots, starts, words } = this;
+  /** Fills in the batch's `symbols`. */
+  internAll(batch: TextBatch): void {
+    const { slots } = this;
+    const { fields, symbols, count } = batch;
     const lastSlot = slots.length - Slot.Width;
-    let slot = mixed(mixed(mixed(0, head), middle), tail) & lastSlot;
-    for (; slots[slot + Slot.Symbol] !== 0; slot = (slot + Slot.Width) & lastSlot) {
+    // A large table is not in the processor's cache. Read in one go, the slots arrive side by side.
+    for (let text = 0; text < count; text++) {
+      const slot = fields[text * Field.Width + Field.Hash]!;
+      symbols[text] = slots[slot & lastSlot]! | slots[(slot + Slot.Width) & lastSlot]!;
+    }
+    for (let text = 0; text < count; text++) symbols[text] = this.symbolOf(batch, text, LookUp.Intern);
+  }
+
+  private lookUp(source: DataView, start: number, end: number, mode: LookUp): number {
+    oneText.count = 0;
+    oneText.add(source, start, end);
+    return this.symbolOf(oneText, 0, mode);
+  }
+
+  private symbolOf({ fields, sources }: TextBatch, text: number, mode: LookUp): number {
+    const at = text * Field.Width;
+    const head = fields[at + Field.Head]!;
+    const middle = fields[at + Field.Middle]!;
+    const tail = fields[at + Field.Tail]!;
+    const hash = fields[at + Field.Hash]!;
+    const start = fields[at + Field.Start]!;
+    const length = fields[at + Field.Length]!;
+    const source = sources[text]!;
+
+    if (5 * this.size > 3 * this.starts.length) this.spread();
+    const { slots, starts } = this;
+    const lastSlot = slots.length - Slot.Width;
+    for (let slot = hash & lastSlot; ; slot = (slot + Slot.Width) & lastSlot) {
+      // A new text goes on to be compared too, or V8 would compile this again at the first merge.
+      if (slots[slot + Slot.Symbol] === 0) {
+        if (mode === LookUp.Find) return NO_SYMBOL;
+        slots[slot + Slot.Head] = head;
+        slots[slot + Slot.Middle] = middle;
+        slots[slot + Slot.Tail] = tail;
+        slots[slot + Slot.Symbol] = this.store(source, start, length) + 1;
+      }
       // One branch for the three words is mispredicted less often than three.
       if ((slots[slot + Slot.Head]! ^ head) | (slots[slot + Slot.Middle]! ^ middle) | (slots[slot + Slot.Tail]! ^ tail))
         continue;
       const symbol = slots[slot + Slot.Symbol]! - 1;
-      if (isShort) return symbol;
+      if (length < Key.Bytes) return symbol;
       const stored = starts[symbol]!;
-      if (starts[symbol + 1]! - stored === length && areSame(words, stored, source, start, length)) return symbol;
+      if (starts[symbol + 1]! - stored === length && areSame(this.words, stored, source, start, length)) return symbol;
     }
-    if (mode === LookUp.Find) return NO_SYMBOL;
-    const symbol = this.size++;
-    const stored = starts[symbol]!;
+  }
+
+  /** Returns the new symbol. */
+  private store(source: DataView, start: number, length: number): number {
+    const stored = this.starts[this.size]!;
     const storedEnd = stored + length;
     if (storedEnd + Key.Bytes > this.bytes.length) {
       const larger = new Uint8Array(2 * storedEnd);
@@ -114,13 +128,8 @@ export class StringPool {
       this.words = wordsOf(larger);
     }
     copyWords(source, start, this.words, stored, length);
-    starts[symbol + 1] = storedEnd;
-    slots[slot + Slot.Head] = head;
-    slots[slot + Slot.Middle] = middle;
-    slots[slot + Slot.Tail] = tail;
-    slots[slot + Slot.Symbol] = symbol + 1;
-    if (5 * this.size > 3 * starts.length) this.spread();
-    return symbol;
+    this.starts[this.size + 1] = storedEnd;
+    return this.size++;
   }
 
   /** Two texts as one. Merges mostly make their results in the vocabulary's order, so a guess saves the look-up. */
@@ -188,6 +197,7 @@ export class StringPool {
   }
 }
 
+const oneText = new TextBatch(1);
 const encoder = new TextEncoder();
 const bufferOf = (bytes: Uint8Array) => ({ bytes, words: wordsOf(bytes) });
 const scratch = bufferOf(new Uint8Array(4096));
