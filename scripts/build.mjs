@@ -1,7 +1,6 @@
 import { build } from 'esbuild';
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
-import v8 from 'node:v8';
-import vm from 'node:vm';
 
 const PROGRAMS = ['cli', 'server', 'child', 'library'];
 const DATA_READERS = ['apache-arrow', 'csv-parse', 'hyparquet', 'hyparquet-compressors'];
@@ -78,14 +77,7 @@ const bundles = await Promise.all([
 ]);
 fs.chmodSync('dist/cli.js', 0o755);
 
-for (const stem of PROGRAMS.map((name) => `dist/${name}.bundle`)) {
-  // V8 compiles every function only with this flag, and takes bytecode only from a run with the flags that it has.
-  v8.setFlagsFromString('--no-lazy');
-  const source = `(function (require, module, __dirname) {${fs.readFileSync(`${stem}.js`, 'utf8')}\n})`;
-  const script = new vm.Script(source, { filename: `${stem}.js` });
-  v8.setFlagsFromString('--lazy');
-  fs.writeFileSync(`${stem}.${process.versions.v8}-${process.platform}-${process.arch}.bin`, script.createCachedData());
-}
+spawnSync(process.execPath, ['scripts/save-bytecode.mjs'], { stdio: ['ignore', 'ignore', 'inherit'] });
 
 // The licences of the bundled packages ask to travel with them.
 const inputs = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
