@@ -5,7 +5,9 @@ import { TextFile } from '../../server/src/formats/text-file';
 import { parseJson } from '../../server/src/syntax/json/parser';
 import { StringPool } from '../../server/src/syntax/json/string-pool';
 import { Twin } from '../../server/src/syntax/json/twin';
+import { hashOf } from '../../server/src/syntax/json/words';
 import { TextBuffer } from '../../server/src/text/text-buffer';
+import { encode, wordsOf } from '../../server/src/text/utf8';
 import { randomSource, runs, seeds } from '../support/random.mjs';
 
 const factsOf = (name, text) => new TextFile(name, TextBuffer.from(text)).facts;
@@ -94,6 +96,14 @@ test('the pool tells texts of every length apart by any one byte, and by zeros a
   expect(texts.toReversed().map((text) => pool.findText(text))).toEqual(symbols.toReversed());
 });
 
+test('the pool keeps every symbol as it grows', () => {
+  const texts = Array.from({ length: 3000 }, (_, index) => `${'é'.repeat(index % 40)}${index}`);
+  const pool = new StringPool();
+  expect(texts.map((text) => pool.internText(text))).toEqual([...texts.keys()]);
+  expect(texts.map((text) => pool.findText(text))).toEqual([...texts.keys()]);
+  expect(pool.texts()).toEqual(texts);
+});
+
 test('a text may end anywhere near the end of its file or of a buffer', () => {
   const lengths = [...Array(20).keys(), ...Array.from({ length: 40 }, (_, index) => 4060 + index)];
   for (const left of lengths.map((length) => `\n${'a'.repeat(length)}`)) {
@@ -117,10 +127,11 @@ test.each([0, 9, 90])('every entry of a long table keeps its text, with %i bytes
   }
 });
 
-// These two have one key in the pool's table.
-const LOOKALIKES = ['prefixeda3r2d1ua', 'prefixeda8y15n6d'];
+const LOOKALIKES = ['tokena2kqucn', 'tokenanjimob'];
 
-test('a merge takes the part that it spells, though another text has its key', () => {
+test('a merge takes the part that it spells, though another text has its hash', () => {
+  const [one, other] = LOOKALIKES.map((text) => hashOf(wordsOf(encode(`${text}....`)), 0, text.length));
+  expect(one).toBe(other);
   const texts = ['!', ...LOOKALIKES, ...LOOKALIKES.map((text) => `${text}!`)];
   const pairs = [...LOOKALIKES, ...LOOKALIKES].map((text) => [text, '!']);
   const vocab = Object.fromEntries(texts.map((text, id) => [text, id]));

@@ -31,8 +31,8 @@ export class VocabularyIndex {
       this.entryOfSymbol.set(earlier.entryOfSymbol);
       for (const entry of stale.filter((other) => earlier.entries.kind(other) !== EntryKind.Malformed))
         this.entryOfSymbol[earlier.entries.first(entry)] = this.entryOfLowId[earlier.idAt(entry)] = NO_ENTRY;
-      for (const entry of stale) this.enter(entry);
-    } else for (let entry = 0; entry < entries.count; entry++) this.enter(entry);
+      for (const entry of stale) this.enter(entry, entries.kind(entry), entries.first(entry), entries.second(entry));
+    } else entries.forEach(this.enter);
   }
 
   idAt(entry: number): number {
@@ -47,11 +47,10 @@ export class VocabularyIndex {
     return this.entryOfSymbol[symbol] ?? NO_ENTRY;
   }
 
-  private enter(entry: number): void {
-    const { entries, entryOfSymbol, entryOfLowId } = this;
-    if (entries.kind(entry) === EntryKind.Malformed) return void this.malformed.push(entry);
-    const symbol = entries.first(entry);
-    const id = this.idAt(entry);
+  private readonly enter = (entry: number, kind: EntryKind, symbol: number, writtenId: number): void => {
+    const { entryOfSymbol, entryOfLowId } = this;
+    if (kind === EntryKind.Malformed) return void this.malformed.push(entry);
+    const id = this.hasWrittenIds ? writtenId : entry;
     const sameText = entryOfSymbol[symbol] ?? NO_ENTRY;
     const sameId = this.entryWithId(id);
     if (sameText !== NO_ENTRY) this.repeatedTexts.push(sameText, entry);
@@ -60,7 +59,7 @@ export class VocabularyIndex {
     if (id < entryOfLowId.length) entryOfLowId[id] = entry;
     else this.entryOfHighId.set(id, entry);
     if (id > this.highestId) this.highestId = id;
-  }
+  };
 
   /**
    * The entries to enter again, if this index is to serve other entries: those that changed, and all that may share a text or

@@ -1,6 +1,5 @@
 import { firstIndex } from '../../text/collections';
 import type { StringPool } from './string-pool';
-import type { TextBatch } from './text-batch';
 
 /** `ids` is `"text": 7`, `scores` is `["text", -1.5]`, and `merges` is `["a", "b"]` or `"a b"`. */
 export type EntryShape = 'ids' | 'scores' | 'merges';
@@ -15,12 +14,17 @@ export const enum EntryKind {
 
 const enum Cell {
   From,
-  Next,
-  Kind,
+  Extent,
   First,
   Second,
   Third,
   Width,
+}
+
+/** One cell holds an entry's length, and below it its kind. */
+const enum Extent {
+  Kind = 0b11,
+  KindBits = 2,
 }
 
 const enum Blocks {
@@ -49,6 +53,8 @@ const cellAt = (entry: number, cell: Cell): number => (entry & Blocks.Mask) * Ce
 export class Entries {
   count = 0;
   private blocks: Block[] = [];
+  /** The `next` of the last entry. */
+  private end = 0;
 
   constructor(
     readonly shape: EntryShape,
@@ -62,12 +68,12 @@ export class Entries {
 
   /** Just past the entry's comma or line; 0 for an entry that the general parser had to read. */
   next(entry: number): number {
-    const next = this.cell(entry, Cell.Next);
-    return next && next + this.blockOf(entry).shift;
+    const length = this.cell(entry, Cell.Extent) >>> Extent.KindBits;
+    return length && this.from(entry) + length;
   }
 
   kind(entry: number): EntryKind {
-    return this.cell(entry, Cell.Kind);
+    return this.cell(entry, Cell.Extent) & Extent.Kind;
   }
 
   /** The symbol of a token's text, or of a merge's left part. */
@@ -85,6 +91,15 @@ export class Entries {
     return this.cell(entry, Cell.Third);
   }
 
+  /** Much quicker than asking for each entry's numbers. */
+  forEach(visit: (entry: number, kind: EntryKind, first: number, second: number) => void): void {
+    this.blocks.forEach(({ cells }, block) => {
+      const end = Math.min(this.count, (block + 1) * Blocks.Size);
+      for (let entry = block * Blocks.Size, at = 0; entry < end; entry++, at += Cell.Width)
+        visit(entry, cells[at + Cell.Extent]! & Extent.Kind, cells[at + Cell.First]!, cells[at + Cell.Second]!);
+    });
+  }
+
   /** The last entry that begins at or before `offset`, or -1. */
   entryAt(offset: number): number {
     return firstIndex(this.count, (entry) => this.from(entry) > offset) - 1;
@@ -95,24 +110,14 @@ export class Entries {
     if (at === 0) this.openBlock();
     const block = this.blockOf(this.count++);
     const { cells } = block;
-    if (next > 0 && block.run * Cell.Width === at && (at === 0 || cells[at - Cell.Width + Cell.Next] === from))
-      block.run++;
+    if (next > 0 && block.run * Cell.Width === at && (at === 0 || this.end === from)) block.run++;
+    this.end = next;
     block.kinds |= 1 << kind;
     cells[at + Cell.From] = from;
-    cells[at + Cell.Next] = next;
-    cells[at + Cell.Kind] = kind;
+    cells[at + Cell.Extent] = ((next && next - from) << Extent.KindBits) | kind;
     cells[at + Cell.First] = first;
     cells[at + Cell.Second] = second;
     cells[at + Cell.Third] = third;
-  }
-
-  /** Gives the last entries the symbols of their texts: one for a token, and two for a merge. */
-  setLastSymbols({ symbols, count }: TextBatch): void {
-    const parts = this.shape === 'merges' ? 2 : 1;
-    for (let text = 0, entry = this.count - count / parts; text < count; entry++) {
-      const { cells } = this.blockOf(entry);
-      for (let part = 0; part < parts; part++) cells[cellAt(entry, Cell.First) + part] = symbols[text++]!;
-    }
   }
 
   /**
@@ -141,7 +146,7 @@ export class Entries {
     const differs = (entry: number, cell: Cell) => this.cell(entry, cell) !== other.cell(entry, cell);
     for (let entry = 0; entry < this.count && changed.length <= most; entry++) {
       if (this.blockOf(entry).cells === other.blockOf(entry).cells) entry += Blocks.Mask;
-      else if (differs(entry, Cell.First) || differs(entry, Cell.Second) || differs(entry, Cell.Kind))
+      else if (differs(entry, Cell.First) || differs(entry, Cell.Second) || this.kind(entry) !== other.kind(entry))
         changed.push(entry);
     }
     return changed.length > most ? undefined : changed;
@@ -187,12 +192,10 @@ export class Entries {
       if (target.run > (first & Blocks.Mask)) target.run += count - 1;
       const copy = target.cells.subarray(cellAt(first, Cell.From));
       copy.set(cells.subarray(cellAt(entry, Cell.From)).subarray(0, count * Cell.Width));
-      for (let at = 0; at < count * Cell.Width; at += Cell.Width) {
-        copy[at + Cell.From]! += moved;
-        copy[at + Cell.Next]! += moved;
-      }
+      for (let at = 0; at < count * Cell.Width; at += Cell.Width) copy[at + Cell.From]! += moved;
     }
     this.count = first + count;
+    this.end = this.next(this.count - 1);
   }
 
   private openBlock(): void {

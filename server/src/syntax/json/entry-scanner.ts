@@ -1,69 +1,14 @@
-import { skipSpace, wordsOf } from '../../text/utf8';
+import { skipSpace } from '../../text/utf8';
 import { type Entries, EntryKind } from './entries';
 import { Punctuation } from './punctuation';
 import { Byte, pastDigits, pastInteger, pastMark, Scan } from './scanning';
-import type { Piece } from './string-pool';
-import { StringScanner } from './string-scanner';
-import { Key, TextBatch } from './text-batch';
-import { beforeMark, stopsIn } from './words';
+import { TextScanner } from './text-scanner';
 
 export const LARGEST_ID = 2 ** 32 - 1;
 /** The Rust library reads `-0` as a float, which is no ID. */
 export const isId = (id: number): boolean => id >= 0 && id <= LARGEST_ID && !Object.is(id, -0);
 
-const LONGEST_ENTRY = 4096;
 const LONGEST_NUMBER = 300;
-const TEXTS_IN_BATCH = 128;
-/** Stands for a symbol until its batch is looked up. */
-const PENDING = 0;
-
-/** Reads a string, and then tells where its text is: in the file, or if it has escapes, in a buffer of its own. */
-class TextScanner implements Piece {
-  source: DataView;
-  start = 0;
-  end = 0;
-  private readonly words: DataView;
-  private readonly unescaper: StringScanner;
-
-  constructor(private readonly bytes: Uint8Array) {
-    this.source = this.words = wordsOf(bytes);
-    this.unescaper = new StringScanner(bytes, new Uint8Array(LONGEST_ENTRY));
-  }
-
-  /** From just past the opening quote. */
-  read(start: number): number {
-    const { words, bytes } = this;
-    const last = bytes.length - 4 - Key.Bytes;
-    for (let at = start; at >= 0 && at <= last; at += 4) {
-      const stops = stopsIn(words.getInt32(at, true));
-      if (stops === 0) continue;
-      const end = at + beforeMark(stops);
-      if (bytes[end] !== Byte.Quote) return this.unescape(start);
-      this.found(words, start, end);
-      return end + 1;
-    }
-    return Scan.Irregular;
-  }
-
-  found(source: DataView, start: number, end: number): void {
-    this.source = source;
-    this.start = start;
-    this.end = end;
-  }
-
-  /** Frees the buffer of the texts that had escapes. */
-  forget(): void {
-    this.unescaper.length = 0;
-  }
-
-  private unescape(start: number): number {
-    const { unescaper } = this;
-    const textStart = unescaper.length;
-    const next = unescaper.string(start);
-    this.found(unescaper.textWords, textStart, unescaper.length);
-    return next;
-  }
-}
 
 /**
  * Reads the well-formed entries of a bulk table straight from its bytes. Anything else is left to the general parser,
@@ -77,7 +22,6 @@ export class EntryScanner {
   private readonly opensPair: Punctuation;
   private readonly opensRight: Punctuation;
   private readonly closesPair: Punctuation;
-  private readonly batch = new TextBatch(TEXTS_IN_BATCH);
   private lastResult = 0;
 
   constructor(
@@ -95,21 +39,8 @@ export class EntryScanner {
 
   /** Reads entries, each with its comma, until one is irregular or `limit` is reached; returns where they stop. */
   run(from: number, limit: number): number {
-    const { batch, entries } = this;
-    for (let next; (next = this.readBatch(from, limit)) > from; from = next) {
-      entries.pool.internAll(batch);
-      entries.setLastSymbols(batch);
-    }
-    return from;
-  }
-
-  private readBatch(from: number, limit: number): number {
-    const { batch } = this;
     const { shape } = this.entries;
-    batch.count = 0;
-    this.text.forget();
-    this.right.forget();
-    for (let next; from < limit && batch.count < TEXTS_IN_BATCH; from = next) {
+    for (let next; from < limit; from = next) {
       next = shape === 'merges' ? this.merge(from) : shape === 'ids' ? this.textWithId(from) : this.textWithScore(from);
       if (next < 0) break;
     }
@@ -126,8 +57,7 @@ export class EntryScanner {
     const isPlain = at > first && id <= LARGEST_ID && (bytes[first] !== Byte.Zero || at === first + 1);
     const next = isPlain ? pastMark(bytes, at, Byte.Comma) : Scan.Irregular;
     if (next < 0) return next;
-    this.batch.add(text.source, text.start, text.end);
-    entries.push(from - tableStart, next - tableStart, EntryKind.Plain, PENDING, id, 0);
+    entries.push(from - tableStart, next - tableStart, EntryKind.Plain, entries.pool.internPiece(text), id, 0);
     return next;
   }
 
@@ -136,8 +66,7 @@ export class EntryScanner {
     const comma = pastMark(bytes, text.read(this.opensPair.after(from)), Byte.Comma);
     const next = comma < 0 ? comma : this.closesPair.after(this.number(skipSpace(bytes, comma)));
     if (next < 0) return next;
-    this.batch.add(text.source, text.start, text.end);
-    entries.push(from - tableStart, next - tableStart, EntryKind.Plain, PENDING, 0, 0);
+    entries.push(from - tableStart, next - tableStart, EntryKind.Plain, entries.pool.internPiece(text), 0, 0);
     return next;
   }
 
@@ -147,11 +76,10 @@ export class EntryScanner {
     const next =
       afterLeft < 0 ? this.joinedMerge(from) : this.closesPair.after(right.read(this.opensRight.after(afterLeft)));
     if (next < 0) return next;
-    this.batch.add(text.source, text.start, text.end);
-    this.batch.add(right.source, right.start, right.end);
-    this.lastResult = entries.pool.internJoined(text, right, this.lastResult);
+    const { pool } = entries;
+    const made = (this.lastResult = pool.internJoined(text, right, this.lastResult));
     const kind = afterLeft < 0 ? EntryKind.Joined : EntryKind.Plain;
-    entries.push(from - tableStart, next - tableStart, kind, PENDING, PENDING, this.lastResult);
+    entries.push(from - tableStart, next - tableStart, kind, pool.internPiece(text), pool.internPiece(right), made);
     return next;
   }
 
@@ -160,7 +88,8 @@ export class EntryScanner {
     const { text, right } = this;
     const next = pastMark(this.bytes, text.read(this.opensText.after(from)), Byte.Comma);
     if (next < 0) return next;
-    const { source, start, end } = text;
+    const { source, start } = text;
+    const end = start + text.length;
     let split = -1;
     for (let at = start; at < end; at++) {
       if (source.getUint8(at) !== Byte.Space) continue;
@@ -169,8 +98,8 @@ export class EntryScanner {
     }
     // It may be the `#version` line.
     if (split < 0 || (source.getUint8(start) === Byte.Hash && split - start > 7)) return Scan.Irregular;
-    text.found(source, start, split);
-    right.found(source, split + 1, end);
+    text.take(source, start, split - start);
+    right.take(source, split + 1, end - split - 1);
     return next;
   }
 

@@ -4,6 +4,8 @@ import type { JsonNode, JsonNumber, JsonObject, JsonString, Member } from './nod
 export interface Pattern {
   model: JsonObject;
   variables: Member[];
+  /** The keys of `variables`. */
+  keys: string[];
 }
 
 export function patternOf(model: JsonNode | undefined): Pattern | undefined {
@@ -11,7 +13,8 @@ export function patternOf(model: JsonNode | undefined): Pattern | undefined {
   const { members } = model;
   const isFlat = members.every(({ value }) => !('sound' in value));
   if (!isFlat || new Set(members.map(({ key }) => key.value)).size < members.length) return undefined;
-  return { model, variables: members.filter(({ value }) => value.type === 'string' || value.type === 'number') };
+  const variables = members.filter(({ value }) => value.type === 'string' || value.type === 'number');
+  return { model, variables, keys: variables.map(({ key }) => key.value) };
 }
 
 /**
@@ -43,6 +46,6 @@ export class Twin implements JsonObject {
   }
 
   variable(key: string): JsonNode | undefined {
-    return this.values[this.pattern.variables.findIndex((member) => member.key.value === key)];
+    return this.values[this.pattern.keys.indexOf(key)];
   }
 }

@@ -1,4 +1,7 @@
-// Texts, four bytes at a time. A word has its first byte lowest. Each function may touch four bytes past a text's end.
+// Texts, four bytes at a time. A word has its first byte lowest.
+
+/** A function here may touch so many bytes past a text's end. */
+export const OVERREACH = 4;
 
 /** One byte, four times. */
 export const enum Four {
@@ -20,7 +23,7 @@ export const stopsIn = (word: number): number =>
 export const beforeMark = (marks: number): number => (31 - Math.clz32(marks & -marks)) >> 3;
 
 /** Keeps up to three bytes. */
-const firstBytes = (word: number, count: number): number => word & ~(-1 << (count << 3));
+export const firstBytes = (word: number, count: number): number => word & ~(-1 << (count << 3));
 
 export function areSame(a: DataView, atA: number, b: DataView, atB: number, length: number): boolean {
   for (; length >= 4; length -= 4, atA += 4, atB += 4)
@@ -38,9 +41,8 @@ export function mixed(hash: number, word: number): number {
   return product ^ (product >>> 15);
 }
 
-/** Of four bytes or more. */
-export function hashOf(source: DataView, start: number, end: number): number {
-  let hash = end - start;
-  for (let at = start; at + 4 < end; at += 4) hash = mixed(hash, source.getInt32(at, true));
-  return mixed(hash, source.getInt32(end - 4, true));
+export function hashOf(source: DataView, at: number, length: number): number {
+  let hash = 0;
+  for (; length >= 4; length -= 4, at += 4) hash = mixed(hash, source.getInt32(at, true));
+  return mixed(hash, firstBytes(source.getInt32(at, true), length));
 }
