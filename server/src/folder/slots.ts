@@ -38,14 +38,18 @@ export interface Slots {
   all: Slot[];
   byContent: Map<string, Slot[]>;
   byId: Map<number, NonEmpty<Slot>>;
+  /** The groups of `byContent` and of `byId` that have several slots. */
+  sharingContent: Slot[][];
+  sharingId: Slot[][];
 }
 
 function indexSlots(...tables: TokenTable[]): Slots {
   const byContent = groupSlots(tables);
-  const all: Slot[] = [];
-  for (const group of byContent.values()) for (const slot of group) all.push(slot);
-  all.sort((a, b) => a.id - b.id);
-  return { all, byContent, byId: groupBy(all, ({ id }) => id) };
+  const ofEachContent = [...byContent.values()];
+  const all = ofEachContent.flat().sort((a, b) => a.id - b.id);
+  const byId = groupBy(all, ({ id }) => id);
+  const shared = (groups: Slot[][]) => groups.filter((group) => group.length > 1);
+  return { all, byContent, byId, sharingContent: shared(ofEachContent), sharingId: shared([...byId.values()]) };
 }
 
 const slotsOfTables = memoize(indexSlots);

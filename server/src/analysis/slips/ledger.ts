@@ -1,5 +1,5 @@
 import type { Folder } from '../../folder/folder';
-import { type Slot, type Slots, slotsByContent, slotsById, slotsIn, slotsOf } from '../../folder/slots';
+import { type Slot, slotsByContent, slotsById, slotsIn, slotsOf } from '../../folder/slots';
 import type { Declaration, TokenTable } from '../../formats/mention';
 import type { Vocabulary } from '../../formats/vocabulary';
 import { firstReaching, isDefined } from '../../text/collections';
@@ -14,10 +14,6 @@ export const MOST_REPEATS = 100;
 /** transformers saves added_tokens.json so, and then a line says nothing of its neighbours' IDs. */
 const isSortedByName = memoize(({ entries }: TokenTable) =>
   entries.every(({ content }, line) => (entries[line - 1]?.content ?? '') <= content),
-);
-
-const collidingInTables = memoize(({ byId, byContent }: Slots) =>
-  [...byId.values(), ...byContent.values()].filter((group) => group.length > 1).flat(),
 );
 
 /** Whether one table has an entry of each, so that they cannot be two copies of one token. */
@@ -93,7 +89,8 @@ export class Ledger {
           ({ content, id }) => vocabulary.idOf(content) !== undefined || vocabulary.hasId(id),
         )
       : [];
-    const colliding = new Set([...collidingInTables(slotsIn(folder)), ...contradicting]);
+    const { sharingId, sharingContent } = slotsIn(folder);
+    const colliding = new Set([...sharingId, ...sharingContent, contradicting].flat());
     const declared = colliding.size ? slotsOf(folder).filter((slot) => colliding.has(slot)) : [];
     const repeated = vocabulary
       ? [...vocabulary.repeatedIds, ...vocabulary.repeatedTexts].map((entry) => ({

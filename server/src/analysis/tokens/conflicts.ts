@@ -25,14 +25,10 @@ export interface Conflict {
 const MOST_CONFLICTS = 20_000;
 
 /** Each slot of a text but its first, with that one. */
-const secondIds = memoize(({ all, byContent }: Slots) =>
-  all.flatMap((slot) => {
-    const [first] = byContent.get(slot.content) ?? [];
-    return first && first !== slot ? [{ first, slot }] : [];
-  }),
-);
-
-const sharedIds = memoize(({ byId }: Slots) => [...byId.values()].filter((group) => group.length > 1));
+const secondIds = ({ sharingContent }: Slots) =>
+  sharingContent
+    .flatMap(([first, ...others]) => (first ? others.map((slot) => ({ first, slot })) : []))
+    .sort((a, b) => a.slot.id - b.slot.id);
 
 /** What the tables must agree with. The generic class renames the pieces of a SentencePiece model after them, on purpose. */
 export function baseToMatch(folder: Folder): Base | undefined {
@@ -75,7 +71,7 @@ export const conflictsOf = memoize((folder: Folder): Conflict[] => {
   for (const { first, slot } of secondIds(slotsIn(folder))) {
     if (isJudged(slot) && !explained.has(slot.content)) add('two-ids', first, slot);
   }
-  for (const group of sharedIds(slotsIn(folder))) {
+  for (const group of slotsIn(folder).sharingId) {
     const [first, second] = group
       .filter(({ content }) => !explained.has(content) && !duplicated.has(content))
       .sort((a, b) => rank(a) - rank(b));

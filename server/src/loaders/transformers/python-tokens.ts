@@ -1,7 +1,7 @@
 import { entriesByContent } from '../../folder/table-index';
 import { FILE } from '../../formats/file-kinds';
 import { ADDITIONAL_LIST, type TokenTable, withDefaults } from '../../formats/mention';
-import { endsOf, groupBy } from '../../text/collections';
+import { endsOf } from '../../text/collections';
 import { keepLast, memoize } from '../../text/keeping';
 import {
   type AddedToken,
@@ -16,7 +16,7 @@ import type { Version } from './class-choice';
 const listedOf = ({ listed }: Specials): RoleToken[] =>
   listed.map((mention) => ({ content: mention.content, mention }));
 
-const byContent = memoize((table: DeclaredToken[]) => groupBy(table, ({ content }) => content));
+const contentsOf = memoize((table: DeclaredToken[]) => new Set(table.map(({ content }) => content)));
 
 /** transformers keys its tables by written ID, so the last entry of an ID wins, and then sorts them. */
 export function keyedById(tables: TokenTable[], specials: Specials, version: Version): DeclaredToken[] {
@@ -89,14 +89,12 @@ export function tokensFromPython(added: AddedVocabulary, table: DeclaredToken[],
   for (const { content, mention } of version === 'v4'
     ? [...roles, ...listed, ...named]
     : [...roles, ...named, ...listed]) {
-    if (byContent(table).has(content) || added.tokens.has(content) || seen.has(content)) continue;
+    if (seen.has(content) || added.tokens.has(content) || contentsOf(table).has(content)) continue;
     seen.add(content);
     const inMap = mention?.file === FILE.specialTokensMap;
     const written = mention?.object ? { ...mention.flags, ...(inMap && { special: true }) } : { special: true };
     undeclared.push({ content, written, flags: withDefaults(written), source: mention });
   }
-  const changed = [...forced]
-    .flatMap((content) => byContent(table).get(content) ?? [])
-    .filter(({ flags }) => !flags.special);
+  const changed = table.filter(({ content, flags }) => !flags.special && forced.has(content));
   return { declared: withSpecialIn[version](table, changed), undeclared: undeclared.map(force) };
 }
