@@ -1,5 +1,5 @@
 import { build } from 'esbuild';
-import { spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 
 const PROGRAMS = ['cli', 'server', 'child', 'library'];
@@ -77,7 +77,7 @@ const bundles = await Promise.all([
 ]);
 fs.chmodSync('dist/cli.js', 0o755);
 
-spawnSync(process.execPath, ['scripts/save-bytecode.mjs'], { stdio: ['ignore', 'ignore', 'inherit'] });
+for (const program of PROGRAMS) execFileSync(process.execPath, ['scripts/save-bytecode.mjs', program]);
 
 // The licences of the bundled packages ask to travel with them.
 const inputs = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
