@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { compare } from '../../server/src/inspect/compare';
 import { idMap, summaryOf } from '../../server/src/inspect/id-map';
+import { tokenCounts } from '../../server/src/protocol/display';
 import {
   changed,
   chatFolder,
@@ -149,4 +150,10 @@ describe('a comparison', () => {
 
   test('without a vocabulary there is no verdict', () =>
     expect(against(only(chatFolder(), TOKENIZER_CONFIG)).verdict).toBe('unknown'));
+});
+
+test('a template alone is not said to have 0 tokens', () => {
+  const countsOf = (files) => tokenCounts(summaryOf(folderOf(files)));
+  expect(countsOf({ 'chat_template.jinja': '{{ messages }}' })).toEqual(['no vocabulary']);
+  expect(countsOf({ 'added_tokens.json': { '<tool>': 7 } })).toEqual(['1 added token']);
 });
