@@ -1,7 +1,9 @@
 // The scanners take short cuts through regular entries. None of those may show.
 import { parseTree } from 'jsonc-parser';
 import { expect, test } from 'vitest';
+import { LARGEST_FILE } from '../../server/src/formats/facts';
 import { TextFile } from '../../server/src/formats/text-file';
+import { Entries, EntryKind } from '../../server/src/syntax/json/entries';
 import { parseJson } from '../../server/src/syntax/json/parser';
 import { StringPool } from '../../server/src/syntax/json/string-pool';
 import { Twin } from '../../server/src/syntax/json/twin';
@@ -94,6 +96,17 @@ test('the pool tells texts of every length apart by any one byte, and by zeros a
   const symbols = texts.map((_, index) => index);
   expect(texts.map((text) => pool.internText(text))).toEqual(symbols);
   expect(texts.toReversed().map((text) => pool.findText(text))).toEqual(symbols.toReversed());
+});
+
+test('an entry keeps its end and its kind, also when it is empty or has no end', () => {
+  const written = [
+    [5, 5, EntryKind.Plain],
+    [5, 0, EntryKind.Malformed],
+    [9, LARGEST_FILE, EntryKind.Header],
+  ];
+  const entries = new Entries('scores', new StringPool());
+  for (const [from, next, kind] of written) entries.push(from, next, kind, 0, 0, 0);
+  expect(written.map((_, entry) => [entries.from(entry), entries.next(entry), entries.kind(entry)])).toEqual(written);
 });
 
 test('the pool keeps every symbol as it grows', () => {

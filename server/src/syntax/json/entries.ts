@@ -25,6 +25,8 @@ const enum Cell {
 const enum Extent {
   Kind = 0b11,
   KindBits = 2,
+  /** As a length. An empty piece of a binary file has 0. */
+  Unknown = -1,
 }
 
 const enum Blocks {
@@ -68,8 +70,8 @@ export class Entries {
 
   /** Just past the entry's comma or line; 0 for an entry that the general parser had to read. */
   next(entry: number): number {
-    const length = this.cell(entry, Cell.Extent) >>> Extent.KindBits;
-    return length && this.from(entry) + length;
+    const length = this.cell(entry, Cell.Extent) >> Extent.KindBits;
+    return length === Extent.Unknown ? 0 : this.from(entry) + length;
   }
 
   kind(entry: number): EntryKind {
@@ -114,7 +116,7 @@ export class Entries {
     this.end = next;
     block.kinds |= 1 << kind;
     cells[at + Cell.From] = from;
-    cells[at + Cell.Extent] = ((next && next - from) << Extent.KindBits) | kind;
+    cells[at + Cell.Extent] = ((next > 0 ? next - from : Extent.Unknown) << Extent.KindBits) | kind;
     cells[at + Cell.First] = first;
     cells[at + Cell.Second] = second;
     cells[at + Cell.Third] = third;
