@@ -4,7 +4,7 @@
 export const OVERREACH = 4;
 
 /** One byte, four times. */
-export const enum Four {
+const enum Four {
   Ones = 0x01010101,
   Spaces = 0x20202020,
   Quotes = 0x22222222,
