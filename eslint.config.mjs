@@ -48,7 +48,7 @@ export default defineConfig(
   // These loops run for every byte of a large file or every token of a data set, and their conditions prove their indexes.
   {
     files: [
-      'server/src/syntax/json/{*-scanner,scanning,entries,string-pool,table-reader,text-batch}.ts',
+      'server/src/syntax/json/{twin-scanner,entries,string-pool,table-reader}.ts',
       'server/src/text/text-buffer.ts',
       'server/src/analysis/dataset/signs.ts',
       'server/src/host/sources/arrow.ts',

@@ -1,6 +1,7 @@
 import { build } from 'esbuild';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
+import { compileKernel } from './compile-kernel.mjs';
 
 const PROGRAMS = ['cli', 'server', 'child', 'library'];
 const DATA_READERS = ['apache-arrow', 'csv-parse', 'hyparquet', 'hyparquet-compressors'];
@@ -48,6 +49,7 @@ const launched = {
   plugins: [tablesAsJson, bundlesApart],
 };
 
+await compileKernel();
 fs.rmSync('dist', { recursive: true, force: true });
 const bundles = await Promise.all([
   build({

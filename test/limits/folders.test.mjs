@@ -1,9 +1,11 @@
 // Hostile sizes under a cap on the process's memory. The test's own time limit only ends a hang; speed is the benchmark's matter.
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { run } from '../support/cli.mjs';
 import { ADDED_TOKENS, TOKENS_MAP, TOKENIZER_CONFIG, TOKENIZER, writeFolder } from '../support/fixtures.mjs';
+import { CLI } from '../support/lsp-client.mjs';
 
 const many = (count, make) => Array.from({ length: count }, (_, index) => make(index)).join(',');
 const TELL_PEAK =
@@ -30,6 +32,17 @@ const model = (vocab, merges = '', added = '') => ({
 });
 const entry = (id, content) =>
   `{"id":${id},"content":"${content}","single_word":false,"lstrip":false,"rstrip":false,"normalized":false,"special":true}`;
+
+test('a large file is checked under `ulimit -v`, which leaves no room for WebAssembly', () => {
+  const capped = (...args) =>
+    spawnSync('sh', ['-c', 'ulimit -v 4000000 && exec "$@"', 'sh', process.execPath, ...args], { encoding: 'utf8' });
+  expect(capped('-e', 'new WebAssembly.Memory({ initial: 1 })').stderr).toContain('RangeError');
+
+  const folder = writeFolder(model(`${many(100_000, (id) => `"a${id}":${id}`)},"a7":100000`));
+  const { stdout } = capped(CLI, 'check', folder);
+  expect(stdout).toContain('duplicate-token');
+  expect(stdout).toBe(run(['check', folder]).stdout);
+});
 
 test.each([
   ['endless nesting', { [TOKENIZER]: '['.repeat(20e6) }, ['too-large'], 64],

@@ -13,7 +13,7 @@ const asAscii = (json) =>
 test.each([
   ['a large document', JSON.stringify(opening(LARGE)), 'object'],
   ['one with spaces and escapes, as Python writes it', asAscii(JSON.stringify(opening(LARGE), null, 1)), 'object'],
-  ['one with an escape at the end of a stretch', JSON.stringify(opening('a\n"'.repeat(2 ** 18))), 'object'],
+  ['one with an escape at the end of a window', JSON.stringify(opening('a\n"'.repeat(2 ** 18))), 'object'],
   ['one that ends in half a surrogate pair', JSON.stringify(opening(`${LARGE}\ud800`)), 'object'],
   ['one that has such a half early on', JSON.stringify(opening(`a\n\udc00é${LARGE}`)), 'object'],
   ['a small one', JSON.stringify(opening('{}')), 'string'],

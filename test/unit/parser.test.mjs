@@ -125,7 +125,7 @@ test('a keystroke in the vocabulary rereads neither the added tokens nor the mer
 });
 
 test.each([
-  ['longer than the scanner takes', 'é'.repeat(5000)],
+  ['longer than the kernel takes', 'é'.repeat(9000)],
   ['longer than a window of the lexer', `${'x'.repeat(3_000_000)}😀`],
 ])('a token %s is read whole', (_, token) => {
   expectAgreement(JSON.stringify({ note: token, model: { vocab: { [token]: 1, b: 2 } } }));

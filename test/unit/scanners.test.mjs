@@ -4,10 +4,12 @@ import { expect, test } from 'vitest';
 import { LARGEST_FILE } from '../../server/src/formats/facts';
 import { TextFile } from '../../server/src/formats/text-file';
 import { Entries, EntryKind } from '../../server/src/syntax/json/entries';
+import { Room } from '../../server/src/syntax/json/kernel/layout';
+import { useMemory } from '../../server/src/syntax/json/kernel/machine';
+import { hashOf } from '../../server/src/syntax/json/kernel/symbols';
 import { parseJson } from '../../server/src/syntax/json/parser';
 import { StringPool } from '../../server/src/syntax/json/string-pool';
 import { Twin } from '../../server/src/syntax/json/twin';
-import { hashOf } from '../../server/src/syntax/json/words';
 import { TextBuffer } from '../../server/src/text/text-buffer';
 import { encode, wordsOf } from '../../server/src/text/utf8';
 import { randomSource, runs, seeds } from '../support/random.mjs';
@@ -110,15 +112,15 @@ test('an entry keeps its end and its kind, also when it is empty or has no end',
 });
 
 test('the pool keeps every symbol as it grows', () => {
-  const texts = Array.from({ length: 3000 }, (_, index) => `${'é'.repeat(index % 40)}${index}`);
+  const texts = Array.from({ length: 30_000 }, (_, index) => `${'é'.repeat(index % 40)}${index}`);
   const pool = new StringPool();
   expect(texts.map((text) => pool.internText(text))).toEqual([...texts.keys()]);
   expect(texts.map((text) => pool.findText(text))).toEqual([...texts.keys()]);
   expect(pool.texts()).toEqual(texts);
 });
 
-test('a text may end anywhere near the end of its file or of a buffer', () => {
-  const lengths = [...Array(20).keys(), ...Array.from({ length: 40 }, (_, index) => 4060 + index)];
+test('a text may end anywhere near the end of its file or of a window', () => {
+  const lengths = [...Array(20).keys(), ...Array.from({ length: 40 }, (_, index) => Room.Window - 30 + index)];
   for (const left of lengths.map((length) => `\n${'a'.repeat(length)}`)) {
     const vocab = { [left]: 0, b: 1, [`${left}b`]: 2 };
     for (const merge of [[left, 'b'], `${left} b`]) {
@@ -143,7 +145,10 @@ test.each([0, 9, 90])('every entry of a long table keeps its text, with %i bytes
 const LOOKALIKES = ['tokena2kqucn', 'tokenanjimob'];
 
 test('a merge takes the part that it spells, though another text has its hash', () => {
-  const [one, other] = LOOKALIKES.map((text) => hashOf(wordsOf(encode(`${text}....`)), 0, text.length));
+  const [one, other] = LOOKALIKES.map((text) => {
+    useMemory(wordsOf(encode(`${text}....`)));
+    return hashOf(0, text.length);
+  });
   expect(one).toBe(other);
   const texts = ['!', ...LOOKALIKES, ...LOOKALIKES.map((text) => `${text}!`)];
   const pairs = [...LOOKALIKES, ...LOOKALIKES].map((text) => [text, '!']);

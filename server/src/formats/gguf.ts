@@ -59,7 +59,7 @@ export interface Gguf {
 }
 
 function vocabularyIn(file: string, bytes: Uint8Array, length: number, spanAt: (index: number) => Span): Vocabulary {
-  const entries = new Entries('scores', new StringPool(128 * length));
+  const entries = new Entries('scores', new StringPool(length));
   for (let id = 0; id < length; id++) {
     const { start, end } = spanAt(id);
     entries.push(start, end, EntryKind.Plain, entries.pool.intern(bytes, start, end), 0, 0);

@@ -1,7 +1,7 @@
 import { Folder } from '../../folder/folder';
 import { type Slot, slotsById, slotsOf } from '../../folder/slots';
 import { loadsOf } from '../../loaders/loads';
-import { isDigit } from '../../syntax/json/scanning';
+import { isDigit } from '../../syntax/json/kernel/bytes';
 import { StringPool } from '../../syntax/json/string-pool';
 import { buildOnLast, keepLast, memoize } from '../../text/keeping';
 import { isDelimited } from '../../text/token-shape';
@@ -46,17 +46,17 @@ interface Sieve {
 
 /** The texts that begin with one of `initials` and hold a digit: a cheap sieve before any string is made. */
 const numberedSymbols = buildOnLast((last: Sieve | undefined, pool: StringPool, initials: string[]): Sieve => {
-  const { bytes, starts } = pool;
+  const { bytes, starts, size } = pool;
   const mayBegin = new Uint8Array(256).fill(Number(initials.includes('')));
   for (const initial of initials) mayBegin[encode(initial)[0] ?? 0] = 1;
   const earlier = last?.initials === initials.join('\n') ? last : { seen: 0, symbols: [] };
   const symbols = [...earlier.symbols];
-  for (let symbol = earlier.seen; symbol < pool.size; symbol++) {
+  for (let symbol = earlier.seen; symbol < size; symbol++) {
     let offset = starts[symbol] ?? 0;
     if (!mayBegin[bytes[offset] ?? 0]) continue;
     const end = starts[symbol + 1] ?? offset;
-    while (offset < end && !isDigit(bytes[offset])) offset++;
+    while (offset < end && !isDigit(bytes[offset] ?? 0)) offset++;
     if (offset < end) symbols.push(symbol);
   }
-  return { initials: initials.join('\n'), seen: pool.size, symbols };
+  return { initials: initials.join('\n'), seen: size, symbols };
 });

@@ -10,6 +10,7 @@ import { Vocabulary } from '../vocabulary';
 const LF = 0x0a;
 const CR = 0x0d;
 const SPACE = 0x20;
+const USUAL_LINE = 10;
 
 function forEachLine(bytes: Uint8Array, visit: (start: number, end: number, next: number) => void): void {
   for (let start = 0; start < bytes.length;) {
@@ -32,7 +33,7 @@ const lineOf = (bytes: Uint8Array, entries: Entries, entry: number): Span => ({
 
 /** vocab.txt: one token a line. */
 function readVocabText({ file, text: { bytes }, facts }: Reading): void {
-  const entries = new Entries('scores', new StringPool());
+  const entries = new Entries('scores', new StringPool(bytes.length / USUAL_LINE));
   forEachLine(bytes, (start, end, next) =>
     entries.push(start, next, EntryKind.Plain, entries.pool.intern(bytes, start, end), 0, 0),
   );
@@ -44,7 +45,7 @@ function readVocabText({ file, text: { bytes }, facts }: Reading): void {
 
 /** merges.txt: `left right` on each line. */
 function readMergesText({ file, text: { bytes }, facts }: Reading): void {
-  const entries = new Entries('merges', new StringPool());
+  const entries = new Entries('merges', new StringPool(bytes.length / USUAL_LINE));
   const { pool } = entries;
   let joined = new Uint8Array(256);
   forEachLine(bytes, (start, end, next) => {

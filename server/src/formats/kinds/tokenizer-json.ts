@@ -1,4 +1,4 @@
-import { isId } from '../../syntax/json/entry-scanner';
+import { isId } from '../../syntax/json/table-reader';
 import {
   get,
   inside,

@@ -10,10 +10,13 @@ import { BPE_MODEL, MODEL, NORMALIZER, PIECE, PIECE_TYPE, ROLE_FIELDS, TRAINER }
 
 type ModelFacts = Pick<Facts, 'trainer' | 'vocabulary' | 'fieldAt'>;
 
+/** In bytes, with its score. */
+const USUAL_PIECE = 15;
+
 /** Nothing for a message that lacks the pieces or the trainer's settings. Throws `NotProtobuf`. */
 export function readPieces(file: string, bytes: Uint8Array): ModelFacts | undefined {
   const whole = { start: 0, end: bytes.length };
-  const entries = new Entries('scores', new StringPool(4 * bytes.length));
+  const entries = new Entries('scores', new StringPool(bytes.length / USUAL_PIECE));
   const view = wordsOf(bytes);
   const scores: number[] = [];
   const types: number[] = [];

@@ -1,36 +1,14 @@
 import { firstIndex } from '../../text/collections';
+import { Cell, EntryKind, Extent, Room } from './kernel/layout';
 import type { StringPool } from './string-pool';
+
+export { EntryKind };
 
 /** `ids` is `"text": 7`, `scores` is `["text", -1.5]`, and `merges` is `["a", "b"]` or `"a b"`. */
 export type EntryShape = 'ids' | 'scores' | 'merges';
 
-/** `Joined` is a merge written as one string, and `Header` a `#version` line among them. */
-export const enum EntryKind {
-  Plain,
-  Joined,
-  Header,
-  Malformed,
-}
-
-const enum Cell {
-  From,
-  Extent,
-  First,
-  Second,
-  Third,
-  Width,
-}
-
-/** One cell holds an entry's length, and below it its kind. */
-const enum Extent {
-  Kind = 0b11,
-  KindBits = 2,
-  /** As a length. An empty piece of a binary file has 0. */
-  Unknown = -1,
-}
-
 const enum Blocks {
-  Bits = 10,
+  Bits = Room.EntryBits,
   Size = 1 << Bits,
   Mask = Size - 1,
 }
@@ -55,8 +33,6 @@ const cellAt = (entry: number, cell: Cell): number => (entry & Blocks.Mask) * Ce
 export class Entries {
   count = 0;
   private blocks: Block[] = [];
-  /** The `next` of the last entry. */
-  private end = 0;
 
   constructor(
     readonly shape: EntryShape,
@@ -108,18 +84,39 @@ export class Entries {
   }
 
   push(from: number, next: number, kind: EntryKind, first: number, second: number, third: number): void {
-    const at = cellAt(this.count, Cell.From);
+    const entry = this.count++;
+    const at = cellAt(entry, Cell.From);
     if (at === 0) this.openBlock();
-    const block = this.blockOf(this.count++);
+    const block = this.blockOf(entry);
     const { cells } = block;
-    if (next > 0 && block.run * Cell.Width === at && (at === 0 || this.end === from)) block.run++;
-    this.end = next;
+    if (next > 0 && block.run * Cell.Width === at && (at === 0 || this.next(entry - 1) === from)) block.run++;
     block.kinds |= 1 << kind;
     cells[at + Cell.From] = from;
     cells[at + Cell.Extent] = ((next > 0 ? next - from : Extent.Unknown) << Extent.KindBits) | kind;
     cells[at + Cell.First] = first;
     cells[at + Cell.Second] = second;
     cells[at + Cell.Third] = third;
+  }
+
+  /** How many entries `pushRun` can take now. */
+  get room(): number {
+    return Blocks.Size - (this.count & Blocks.Mask);
+  }
+
+  /** Takes the cells of well-formed entries that follow each other, moved by `shift`, and a bit for each of their kinds. */
+  pushRun(cells: Uint32Array, kinds: number, shift = 0): void {
+    const first = this.count;
+    const count = cells.length / Cell.Width;
+    const from = cells[Cell.From]! + shift;
+    // This opens a block if one is needed, and notes whether the run goes on.
+    this.push(from, from + 1, cells[Cell.Extent]! & Extent.Kind, 0, 0, 0);
+    const block = this.blockOf(first);
+    block.kinds |= kinds;
+    if (block.run > (first & Blocks.Mask)) block.run += count - 1;
+    const copy = block.cells.subarray(cellAt(first, Cell.From));
+    copy.set(cells);
+    if (shift !== 0) for (let at = Cell.From; at < cells.length; at += Cell.Width) copy[at]! += shift;
+    this.count = first + count;
   }
 
   /**
@@ -130,7 +127,7 @@ export class Entries {
     let entry = source.entryAt(from);
     const atLimit = source.entryAt(limit);
     while (entry >= 0 && entry < source.count && source.from(entry) === from) {
-      const most = Blocks.Size - Math.max(entry & Blocks.Mask, this.count & Blocks.Mask);
+      const most = Math.min(Blocks.Size - (entry & Blocks.Mask), this.room);
       const count = Math.max(1, Math.min(most, atLimit - entry, source.blockOf(entry).run - (entry & Blocks.Mask)));
       const next = source.next(entry + count - 1);
       if (next === 0 || next > limit) break;
@@ -183,21 +180,13 @@ export class Entries {
   private append(source: Entries, entry: number, count: number, shift: number): void {
     const block = source.blockOf(entry);
     const moved = block.shift + shift;
-    const first = this.count;
-    const { cells, run, kinds } = block;
-    if (count === Blocks.Size) this.blocks.push({ cells, shift: moved, run, kinds });
-    else {
-      // This opens a block if one is needed, and notes whether the run goes on.
-      this.push(source.from(entry) + shift, source.next(entry) + shift, source.kind(entry), 0, 0, 0);
-      const target = this.blockOf(first);
-      target.kinds |= kinds;
-      if (target.run > (first & Blocks.Mask)) target.run += count - 1;
-      const copy = target.cells.subarray(cellAt(first, Cell.From));
-      copy.set(cells.subarray(cellAt(entry, Cell.From)).subarray(0, count * Cell.Width));
-      for (let at = 0; at < count * Cell.Width; at += Cell.Width) copy[at + Cell.From]! += moved;
+    if (count === Blocks.Size) {
+      this.blocks.push({ ...block, shift: moved });
+      this.count += count;
+    } else {
+      const at = cellAt(entry, Cell.From);
+      this.pushRun(block.cells.subarray(at, at + count * Cell.Width), block.kinds, moved);
     }
-    this.count = first + count;
-    this.end = this.next(this.count - 1);
   }
 
   private openBlock(): void {

@@ -15,7 +15,8 @@ const MOST_FATAL = 200;
 export interface JsonDocument {
   root: JsonNode | undefined;
   syntaxProblems: JsonProblem[];
-  pool: StringPool;
+  /** Of its bulk tables, if it has had any. */
+  pool: StringPool | undefined;
 }
 
 export interface ParseOptions {
@@ -27,7 +28,7 @@ export interface ParseOptions {
 
 /** Always gives a tree, however damaged the text. */
 export function parseJson(bytes: Uint8Array, { rootIsTable, earlier }: ParseOptions = {}): JsonDocument {
-  const parser = new Parser(bytes, earlier?.document.pool ?? new StringPool(bytes.length), earlier?.change);
+  const parser = new Parser(bytes, earlier?.document.pool, earlier?.change);
   const root = parser.document(rootIsTable ? 'vocab' : 'root', earlier?.document.root);
   return { root, syntaxProblems: parser.syntaxProblems, pool: parser.pool };
 }
@@ -39,6 +40,9 @@ export function parseEntry(bytes: Uint8Array, table: JsonTable, entry: number): 
     table.entries.shape,
   );
 }
+
+/** In a usual file that is a vocabulary, or a whole tokenizer. */
+const BYTES_A_TOKEN = { vocabulary: 20, tokenizer: 120 };
 
 /** Where a value stands, as far as finding the bulk tables goes. */
 type Site = 'root' | 'model' | 'vocab' | 'merges' | 'other';
@@ -57,7 +61,7 @@ class Parser {
 
   constructor(
     private readonly bytes: Uint8Array,
-    readonly pool: StringPool,
+    public pool: StringPool | undefined,
     private readonly change: Change | undefined,
   ) {
     this.lexer = new Lexer(bytes, (problem) => this.report(problem));
@@ -142,6 +146,9 @@ class Parser {
         return { ...table, start, end: table.end + shift };
       }
     }
+    this.pool ??= new StringPool(
+      this.bytes.length / (this.depth === 0 ? BYTES_A_TOKEN.vocabulary : BYTES_A_TOKEN.tokenizer),
+    );
     const reader = new TableReader(this.bytes, start, shape, this.pool, earlier);
     const readEntry = () =>
       reader.add(shape === 'ids' ? this.member('other', undefined) : this.value('other', undefined));

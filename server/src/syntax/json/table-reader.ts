@@ -1,8 +1,15 @@
 import type { Change } from '../../text/span';
 import { Entries, EntryKind, type EntryShape } from './entries';
-import { EntryScanner, isId } from './entry-scanner';
+import { windowAt } from './kernel';
+import { Shape } from './kernel/layout';
 import { integerOf, itemsOf, type JsonNode, type JsonTable, type Member, stringOf } from './nodes';
 import type { StringPool } from './string-pool';
+
+const LARGEST_ID = 2 ** 32 - 1;
+/** The Rust library reads `-0` as a float, which is no ID. */
+export const isId = (id: number): boolean => id >= 0 && id <= LARGEST_ID && !Object.is(id, -0);
+
+const SHAPES = { ids: Shape.Ids, scores: Shape.Scores, merges: Shape.Merges };
 
 export interface EarlierTable {
   table: JsonTable;
@@ -12,7 +19,6 @@ export interface EarlierTable {
 /** Fills the entries of one bulk table, copying those that the last edit did not touch. */
 export class TableReader {
   readonly entries: Entries;
-  private readonly scanner: EntryScanner;
 
   constructor(
     private readonly bytes: Uint8Array,
@@ -22,15 +28,13 @@ export class TableReader {
     private readonly earlier: EarlierTable | undefined,
   ) {
     this.entries = new Entries(shape, pool);
-    this.scanner = new EntryScanner(bytes, this.entries, start);
   }
 
   /** Takes every well-formed entry from `offset` on, and returns where they stop. */
   readRun(offset: number): number {
-    if (!this.earlier) return this.scanner.run(offset, this.bytes.length);
     for (;;) {
-      const copied = this.copyRun(offset, this.earlier);
-      offset = this.scanner.run(copied, copied + 1);
+      const copied = this.earlier ? this.copyRun(offset, this.earlier) : offset;
+      offset = this.scan(copied);
       if (offset === copied) return offset;
     }
   }
@@ -62,6 +66,18 @@ export class TableReader {
     if (items.length !== 2 || left === undefined || right === undefined)
       return entries.push(from, 0, EntryKind.Malformed, 0, 0, 0);
     entries.push(from, 0, EntryKind.Plain, intern(left), intern(right), intern(left + right));
+  }
+
+  /** Has the kernel read one window, or to the end of the block. */
+  private scan(offset: number): number {
+    const { entries } = this;
+    const window = windowAt(this.bytes, offset);
+    // A merge may bring three texts, and each of its bytes is in two.
+    const kernel = entries.pool.withRoom(Math.min(3 * entries.room, window.length), 2 * window.length);
+    const { cells, kinds } = kernel.readEntries(window, SHAPES[entries.shape], offset - this.start, entries.room);
+    if (cells.length === 0) return offset;
+    entries.pushRun(cells, kinds);
+    return this.start + entries.next(entries.count - 1);
   }
 
   /** An entry depends on nothing but its own bytes, so one that starts here and misses the change still holds. */

@@ -1,5 +1,5 @@
 import { decode, skipSpace, wordsOf } from '../../text/utf8';
-import { Byte, pastInteger, pastMark, Scan } from './scanning';
+import { Byte, isDigit, Scan } from './kernel/bytes';
 import type { JsonNode, JsonNumber, JsonString, Member } from './nodes';
 import { type Pattern, patternOf, Twin } from './twin';
 
@@ -21,7 +21,7 @@ export class TwinScanner {
     const pattern = patternOf(items.at(-1));
     while (pattern) {
       const twin = this.twin(skipSpace(this.bytes, from), pattern);
-      const next = pastMark(this.bytes, twin?.end ?? Scan.Irregular, Byte.Comma);
+      const next = this.pastMark(twin?.end ?? Scan.Irregular, Byte.Comma);
       if (!twin || next < 0) break;
       items.push(twin);
       from = next;
@@ -34,9 +34,9 @@ export class TwinScanner {
     const pattern = patternOf(members.at(-1)?.value);
     while (pattern) {
       const key = this.plainString(skipSpace(this.bytes, from));
-      const colon = pastMark(this.bytes, key?.end ?? Scan.Irregular, Byte.Colon);
+      const colon = this.pastMark(key?.end ?? Scan.Irregular, Byte.Colon);
       const twin = colon < 0 ? undefined : this.twin(skipSpace(this.bytes, colon), pattern);
-      const next = pastMark(this.bytes, twin?.end ?? Scan.Irregular, Byte.Comma);
+      const next = this.pastMark(twin?.end ?? Scan.Irregular, Byte.Comma);
       if (!key || !twin || next < 0) break;
       members.push({ key, value: twin, start: key.start, end: twin.end });
       from = next;
@@ -73,12 +73,19 @@ export class TwinScanner {
     return at;
   }
 
+  private pastMark(at: number, mark: Byte): number {
+    if (at < 0) return at;
+    const found = skipSpace(this.bytes, at);
+    return this.bytes[found] === mark ? found + 1 : Scan.Irregular;
+  }
+
   private wholeNumber(start: number): JsonNumber | undefined {
-    const end = pastInteger(this.bytes, start);
-    if (end < 0 || end - start > 15) return undefined;
+    const { bytes } = this;
+    let end = start;
     let value = 0;
-    for (let at = start; at < end; at++) value = value * 10 + this.bytes[at]! - Byte.Zero;
-    return { type: 'number', value, integer: true, start, end };
+    while (isDigit(bytes[end] ?? 0)) value = value * 10 + bytes[end++]! - Byte.Zero;
+    const isPlain = end > start && end - start <= (bytes[start] === Byte.Zero ? 1 : 15);
+    return isPlain ? { type: 'number', value, integer: true, start, end } : undefined;
   }
 
   /** A string without escapes. */

@@ -1,0 +1,60 @@
+// What the kernel and its callers agree on.
+
+/** `Joined` is a merge written as one string, and `Header` a `#version` line among them. */
+export const enum EntryKind {
+  Plain,
+  Joined,
+  Header,
+  Malformed,
+}
+
+/** The words of one entry. `Entries` says what they mean. */
+export const enum Cell {
+  From,
+  Extent,
+  First,
+  Second,
+  Third,
+  Width,
+}
+
+/** One cell holds an entry's length, and below it its kind. */
+export const enum Extent {
+  Kind = 0b11,
+  KindBits = 2,
+  /** As a length. An empty piece of a binary file has 0. */
+  Unknown = -1,
+}
+
+export const enum Shape {
+  Ids,
+  Scores,
+  Merges,
+}
+
+export const enum Room {
+  /** Bytes that are read in one call. */
+  Window = 16384,
+  /** Entries that are read in one call: a block of `Entries`. */
+  EntryBits = 10,
+  /** Texts go by whole words, so their last one reaches past them. */
+  Overreach = 4,
+}
+
+/** The kernel's memory. */
+export const enum At {
+  /** A word: how many texts the pool has. */
+  SymbolCount = 0,
+  /** A word: the size of its hash table, a power of two. */
+  SlotCount = 4,
+  /** A word: where what is decoded ends. */
+  DecodedEnd = 8,
+  /** A word: a bit for each kind of entry in `Cells`. */
+  Kinds = 12,
+  /** A part of the input, and a zero byte, which ends every loop. */
+  Window = 16,
+  Decoded = Window + Room.Window + Room.Overreach,
+  Cells = Decoded + Room.Window + Room.Overreach,
+  /** The hash table. Then come as many words that say where each text starts, and then the texts, end to end. */
+  Slots = Cells + ((4 * Cell.Width) << Room.EntryBits),
+}

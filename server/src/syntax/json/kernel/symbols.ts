@@ -1,0 +1,82 @@
+// The hash table of a pool. A slot has a symbol plus one in its low bits, and above them those of its text's hash.
+import { At } from './layout';
+import { Int, setWord, times, wordAt } from './machine';
+
+/** The symbol of a text, or -1. */
+export function find(start: Int, end: Int): Int {
+  return symbolIn(wordAt(slotOf(start, end, hashOf(start, end))));
+}
+
+/** Adds the text if it is new. The caller has made room for that. */
+export function intern(start: Int, end: Int): Int {
+  const hash = hashOf(start, end);
+  const slot = slotOf(start, end, hash);
+  if (wordAt(slot) === 0) setWord(slot, (hash & ~lowBits()) | (add(start, end) + 1));
+  return symbolIn(wordAt(slot));
+}
+
+/** Tries a symbol and the one after it first. */
+export function internNear(guess: Int, start: Int, end: Int): Int {
+  for (let symbol = guess; symbol <= guess + 1 && symbol < wordAt(At.SymbolCount); symbol++)
+    if (spells(symbol, start, end)) return symbol;
+  return intern(start, end);
+}
+
+/** A hash only finds a text: its bytes decide. */
+function spells(symbol: Int, start: Int, end: Int): boolean {
+  const starts = startOf(symbol);
+  let stored = wordAt(starts);
+  if (wordAt(starts + 4) - stored !== end - start) return false;
+  for (; start + 4 <= end; start += 4, stored += 4) if (wordAt(start) !== wordAt(stored)) return false;
+  return firstBytes(wordAt(start) ^ wordAt(stored), end - start) === 0;
+}
+
+export function hashOf(start: Int, end: Int): Int {
+  let hash = 0;
+  for (; start + 4 <= end; start += 4) hash = mixed(hash, wordAt(start));
+  return mixed(hash, firstBytes(wordAt(start), end - start));
+}
+
+/** The slot that has the text, or the free one where it belongs. */
+function slotOf(start: Int, end: Int, hash: Int): Int {
+  const low = lowBits();
+  let index = hash & low;
+  for (let slot = wordAt(At.Slots + 4 * index); slot !== 0; slot = wordAt(At.Slots + 4 * index)) {
+    if (((slot ^ hash) & ~low) === 0 && spells((slot & low) - 1, start, end)) break;
+    index = (index + 1) & low;
+  }
+  return At.Slots + 4 * index;
+}
+
+function add(start: Int, end: Int): Int {
+  const symbol = wordAt(At.SymbolCount);
+  const stored = wordAt(startOf(symbol));
+  for (let done = 0; done < end - start; done += 4) setWord(stored + done, wordAt(start + done));
+  setWord(startOf(symbol + 1), stored + end - start);
+  setWord(At.SymbolCount, symbol + 1);
+  return symbol;
+}
+
+/** The word that says where the symbol's text starts. */
+function startOf(symbol: Int): Int {
+  return At.Slots + 4 * (wordAt(At.SlotCount) + symbol);
+}
+
+function lowBits(): Int {
+  return wordAt(At.SlotCount) - 1;
+}
+
+function symbolIn(slot: Int): Int {
+  return (slot & lowBits()) - 1;
+}
+
+/** Keeps up to three bytes. */
+function firstBytes(word: Int, count: Int): Int {
+  return word & ~(-1 << (count << 3));
+}
+
+/** It is folded, so that the low bits depend on all the others. */
+function mixed(hash: Int, word: Int): Int {
+  const product = times(hash ^ word, 0x9e3779b1);
+  return product ^ (product >>> 15);
+}
