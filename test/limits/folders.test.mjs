@@ -33,15 +33,24 @@ const model = (vocab, merges = '', added = '') => ({
 const entry = (id, content) =>
   `{"id":${id},"content":"${content}","single_word":false,"lstrip":false,"rstrip":false,"normalized":false,"special":true}`;
 
-test('a large file is checked under `ulimit -v`, which leaves no room for WebAssembly', () => {
-  const capped = (...args) =>
-    spawnSync('sh', ['-c', 'ulimit -v 4000000 && exec "$@"', 'sh', process.execPath, ...args], { encoding: 'utf8' });
-  expect(capped('-e', 'new WebAssembly.Memory({ initial: 1 })').stderr).toContain('RangeError');
+const TELL_ADDRESSES = `data:text/javascript,import fs from 'node:fs';
+  process.on('exit', () => console.error(fs.readFileSync('/proc/self/status', 'utf8')))`;
 
+test.each([
+  ['under a tight `ulimit -v`', 'ulimit -v 4000000 && exec "$@"'],
+  ['under a wide `ulimit -v`', 'ulimit -v 32000000 && exec "$@"'],
+  ['without a JIT', 'NODE_OPTIONS=--jitless exec "$@"'],
+])('%s, a large file is checked as usual, but reserves no memory for WebAssembly', (_, script) => {
   const folder = writeFolder(model(`${many(100_000, (id) => `"a${id}":${id}`)},"a7":100000`));
-  const { stdout } = capped(CLI, 'check', folder);
-  expect(stdout).toContain('duplicate-token');
-  expect(stdout).toBe(run(['check', folder]).stdout);
+  const [usual, limited] = ['exec "$@"', script].map((shell) => {
+    const command = [process.execPath, '--import', TELL_ADDRESSES, CLI, 'check', folder];
+    const { stdout, stderr } = spawnSync('sh', ['-c', shell, 'sh', ...command], { encoding: 'utf8' });
+    return { stdout, gigabytes: Number(/VmPeak:\s+(\d+)/.exec(stderr)[1]) / 2 ** 20 };
+  });
+  expect(limited.stdout).toContain('duplicate-token');
+  expect(limited.stdout).toBe(usual.stdout);
+  expect(usual.gigabytes).toBeGreaterThan(8);
+  expect(limited.gigabytes).toBeLessThan(8);
 });
 
 test.each([

@@ -7,10 +7,7 @@ import { decode, encode } from '../../server/src/text/utf8';
 import { randomDocument, randomKeystroke } from '../support/damaged-json.mjs';
 import { randomSource, runs, seeds } from '../support/random.mjs';
 
-afterEach(() => {
-  vi.restoreAllMocks();
-  vi.unstubAllGlobals();
-});
+afterEach(() => vi.restoreAllMocks());
 
 const RUNTIMES = ['webassembly', 'javascript'];
 const ROOM = { count: 50_000, length: 2 ** 20 };
@@ -92,7 +89,10 @@ test('a large model is read in WebAssembly, and a small one without it', () => {
   expect(started).toHaveBeenCalled();
 });
 
-test('a large model is read where Node has no WebAssembly', () => {
-  vi.stubGlobal('WebAssembly', undefined);
+test('a large model is read when WebAssembly gets no more memory', () => {
+  const asked = vi.spyOn(WebAssembly, 'Memory').mockImplementation(function () {
+    throw new RangeError('WebAssembly.Memory(): could not allocate memory');
+  });
   expectLargeModelRead();
+  expect(asked).toHaveBeenCalled();
 });

@@ -1,3 +1,4 @@
+import { spareAddressSpace } from '../host/address-space';
 import { COULD_NOT_RUN, runCommand } from './run';
 
 // A reader that has seen enough, such as `head`, closes the pipe. The work goes on: half a run of fixes is no result.
@@ -10,4 +11,5 @@ function exitOnceWritten(status: number): void {
   process.stderr.write('', () => process.stdout.write('', () => process.exit()));
 }
 
+spareAddressSpace();
 void runCommand(process.argv.slice(2)).then((status) => status === undefined || exitOnceWritten(status));

@@ -8,6 +8,7 @@ import {
 } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
 import { version } from '../../../package.json';
+import { spareAddressSpace } from '../host/address-space';
 import { tuneForOnePass } from '../host/tuning';
 import { CHECK_FOLDERS_COMMAND, LANGUAGE_ID, method, type Notifications } from '../protocol/messages';
 import { capabilitiesFor } from './capabilities';
@@ -114,5 +115,6 @@ export function serve(): void {
     roots: () => workspaceCheck.roots,
   });
   connection.listen();
+  spareAddressSpace();
   tuneForOnePass();
 }

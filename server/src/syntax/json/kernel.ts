@@ -97,17 +97,22 @@ export const windowAt = (input: Uint8Array, offset: number): Uint8Array => input
 const inJavaScript = (size: number): Instance => ({ buffer: new ArrayBuffer(size), functions });
 
 let module: WebAssembly.Module | undefined;
+/** `node --jitless` has none. */
+let mayUseWebAssembly = typeof WebAssembly !== 'undefined';
+
+export function forgoWebAssembly(): void {
+  mayUseWebAssembly = false;
+}
 
 function inWebAssembly(size: number): Instance | undefined {
-  // `node --jitless` has none.
-  if (typeof WebAssembly === 'undefined') return undefined;
+  if (!mayUseWebAssembly) return undefined;
   try {
     const memory = new WebAssembly.Memory({ initial: size / PAGE });
     module ??= new WebAssembly.Module(Uint8Array.from(compiled));
     const { exports } = new WebAssembly.Instance(module, { env: { memory } });
     return { buffer: memory.buffer, functions: exports as typeof functions };
   } catch (error) {
-    // Each memory reserves about 10 GB of addresses, which `ulimit -v` may forbid.
+    // Electron has addresses for about 120 memories at a time.
     if (error instanceof RangeError) return undefined;
     throw error;
   }

@@ -27,8 +27,6 @@ export const enum Byte {
   LowerR = 0x72,
   LowerT = 0x74,
   LowerU = 0x75,
-  /** The bit that makes a letter lower case. */
-  LowerCase = 0x20,
 }
 
 /** One byte, four times. */
@@ -47,4 +45,9 @@ export const enum Scan {
 
 export function isDigit(byte: Int): boolean {
   return byte >= Byte.Zero && byte <= Byte.Zero + 9;
+}
+
+/** Of a letter. */
+export function lowerCase(byte: Int): Int {
+  return byte | 0x20;
 }

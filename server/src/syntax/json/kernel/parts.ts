@@ -1,5 +1,5 @@
 // The parts of an entry. A function takes an offset, and returns the one past what it read, or `Irregular`.
-import { Byte, Four, isDigit, Scan } from './bytes';
+import { Byte, Four, isDigit, lowerCase, Scan } from './bytes';
 import { byteAt, Int, trailingZeros, wordAt } from './machine';
 import { decodeFrom } from './strings';
 
@@ -34,7 +34,7 @@ export function pastScore(start: Int): Int {
   let at = pastInteger(byteAt(start) === Byte.Minus ? start + 1 : start);
   if (at - start > LONGEST_SCORE) return Scan.Irregular;
   if (at >= 0 && byteAt(at) === Byte.Dot) at = pastDigits(at + 1);
-  if (at < 0 || (byteAt(at) | Byte.LowerCase) !== Byte.LowerE) return at;
+  if (at < 0 || lowerCase(byteAt(at)) !== Byte.LowerE) return at;
   return byteAt(at + 1) === Byte.Minus ? pastDigits(at + 2) : Scan.Irregular;
 }
 

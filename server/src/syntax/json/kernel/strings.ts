@@ -1,5 +1,5 @@
 // Decodes JSON strings from bytes to bytes.
-import { Byte, Four, isDigit } from './bytes';
+import { Byte, Four, isDigit, lowerCase } from './bytes';
 import { At } from './layout';
 import { byteAt, Int, setByte, setWord, trailingZeros, wordAt } from './machine';
 
@@ -61,7 +61,7 @@ function unitAt(at: Int): Int {
   let unit = 0;
   for (let digit = at + 2; digit < at + 6; digit++) {
     const byte = byteAt(digit);
-    const letter = byte | Byte.LowerCase;
+    const letter = lowerCase(byte);
     if (isDigit(byte)) unit = unit * 16 + byte - Byte.Zero;
     else if (letter >= Byte.LowerA && letter <= Byte.LowerF) unit = unit * 16 + 10 + letter - Byte.LowerA;
     else return -1;
