@@ -32,6 +32,15 @@ export const enum Shape {
   Merges,
 }
 
+/** One item of the queue, in bytes. */
+export const enum Queued {
+  Start = 0,
+  End = 4,
+  Hash = 8,
+  Target = 12,
+  Size = 16,
+}
+
 export const enum Room {
   /** Bytes that are read in one call. */
   Window = 16384,
@@ -51,10 +60,14 @@ export const enum At {
   DecodedEnd = 8,
   /** A word: a bit for each kind of entry in `Cells`. */
   Kinds = 12,
+  /** A word: where the queue of look-ups ends. */
+  QueueEnd = 16,
   /** A part of the input, and a zero byte, which ends every loop. */
-  Window = 16,
+  Window = 20,
   Decoded = Window + Room.Window + Room.Overreach,
   Cells = Decoded + Room.Window + Room.Overreach,
+  /** Up to two items for an entry. */
+  Queue = Cells + ((4 * Cell.Width) << Room.EntryBits),
   /** The hash table. Then come as many words that say where each text starts, and then the texts, end to end. */
-  Slots = Cells + ((4 * Cell.Width) << Room.EntryBits),
+  Slots = Queue + ((2 * Queued.Size) << Room.EntryBits),
 }

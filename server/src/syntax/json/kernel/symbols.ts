@@ -1,6 +1,6 @@
 // The hash table of a pool. A slot has a symbol plus one in its low bits, and above them those of its text's hash.
 import { At } from './layout';
-import { Int, setWord, times, wordAt } from './machine';
+import { byteAt, Int, setWord, times, wordAt } from './machine';
 
 /** The symbol of a text, or -1. */
 export function find(start: Int, end: Int): Int {
@@ -9,7 +9,10 @@ export function find(start: Int, end: Int): Int {
 
 /** Adds the text if it is new. The caller has made room for that. */
 export function intern(start: Int, end: Int): Int {
-  const hash = hashOf(start, end);
+  return internHashed(start, end, hashOf(start, end));
+}
+
+export function internHashed(start: Int, end: Int, hash: Int): Int {
   const slot = slotOf(start, end, hash);
   if (wordAt(slot) === 0) setWord(slot, (hash & ~lowBits()) | (add(start, end) + 1));
   return symbolIn(wordAt(slot));
@@ -20,6 +23,16 @@ export function internNear(guess: Int, start: Int, end: Int): Int {
   for (let symbol = guess; symbol <= guess + 1 && symbol < wordAt(At.SymbolCount); symbol++)
     if (spells(symbol, start, end)) return symbol;
   return intern(start, end);
+}
+
+/** Reads the first slot that a look-up will try. */
+export function fetchSlot(hash: Int): Int {
+  return wordAt(At.Slots + 4 * (hash & lowBits()));
+}
+
+/** Reads the end of the text in that slot. */
+export function fetchText(hash: Int): Int {
+  return byteAt(wordAt(startOf(symbolIn(fetchSlot(hash)) + 1)) - 1);
 }
 
 /** A hash only finds a text: its bytes decide. */

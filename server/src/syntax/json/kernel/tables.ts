@@ -3,40 +3,43 @@ import { Byte, Scan } from './bytes';
 import { At, Cell, EntryKind, Extent, Shape } from './layout';
 import { byteAt, Int, setByte, setWord, wordAt } from './machine';
 import { pastInteger, pastMark, pastScore, pastSpace, pastString } from './parts';
-import { intern, internNear } from './symbols';
+import { clearQueue, enqueue, internQueue } from './queue';
+import { internNear } from './symbols';
 
 /** In digits. A longer one may not fit into a word. */
 const LONGEST_ID = 9;
 
-/** Fills the cells with up to `most` entries of the window, which is at `offset` in its table. Returns how many. */
+/**
+ * Fills the cells with up to `most` entries of the window, each with its comma, and returns how many. The window is at
+ * `offset` in its table.
+ */
 export function readEntries(shape: Shape, offset: Int, most: Int): Int {
-  setWord(At.Kinds, 0);
   setWord(At.DecodedEnd, At.Decoded);
-  let count = 0;
-  for (let from: Int = At.Window; count < most; count++) {
-    const next = readEntry(shape, from, count);
+  setWord(At.Kinds, 0);
+  clearQueue();
+  let entry = 0;
+  for (let from: Int = At.Window; entry < most; entry++) {
+    const next = shape === Shape.Merges ? readMerge(from, entry) : readToken(shape, from, entry);
     if (next < 0) break;
-    const kind = cellOf(count, Cell.Extent);
-    setWord(At.Kinds, wordAt(At.Kinds) | (1 << kind));
-    setCell(count, Cell.From, offset + from - At.Window);
-    setCell(count, Cell.Extent, ((next - from) << Extent.KindBits) | kind);
+    setWord(cellAt(entry, Cell.From), offset + from - At.Window);
     from = next;
   }
-  // In a loop of their own, the look-ups overlap their waits for memory.
-  if (shape === Shape.Merges) internMerges(count);
-  else internTokens(count);
-  return count;
+  internQueue();
+  return entry;
 }
 
-/** With its comma. In place of each symbol, it notes where the decoded text ends. */
-function readEntry(shape: Shape, from: Int, entry: Int): Int {
-  if (shape === Shape.Ids) return textWithId(from, entry);
-  const bracket = pastMark(from, Byte.Open);
-  if (shape === Shape.Scores) return textWithScore(bracket, entry);
-  return bracket < 0 ? joinedMerge(from, entry) : pairedMerge(bracket, entry);
+function readToken(shape: Shape, from: Int, entry: Int): Int {
+  const start = wordAt(At.DecodedEnd);
+  setWord(cellAt(entry, Cell.Second), 0);
+  setWord(cellAt(entry, Cell.Third), 0);
+  const next = pastMark(shape === Shape.Ids ? pastTextWithId(from, entry) : pastTextWithScore(from), Byte.Comma);
+  if (next < 0) return next;
+  enqueue(start, wordAt(At.DecodedEnd), cellAt(entry, Cell.First));
+  setExtent(entry, next - from, EntryKind.Plain);
+  return next;
 }
 
-function textWithId(from: Int, entry: Int): Int {
+function pastTextWithId(from: Int, entry: Int): Int {
   const colon = pastMark(pastString(from), Byte.Colon);
   if (colon < 0) return colon;
   const start = pastSpace(colon);
@@ -44,29 +47,37 @@ function textWithId(from: Int, entry: Int): Int {
   if (end - start > LONGEST_ID) return Scan.Irregular;
   let id = 0;
   for (let at = start; at < end; at++) id = id * 10 + byteAt(at) - Byte.Zero;
-  note(entry, EntryKind.Plain, wordAt(At.DecodedEnd), id, 0);
-  return pastMark(end, Byte.Comma);
+  setWord(cellAt(entry, Cell.Second), id);
+  return end;
 }
 
-function textWithScore(from: Int, entry: Int): Int {
-  const comma = pastMark(pastString(from), Byte.Comma);
-  if (comma < 0) return comma;
-  note(entry, EntryKind.Plain, wordAt(At.DecodedEnd), 0, 0);
-  return pastMark(pastMark(pastScore(pastSpace(comma)), Byte.Close), Byte.Comma);
+function pastTextWithScore(from: Int): Int {
+  const comma = pastMark(pastString(pastMark(from, Byte.Open)), Byte.Comma);
+  return comma < 0 ? comma : pastMark(pastScore(pastSpace(comma)), Byte.Close);
 }
 
-function pairedMerge(from: Int, entry: Int): Int {
-  const afterLeft = pastString(from);
-  const split = wordAt(At.DecodedEnd);
-  const afterRight = pastString(pastMark(afterLeft, Byte.Comma));
-  note(entry, EntryKind.Plain, split, 0, wordAt(At.DecodedEnd));
-  return pastMark(pastMark(afterRight, Byte.Close), Byte.Comma);
-}
-
-/** `"a b"`. The space is taken out of what is decoded. */
-function joinedMerge(from: Int, entry: Int): Int {
+/** Its parts are decoded end to end, which spells its result. */
+function readMerge(from: Int, entry: Int): Int {
   const start = wordAt(At.DecodedEnd);
-  const next = pastMark(pastString(from), Byte.Comma);
+  const bracket = pastMark(from, Byte.Open);
+  const isJoined = bracket < 0;
+  const afterFirst = pastMark(pastString(isJoined ? from : bracket), Byte.Comma);
+  const split = isJoined ? takeOutSpace(start) : wordAt(At.DecodedEnd);
+  const next = isJoined ? afterFirst : pastMark(pastMark(pastString(afterFirst), Byte.Close), Byte.Comma);
+  if (split < 0 || next < 0) return Scan.Irregular;
+
+  const end = wordAt(At.DecodedEnd);
+  enqueue(start, split, cellAt(entry, Cell.First));
+  enqueue(split, end, cellAt(entry, Cell.Second));
+  // Merges mostly make their results in the vocabulary's order.
+  const lastResult = entry > 0 ? wordAt(cellAt(entry - 1, Cell.Third)) : 0;
+  setWord(cellAt(entry, Cell.Third), internNear(lastResult, start, end));
+  setExtent(entry, next - from, isJoined ? EntryKind.Joined : EntryKind.Plain);
+  return next;
+}
+
+/** Of a decoded `a b`. Returns where the one space was. */
+function takeOutSpace(start: Int): Int {
   const end = wordAt(At.DecodedEnd);
   let split = start;
   while (split < end && byteAt(split) !== Byte.Space) split++;
@@ -77,45 +88,14 @@ function joinedMerge(from: Int, entry: Int): Int {
     setByte(at - 1, byteAt(at));
   }
   setWord(At.DecodedEnd, end - 1);
-  note(entry, EntryKind.Joined, split, 0, end - 1);
-  return next;
+  return split;
 }
 
-function internTokens(count: Int): void {
-  let start: Int = At.Decoded;
-  for (let entry = 0; entry < count; entry++) {
-    const end = cellOf(entry, Cell.First);
-    setCell(entry, Cell.First, intern(start, end));
-    start = end;
-  }
+function setExtent(entry: Int, length: Int, kind: EntryKind): void {
+  setWord(cellAt(entry, Cell.Extent), (length << Extent.KindBits) | kind);
+  setWord(At.Kinds, wordAt(At.Kinds) | (1 << kind));
 }
 
-function internMerges(count: Int): void {
-  let start: Int = At.Decoded;
-  let result = 0;
-  for (let entry = 0; entry < count; entry++) {
-    const split = cellOf(entry, Cell.First);
-    const end = cellOf(entry, Cell.Third);
-    // Merges mostly make their results in the vocabulary's order.
-    result = internNear(result, start, end);
-    setCell(entry, Cell.First, intern(start, split));
-    setCell(entry, Cell.Second, intern(split, end));
-    setCell(entry, Cell.Third, result);
-    start = end;
-  }
-}
-
-function note(entry: Int, kind: EntryKind, first: Int, second: Int, third: Int): void {
-  setCell(entry, Cell.Extent, kind);
-  setCell(entry, Cell.First, first);
-  setCell(entry, Cell.Second, second);
-  setCell(entry, Cell.Third, third);
-}
-
-function cellOf(entry: Int, cell: Cell): Int {
-  return wordAt(At.Cells + 4 * (entry * Cell.Width + cell));
-}
-
-function setCell(entry: Int, cell: Cell, value: Int): void {
-  setWord(At.Cells + 4 * (entry * Cell.Width + cell), value);
+function cellAt(entry: Int, cell: Cell): Int {
+  return At.Cells + 4 * (entry * Cell.Width + cell);
 }
