@@ -44,7 +44,7 @@ export const enum Queued {
 export const enum Room {
   /** Bytes that are read in one call. */
   Window = 16384,
-  /** Entries that are read in one call: a block of `Entries`. */
+  /** Two to this power is the most entries that one call reads, and the size of a block of `Entries`. */
   EntryBits = 10,
   /** Texts go by whole words, so their last one reaches past them. */
   Overreach = 4,
@@ -66,8 +66,8 @@ export const enum At {
   Window = 20,
   Decoded = Window + Room.Window + Room.Overreach,
   Cells = Decoded + Room.Window + Room.Overreach,
-  /** Up to two items for an entry. */
+  /** Up to three items for an entry. */
   Queue = Cells + ((4 * Cell.Width) << Room.EntryBits),
   /** The hash table. Then come as many words that say where each text starts, and then the texts, end to end. */
-  Slots = Queue + ((2 * Queued.Size) << Room.EntryBits),
+  Slots = Queue + ((3 * Queued.Size) << Room.EntryBits),
 }

@@ -18,16 +18,9 @@ export function internHashed(start: Int, end: Int, hash: Int): Int {
   return symbolIn(wordAt(slot));
 }
 
-/** Tries a symbol and the one after it first. */
-export function internNear(guess: Int, start: Int, end: Int): Int {
-  for (let symbol = guess; symbol <= guess + 1 && symbol < wordAt(At.SymbolCount); symbol++)
-    if (spells(symbol, start, end)) return symbol;
-  return intern(start, end);
-}
-
 /** Reads the first slot that a look-up will try. */
 export function fetchSlot(hash: Int): Int {
-  return wordAt(At.Slots + 4 * (hash & lowBits()));
+  return wordAt(slotAt(hash));
 }
 
 /** Reads the end of the text in that slot. */
@@ -53,12 +46,16 @@ export function hashOf(start: Int, end: Int): Int {
 /** The slot that has the text, or the free one where it belongs. */
 function slotOf(start: Int, end: Int, hash: Int): Int {
   const low = lowBits();
-  let index = hash & low;
-  for (let slot = wordAt(At.Slots + 4 * index); slot !== 0; slot = wordAt(At.Slots + 4 * index)) {
-    if (((slot ^ hash) & ~low) === 0 && spells((slot & low) - 1, start, end)) break;
-    index = (index + 1) & low;
+  let at = slotAt(hash);
+  for (let slot = wordAt(at); slot !== 0; slot = wordAt(at)) {
+    if (((slot ^ hash) & ~low) === 0 && spells(symbolIn(slot), start, end)) break;
+    at = at < slotAt(low) ? at + 4 : At.Slots;
   }
-  return At.Slots + 4 * index;
+  return at;
+}
+
+function slotAt(hash: Int): Int {
+  return At.Slots + 4 * (hash & lowBits());
 }
 
 function add(start: Int, end: Int): Int {

@@ -4,7 +4,6 @@ import { At, Cell, EntryKind, Extent, Shape } from './layout';
 import { byteAt, Int, setByte, setWord, wordAt } from './machine';
 import { pastInteger, pastMark, pastScore, pastSpace, pastString } from './parts';
 import { clearQueue, enqueue, internQueue } from './queue';
-import { internNear } from './symbols';
 
 /** In digits. A longer one may not fit into a word. */
 const LONGEST_ID = 9;
@@ -69,9 +68,7 @@ function readMerge(from: Int, entry: Int): Int {
   const end = wordAt(At.DecodedEnd);
   enqueue(start, split, cellAt(entry, Cell.First));
   enqueue(split, end, cellAt(entry, Cell.Second));
-  // Merges mostly make their results in the vocabulary's order.
-  const lastResult = entry > 0 ? wordAt(cellAt(entry - 1, Cell.Third)) : 0;
-  setWord(cellAt(entry, Cell.Third), internNear(lastResult, start, end));
+  enqueue(start, end, cellAt(entry, Cell.Third));
   setExtent(entry, next - from, isJoined ? EntryKind.Joined : EntryKind.Plain);
   return next;
 }
