@@ -10,13 +10,16 @@ import { byteAt, Int, setByte, setWord, trailingZeros, wordAt } from './machine'
 export function decodeFrom(at: Int): Int {
   let end = wordAt(At.DecodedEnd);
   for (;;) {
-    const word = wordAt(at);
-    const stops = stopsIn(word);
-    const plain = stops === 0 ? 4 : trailingZeros(stops) >> 3;
+    let word = wordAt(at);
+    for (; stopsIn(word) === 0; word = wordAt(at)) {
+      setWord(end, word);
+      end += 4;
+      at += 4;
+    }
+    const plain = trailingZeros(stopsIn(word)) >> 3;
     setWord(end, word);
     end += plain;
     at += plain;
-    if (stops === 0) continue;
     if (byteAt(at) !== Byte.Backslash) break;
     const isNumbered = byteAt(at + 1) === Byte.LowerU;
     const code = isNumbered ? codePointAt(at) : meaningOf(byteAt(at + 1));
