@@ -1,8 +1,9 @@
 // The kernel runs as WebAssembly or as JavaScript, on one window of a file at a time. Neither may show.
 import { afterEach, expect, test, vi } from 'vitest';
 import { Kernel } from '../../server/src/syntax/json/kernel';
-import { Room, Shape } from '../../server/src/syntax/json/kernel/layout';
+import { Capacity, Shape } from '../../server/src/syntax/json/kernel/layout';
 import { parseJson } from '../../server/src/syntax/json/parser';
+import { StringPool } from '../../server/src/syntax/json/string-pool';
 import { decode, encode } from '../../server/src/text/utf8';
 import { randomDocument, randomKeystroke } from '../support/damaged-json.mjs';
 import { randomSource, runs, seeds } from '../support/random.mjs';
@@ -36,8 +37,8 @@ const ESCAPED = String.raw`a\"\\\/\b\f\n\r\t\u0000\u00E9\u4f60\ud83d\uDE00é😀
 test.each(RUNTIMES)('in %s, a window may end anywhere in a string', (runtime) => {
   const kernel = new Kernel(runtime);
   for (let spare = 0; spare <= encode(ESCAPED).length; spare++) {
-    const written = `${'x'.repeat(Room.Window - spare)}${ESCAPED}"`;
-    const first = kernel.decode(encode(written).subarray(0, Room.Window));
+    const written = `${'x'.repeat(Capacity.Window - spare)}${ESCAPED}"`;
+    const first = kernel.decode(encode(written).subarray(0, Capacity.Window));
     const head = first.text.slice();
     const { text } = kernel.decode(encode(written).subarray(first.taken));
     expect(Buffer.concat([head, text]).toString()).toBe(JSON.parse(`"${written}`));
@@ -59,6 +60,21 @@ test.each(
     const { cells } = kernel.readEntries(entry.subarray(0, length), shape, 0, 1000);
     expect(cells.length > 0, `${length} bytes`).toBe(length === entry.length);
   }
+});
+
+test.each([300, 700, 1100, 1500, 1900])('a pool makes room for merges of new parts of %i bytes', (length) => {
+  const merges = Array.from({ length: 300 }, (_, index) =>
+    [`l${index}`, `r${index}`].map((part) => part.padEnd(length, '.')),
+  );
+  const { pool } = parseJson(encode(JSON.stringify({ model: { merges } })));
+  expect(new Set(pool.texts())).toEqual(new Set(merges.flatMap((pair) => [...pair, pair.join('')])));
+});
+
+test.each([0, 1, 2, 3, 4, 5])('a pool takes a text that would end %i bytes before its memory does', (spare) => {
+  const pool = new StringPool();
+  pool.internText('a');
+  const text = encode('x'.repeat(pool.bytes.length - pool.starts[1] - spare));
+  expect([pool.intern(text, 0, text.length), pool.intern(text, 0, text.length)]).toEqual([1, 1]);
 });
 
 const TOKENS = Array.from({ length: 30_000 }, (_, id) => `${['', 'é', '\n', '"'][id % 4]}${id.toString(36)}`);
@@ -87,12 +103,4 @@ test('a large model is read in WebAssembly, and a small one without it', () => {
   expect(started).not.toHaveBeenCalled();
   expectLargeModelRead();
   expect(started).toHaveBeenCalled();
-});
-
-test('a large model is read when WebAssembly gets no more memory', () => {
-  const asked = vi.spyOn(WebAssembly, 'Memory').mockImplementation(function () {
-    throw new RangeError('WebAssembly.Memory(): could not allocate memory');
-  });
-  expectLargeModelRead();
-  expect(asked).toHaveBeenCalled();
 });

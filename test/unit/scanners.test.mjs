@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { LARGEST_FILE } from '../../server/src/formats/facts';
 import { TextFile } from '../../server/src/formats/text-file';
 import { Entries, EntryKind } from '../../server/src/syntax/json/entries';
-import { Room } from '../../server/src/syntax/json/kernel/layout';
+import { Capacity } from '../../server/src/syntax/json/kernel/layout';
 import { useMemory } from '../../server/src/syntax/json/kernel/machine';
 import { hashOf } from '../../server/src/syntax/json/kernel/symbols';
 import { parseJson } from '../../server/src/syntax/json/parser';
@@ -120,7 +120,7 @@ test('the pool keeps every symbol as it grows', () => {
 });
 
 test('a text may end anywhere near the end of its file or of a window', () => {
-  const lengths = [...Array(20).keys(), ...Array.from({ length: 40 }, (_, index) => Room.Window - 30 + index)];
+  const lengths = [...Array(20).keys(), ...Array.from({ length: 40 }, (_, index) => Capacity.Window - 30 + index)];
   for (const left of lengths.map((length) => `\n${'a'.repeat(length)}`)) {
     const vocab = { [left]: 0, b: 1, [`${left}b`]: 2 };
     for (const merge of [[left, 'b'], `${left} b`]) {

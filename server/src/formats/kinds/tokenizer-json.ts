@@ -1,8 +1,8 @@
-import { isId } from '../../syntax/json/table-reader';
 import {
   get,
   inside,
   integerOf,
+  isId,
   isSet,
   type JsonArray,
   type JsonNode,

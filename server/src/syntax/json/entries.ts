@@ -1,5 +1,5 @@
 import { firstIndex } from '../../text/collections';
-import { Cell, EntryKind, Extent, Room } from './kernel/layout';
+import { Cell, EntryKind, Extent, Capacity } from './kernel/layout';
 import type { StringPool } from './string-pool';
 
 export { EntryKind };
@@ -8,7 +8,7 @@ export { EntryKind };
 export type EntryShape = 'ids' | 'scores' | 'merges';
 
 const enum Blocks {
-  Bits = Room.EntryBits,
+  Bits = Capacity.EntryBits,
   Size = 1 << Bits,
   Mask = Size - 1,
 }
@@ -84,13 +84,8 @@ export class Entries {
   }
 
   push(from: number, next: number, kind: EntryKind, first: number, second: number, third: number): void {
-    const entry = this.count++;
-    const at = cellAt(entry, Cell.From);
-    if (at === 0) this.openBlock();
-    const block = this.blockOf(entry);
-    const { cells } = block;
-    if (next > 0 && block.run * Cell.Width === at && (at === 0 || this.next(entry - 1) === from)) block.run++;
-    block.kinds |= 1 << kind;
+    const at = cellAt(this.count, Cell.From);
+    const { cells } = this.extend(1, 1 << kind, next > 0 ? from : undefined);
     cells[at + Cell.From] = from;
     cells[at + Cell.Extent] = ((next > 0 ? next - from : Extent.Unknown) << Extent.KindBits) | kind;
     cells[at + Cell.First] = first;
@@ -99,24 +94,16 @@ export class Entries {
   }
 
   /** How many entries `pushRun` can take now. */
-  get room(): number {
+  get leftInBlock(): number {
     return Blocks.Size - (this.count & Blocks.Mask);
   }
 
   /** Takes the cells of well-formed entries that follow each other, moved by `shift`, and a bit for each of their kinds. */
   pushRun(cells: Uint32Array, kinds: number, shift = 0): void {
-    const first = this.count;
-    const count = cells.length / Cell.Width;
-    const from = cells[Cell.From]! + shift;
-    // This opens a block if one is needed, and notes whether the run goes on.
-    this.push(from, from + 1, cells[Cell.Extent]! & Extent.Kind, 0, 0, 0);
-    const block = this.blockOf(first);
-    block.kinds |= kinds;
-    if (block.run > (first & Blocks.Mask)) block.run += count - 1;
-    const copy = block.cells.subarray(cellAt(first, Cell.From));
-    copy.set(cells);
-    if (shift !== 0) for (let at = Cell.From; at < cells.length; at += Cell.Width) copy[at]! += shift;
-    this.count = first + count;
+    const at = cellAt(this.count, Cell.From);
+    const block = this.extend(cells.length / Cell.Width, kinds, cells[Cell.From]! + shift);
+    block.cells.set(cells, at);
+    if (shift !== 0) for (let from = at; from < at + cells.length; from += Cell.Width) block.cells[from]! += shift;
   }
 
   /**
@@ -127,7 +114,7 @@ export class Entries {
     let entry = source.entryAt(from);
     const atLimit = source.entryAt(limit);
     while (entry >= 0 && entry < source.count && source.from(entry) === from) {
-      const most = Math.min(Blocks.Size - (entry & Blocks.Mask), this.room);
+      const most = Math.min(Blocks.Size - (entry & Blocks.Mask), this.leftInBlock);
       const count = Math.max(1, Math.min(most, atLimit - entry, source.blockOf(entry).run - (entry & Blocks.Mask)));
       const next = source.next(entry + count - 1);
       if (next === 0 || next > limit) break;
@@ -189,8 +176,18 @@ export class Entries {
     }
   }
 
-  private openBlock(): void {
-    this.blocks.push({ cells: new Uint32Array(Blocks.Size * Cell.Width), shift: 0, run: 0, kinds: 0 });
+  /** Counts more entries, and returns their block. `runFrom` is where they begin, if they are well-formed. */
+  private extend(count: number, kinds: number, runFrom: number | undefined): Block {
+    const first = this.count;
+    const before = first & Blocks.Mask;
+    if (before === 0)
+      this.blocks.push({ cells: new Uint32Array(Blocks.Size * Cell.Width), shift: 0, run: 0, kinds: 0 });
+    const block = this.blockOf(first);
+    if (runFrom !== undefined && block.run === before && (before === 0 || this.next(first - 1) === runFrom))
+      block.run += count;
+    block.kinds |= kinds;
+    this.count += count;
+    return block;
   }
 
   private blockOf(entry: number): Block {

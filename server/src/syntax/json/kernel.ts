@@ -1,6 +1,6 @@
 import compiled from './kernel/compiled.json';
 import * as functions from './kernel/functions';
-import { At, Cell, Room, type Shape } from './kernel/layout';
+import { At, Cell, Capacity, type Shape } from './kernel/layout';
 import { useMemory } from './kernel/machine';
 
 /** So many texts, of so many bytes in all. */
@@ -17,7 +17,10 @@ interface Instance {
 const PAGE = 2 ** 16;
 const FULLEST_TABLE = 0.6;
 
-/** The functions of `kernel/`, with a memory of their own that holds one pool of texts. */
+/**
+ * The functions of `kernel/`, with a memory of their own that holds one pool of texts. They check no bounds: before a
+ * call that may add texts, ask `hasRoom`.
+ */
 export class Kernel {
   readonly bytes: Uint8Array;
   /** Symbol `s` is `bytes` from `starts[s]` to `starts[s + 1]`. */
@@ -29,7 +32,7 @@ export class Kernel {
     const slots = 2 ** Math.ceil(Math.log2((count + 1) / FULLEST_TABLE));
     const startsAt = At.Slots + 4 * slots;
     const textsAt = startsAt + 4 * slots;
-    const size = PAGE * Math.ceil((textsAt + length + Room.Overreach) / PAGE);
+    const size = PAGE * Math.ceil((textsAt + length + Capacity.Overreach) / PAGE);
     const instance = (preferred === 'webassembly' && inWebAssembly(size)) || inJavaScript(size);
     this.functions = instance.functions;
     this.view = new DataView(instance.buffer);
@@ -50,38 +53,38 @@ export class Kernel {
 
   hasRoom(count: number, length: number): boolean {
     const hasSlots = this.symbolCount + count <= FULLEST_TABLE * this.starts.length;
-    return hasSlots && this.end + length + Room.Overreach <= this.bytes.length;
+    return hasSlots && this.end + length + Capacity.Overreach <= this.bytes.length;
   }
 
   find(start: number, end: number): number {
-    return this.entered().find(start, end);
+    return this.onOwnMemory().find(start, end);
   }
 
   intern(start: number, end: number): number {
-    return this.entered().intern(start, end);
+    return this.onOwnMemory().intern(start, end);
   }
 
   /** The cells hold until the next call. `kinds` has a bit for each kind among them. */
   readEntries(window: Uint8Array, shape: Shape, offset: number, most: number): { cells: Uint32Array; kinds: number } {
-    this.show(window);
-    const count = this.entered().readEntries(shape, offset, most);
+    this.setWindow(window);
+    const count = this.onOwnMemory().readEntries(shape, offset, most);
     return { cells: new Uint32Array(this.bytes.buffer, At.Cells, count * Cell.Width), kinds: this.word(At.Kinds) };
   }
 
   /** Of a window that begins inside a string. The text holds until the next call. */
   decode(window: Uint8Array): { taken: number; text: Uint8Array } {
-    this.show(window);
+    this.setWindow(window);
     this.view.setInt32(At.DecodedEnd, At.Decoded, true);
-    const taken = this.entered().decodeFrom(At.Window) - At.Window;
+    const taken = this.onOwnMemory().decodeFrom(At.Window) - At.Window;
     return { taken, text: this.bytes.subarray(At.Decoded, this.word(At.DecodedEnd)) };
   }
 
-  private show(window: Uint8Array): void {
+  private setWindow(window: Uint8Array): void {
     this.bytes.set(window, At.Window);
     this.bytes[At.Window + window.length] = 0;
   }
 
-  private entered(): typeof functions {
+  private onOwnMemory(): typeof functions {
     useMemory(this.view);
     return this.functions;
   }
@@ -92,11 +95,12 @@ export class Kernel {
 }
 
 /** As much of the input as a kernel takes at once. */
-export const windowAt = (input: Uint8Array, offset: number): Uint8Array => input.subarray(offset, offset + Room.Window);
+export const windowAt = (input: Uint8Array, offset: number): Uint8Array =>
+  input.subarray(offset, offset + Capacity.Window);
 
 const inJavaScript = (size: number): Instance => ({ buffer: new ArrayBuffer(size), functions });
 
-let module: WebAssembly.Module | undefined;
+let compiledModule: WebAssembly.Module | undefined;
 /** `node --jitless` has none. */
 let mayUseWebAssembly = typeof WebAssembly !== 'undefined';
 
@@ -108,12 +112,13 @@ function inWebAssembly(size: number): Instance | undefined {
   if (!mayUseWebAssembly) return undefined;
   try {
     const memory = new WebAssembly.Memory({ initial: size / PAGE });
-    module ??= new WebAssembly.Module(Uint8Array.from(compiled));
-    const { exports } = new WebAssembly.Instance(module, { env: { memory } });
+    compiledModule ??= new WebAssembly.Module(Uint8Array.from(compiled));
+    const { exports } = new WebAssembly.Instance(compiledModule, { env: { memory } });
     return { buffer: memory.buffer, functions: exports as typeof functions };
   } catch (error) {
-    // Electron has addresses for about 120 memories at a time.
-    if (error instanceof RangeError) return undefined;
-    throw error;
+    if (!(error instanceof RangeError)) throw error;
+    // Electron has addresses for about 120 memories. V8 collects all garbage before each refusal, so ask no more.
+    forgoWebAssembly();
+    return undefined;
   }
 }

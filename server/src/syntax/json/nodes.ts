@@ -75,6 +75,9 @@ export const booleanOf = (node: Maybe): boolean | undefined => (node?.type === '
 export const integerOf = (node: Maybe): number | undefined =>
   node?.type === 'number' && node.integer ? node.value : undefined;
 
+/** IDs have 32 bits. The Rust library reads `-0` as a float, which is no ID. */
+export const isId = (id: number): boolean => id >= 0 && id < 2 ** 32 && !Object.is(id, -0);
+
 /** Present and not null. */
 export const isSet = (node: Maybe): node is JsonNode => node !== undefined && node.type !== 'null';
 

@@ -4,7 +4,7 @@ import { Kernel, type Texts } from './kernel';
 export const NO_SYMBOL = -1;
 
 const MOST_REMEMBERED = 50_000;
-/** A pool starts with room for so many texts. Only a larger one repays the start of WebAssembly. */
+/** A pool starts with room for so many texts. Only one that asks for more repays the start of WebAssembly. */
 const SMALL_POOL = 4096;
 const USUAL_LENGTH = 16;
 const encoder = new TextEncoder();
@@ -30,6 +30,7 @@ export class StringPool {
     return this.kernel.symbolCount;
   }
 
+  /** Holds until the next text is added or looked up, as does `starts`. */
   get bytes(): Uint8Array {
     return this.kernel.bytes;
   }

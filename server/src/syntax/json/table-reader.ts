@@ -2,12 +2,8 @@ import type { Change } from '../../text/span';
 import { Entries, EntryKind, type EntryShape } from './entries';
 import { windowAt } from './kernel';
 import { Shape } from './kernel/layout';
-import { integerOf, itemsOf, type JsonNode, type JsonTable, type Member, stringOf } from './nodes';
+import { integerOf, isId, itemsOf, type JsonNode, type JsonTable, type Member, stringOf } from './nodes';
 import type { StringPool } from './string-pool';
-
-const LARGEST_ID = 2 ** 32 - 1;
-/** The Rust library reads `-0` as a float, which is no ID. */
-export const isId = (id: number): boolean => id >= 0 && id <= LARGEST_ID && !Object.is(id, -0);
 
 const SHAPES = { ids: Shape.Ids, scores: Shape.Scores, merges: Shape.Merges };
 
@@ -61,7 +57,7 @@ export class TableReader {
       const valid = items.length === 2 && items[0]!.type === 'string' && items[1]!.type === 'number';
       return entries.push(from, 0, valid ? EntryKind.Plain : EntryKind.Malformed, intern(stringOf(items[0])), 0, 0);
     }
-    if (entry.type === 'string') return pushMergeLine(entries, entry.value, from, 0);
+    if (entry.type === 'string') return pushMergeLine(entries, entry.value, from);
     const [left, right] = items.map(stringOf);
     if (items.length !== 2 || left === undefined || right === undefined)
       return entries.push(from, 0, EntryKind.Malformed, 0, 0, 0);
@@ -71,10 +67,11 @@ export class TableReader {
   /** Has the kernel read one window, or to the end of the block. */
   private scan(offset: number): number {
     const { entries } = this;
+    const most = entries.leftInBlock;
     const window = windowAt(this.bytes, offset);
     // A merge may bring three texts, and each of its bytes is in two.
-    const kernel = entries.pool.withRoom(Math.min(3 * entries.room, window.length), 2 * window.length);
-    const { cells, kinds } = kernel.readEntries(window, SHAPES[entries.shape], offset - this.start, entries.room);
+    const kernel = entries.pool.withRoom(Math.min(3 * most, window.length), 2 * window.length);
+    const { cells, kinds } = kernel.readEntries(window, SHAPES[entries.shape], offset - this.start, most);
     if (cells.length === 0) return offset;
     entries.pushRun(cells, kinds);
     return this.start + entries.next(entries.count - 1);
@@ -91,10 +88,10 @@ export class TableReader {
 }
 
 /** Adds a merge written as `left right`. */
-function pushMergeLine(entries: Entries, line: string, from: number, next: number): void {
+function pushMergeLine(entries: Entries, line: string, from: number): void {
   const parts = line.split(' ');
-  if (line.startsWith('#version')) return entries.push(from, next, EntryKind.Header, 0, 0, 0);
-  if (parts.length !== 2) return entries.push(from, next, EntryKind.Malformed, 0, 0, 0);
+  if (line.startsWith('#version')) return entries.push(from, 0, EntryKind.Header, 0, 0, 0);
+  if (parts.length !== 2) return entries.push(from, 0, EntryKind.Malformed, 0, 0, 0);
   const [left, right, result] = [...parts, parts.join('')].map((part) => entries.pool.internText(part));
-  entries.push(from, next, EntryKind.Joined, left!, right!, result!);
+  entries.push(from, 0, EntryKind.Joined, left!, right!, result!);
 }

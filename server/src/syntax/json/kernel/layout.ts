@@ -41,7 +41,7 @@ export const enum Queued {
   Size = 16,
 }
 
-export const enum Room {
+export const enum Capacity {
   /** Bytes that are read in one call. */
   Window = 16384,
   /** Two to this power is the most entries that one call reads, and the size of a block of `Entries`. */
@@ -64,10 +64,10 @@ export const enum At {
   QueueEnd = 16,
   /** A part of the input, and a zero byte, which ends every loop. */
   Window = 20,
-  Decoded = Window + Room.Window + Room.Overreach,
-  Cells = Decoded + Room.Window + Room.Overreach,
+  Decoded = Window + Capacity.Window + Capacity.Overreach,
+  Cells = Decoded + Capacity.Window + Capacity.Overreach,
   /** Up to three items for an entry. */
-  Queue = Cells + ((4 * Cell.Width) << Room.EntryBits),
+  Queue = Cells + ((4 * Cell.Width) << Capacity.EntryBits),
   /** The hash table. Then come as many words that say where each text starts, and then the texts, end to end. */
-  Slots = Queue + ((3 * Queued.Size) << Room.EntryBits),
+  Slots = Queue + ((3 * Queued.Size) << Capacity.EntryBits),
 }

@@ -7,6 +7,8 @@ import { clearQueue, enqueue, internQueue } from './queue';
 
 /** In digits. A longer one may not fit into a word. */
 const LONGEST_ID = 9;
+/** Of `#version`. */
+const VERSION_LENGTH = 8;
 
 /**
  * Fills the cells with up to `most` entries of the window, each with its comma, and returns how many. The window is at
@@ -78,7 +80,7 @@ function takeOutSpace(start: Int): Int {
   const end = wordAt(At.DecodedEnd);
   let split = start;
   while (split < end && byteAt(split) !== Byte.Space) split++;
-  const mayBeVersionLine = byteAt(start) === Byte.Hash && split - start > 7;
+  const mayBeVersionLine = byteAt(start) === Byte.Hash && split - start >= VERSION_LENGTH;
   if (split === end || mayBeVersionLine) return Scan.Irregular;
   for (let at = split + 1; at < end; at++) {
     if (byteAt(at) === Byte.Space) return Scan.Irregular;
