@@ -56,7 +56,8 @@ const TRIAL_BUDGET = 400_000;
  */
 export function withFixesOnOffer(folder: Folder, findings: Finding[]): Finding[] {
   const faults = findings.filter((finding) => isSerious(finding) && finding.fixes.length > 0);
-  if (faults.length === 0) return findings;
+  // While answers are awaited, `withAnswers` will throw this result away.
+  if (faults.length === 0 || folder.awaited.length > 0) return findings;
   const cost = (vocabularyOf(folder)?.size ?? 0) + 10 * slotsOf(folder).length;
   const tried = faults.slice(0, TRIAL_BUDGET / cost);
   return findings.map((one) => (tried.includes(one) ? { ...one, fixes: fixesOnOffer(folder, one) } : one));
