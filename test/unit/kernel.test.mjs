@@ -22,7 +22,9 @@ test('WebAssembly and JavaScript read sound and damaged tables alike', () => {
     for (let damage = random.below(3); damage > 0; damage--) text = randomKeystroke(random, text).text;
     for (const table of text.split(/(?<="(?:vocab|merges)": ?[[{])/).slice(1))
       for (const shape of [Shape.Ids, Shape.Scores, Shape.Merges]) {
-        const [compiled, plain] = kernels.map((kernel) => kernel.readEntries(encode(table), shape, seed, 1000));
+        const [compiled, plain] = kernels.map((kernel) =>
+          kernel.readEntries(encode(table), shape, seed, Capacity.Entries),
+        );
         expect([...compiled.cells, compiled.kinds], `seed ${seed}`).toEqual([...plain.cells, plain.kinds]);
         cellsRead += plain.cells.length;
       }
@@ -57,7 +59,7 @@ test.each(
   const entry = encode(written);
   // The whole entry goes first, so its bytes are still there behind each shorter window.
   for (let length = entry.length; length >= 0; length--) {
-    const { cells } = kernel.readEntries(entry.subarray(0, length), shape, 0, 1000);
+    const { cells } = kernel.readEntries(entry.subarray(0, length), shape, 0, Capacity.Entries);
     expect(cells.length > 0, `${length} bytes`).toBe(length === entry.length);
   }
 });

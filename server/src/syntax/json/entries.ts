@@ -1,5 +1,5 @@
 import { firstIndex } from '../../text/collections';
-import { Cell, EntryKind, Extent, Capacity } from './kernel/layout';
+import { Cell, EntryKind, Extent } from './kernel/layout';
 import type { StringPool } from './string-pool';
 
 export { EntryKind };
@@ -8,7 +8,7 @@ export { EntryKind };
 export type EntryShape = 'ids' | 'scores' | 'merges';
 
 const enum Blocks {
-  Bits = Capacity.EntryBits,
+  Bits = 10,
   Size = 1 << Bits,
   Mask = Size - 1,
 }

@@ -32,7 +32,7 @@ export class Kernel {
     const slots = 2 ** Math.ceil(Math.log2((count + 1) / FULLEST_TABLE));
     const startsAt = At.Slots + 4 * slots;
     const textsAt = startsAt + 4 * slots;
-    const size = PAGE * Math.ceil((textsAt + length + Capacity.Overreach) / PAGE);
+    const size = textsAt + Math.ceil(length) + Capacity.Overreach;
     const instance = (preferred === 'webassembly' && inWebAssembly(size)) || inJavaScript(size);
     this.functions = instance.functions;
     this.view = new DataView(instance.buffer);
@@ -111,7 +111,7 @@ export function forgoWebAssembly(): void {
 function inWebAssembly(size: number): Instance | undefined {
   if (!mayUseWebAssembly) return undefined;
   try {
-    const memory = new WebAssembly.Memory({ initial: size / PAGE });
+    const memory = new WebAssembly.Memory({ initial: Math.ceil(size / PAGE) });
     compiledModule ??= new WebAssembly.Module(Uint8Array.from(compiled));
     const { exports } = new WebAssembly.Instance(compiledModule, { env: { memory } });
     return { buffer: memory.buffer, functions: exports as typeof functions };

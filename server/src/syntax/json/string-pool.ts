@@ -4,8 +4,10 @@ import { Kernel, type Texts } from './kernel';
 export const NO_SYMBOL = -1;
 
 const MOST_REMEMBERED = 50_000;
-/** A pool starts with room for so many texts. Only one that asks for more repays the start of WebAssembly. */
-const SMALL_POOL = 4096;
+/** A pool starts with room for at least so many texts. */
+const LEAST_ROOM = 1200;
+/** Up to so many, they do not repay the start of WebAssembly. */
+const FEW_TEXTS = 4096;
 const USUAL_LENGTH = 16;
 const encoder = new TextEncoder();
 
@@ -22,7 +24,7 @@ export class StringPool {
 
   /** The expected number of texts is only a hint. */
   constructor(expected = 0) {
-    const count = Math.max(SMALL_POOL, expected);
+    const count = Math.max(LEAST_ROOM, expected);
     this.kernel = kernelFor({ count, length: USUAL_LENGTH * count });
   }
 
@@ -116,4 +118,4 @@ export class StringPool {
   }
 }
 
-const kernelFor = (room: Texts) => new Kernel(room.count > SMALL_POOL ? 'webassembly' : 'javascript', room);
+const kernelFor = (room: Texts) => new Kernel(room.count > FEW_TEXTS ? 'webassembly' : 'javascript', room);

@@ -1,7 +1,7 @@
 import type { Change } from '../../text/span';
 import { Entries, EntryKind, type EntryShape } from './entries';
 import { windowAt } from './kernel';
-import { Shape } from './kernel/layout';
+import { Capacity, Shape } from './kernel/layout';
 import { integerOf, isId, itemsOf, type JsonNode, type JsonTable, type Member, stringOf } from './nodes';
 import type { StringPool } from './string-pool';
 
@@ -67,10 +67,10 @@ export class TableReader {
   /** Has the kernel read one window, or to the end of the block. */
   private scan(offset: number): number {
     const { entries } = this;
-    const most = entries.leftInBlock;
+    const most = Math.min(entries.leftInBlock, Capacity.Entries);
     const window = windowAt(this.bytes, offset);
     // A merge may bring three texts, and each of its bytes is in two.
-    const kernel = entries.pool.withRoom(Math.min(3 * most, window.length), 2 * window.length);
+    const kernel = entries.pool.withRoom(3 * most, 2 * window.length);
     const { cells, kinds } = kernel.readEntries(window, SHAPES[entries.shape], offset - this.start, most);
     if (cells.length === 0) return offset;
     entries.pushRun(cells, kinds);

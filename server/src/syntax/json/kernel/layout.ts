@@ -41,11 +41,12 @@ export const enum Queued {
   Size = 16,
 }
 
+/** Every pool has this room, however small its file. More would not read a large one faster. */
 export const enum Capacity {
   /** Bytes that are read in one call. */
-  Window = 16384,
-  /** Two to this power is the most entries that one call reads, and the size of a block of `Entries`. */
-  EntryBits = 10,
+  Window = 8192,
+  /** Entries that are read in one call. */
+  Entries = 256,
   /** Texts go by whole words, so their last one reaches past them. */
   Overreach = 4,
 }
@@ -67,7 +68,7 @@ export const enum At {
   Decoded = Window + Capacity.Window + Capacity.Overreach,
   Cells = Decoded + Capacity.Window + Capacity.Overreach,
   /** Up to three items for an entry. */
-  Queue = Cells + ((4 * Cell.Width) << Capacity.EntryBits),
+  Queue = Cells + 4 * Cell.Width * Capacity.Entries,
   /** The hash table. Then come as many words that say where each text starts, and then the texts, end to end. */
-  Slots = Queue + ((3 * Queued.Size) << Capacity.EntryBits),
+  Slots = Queue + 3 * Queued.Size * Capacity.Entries,
 }
