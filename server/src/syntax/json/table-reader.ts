@@ -64,7 +64,7 @@ export class TableReader {
     entries.push(from, 0, EntryKind.Plain, intern(left), intern(right), intern(left + right));
   }
 
-  /** Has the kernel read one window, or to the end of the block. */
+  /** Takes the entries that one call of the kernel reads, and returns where they stop. */
   private scan(offset: number): number {
     const { entries } = this;
     const most = Math.min(entries.leftInBlock, Capacity.Entries);
